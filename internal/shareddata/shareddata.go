@@ -1,0 +1,53 @@
+// Package shareddata locates, for tests, the real captures and vectors that
+// other people recorded. They are not part of the project: they lie in
+// ../shared/data beside the checkout, or in the directory ACREPLAY_DATA names.
+package shareddata
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Path returns the path of a file in the data directory, such as
+// "captures/retail-academy.pcap". It skips the test if the file is missing.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	dir := os.Getenv("ACREPLAY_DATA")
+	if dir == "" {
+		dir = filepath.Join(moduleRoot(t), "..", "shared", "data")
+	}
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("needs recorded traffic that is not part of the project: %v", err)
+	}
+	return path
+}
+
+// Read returns the contents of the file that Path names.
+func Read(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(Path(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func moduleRoot(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			t.Skip("needs recorded traffic, and runs outside the checkout")
+		}
+		dir = parent
+	}
+}
