@@ -1,0 +1,85 @@
+// Package record is what every log format holds: a header and records.
+package record
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Header says how a log is to be played and judged. Its JSON form is the first
+// line of a text log, beside the format's version.
+type Header struct {
+	// Title tells a reader what the log is about.
+	Title string `json:"title,omitempty"`
+	// Order is the class of reordering that made this log from its baseline.
+	Order Order `json:"order,omitempty"`
+	// Shrunk says that records were deleted, so the log need not end tidily.
+	Shrunk bool `json:"shrunk,omitempty"`
+	// Player is the player's guid, for a log whose messages do not tell it.
+	Player sim.GUID `json:"player,omitempty"`
+	// Names lets a hand-written log say "bow" wherever it takes a guid.
+	Names map[string]sim.GUID `json:"names,omitempty"`
+}
+
+// Order is a class of reorderings (ORD-4).
+type Order string
+
+// The classes. A log as it was recorded or written has none.
+const (
+	// OrderWire is what ACE's sender does with no packet lost.
+	OrderWire Order = "wire"
+	// OrderLoss delays any message, but delivers each once.
+	OrderLoss Order = "loss"
+	// OrderHostile also drops, repeats and forges messages.
+	OrderHostile Order = "hostile"
+)
+
+// Kind says what a Record holds.
+type Kind uint8
+
+// The kinds of record.
+const (
+	// In is a message from the server.
+	In Kind = iota + 1
+	// Out is a message that the recorded client sent.
+	Out
+	// Input is something that the player did.
+	Input
+	// Frame marks the end of a frame.
+	Frame
+)
+
+// Record is one entry of a log.
+type Record struct {
+	// Time counts from the log's start, and never falls within a log.
+	Time time.Duration
+	// Delay is how much later the record comes than in the baseline.
+	Delay time.Duration
+	// Message is set for In and Out.
+	Message sim.Message
+	// Input is set for Input.
+	Input *sim.Input
+	// Frames, for Frame, is the number of equally long frames since the last
+	// mark; 0 means 1.
+	Frames int64
+	// ID is the record's place in the baseline, from 1; 0 means its place in this log.
+	ID uint32
+	// Op numbers the server operation that the message is part of; 0 is unknown.
+	Op uint32
+	// Emission tells the order in which a captured message was made.
+	Emission Emission
+	Kind     Kind
+	// Repeat marks a message that the server sent a second time.
+	Repeat bool
+	// Assumed marks a message that stands in for a login that was not recorded (JOIN-2).
+	Assumed bool
+}
+
+// Emission is a message's place in its transport stream. The zero value is unknown.
+type Emission struct {
+	// Stream counts from 1.
+	Stream, Packet, Fragment uint32
+	// Ephemeral says that Fragment names a channel and tells no order.
+	Ephemeral bool
+}
