@@ -1,0 +1,112 @@
+// Package capture turns recorded network traffic into whole game messages, and
+// messages back into a capture. It deals in bytes and decodes no message.
+//
+//	format, ok := capture.Detect(head)
+//	...
+//	summary, err := capture.Read(file, format, capture.Options{}, func(m capture.Message) error {
+//		return log.Write(m)
+//	})
+//
+// Reading streams, and its memory is bounded whatever the file holds. No error
+// or warning quotes the file, which may contain passwords and addresses.
+package capture
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
+)
+
+// Format is a kind of capture file. Its String method gives its name.
+type Format = container.Format
+
+// The formats that can be read.
+const (
+	Pcap            = container.Pcap
+	Pcapng          = container.Pcapng
+	Holtburger      = container.Holtburger
+	DerethDatagrams = container.DerethDatagrams
+	DerethMessages  = container.DerethMessages
+	ACELog          = container.ACELog
+)
+
+// Detect tells a capture's format from head, up to 64 KiB from the start of the
+// file. It reports false for anything else, acreplay's own text log included.
+func Detect(head []byte) (Format, bool) { return container.Detect(head) }
+
+// Message is one whole game message.
+type Message struct {
+	Time     time.Duration // from the first message; it never falls
+	Outbound bool          // from client to server
+	Data     []byte        // from the opcode on; the caller may keep it
+	Key      Key
+	Repeat   bool // the sender sent it before, in another packet
+}
+
+// Options selects the traffic to read.
+type Options struct {
+	// Ports lists the lower port of each server's pair. Without any, the usual
+	// ports are assumed. Formats that state the direction ignore it.
+	Ports []uint16
+	// Client is a number from Survey's list. Zero reads the first client, for
+	// callers that expect just one; Summary.OtherClients tells if they erred.
+	Client int
+}
+
+// Summary counts what Read met.
+type Summary struct {
+	// These cover the whole file.
+	Frames       int // records of any protocol
+	Datagrams    int // UDP datagrams among them
+	Packets      int // datagrams that have a direction
+	Rejected     int // packets that are malformed
+	OtherClients int // clients with messages that were not read
+
+	// These cover the client that was read.
+	RepeatedPackets int    // packets dropped because they had come before
+	In, Out         int    // messages, repeats included
+	Repeats         int    // messages marked Repeat
+	Unfinished      int    // messages that lack a piece
+	Player          uint32 // the player's guid, or 0
+
+	Warnings []string
+}
+
+// Read calls yield for each message of one client, in arrival order. A cut or
+// damaged file gives what is whole, and warnings. An error from yield ends the
+// reading and is returned as it is. A file without messages is not an error,
+// unless o names a client.
+func Read(r io.Reader, f Format, o Options, yield func(Message) error) (Summary, error) {
+	if o.Client < 0 {
+		return Summary{}, fmt.Errorf("client %d does not exist: clients count from 1", o.Client)
+	}
+	d := newDemux(o.Ports)
+	d.only = max(o.Client, 1)
+	d.deliver = func(m Message) error {
+		m.Data = bytes.Clone(m.Data)
+		return yield(m)
+	}
+	err := d.run(r, f)
+
+	summary := d.summary
+	summary.OtherClients = len(d.speakers)
+	switch {
+	case d.only <= len(d.speakers):
+		c := d.speakers[d.only-1]
+		summary.OtherClients--
+		summary.In, summary.Out, summary.Repeats, summary.Player = c.In, c.Out, c.repeats, c.Player
+		summary.RepeatedPackets, summary.Unfinished = c.repeatedPackets, c.unfinished
+	case o.Client == 0:
+		// No client has a message, and these counts may be the reason.
+		for _, c := range d.clients {
+			summary.RepeatedPackets += c.repeatedPackets
+			summary.Unfinished += c.unfinished
+		}
+	case err == nil:
+		err = fmt.Errorf("client %d does not exist: the capture has messages of %d", o.Client, len(d.speakers))
+	}
+	return summary, err
+}

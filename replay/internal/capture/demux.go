@@ -1,0 +1,240 @@
+package capture
+
+import (
+	"fmt"
+	"io"
+	"net/netip"
+	"time"
+
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
+	"github.com/acreplay/acreplay/replay/internal/capture/transport"
+)
+
+const (
+	maxClients = 1 << 14
+	maxStreams = 1 << 16
+)
+
+// demux sorts datagrams by client and stream, and reassembles each apart.
+type demux struct {
+	ports   []uint16
+	only    int                 // the number of the one client to follow; 0 counts all
+	deliver func(Message) error // gets that client's messages, with borrowed data
+	clues   portClues           // nil unless ports are to be suggested
+
+	clients   map[clientKey]*client
+	speakers  []*client // the clients with messages, by number
+	streams   map[streamKey]*stream
+	assembler *transport.Assembler
+	packet    transport.Packet
+
+	summary       Summary
+	firstRejected string
+	overLimit     int // packets skipped for want of room for a client or stream
+}
+
+type client struct {
+	Client  // First and Last are in the file's time
+	streams uint32
+
+	repeats, repeatedPackets, unfinished int
+}
+
+type streamKey struct {
+	client   *client
+	server   netip.Addr
+	outbound bool
+	// channel is the server's port outbound. Inbound it is the header's id,
+	// because both ports of a server feed one stream.
+	channel uint16
+}
+
+type stream struct {
+	transport.Stream
+	number uint32 // for Key; 0 until it has a message
+
+	connection transport.Connection // of the ConnectRequest that opened it
+	connected  bool
+}
+
+func newDemux(ports []uint16) *demux {
+	return &demux{
+		ports:     ports,
+		clients:   make(map[clientKey]*client),
+		streams:   make(map[streamKey]*stream),
+		assembler: transport.NewAssembler(),
+	}
+}
+
+func (d *demux) run(r io.Reader, f Format) error {
+	visit := d.takeDatagram
+	if f == DerethMessages {
+		visit = d.takeMessage
+	}
+	report, err := container.Scan(r, f, visit)
+	d.summary.Frames, d.summary.Warnings = report.Frames, report.Warnings
+	if n := d.summary.Rejected; n > 0 {
+		d.warn("%d of %d packets are rejected, the first in %s", n, d.summary.Packets, d.firstRejected)
+	}
+	if d.overLimit > 0 {
+		d.warn("%d packets are skipped: the capture exceeds the limit of %d clients or %d streams", d.overLimit, maxClients, maxStreams)
+	}
+	if n := d.assembler.Abandoned(); n > 0 {
+		d.warn("%d unfinished messages are dropped: those in flight exceed the limit of %d messages, %d pieces or %d bytes",
+			n, transport.MaxPartialMessages, transport.MaxPartialPieces, transport.MaxPartialBytes)
+	}
+	return err
+}
+
+func (d *demux) warn(format string, args ...any) {
+	d.summary.Warnings = append(d.summary.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (d *demux) takeDatagram(r *container.Record) error {
+	d.summary.Datagrams++
+	p := &d.packet
+	way, ok := findRoute(r, d.ports)
+	if !ok {
+		if d.clues != nil && p.Parse(r.Payload) == nil {
+			d.clues.add(r, p)
+		}
+		return nil
+	}
+	d.summary.Packets++
+	if err := p.Parse(r.Payload); err != nil {
+		if d.summary.Rejected++; d.summary.Rejected == 1 {
+			d.firstRejected = fmt.Sprintf("frame %d: %v", r.Frame, err)
+		}
+		return nil
+	}
+	connects := !way.outbound && p.Flags&transport.FlagConnectRequest != 0
+	if !connects && len(p.Fragments) == 0 {
+		return nil
+	}
+	c := d.findClient(way.client)
+	if c == nil || d.ignores(c) {
+		return nil
+	}
+	key := streamKey{c, way.server.Addr(), way.outbound, p.ID}
+	if way.outbound {
+		key.channel = way.server.Port()
+	}
+	if connects {
+		d.connect(key, way.server.Port(), p.Connection)
+	}
+	if len(p.Fragments) == 0 {
+		return nil
+	}
+	return d.takeFragments(key, r.Time)
+}
+
+func (d *demux) takeFragments(key streamKey, at time.Duration) error {
+	c, s := key.client, d.findStream(key)
+	if s == nil {
+		return nil
+	}
+	outcome := d.assembler.Take(s.Stream, &d.packet)
+	if outcome.Duplicate {
+		c.repeatedPackets++
+	}
+	c.unfinished += outcome.Unfinished
+	for _, whole := range outcome.Messages {
+		m := d.count(key, s, at, whole)
+		if c.Number != d.only {
+			continue
+		}
+		m.Key.Packet = d.packet.Sequence
+		if m.Repeat = d.assembler.Repeat(s.Stream, whole); m.Repeat {
+			c.repeats++
+		}
+		if err := d.deliver(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeMessage handles a record that is a whole message already.
+func (d *demux) takeMessage(r *container.Record) error {
+	key := streamKey{client: d.findClient(clientKey{}), outbound: r.Direction == container.Out}
+	whole := transport.Message{Sequence: uint32(r.BlobID), ID: uint32(r.BlobID >> 32), Data: r.Payload}
+	m := d.count(key, d.findStream(key), r.Time, whole)
+	if key.client.Number != d.only {
+		return nil
+	}
+	return d.deliver(m)
+}
+
+// count adds a message to its client's totals, and gives it a time and a key.
+func (d *demux) count(key streamKey, s *stream, at time.Duration, whole transport.Message) Message {
+	c := key.client
+	if c.Number == 0 {
+		d.speakers = append(d.speakers, c)
+		c.Number, c.First, c.Last = len(d.speakers), at, at
+	}
+	if s.number == 0 {
+		c.streams++
+		s.number = c.streams
+	}
+	c.Last = max(c.Last, at) // a recorder's clock can step back
+	if key.outbound {
+		c.Out++
+	} else {
+		c.In++
+		if c.Player == 0 {
+			c.Player = playerOf(whole.Data)
+		}
+	}
+	return Message{
+		Time:     c.Last - c.First,
+		Outbound: key.outbound,
+		Data:     whole.Data,
+		Key:      Key{Stream: s.number, Fragment: whole.Sequence, Ephemeral: transport.Ephemeral(whole.ID)},
+	}
+}
+
+// connect ends the streams that a ConnectRequest replaces, unless it is a resend.
+func (d *demux) connect(inbound streamKey, port uint16, connection transport.Connection) {
+	if s := d.streams[inbound]; s != nil && s.connected && s.connection == connection {
+		return
+	}
+	delete(d.streams, inbound)
+	delete(d.streams, streamKey{inbound.client, inbound.server, true, port})
+	delete(d.streams, streamKey{inbound.client, inbound.server, true, port - 1})
+	if s := d.findStream(inbound); s != nil {
+		s.connection, s.connected = connection, true
+	}
+}
+
+// ignores reports whether c is known not to be the client that is followed.
+func (d *demux) ignores(c *client) bool {
+	return d.only != 0 && c.Number != 0 && c.Number != d.only
+}
+
+// findClient returns nil if the client is new and there is no room for it.
+func (d *demux) findClient(key clientKey) *client {
+	c := d.clients[key]
+	if c == nil {
+		if len(d.clients) == maxClients {
+			d.overLimit++
+			return nil
+		}
+		c = &client{Client: Client{Port: key.endpoint.Port(), Session: key.session}}
+		d.clients[key] = c
+	}
+	return c
+}
+
+// findStream returns nil if the stream is new and there is no room for it.
+func (d *demux) findStream(key streamKey) *stream {
+	s := d.streams[key]
+	if s == nil {
+		if len(d.streams) == maxStreams {
+			d.overLimit++
+			return nil
+		}
+		s = &stream{Stream: d.assembler.Open(key.outbound)}
+		d.streams[key] = s
+	}
+	return s
+}
