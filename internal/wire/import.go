@@ -1,0 +1,76 @@
+package wire
+
+import "errors"
+
+// Import decodes a captured message and leaves only what a replay needs: free
+// text is blanked, apart from the names of objects, and a message that is not
+// modelled, names the account or will not decode becomes a bare stub.
+//
+// The error is Decode's, and the message is usable in spite of it. The result's
+// bytes decode to an equal message with no error, and import as themselves.
+func Import(dir Direction, data []byte) (*Message, error) {
+	m, err := Decode(dir, data)
+	switch m.Body.(type) {
+	case *Stub, *CharacterList, *EnterWorld:
+		m = NewStub(dir, m.Wrapped, m.Code, m.Recipient, m.Sequence, m.Subject)
+	default:
+		// Nobody else has m yet, so it may still change.
+		if !blankTexts(m.Body) && !errors.Is(err, ErrLeftOver) {
+			return m, nil
+		}
+		m.raw = nil
+	}
+	clean, cleanErr := Decode(dir, m.Bytes())
+	return clean, errors.Join(err, cleanErr)
+}
+
+// blankTexts empties the private texts of body, and reports whether it had any.
+func blankTexts(body Body) bool {
+	switch m := body.(type) {
+	case *PlayerDescription:
+		return m.blankTexts()
+	case *AttackerNotification:
+		return blank(&m.Name)
+	case *DefenderNotification:
+		return blank(&m.Name)
+	case *EvasionAttackerNotification:
+		return blank(&m.Name)
+	case *EvasionDefenderNotification:
+		return blank(&m.Name)
+	case *VictimNotification:
+		return blank(&m.Text)
+	case *KillerNotification:
+		return blank(&m.Text)
+	case *WeenieErrorWithString:
+		return blank(&m.Text)
+	}
+	return false
+}
+
+func blank(text *string) bool {
+	had := *text != ""
+	*text = ""
+	return had
+}
+
+func (m *PlayerDescription) blankTexts() bool {
+	p, o := &m.Properties, &m.Options
+	hadTitles := o.Windows.blankTitles()
+	if !hadTitles && len(p.Strings.Entries)+len(o.Strings.Entries)+len(o.TimeFormat) == 0 {
+		return false
+	}
+	p.Strings, p.Flags = Table[string]{}, p.Flags&^propertiesHaveStrings
+	o.Strings, o.TableFlags = Table[string]{}, o.TableFlags&^optionsHaveStrings
+	o.TimeFormat, o.Flags = "", o.Flags&^optionsHaveTimeFormat
+	return true
+}
+
+func (b *Bag) blankTitles() bool {
+	had := false
+	for i := range b.Options {
+		o := &b.Options[i]
+		had = o.Bag.blankTitles() || len(o.Title.Text) > 0 || had
+		o.Title.Text = nil
+	}
+	return had
+}
