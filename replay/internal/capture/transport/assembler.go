@@ -12,9 +12,9 @@ const (
 	// takenBlocks counts runs of 64 packet sequences. Sequences are dense, so
 	// this is millions of packets.
 	takenBlocks = 1 << 16
-	// repeatWindow counts messages. Retail repeats one within minutes, which
-	// is a few thousand messages.
-	repeatWindow = 1 << 17
+	// RepeatWindow is how many messages back a repeat is recognised. Retail
+	// repeats one within minutes, which is a few thousand messages.
+	RepeatWindow = 1 << 17
 )
 
 // Stream is one direction of one connection.
@@ -59,7 +59,7 @@ type Outcome struct {
 // NewAssembler returns an Assembler without streams.
 func NewAssembler() *Assembler {
 	a := &Assembler{seed: maphash.MakeSeed()}
-	a.taken.Limit, a.seen.Limit = takenBlocks, repeatWindow
+	a.taken.Limit, a.seen.Limit = takenBlocks, RepeatWindow
 	return a
 }
 

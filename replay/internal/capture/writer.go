@@ -1,0 +1,154 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net"
+	"time"
+
+	"github.com/gopacket/gopacket"
+	"github.com/gopacket/gopacket/layers"
+	"github.com/gopacket/gopacket/pcapgo"
+
+	"github.com/acreplay/acreplay/replay/internal/capture/transport"
+)
+
+const (
+	// A message waits until this much has followed it, so that one that was
+	// overtaken can still get a lower packet sequence.
+	windowMessages = 1 << 16
+	windowBytes    = 16 << 20
+
+	maxMessageBytes = transport.MaxPartialBytes
+	maxPcapTime     = (math.MaxUint32+1)*time.Second - 1
+
+	snapLength = 65535
+	clientPort = 12345
+	serverID   = 11 // as ACE's
+	clientID   = 1
+)
+
+// The addresses are reserved for documentation and tests, or locally assigned.
+var (
+	clientIP  = net.IP{192, 0, 2, 1}
+	clientMAC = net.HardwareAddr{2, 0, 0, 0, 0, 1}
+	serverMAC = net.HardwareAddr{2, 0, 0, 0, 0, 2}
+)
+
+func serverIP(connection int) net.IP { return net.IP{198, 18, byte(connection >> 8), byte(connection)} }
+
+var errWriterClosed = errors.New("capture writer is closed")
+
+// Writer writes messages as a pcap file with invented addresses and no
+// handshake. Read gives back their bytes, order and times (to the microsecond),
+// and from their keys the same emission order and repeats.
+type Writer struct {
+	out     *bufio.Writer
+	pcap    *pcapgo.Writer
+	senders senders
+	err     error
+
+	waiting      []*outgoing // in the order of Write
+	waitingBytes int
+
+	packet []byte
+	frame  gopacket.SerializeBuffer
+}
+
+// NewWriter returns a Writer on w. Nothing is complete before Close.
+func NewWriter(w io.Writer) *Writer {
+	out := bufio.NewWriterSize(w, 64<<10)
+	writer := &Writer{out: out, pcap: pcapgo.NewWriter(out), senders: newSenders(), frame: gopacket.NewSerializeBuffer()}
+	writer.err = writer.pcap.WriteFileHeader(snapLength, layers.LinkTypeEthernet)
+	return writer
+}
+
+// Write adds a message, and copies its data. A Repeat is written as one only if
+// the message it repeats was written before. After an error, every call fails.
+func (w *Writer) Write(m Message) error {
+	if w.err == nil {
+		w.err = w.enqueue(m)
+	}
+	for w.err == nil && (len(w.waiting) > windowMessages || w.waitingBytes > windowBytes) {
+		w.err = w.writeOldest()
+	}
+	return w.err
+}
+
+// Close writes what is waiting. It does not close the underlying writer.
+func (w *Writer) Close() error {
+	for w.err == nil && len(w.waiting) > 0 {
+		w.err = w.writeOldest()
+	}
+	if w.err != nil {
+		return w.err
+	}
+	w.err = errWriterClosed
+	return w.out.Flush()
+}
+
+func (w *Writer) enqueue(m Message) error {
+	number := w.senders.messages + 1
+	if len(m.Data) > maxMessageBytes {
+		return fmt.Errorf("message %d: length %d exceeds limit %d", number, len(m.Data), maxMessageBytes)
+	}
+	if m.Time < 0 || m.Time > maxPcapTime {
+		return fmt.Errorf("message %d: time %v is outside the range of a pcap file", number, m.Time)
+	}
+	m.Data = bytes.Clone(m.Data)
+	o, err := w.senders.accept(m)
+	if err != nil {
+		return fmt.Errorf("message %d: %w", number, err)
+	}
+	w.waiting = append(w.waiting, o)
+	w.waitingBytes += len(m.Data)
+	return nil
+}
+
+// writeOldest writes one packet for each piece of the first waiting message.
+func (w *Writer) writeOldest() error {
+	o := w.waiting[0]
+	w.waiting[0], w.waiting = nil, w.waiting[1:]
+	w.waitingBytes -= len(o.Data)
+	o.sender.numberThrough(o)
+
+	id := uint16(serverID)
+	if o.Outbound {
+		id = clientID
+	}
+	f := transport.Fragment{Sequence: o.sequence, ID: o.id, Count: uint16(len(o.keys)), Queue: queueOf(o.Data, o.Outbound)}
+	for i, key := range o.keys {
+		f.Index = uint16(i)
+		f.Data = o.Data[i*transport.PieceBytes : min((i+1)*transport.PieceBytes, len(o.Data))]
+		w.packet = transport.AppendPacket(w.packet[:0], o.firstPacket+uint32(i), id, key, f)
+		if err := w.writeFrame(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Writer) writeFrame(o *outgoing) error {
+	link := layers.Ethernet{SrcMAC: serverMAC, DstMAC: clientMAC, EthernetType: layers.EthernetTypeIPv4}
+	ip := layers.IPv4{Version: 4, TTL: 64, Protocol: layers.IPProtocolUDP, SrcIP: o.sender.server, DstIP: clientIP}
+	udp := layers.UDP{SrcPort: firstServerPort + 1, DstPort: clientPort}
+	if o.Outbound {
+		link.SrcMAC, link.DstMAC = link.DstMAC, link.SrcMAC
+		ip.SrcIP, ip.DstIP = ip.DstIP, ip.SrcIP
+		udp.SrcPort, udp.DstPort = clientPort, firstServerPort
+	}
+	if err := udp.SetNetworkLayerForChecksum(&ip); err != nil {
+		return err
+	}
+	options := gopacket.SerializeOptions{FixLengths: true, ComputeChecksums: true}
+	if err := gopacket.SerializeLayers(w.frame, options, &link, &ip, &udp, gopacket.Payload(w.packet)); err != nil {
+		return err
+	}
+	frame := w.frame.Bytes()
+	info := gopacket.CaptureInfo{Timestamp: time.Unix(0, int64(o.Time)), CaptureLength: len(frame), Length: len(frame)}
+	return w.pcap.WritePacket(info, frame)
+}
