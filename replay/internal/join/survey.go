@@ -1,0 +1,153 @@
+// Package join lets any client play a log that begins in the middle of play.
+// It makes up the login that the log lacks, as ordinary messages, from what
+// the log shows later (JOIN-1 to JOIN-5). The log is read twice:
+//
+//	var survey join.Survey
+//	for r := range records {
+//		if !survey.Add(r) {
+//			break
+//		}
+//	}
+//	plan := survey.Plan(0)
+//	// Deliver plan.Prelude, then the log with plan.Renumber(m) for each inbound m.
+package join
+
+import (
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/record"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// The guids that servers give to players (SRV-1).
+const (
+	playerFirst wire.GUID = 0x50000001
+	playerLast  wire.GUID = 0x5FFFFFFF
+)
+
+// lobbyOpcodeFirst lies below every opcode used at character selection, so a
+// lower one shows a character in play.
+const lobbyOpcodeFirst = 0xF000
+
+// Survey gathers what a log's first session shows. It keeps a few facts per
+// guid and no message. The zero value is ready to use.
+type Survey struct {
+	login     wire.GUID // from the log's own PlayerCreate
+	recipient wire.GUID // the first guid in a game event's envelope
+	implied   wire.GUID // from the client's own messages
+	playing   bool      // a character was in the world in the first session
+	ended     bool      // the first session is over
+	done      bool
+
+	records int // how many were added; dates each sighting
+	objects map[wire.GUID]*object
+	// mentioned holds the candidates of JOIN-3, in order of first mention.
+	mentioned []*object
+	// self holds what messages show of the player without naming it.
+	self   physics
+	events numbers
+}
+
+// Add takes the log's next record. It returns false once no later record can
+// change the plan: at a PlayerCreate, or at the end of a first session that
+// needs a prelude. A log that opens at character selection is followed to its
+// login, only to learn who the player is.
+func (s *Survey) Add(r *record.Record) (more bool) {
+	if s.done {
+		return false
+	}
+	s.records++
+	m, _ := r.Message.(*wire.Message)
+	switch {
+	case r.Kind == record.In && m != nil:
+		s.inbound(r, m)
+	case s.ended:
+	case r.Kind == record.Out && m != nil:
+		s.outbound(r, m)
+	case r.Kind == record.Input && r.Input != nil:
+		s.playing = true
+		if r.Input.Kind == sim.InputPut || r.Input.Kind == sim.InputSplit {
+			s.target(r, r.Input.Container)
+		}
+	}
+	return !s.done
+}
+
+func (s *Survey) inbound(r *record.Record, m *wire.Message) {
+	if login, ok := m.Body.(*wire.PlayerCreate); ok {
+		s.login, s.done = login.Player, true
+		s.playing = false
+		return
+	}
+	if s.ended {
+		return
+	}
+	if endsSession(m) {
+		s.ended, s.done = true, s.playing
+		return
+	}
+	if m.Class != wire.ClassUI || m.Code < lobbyOpcodeFirst {
+		s.playing = true
+	}
+	if m.Class == wire.ClassEvent && m.Recipient != 0 {
+		if s.recipient == 0 {
+			s.recipient = m.Recipient
+		}
+		if m.Recipient == s.recipient {
+			s.events.add(m.Sequence)
+		}
+	}
+	s.object(m.Subject)
+	s.noteInventory(r, m)
+	s.notePhysics(m)
+}
+
+func (s *Survey) outbound(r *record.Record, m *wire.Message) {
+	// Only a character in play sends game actions.
+	s.playing = s.playing || m.Wrapped
+	s.object(m.Subject)
+	switch b := m.Body.(type) {
+	case *wire.PutItemInContainer:
+		s.target(r, b.Container)
+	case *wire.StackableSplitToContainer:
+		s.target(r, b.Container)
+	case *wire.LogOffRequest:
+		s.imply(b.Player)
+	case *wire.EnterWorld:
+		s.imply(b.Player)
+	case *wire.MoveToState:
+		s.self.reported(s.records, b.Position, b.Stamps)
+	case *wire.AutonomousPosition:
+		s.self.reported(s.records, b.Position, b.Stamps)
+	case *wire.Jump:
+		s.self.reported(s.records, b.Position, b.Stamps)
+	}
+}
+
+// imply notes a guid that the client used as only its own character's can be.
+func (s *Survey) imply(g wire.GUID) {
+	if s.implied == 0 && g >= playerFirst && g <= playerLast {
+		s.implied = g
+	}
+}
+
+// object returns the facts about g, which from now on counts as in use.
+func (s *Survey) object(g wire.GUID) *object {
+	o := s.objects[g]
+	if o == nil {
+		if s.objects == nil {
+			s.objects = make(map[wire.GUID]*object)
+		}
+		o = &object{guid: g}
+		s.objects[g] = o
+	}
+	return o
+}
+
+// endsSession reports whether an inbound message makes the client forget everything (OBJ-17).
+func endsSession(m *wire.Message) bool {
+	switch m.Body.(type) {
+	case *wire.LogOff, *wire.ServerReady:
+		return true
+	}
+	return false
+}
