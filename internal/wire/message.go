@@ -57,6 +57,8 @@ type Message struct {
 type Body interface {
 	// code walks the payload in wire order, reading or writing it.
 	code(c *coder)
+	// spell walks the fields of the text line, printing or parsing them.
+	spell(l *line)
 	identify() identity
 }
 

@@ -1,0 +1,157 @@
+package wire
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// fieldsMax limits the fields of a line. No message has nearly as many keys.
+const fieldsMax = 128
+
+// Speller reads the lines of one log in order, and numbers the events and
+// actions that have no "seq=". Its zero value is ready for use.
+type Speller struct {
+	// Names lets a line give a guid as a word.
+	Names map[string]GUID
+	// Player is the recipient of an event with no "to=". Parse sets it from a
+	// PlayerCreate. While it is 0, the name "player" stands in, if there is one.
+	Player GUID
+
+	// highest holds the highest number of the session so far, by Direction.
+	highest [2]uint32
+}
+
+// shortNames are other names that Parse takes.
+var shortNames = map[string]string{
+	"ServerReady":       "CharacterEnterWorldServerReady",
+	"EnterWorldRequest": "CharacterEnterWorldRequest",
+	"EnterWorld":        "CharacterEnterWorld",
+	"LogOff":            "CharacterLogOff",
+}
+
+// Parse reads a line as Message.String prints it. The message is what Decode
+// makes of its bytes, so a text log and its binary form behave alike. After an
+// error the Speller is as it was.
+func (s *Speller) Parse(dir Direction, text string) (*Message, error) {
+	name, rest := cutWord(strings.TrimSpace(text))
+	name = cmp.Or(shortNames[name], name)
+	if dir > Out {
+		return nil, fmt.Errorf("direction %s is not in or out", dir)
+	}
+	_, knownBare := opcodes().code(dir, false, name)
+	if !knownBare && !opcodes().normallyWrapped(dir, name) && name != unknownName {
+		return nil, unknownMessage(dir, name)
+	}
+	m, err := s.parseFields(dir, name, rest)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	s.Observe(m)
+	return m, nil
+}
+
+// Observe takes note of a message of the log that did not come through Parse,
+// such as one given in hex, for the player and the numbering.
+func (s *Speller) Observe(m *Message) {
+	switch body := m.Body.(type) {
+	case *PlayerCreate:
+		s.Player = body.Player
+	case *LogOff, *ServerReady:
+		s.highest = [2]uint32{}
+		return
+	}
+	if m.Wrapped && m.Dir <= Out {
+		s.highest[m.Dir] = max(s.highest[m.Dir], m.Sequence)
+	}
+}
+
+func unknownMessage(dir Direction, name string) error {
+	return fmt.Errorf("no message %q goes %s; those with fields are %s", name, dir, strings.Join(namesGoing(dir), ", "))
+}
+
+func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, error) {
+	given, err := splitFields(fields)
+	if err != nil {
+		return nil, err
+	}
+	l := &line{parsing: true, given: given, guids: s.Names}
+	var bare, stub bool
+	unprinted(l, "bare", &bare, asBool)
+	unprinted(l, "stub", &stub, asBool)
+	wrapped := !bare && (l.has("seq", "to") || opcodes().normallyWrapped(dir, name))
+	code, ok := opcodes().code(dir, wrapped, name)
+	if name == unknownName {
+		ok, stub = true, true
+		unprinted(l, "code", &code, asHex[uint32]())
+	}
+	blank := models[modelKey(dir, wrapped, code)]
+	switch {
+	case !wrapped && code == envelopeOpcode(dir):
+		return nil, errors.New("an envelope is not a message; name the event or action inside it")
+	case !ok && !wrapped:
+		return nil, errors.New("an action cannot be bare")
+	case blank == nil && !stub && modelledNames()[name] && !l.has("seq", "to"):
+		return nil, unknownMessage(dir, name)
+	case !ok, blank == nil && !stub && modelledNames()[name]:
+		return nil, fmt.Errorf("has no envelope going %s, so no seq or to", dir)
+	}
+
+	m := NewStub(dir, wrapped, code, 0, 0, 0)
+	if m.isEffect() {
+		l.guid("guid", &m.Subject)
+	}
+	if blank != nil && !stub {
+		m.Body = blank().Body
+		m.Body.spell(l)
+	}
+	if wrapped {
+		fieldOr(l, "seq", &m.Sequence, s.highest[dir]+1, asDecimal[uint32]())
+	}
+	if wrapped && dir == In {
+		fieldOr(l, "to", &m.Recipient, cmp.Or(s.Player, s.Names["player"]), asGUID)
+	}
+	if err := l.finish(); err != nil {
+		return nil, err
+	}
+	return Decode(dir, m.Bytes())
+}
+
+func cutWord(s string) (word, rest string) {
+	if i := strings.IndexFunc(s, unicode.IsSpace); i >= 0 {
+		return s[:i], strings.TrimSpace(s[i:])
+	}
+	return s, ""
+}
+
+// splitFields splits words of the form key=value. A value may be a Go string in double quotes.
+func splitFields(s string) ([]pair, error) {
+	var l line
+	for s != "" {
+		word, rest := cutWord(s)
+		key, value, ok := strings.Cut(word, "=")
+		switch {
+		case !ok:
+			return nil, fmt.Errorf("%q is not of the form key=value", word)
+		case l.has(key):
+			return nil, fmt.Errorf("key %q is given twice", key)
+		case len(l.given) == fieldsMax:
+			return nil, fmt.Errorf("number of fields exceeds limit %d", fieldsMax)
+		case strings.HasPrefix(value, `"`):
+			s = s[len(key)+1:]
+			quoted, err := strconv.QuotedPrefix(s)
+			if err == nil {
+				value, err = strconv.Unquote(quoted)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("text of key %q has no closing quote or a bad escape", key)
+			}
+			rest = strings.TrimSpace(s[len(quoted):])
+		}
+		l.given, s = append(l.given, pair{key, value}), rest
+	}
+	return l.given, nil
+}
