@@ -14,7 +14,7 @@ const (
 	takenBlocks = 1 << 16
 	// RepeatWindow is how many messages back a repeat is recognised. Retail
 	// repeats one within minutes, which is a few thousand messages.
-	RepeatWindow = 1 << 17
+	RepeatWindow = 1 << 16
 )
 
 // Stream is one direction of one connection.
