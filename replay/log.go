@@ -1,0 +1,194 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/textlog"
+)
+
+// maxProblemsOfKind bounds how many problems of one kind are listed one by one.
+const maxProblemsOfKind = 10
+
+// Log is a header and records, in a file or in memory. It can be read any
+// number of times, also concurrently.
+type Log struct {
+	// Name is how errors speak of the log: the path, for one that Open read.
+	Name   string
+	Header Header
+
+	// records holds the log if file is nil.
+	records []Record
+	file    *logFile
+}
+
+// Problem is damage that did not stop the reading or saving of a log.
+type Problem struct {
+	// Time is where in the log it lies.
+	Time time.Duration
+	// Text is a complete line, without the log's name.
+	Text string
+	// Lost says that something is missing which could change a replay's verdict.
+	Lost bool
+}
+
+// NewLog returns a log of the records, and keeps the slice.
+func NewLog(name string, h Header, records []Record) *Log {
+	return &Log{Name: name, Header: h, records: records}
+}
+
+// Format names the format that the log was read from, such as "pcap", "text log"
+// or "acr", whether compressed or not. For a log from NewLog it is "memory".
+func (l *Log) Format() string {
+	if l.file == nil {
+		return "memory"
+	}
+	return l.file.format
+}
+
+// Close releases the file behind the log, which must not be read afterwards.
+// A log from Parse or NewLog needs no closing.
+func (l *Log) Close() error {
+	if l.file == nil || l.file.close == nil {
+		return nil
+	}
+	return l.file.close()
+}
+
+// Scan calls yield for each record, in bounded memory. The record is valid
+// during the call, and its Message and Input for ever; none may be changed.
+// An error from yield ends the scan and is returned as it is. Any other error
+// starts with the log's name.
+func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
+	if l.file == nil {
+		for i := range l.records {
+			if err := yield(&l.records[i]); err != nil {
+				return nil, err
+			}
+		}
+		return nil, nil
+	}
+	s := scan{yield: yield}
+	err := l.file.scan(&s)
+	if err != nil && !s.stopped {
+		err = fmt.Errorf("%s: %w", l.Name, err)
+	}
+	return s.finish(), err
+}
+
+// Records returns all the records in a new slice. With an error it returns
+// those before the fault.
+func (l *Log) Records() ([]Record, []Problem, error) {
+	records := make([]Record, 0, len(l.records))
+	problems, err := l.Scan(func(r *Record) error {
+		records = append(records, *r)
+		return nil
+	})
+	return records, problems, err
+}
+
+// logFile is a log that is decoded anew on each scan.
+type logFile struct {
+	format string
+	source source
+	read   func(io.Reader, *scan) error
+	close  func() error // nil if nothing is held
+}
+
+func (f *logFile) scan(s *scan) error {
+	in, err := f.source.open()
+	if err != nil {
+		return err
+	}
+	err = f.read(in, s)
+	switch {
+	case in.damage == nil || s.stopped:
+	case err != nil:
+		return fmt.Errorf("%w (%w)", err, in.damage)
+	default:
+		s.note(true, "%v: what follows %s s is lost, and what precedes it is not verified", in.damage, textlog.Seconds(s.time))
+	}
+	return err
+}
+
+// scan is one pass over a file. It hands records on and gathers the problems.
+type scan struct {
+	yield   func(*Record) error
+	stopped bool // by an error from yield
+	records int
+	time    time.Duration
+
+	problems                       []Problem
+	undecodable, leftOver, damaged tally
+}
+
+// tally counts the problems of a kind, and sums up those beyond the limit.
+type tally struct {
+	count int
+	rest  Problem
+}
+
+// take is a textlog.Yield.
+func (s *scan) take(r *Record, flaw error) error {
+	s.records++
+	s.time = r.Time
+	switch {
+	case flaw == nil:
+	case errors.Is(flaw, wire.ErrLeftOver):
+		s.add(&s.leftOver, Problem{r.Time, s.place() + flaw.Error(), false})
+	default:
+		s.add(&s.undecodable, Problem{r.Time, s.place() + flaw.Error() + "; the message has no effect", true})
+	}
+	err := s.yield(r)
+	s.stopped = err != nil
+	return err
+}
+
+func (s *scan) place() string {
+	return fmt.Sprintf("record %d at %s s: ", s.records, textlog.Seconds(s.time))
+}
+
+// note adds a problem that comes once, at the time reached.
+func (s *scan) note(lost bool, format string, args ...any) {
+	s.problems = append(s.problems, Problem{s.time, fmt.Sprintf(format, args...), lost})
+}
+
+func (s *scan) add(kind *tally, p Problem) {
+	switch kind.count++; {
+	case kind.count <= maxProblemsOfKind:
+		s.problems = append(s.problems, p)
+	case kind.count == maxProblemsOfKind+1:
+		kind.rest = p
+	default:
+		kind.rest.Lost = kind.rest.Lost || p.Lost
+	}
+}
+
+func (s *scan) finish() []Problem {
+	s.sumUp(s.undecodable, "messages that do not decode")
+	s.sumUp(s.leftOver, "messages with bytes left over")
+	s.sumUp(s.damaged, "damaged places")
+	return s.problems
+}
+
+func (s *scan) sumUp(kind tally, what string) {
+	p := kind.rest
+	switch more := kind.count - maxProblemsOfKind; {
+	case more <= 0:
+		return
+	case more > 1:
+		p.Text = fmt.Sprintf("%d more %s, from %s s on", more, what, textlog.Seconds(p.Time))
+	}
+	s.problems = append(s.problems, p)
+}
+
+// countOf spells a number of things whose plural takes an s.
+func countOf(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

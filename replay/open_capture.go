@@ -1,0 +1,132 @@
+package replay
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/record"
+	"github.com/acreplay/acreplay/replay/internal/textlog"
+)
+
+// captureReader reads one client's messages from a capture.
+type captureReader struct {
+	format  capture.Format
+	options capture.Options
+	// guessed says that the ports came from the traffic, not from the user.
+	guessed bool
+}
+
+// openCapture settles the ports and the client, in a pass over the whole file.
+func (f *logFile) openCapture(format capture.Format, o OpenOptions) error {
+	c := &captureReader{format: format, options: capture.Options{Ports: append([]uint16(nil), o.Ports...)}}
+	view, err := c.survey(f.source)
+	if err == nil && len(view.Clients) == 0 && view.Certain && len(view.SuggestedPorts) > 0 && len(o.Ports) == 0 {
+		c.options.Ports, c.guessed = view.SuggestedPorts, true
+		view, err = c.survey(f.source)
+	}
+	switch clients := len(view.Clients); {
+	case err != nil:
+		return err
+	case clients == 0:
+		return c.noTraffic(view)
+	case o.CaptureClient == 0 && clients > 1:
+		return fmt.Errorf("the capture holds %d clients; choose one with --capture-client N:%s", clients, listClients(view.Clients))
+	case o.CaptureClient < 0 || o.CaptureClient > clients:
+		return fmt.Errorf("there is no client %d; --capture-client takes one of these:%s", o.CaptureClient, listClients(view.Clients))
+	}
+	c.options.Client = view.Clients[max(o.CaptureClient, 1)-1].Number
+	f.format, f.read = format.String(), c.read
+	return nil
+}
+
+func (c *captureReader) survey(s source) (capture.Overview, error) {
+	in, err := s.open()
+	if err != nil {
+		return capture.Overview{}, err
+	}
+	view, err := capture.Survey(in, c.format, c.options)
+	if in.damage != nil {
+		view.Warnings = append([]string{in.damage.Error()}, view.Warnings...)
+	}
+	return view, err
+}
+
+func (c *captureReader) noTraffic(view capture.Overview) error {
+	var why string
+	switch {
+	case view.Frames == 0:
+		why = "it holds no packets"
+	case view.Datagrams == 0:
+		why = fmt.Sprintf("it holds %s, but no UDP", countOf(view.Frames, "packet"))
+	case len(view.SuggestedPorts) > 0:
+		why = "some packets look like the game's on another port; try " + portFlags(view.SuggestedPorts)
+	case view.Packets > 0:
+		why = fmt.Sprintf("it holds %s on the game's ports, but no whole message", countOf(view.Packets, "packet"))
+	case len(c.options.Ports) > 0:
+		why = fmt.Sprintf("it holds %s, but none for %s", countOf(view.Datagrams, "UDP datagram"), portFlags(c.options.Ports))
+	default:
+		why = fmt.Sprintf("it holds %s, but none on the usual ports; name the server's with --port", countOf(view.Datagrams, "UDP datagram"))
+	}
+	if len(view.Warnings) > 0 {
+		why += " (" + view.Warnings[0] + ")"
+	}
+	return fmt.Errorf("no game traffic in this %v file: %s", c.format, why)
+}
+
+func portFlags(ports []uint16) string {
+	flags := make([]string, len(ports))
+	for i, port := range ports {
+		flags[i] = fmt.Sprintf("--port %d", port)
+	}
+	return strings.Join(flags, " ")
+}
+
+func listClients(clients []capture.Client) string {
+	lines := make([]string, len(clients))
+	for i, c := range clients {
+		lines[i] = fmt.Sprintf("%d: %d messages in and %d out, from %.1f s to %.1f s", c.Number, c.In, c.Out, c.First.Seconds(), c.Last.Seconds())
+		if c.Player != 0 {
+			lines[i] += fmt.Sprintf(", player %v", wire.GUID(c.Player))
+		}
+		if c.Port != 0 {
+			lines[i] += fmt.Sprintf(", port %d", c.Port)
+		}
+		if c.Session != 0 {
+			lines[i] += fmt.Sprintf(", session %d", c.Session)
+		}
+	}
+	return "\n  " + listSome(lines, "\n  ")
+}
+
+func (c *captureReader) read(in io.Reader, s *scan) error {
+	if c.guessed {
+		s.note(false, "the server is not on a usual port; the capture is read as with %s", portFlags(c.options.Ports))
+	}
+	var r Record
+	summary, err := capture.Read(in, c.format, c.options, func(m capture.Message) error {
+		r = Record{Time: m.Time, Kind: RecordIn, Repeat: m.Repeat, Emission: record.Emission(m.Key)}
+		dir := wire.In
+		if m.Outbound {
+			r.Kind, dir = RecordOut, wire.Out
+		}
+		var flaw error
+		r.Message, flaw = wire.Import(dir, m.Data)
+		if err := textlog.Check(&r, s.time); err != nil {
+			return fmt.Errorf("record %d: %w", s.records+1, err)
+		}
+		return s.take(&r, flaw)
+	})
+	if err != nil {
+		return err
+	}
+	for _, warning := range summary.Warnings {
+		s.note(true, "%s", warning)
+	}
+	if summary.Unfinished > 0 {
+		s.note(false, "%s left unfinished, as is usual at the edges of a capture", countOf(summary.Unfinished, "message"))
+	}
+	return nil
+}
