@@ -22,7 +22,6 @@ var sharedEncoder = sync.OnceValues(func() (*zstd.Encoder, error) {
 type Writer struct {
 	dst    io.Writer
 	offset uint64
-	target int // chunkTarget, except in tests
 
 	marker  marker // of the open chunk
 	context context
@@ -40,7 +39,7 @@ func NewWriter(dst io.Writer, h record.Header) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{dst: dst, target: chunkTarget, stride: 1}
+	w := &Writer{dst: dst, stride: 1}
 	return w, w.write(appendFrame(nil, tagHeader, append(le.AppendUint32(nil, version), header...)))
 }
 
@@ -60,7 +59,7 @@ func (w *Writer) Write(r *record.Record) error {
 	w.chunk = w.context.appendRecord(w.chunk, r, payload)
 	w.marker.Last = r.Time
 	w.marker.Records++
-	if len(w.chunk) >= w.target {
+	if len(w.chunk) >= chunkTarget {
 		return w.closeChunk()
 	}
 	return nil
