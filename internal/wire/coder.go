@@ -265,6 +265,12 @@ const (
 	baseIcon    uint32 = 0x06000000
 )
 
+// The largest offsets that ACE and retail pack into two bytes.
+const (
+	shortIDMax       = 0x7FFF
+	shortIDMaxRetail = 0x3FFF
+)
+
 // packedOffset is what the wire holds for id. An id below its base, such as 0, becomes the base.
 func packedOffset(id, base uint32) uint32 {
 	switch {
@@ -278,10 +284,11 @@ func packedOffset(id, base uint32) uint32 {
 }
 
 // packed walks an id that takes two bytes if it is near its base, else four.
-func packed(c *coder, p *uint32, base uint32) {
+// Retail and ACE draw that line differently, and reading notes retail's way.
+func packed(c *coder, p *uint32, base uint32, retail *bool) {
 	offset := packedOffset(*p, base)
 	first, second := uint16(offset), uint16(offset)
-	if offset > 0x7FFF {
+	if offset > shortIDMax || *retail && offset > shortIDMaxRetail {
 		first = 0x8000 | uint16(offset>>16)
 	}
 	u16(c, &first)
@@ -292,6 +299,7 @@ func packed(c *coder, p *uint32, base uint32) {
 	}
 	if c.reading() {
 		*p = base + offset
+		*retail = *retail || first&0x8000 != 0 && offset > shortIDMaxRetail && offset <= shortIDMax
 	}
 }
 

@@ -18,6 +18,9 @@ type ObjDesc struct {
 	Subpalettes []Subpalette
 	Textures    []TextureChange
 	Parts       []PartChange
+	// RetailPacking says that ids 0x4000 to 0x7FFF above their base take four
+	// bytes, as retail sends them. ACE uses two; the meaning is the same.
+	RetailPacking bool
 }
 
 // Subpalette recolours a range of the palette.
@@ -97,6 +100,8 @@ type WeenieDesc struct {
 	Material, Cooldown              uint32
 	CooldownSeconds                 float64
 	PetOwner                        GUID
+	// RetailPacking is for the icons what it is in an ObjDesc.
+	RetailPacking bool
 }
 
 // HouseRestrictions says who may enter a house.

@@ -23,23 +23,23 @@ func (d *ObjDesc) walk(c *coder) {
 		u8(c, &head[i])
 	}
 	if head[1] > 0 {
-		packed(c, &d.Palette, basePalette)
+		packed(c, &d.Palette, basePalette, &d.RetailPacking)
 	}
 	for i := range sized(c, &d.Subpalettes, uint32(head[1]), 4) {
 		s := &d.Subpalettes[i]
-		packed(c, &s.Palette, basePalette)
+		packed(c, &s.Palette, basePalette, &d.RetailPacking)
 		u8(c, &s.Offset)
 		u8(c, &s.Length)
 	}
 	for i := range sized(c, &d.Textures, uint32(head[2]), 5) {
 		t := &d.Textures[i]
 		u8(c, &t.Part)
-		packed(c, &t.Old, baseTexture)
-		packed(c, &t.New, baseTexture)
+		packed(c, &t.Old, baseTexture, &d.RetailPacking)
+		packed(c, &t.New, baseTexture, &d.RetailPacking)
 	}
 	for i := range sized(c, &d.Parts, uint32(head[3]), 3) {
 		u8(c, &d.Parts[i].Part)
-		packed(c, &d.Parts[i].Mesh, baseMesh)
+		packed(c, &d.Parts[i].Mesh, baseMesh, &d.RetailPacking)
 	}
 	c.align()
 }
@@ -142,8 +142,8 @@ func (d *PhysicsDesc) walkMovement(c *coder) {
 func (d *WeenieDesc) walk(c *coder) {
 	f := c.flags(&d.Flags)
 	text(c, &d.Name)
-	packed(c, &d.Class, 0)
-	packed(c, &d.Icon, baseIcon)
+	packed(c, &d.Class, 0, new(bool))
+	packed(c, &d.Icon, baseIcon, &d.RetailPacking)
 	u32(c, &d.ItemType)
 	behavior := c.flags(&d.Behavior)
 	c.align()
@@ -155,10 +155,10 @@ func (d *WeenieDesc) walk(c *coder) {
 	}
 	d.walkItemFields(c, &f)
 	if f.has(0x40000000, d.IconOverlay != 0) {
-		packed(c, &d.IconOverlay, baseIcon)
+		packed(c, &d.IconOverlay, baseIcon, &d.RetailPacking)
 	}
 	if f2.has(0x1, d.IconUnderlay != 0) {
-		packed(c, &d.IconUnderlay, baseIcon)
+		packed(c, &d.IconUnderlay, baseIcon, &d.RetailPacking)
 	}
 	opt32(&f, 0x80000000, &d.Material)
 	opt32(&f2, 0x2, &d.Cooldown)

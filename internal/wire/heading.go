@@ -35,7 +35,7 @@ func parseHeading(l *line, s string) (Quat, error) {
 // headingOf guesses q's heading to a hundredth of a degree. The guess is
 // checked, so it does not matter that Atan2 varies between machines.
 func headingOf(q Quat) (heading float32, exact bool) {
-	degrees := math.Atan2(-float64(q[3]), float64(q[0])) * (360 / math.Pi)
+	degrees := math.Atan2(0-float64(q[3]), float64(q[0])) * (360 / math.Pi)
 	heading = float32(math.Round(degrees*100) / 100)
 	return heading, heading >= 0 && rotationOf(heading) == q
 }

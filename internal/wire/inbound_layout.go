@@ -2,9 +2,9 @@ package wire
 
 func (m *PlayerCreate) code(c *coder) { u32(c, &m.Player) }
 
-func (m *CreateObject) code(c *coder) { m.Description.walk(c) }
+func (m *CreateObject) code(c *coder) { m.walk(c) }
 
-func (m *UpdateObject) code(c *coder) { m.Description.walk(c) }
+func (m *UpdateObject) code(c *coder) { m.walk(c) }
 
 func (m *ObjDescEvent) code(c *coder) {
 	u32(c, &m.Object)
@@ -43,13 +43,13 @@ func (m *SetState) code(c *coder) {
 
 func (m *UpdatePosition) code(c *coder) {
 	u32(c, &m.Object)
-	m.PositionPack.walk(c)
+	m.walk(c)
 }
 
 func (m *UpdateMotion) code(c *coder) {
 	u32(c, &m.Object)
 	u16(c, &m.Instance)
-	m.MovementData.walk(c)
+	m.walk(c)
 }
 
 func (m *PositionAndMovement) code(c *coder) {

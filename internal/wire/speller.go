@@ -82,6 +82,7 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 	var bare, stub bool
 	unprinted(l, "bare", &bare, asBool)
 	unprinted(l, "stub", &stub, asBool)
+	l.keys = nil // these two are for odd captures, and would clutter an error
 	wrapped := !bare && (l.has("seq", "to") || opcodes().normallyWrapped(dir, name))
 	code, ok := opcodes().code(dir, wrapped, name)
 	if name == unknownName {
