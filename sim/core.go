@@ -1,0 +1,145 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/internal/bug"
+	"github.com/acreplay/acreplay/sim/internal/world"
+)
+
+// Config sets up a Core. The zero Config gives the correct client.
+type Config struct {
+	// Bugs names faults to plant, from Bugs.
+	Bugs []string
+}
+
+// Bug is a real client's fault that can be planted in the core.
+type Bug struct {
+	Name string
+	// Breaks is the id of the rule that it breaks, and Fault says how.
+	Breaks, Fault string
+}
+
+// Bugs lists the faults that can be planted.
+func Bugs() []Bug {
+	var bugs []Bug
+	for _, info := range bug.Catalog() {
+		bugs = append(bugs, Bug(info))
+	}
+	return bugs
+}
+
+// Core is the reference client. Two cores share nothing; one is not safe for
+// concurrent use.
+type Core struct {
+	name   string
+	world  *world.World
+	report reporter
+}
+
+// New returns a core at time 0, or an error if a bug's name is unknown.
+func New(config Config) (*Core, error) {
+	bugs, err := bug.Parse(config.Bugs)
+	if err != nil {
+		return nil, err
+	}
+	c := &Core{name: "acreplay core", world: world.New(bugs)}
+	if bugs != 0 {
+		c.name += " with " + strings.Join(config.Bugs, ", ")
+	}
+	return c, nil
+}
+
+// Hello says that the core reports everything and takes every step.
+func (c *Core) Hello() Hello {
+	return Hello{Name: c.name, Reports: fieldsEnd - 1, Inputs: slices.Clone(inventoryInputs), Idles: true}
+}
+
+// Run takes the steps in order. Its reports hold changes only, except the
+// first after a reset or a log-off. It fails only if the steps pass one of the
+// core's limits, and must then be reset.
+func (c *Core) Run(steps []Step, report func(*Report)) error {
+	w := c.world
+	for i := range steps {
+		step := &steps[i]
+		w.Outbox.Step = i
+		switch step.Kind {
+		case StepReset:
+			w.Reset()
+		case StepInput:
+			c.input(step.Input)
+		case StepOut:
+			w.Observe(decoded(wire.Out, step.Message))
+		case StepAdvance:
+			w.Advance(step.Length)
+		case StepIn:
+			w.Deliver(trace.Arrival{Message: decoded(wire.In, step.Message), ID: step.ID})
+		case StepEndFrame:
+			w.EndFrame()
+		case StepState:
+			c.report.send(w, i, 0, false, report)
+		case StepIdle:
+			c.idle(i, step, report)
+		}
+		if err := w.Objects.Err; err != nil {
+			return fmt.Errorf("core: %w", err)
+		}
+	}
+	return nil
+}
+
+// State returns a copy of the whole state. It does not count as a report.
+func (c *Core) State() *State {
+	var whole reporter
+	whole.fillWhole(c.world)
+	return &whole.State
+}
+
+// Trace has the core explain itself to this module's own tools.
+func (c *Core) Trace(t *trace.Trace) { c.world.Objects.Trace = t }
+
+// idle runs a step's empty frames, and jumps over those in which nothing can happen (CLK-6).
+func (c *Core) idle(index int, step *Step, report func(*Report)) {
+	w := c.world
+	for frame := int64(0); frame < step.Frames; frame++ {
+		quiet := step.Frames - frame
+		if until := w.QuietUntil(); until < w.Objects.Now {
+			quiet = 0
+		} else if step.Length > 0 {
+			quiet = min(quiet, int64((until-w.Objects.Now)/step.Length))
+		}
+		w.Skip(time.Duration(quiet) * max(step.Length, 0))
+		if frame += quiet; frame == step.Frames {
+			return
+		}
+		w.Advance(step.Length)
+		c.report.send(w, index, frame, false, report)
+		w.EndFrame()
+		c.report.send(w, index, frame, true, report)
+	}
+}
+
+func (c *Core) input(in *Input) {
+	w := c.world
+	switch in.Kind {
+	case InputUse:
+		w.Use(in.Item, in.Target)
+	case InputWield:
+		w.Wield(in.Item, in.Location, in.Amount)
+	case InputPut:
+		w.Put(in.Item, in.Container, in.Slot)
+	case InputDrop:
+		w.Drop(in.Item)
+	case InputGive:
+		w.Give(in.Item, in.Target, in.Amount)
+	case InputSplit:
+		w.Split(in.Item, in.Container, in.Slot, in.Amount)
+	case InputMerge:
+		w.Merge(in.Item, in.Target, in.Amount)
+	}
+}

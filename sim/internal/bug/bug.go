@@ -1,0 +1,68 @@
+// Package bug names the faults that can be planted in the core. Each is one
+// branch, at the rule that it breaks.
+package bug
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Set is a set of planted bugs; the zero Set is the correct core.
+type Set uint32
+
+// The bugs, in the order of Catalog.
+const (
+	StaleWielder Set = 1 << iota
+	OptimisticWield
+	ViewTakesOwnership
+	StaleViewList
+	SortedEquipment
+	SuppressedNotice
+	StubObject
+	ObeysZeros
+	DropsEarlyMessages
+	UnsequencedEvents
+	OrphanedChild
+	StampNoWrap
+)
+
+// Info describes one bug.
+type Info struct{ Name, Breaks, Fault string }
+
+// Catalog returns every bug, bit by bit.
+func Catalog() []Info {
+	return []Info{
+		{"stale-wielder", "INV-2", "an item put in a container keeps its wielder"},
+		{"optimistic-wield", "INV-13", "an item is wielded as soon as the request is sent"},
+		{"view-takes-ownership", "INV-7", "ViewContents sets the container of what it lists"},
+		{"stale-view-list", "INV-2", "a viewed list keeps items that moved or were deleted"},
+		{"sorted-equipment", "INV-16", "equipment is kept in guid order"},
+		{"suppressed-notice", "INV-3", "a move of an unknown item gives no notice"},
+		{"stub-object", "INV-3", "a move of an unknown item makes an object"},
+		{"obeys-zeros", "INV-11", "the wielder = 0 that ACE sends for an owned item is applied"},
+		{"drops-early-messages", "OBJ-12", "world messages that come before their object are thrown away"},
+		{"unsequenced-events", "ORD-2", "game events are handled in the order they arrive"},
+		{"orphaned-child", "OBJ-11", "a child stays attached to a destroyed parent"},
+		{"stamp-no-wrap", "OBJ-2", "stamps are compared as plain numbers"},
+	}
+}
+
+// Has reports whether b is planted.
+func (s Set) Has(b Set) bool { return s&b != 0 }
+
+// Parse returns the set of the named bugs.
+func Parse(names []string) (Set, error) {
+	var set Set
+	var known []string
+	bits := map[string]Set{}
+	for i, info := range Catalog() {
+		known, bits[info.Name] = append(known, info.Name), 1<<i
+	}
+	for _, name := range names {
+		if bits[name] == 0 {
+			return 0, fmt.Errorf("unknown bug %q: want one of %s", name, strings.Join(known, ", "))
+		}
+		set |= bits[name]
+	}
+	return set, nil
+}

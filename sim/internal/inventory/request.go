@@ -1,0 +1,43 @@
+package inventory
+
+import (
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/internal/bug"
+)
+
+// Request is the one request that the server has not answered (INV-13).
+type Request struct {
+	Outstanding bool
+	Item        wire.GUID
+	// pickUp is the only kind of request that a rule tells from the others (INV-14).
+	pickUp bool
+}
+
+// Sent records an action as the outstanding request, if it is one. Sending
+// changes no triple and no list.
+func (inv *Inventory) Sent(m *wire.Message) {
+	o := inv.Table.Known(m.Subject)
+	request := Request{Outstanding: true, Item: m.Subject}
+	switch action := m.Body.(type) {
+	case *wire.PutItemInContainer:
+		request.pickUp = o == nil || o.Item.Container == 0 && o.Item.Location == 0
+	case *wire.GetAndWieldItem:
+		if o != nil && inv.Table.Bugs.Has(bug.OptimisticWield) {
+			inv.move(o, Triple{Wielder: inv.Table.Player, Location: action.Location}, 0)
+		}
+	case *wire.DropItem, *wire.StackableSplitToContainer, *wire.StackableSplitTo3D,
+		*wire.StackableMerge, *wire.GiveObjectRequest:
+	default:
+		return
+	}
+	inv.Request = request
+}
+
+// Refused clears the request, whichever guid the server's refusal names (INV-14).
+func (inv *Inventory) Refused() { inv.Request = Request{} }
+
+func (inv *Inventory) answer(g wire.GUID) {
+	if inv.Request.Item == g {
+		inv.Request = Request{}
+	}
+}

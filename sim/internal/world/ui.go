@@ -1,0 +1,78 @@
+package world
+
+import (
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/internal/inventory"
+	"github.com/acreplay/acreplay/sim/internal/objects"
+)
+
+// handleUI handles a game event or bare UI message about o, which is nil if unknown.
+func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
+	inv, rule := &w.Inventory, "INV-3"
+	switch m := msg.Body.(type) {
+	case *wire.PutObjInContainer:
+		inv.MoveEvent(m.Item, inventory.Triple{Container: m.Container}, m.Slot, m.Type != 0)
+	case *wire.WieldObject:
+		inv.MoveEvent(m.Item, inventory.Triple{Wielder: w.Objects.Player, Location: m.Location}, 0, false)
+	case *wire.PutObjectIn3D:
+		inv.MoveEvent(m.Item, inventory.Triple{}, 0, false)
+	case *wire.InventoryRemoveObject:
+		inv.Remove(m.Item)
+		rule = "INV-4"
+	case *wire.PlayerDescription:
+		if w.Objects.Player == 0 {
+			return verdict(trace.Lost, "INV-6")
+		}
+		inv.DescribePlayer(m)
+		rule = "INV-6"
+	case *wire.ViewContents:
+		inv.View(m)
+		rule = "INV-7"
+	case *wire.CloseGroundContainer:
+		inv.Close(m.Container)
+		rule = "INV-8"
+	case *wire.InventoryServerSaveFailed:
+		inv.Refused()
+		rule = "INV-14"
+	case *wire.LogOff, *wire.ServerReady:
+		w.endSession()
+		rule = "OBJ-17"
+	case *wire.PropertyInt:
+		return w.property(o, m.Private, objects.Property{Key: m.Key}, m.Stamp, uint32(m.Value))
+	case *wire.PropertyGUID:
+		return w.property(o, m.Private, objects.Property{IsGUID: true, Key: m.Key}, m.Stamp, uint32(m.Value))
+	case *wire.SetStackSize:
+		return w.stack(o, m)
+	default:
+		return verdict(trace.Ignored, "")
+	}
+	return verdict(trace.Applied, rule)
+}
+
+func (w *World) property(o *objects.Object, private bool, p objects.Property, stamp uint8, value uint32) trace.Verdict {
+	if private {
+		o = w.player()
+	}
+	switch {
+	case o == nil:
+		return verdict(trace.Lost, "INV-10")
+	case !w.Objects.AcceptProperty(o, p, stamp):
+		return verdict(trace.Stale, "INV-10")
+	case p.IsGUID && w.Inventory.SetGUID(o, p.Key, wire.GUID(value)), !p.IsGUID && w.Inventory.SetInt(o, p.Key, value):
+		return verdict(trace.Applied, "INV-11")
+	}
+	return verdict(trace.Ignored, "INV-11")
+}
+
+func (w *World) stack(o *objects.Object, m *wire.SetStackSize) trace.Verdict {
+	switch {
+	case o == nil:
+		return verdict(trace.Lost, "INV-10")
+	case !w.Objects.AcceptProperty(o, objects.Property{Key: wire.KeyStack}, m.Stamp):
+		return verdict(trace.Stale, "INV-10")
+	case w.Inventory.SetStack(o, m.Size, m.Value):
+		return verdict(trace.Applied, "INV-12")
+	}
+	return verdict(trace.Ignored, "INV-12")
+}

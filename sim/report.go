@@ -1,0 +1,110 @@
+package sim
+
+import (
+	"github.com/acreplay/acreplay/sim/internal/inventory"
+	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/internal/world"
+)
+
+// reporter fills one Report again and again from the core's own state.
+type reporter struct {
+	Report
+	// guids backs the report's lists and children.
+	guids []GUID
+}
+
+// send reports what changed since the last report.
+func (r *reporter) send(w *world.World, step int, frame int64, ended bool, to func(*Report)) {
+	r.Step, r.Frame, r.Ended = step, frame, ended
+	r.Objects, r.Lists, r.Gone, r.ListsGone = r.Objects[:0], r.Lists[:0], r.Gone[:0], r.ListsGone[:0]
+	r.Notices, r.Sent, r.guids = r.Notices[:0], r.Sent[:0], r.guids[:0]
+	r.fillChanges(w)
+	if r.ChangesOnly = !w.Forgot; w.Forgot {
+		r.Objects, r.Lists, r.Gone, r.ListsGone = r.Objects[:0], r.Lists[:0], r.Gone[:0], r.ListsGone[:0]
+		r.fillWhole(w)
+	}
+	for _, n := range w.Inventory.Notices {
+		r.Notices = append(r.Notices, Notice{n.Item, Triple(n.From), Triple(n.To), n.Slot})
+	}
+	for i := range w.Outbox.Sent {
+		sent := &w.Outbox.Sent[i]
+		r.Sent = append(r.Sent, Sent{sent.Step, &sent.Message})
+	}
+	if to != nil {
+		to(&r.Report)
+	}
+	w.Forgot, w.Inventory.EquipmentChanged, w.Inventory.Notices = false, false, w.Inventory.Notices[:0]
+	w.Outbox.Clear()
+}
+
+func (r *reporter) fillChanges(w *world.World) {
+	w.Objects.Changes(
+		func(o *objects.Object) { r.addObject(w, o) },
+		func(g GUID) { r.Gone = append(r.Gone, g) },
+	)
+	w.Inventory.Lists.Changes(func(container GUID, c *inventory.Contents) {
+		if c == nil {
+			r.ListsGone = append(r.ListsGone, container)
+		} else {
+			r.addLists(container, c)
+		}
+	})
+	if r.EquipmentChanged = w.Inventory.EquipmentChanged; r.EquipmentChanged {
+		r.fillEquipment(w)
+	}
+	r.fillScalars(w)
+}
+
+func (r *reporter) fillWhole(w *world.World) {
+	for _, o := range w.Objects.Entries() {
+		if o.Known {
+			r.addObject(w, o)
+		}
+	}
+	for container, c := range w.Inventory.Lists.All() {
+		r.addLists(container, c)
+	}
+	r.fillEquipment(w)
+	r.fillScalars(w)
+}
+
+func (r *reporter) fillScalars(w *world.World) {
+	r.Player = w.Objects.Player
+	r.Request = Request{w.Inventory.Request.Outstanding, w.Inventory.Request.Item}
+	r.HeldEvents, r.Placeholders = w.Events.Held(), w.Objects.TimedPlaceholders()
+}
+
+func (r *reporter) fillEquipment(w *world.World) {
+	r.Equipment = r.Equipment[:0]
+	for _, p := range w.Inventory.Equipment {
+		r.Equipment = append(r.Equipment, Placement{p.Item, p.Location})
+	}
+}
+
+func (r *reporter) addObject(w *world.World, o *objects.Object) {
+	from := len(r.guids)
+	for _, child := range o.Children {
+		if w.Objects.Known(child) != nil {
+			r.guids = append(r.guids, child)
+		}
+	}
+	r.Objects = append(r.Objects, Object{
+		GUID: o.GUID, Container: o.Item.Container, Wielder: o.Item.Wielder, Location: o.Item.Location,
+		Stack: max(o.Item.Stack, 1), Parent: o.Parent,
+		Cell: o.Body.Position.Cell, Origin: o.Body.Position.Origin, Rotation: o.Body.Position.Rotation,
+		Velocity: o.Body.Velocity, State: o.Body.State, Stamps: o.Stamps,
+		Appearance: o.Appearance, Deadline: o.Deadline, Children: r.since(from),
+	})
+}
+
+func (r *reporter) addLists(container GUID, c *inventory.Contents) {
+	r.Lists = append(r.Lists, Lists{container, r.keep(c.Items), r.keep(c.Packs)})
+}
+
+func (r *reporter) keep(list []GUID) []GUID {
+	from := len(r.guids)
+	r.guids = append(r.guids, list...)
+	return r.since(from)
+}
+
+func (r *reporter) since(from int) []GUID { return r.guids[from:len(r.guids):len(r.guids)] }

@@ -1,0 +1,124 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+// State is what a client shows of itself.
+type State struct {
+	Player GUID
+	// Objects holds the known objects, the player included, in any order.
+	Objects []Object
+	Lists   []Lists
+	// Equipment is the placement list, head first.
+	Equipment []Placement
+	Request   Request
+	// HeldEvents and Placeholders (those with a timer) are FieldPending.
+	HeldEvents, Placeholders int
+	// Missing holds those of the client's top-level parts that this state leaves out.
+	Missing Fields
+}
+
+// Report is a client's answer to a StepState.
+type Report struct {
+	State
+	// Step is the index of the step that asked for it.
+	Step int
+	// Frame, within a StepIdle, counts from 0. Ended tells the report after
+	// that frame's end from the one after its advance.
+	Frame int64
+	Ended bool
+
+	// ChangesOnly says that Objects and Lists hold just what may have changed
+	// since the last report, and that Equipment counts only if EquipmentChanged.
+	ChangesOnly      bool
+	EquipmentChanged bool
+	// Gone and ListsGone name the objects and lists that are no more.
+	Gone, ListsGone []GUID
+
+	// Notices and Sent hold what happened since the last report.
+	Notices []Notice
+	Sent    []Sent
+}
+
+// Object is one known object.
+type Object struct {
+	GUID               GUID
+	Container, Wielder GUID
+	Location           EquipMask
+	// Stack is at least 1.
+	Stack  uint32
+	Parent GUID
+	// Cell is 0 unless the object is in the world itself. Origin and Rotation
+	// (w, x, y, z) mean something only then.
+	Cell     CellID
+	Origin   [3]float32
+	Rotation [4]float32
+	Velocity [3]float32
+	State    uint32
+	// Stamps are position, movement, state, vector, teleport, server control,
+	// force position, appearance and instance.
+	Stamps [9]Stamp
+
+	// Appearance is any number that changes when the object's looks do.
+	Appearance uint64
+	// Deadline is when the object expires, or 0.
+	Deadline time.Duration
+	// Children holds the known objects attached to this one.
+	Children []GUID
+
+	// Missing holds those of the client's fields that it has no value for here.
+	Missing Fields
+}
+
+// Lists is one container's contents, in order.
+type Lists struct {
+	Container    GUID
+	Items, Packs []GUID
+}
+
+// Placement is one wielded item.
+type Placement struct {
+	Item     GUID      `json:"item"`
+	Location EquipMask `json:"location"`
+}
+
+// Request is the inventory request that the server has not answered.
+type Request struct {
+	Outstanding bool
+	Item        GUID
+}
+
+// Notice is what the client tells its user interface of one move event.
+type Notice struct {
+	Item     GUID
+	From, To Triple
+	Slot     uint32
+}
+
+// Triple says who has an item.
+type Triple struct {
+	Container, Wielder GUID
+	Location           EquipMask
+}
+
+// Triple returns o's container, wielder and location.
+func (o *Object) Triple() Triple { return Triple{o.Container, o.Wielder, o.Location} }
+
+// Sent is a message that the client sent.
+type Sent struct {
+	// Step is the index of the step that sent it.
+	Step    int
+	Message Message
+}
+
+// decoded returns m as a message of the codec.
+func decoded(dir wire.Direction, m Message) *wire.Message {
+	if own, ok := m.(*wire.Message); ok {
+		return own
+	}
+	own, _ := wire.Decode(dir, m.Bytes()) // one that will not decode is a stub, and does nothing
+	return own
+}
