@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,11 +75,11 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 		case StepInput:
 			c.input(step.Input)
 		case StepOut:
-			w.Observe(decoded(wire.Out, step.Message))
+			w.Observe(wire.Of(wire.Out, step.Message))
 		case StepAdvance:
 			w.Advance(step.Length)
 		case StepIn:
-			w.Deliver(trace.Arrival{Message: decoded(wire.In, step.Message), ID: step.ID})
+			w.Deliver(trace.Arrival{Message: wire.Of(wire.In, step.Message), ID: step.ID})
 		case StepEndFrame:
 			w.EndFrame()
 		case StepState:
@@ -97,6 +98,8 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 func (c *Core) State() *State {
 	var whole reporter
 	whole.fillWhole(c.world)
+	slices.SortFunc(whole.Objects, func(a, b Object) int { return cmp.Compare(a.GUID, b.GUID) })
+	slices.SortFunc(whole.Lists, func(a, b Lists) int { return cmp.Compare(a.Container, b.Container) })
 	return &whole.State
 }
 

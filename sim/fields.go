@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"math/bits"
 	"strings"
 
@@ -59,4 +60,19 @@ func (f Fields) String() string {
 		}
 	}
 	return strings.Join(names, ", ")
+}
+
+// Value returns one of o's fields as text.
+func (o *Object) Value(field Fields) string {
+	switch {
+	case field&FieldStamps != 0:
+		return fmt.Sprint(o.Stamps[bits.TrailingZeros64(uint64(field))])
+	case field == FieldState:
+		return fmt.Sprintf("0x%X", o.State)
+	}
+	return fmt.Sprint(map[Fields]any{
+		FieldContainer: o.Container, FieldWielder: o.Wielder, FieldLocation: o.Location, FieldStack: o.Stack,
+		FieldParent: o.Parent, FieldCell: o.Cell, FieldOrigin: o.Origin, FieldRotation: o.Rotation,
+		FieldVelocity: o.Velocity, FieldAppearance: o.Appearance, FieldDeadline: o.Deadline, FieldChildren: o.Children,
+	}[field])
 }

@@ -1,9 +1,10 @@
 package sim
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"time"
-
-	"github.com/acreplay/acreplay/internal/wire"
 )
 
 // State is what a client shows of itself.
@@ -114,11 +115,16 @@ type Sent struct {
 	Message Message
 }
 
-// decoded returns m as a message of the codec.
-func decoded(dir wire.Direction, m Message) *wire.Message {
-	if own, ok := m.(*wire.Message); ok {
-		return own
+// String returns the triple as one line.
+func (t Triple) String() string {
+	return fmt.Sprintf("(container %v, wielder %v, location %v)", t.Container, t.Wielder, t.Location)
+}
+
+// Object returns the object g, or nil. The objects must be in guid order, as
+// in every State that this module returns.
+func (s *State) Object(g GUID) *Object {
+	if i, ok := slices.BinarySearchFunc(s.Objects, g, func(o Object, g GUID) int { return cmp.Compare(o.GUID, g) }); ok {
+		return &s.Objects[i]
 	}
-	own, _ := wire.Decode(dir, m.Bytes()) // one that will not decode is a stub, and does nothing
-	return own
+	return nil
 }

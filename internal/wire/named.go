@@ -1,0 +1,38 @@
+package wire
+
+// Of returns m if it is a *Message, and otherwise decodes its bytes. One that
+// will not decode is a stub, and does nothing.
+func Of(dir Direction, m interface{ Bytes() []byte }) *Message {
+	if own, ok := m.(*Message); ok {
+		return own
+	}
+	own, _ := Decode(dir, m.Bytes())
+	return own
+}
+
+// AppendNamed appends the guids that m names (ORD-6): its subject, the entries
+// of a list and the children of a description.
+func (m *Message) AppendNamed(dst []GUID) []GUID {
+	if m.Subject != 0 {
+		dst = append(dst, m.Subject)
+	}
+	var contents []Content
+	switch body := m.Body.(type) {
+	case *ViewContents:
+		contents = body.Contents
+	case *PlayerDescription:
+		contents = body.Inventory
+		for _, p := range body.Equipment {
+			dst = append(dst, p.Item)
+		}
+	}
+	for _, entry := range contents {
+		dst = append(dst, entry.Item)
+	}
+	if d := m.Description(); d != nil {
+		for _, child := range d.Physics.Children {
+			dst = append(dst, child.Object)
+		}
+	}
+	return dst
+}

@@ -1,0 +1,186 @@
+// Package invariants judges a client from outside, by its steps and its
+// reports alone.
+//
+//	checker := invariants.NewChecker(client)
+//	checker.Reset(invariants.Options{})
+//	err := checker.Run(steps) // with a state step after every other
+//	for _, finding := range checker.Findings() { ... }
+//
+// Package replay does this for a whole log.
+package invariants
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/mirror"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Options says what kind of steps a Checker will see.
+type Options struct {
+	// Hostile says that no server would send these messages, so the rules that
+	// hold for legal input only are off.
+	Hostile bool
+	// Recorded says that out steps are a real client's, complete and in their own order.
+	Recorded bool
+	// Assumed names objects whose descriptions stand in for lost ones (JOIN-6).
+	Assumed []sim.GUID
+	// Watch, if set, is called after every report has been judged.
+	Watch func(now time.Duration, step *sim.Step, report *sim.Report)
+}
+
+// Checker drives one client and checks each of its reports.
+type Checker struct {
+	client  sim.Client
+	hello   sim.Hello
+	options Options
+	onState func(*sim.Report)
+
+	// steps is the batch under way, of which done were given to the ledger.
+	steps []sim.Step
+	done  int
+	// idled is how many frames of an idle step at done have begun.
+	idled int64
+
+	mirror mirror.Mirror
+	ledger ledger.Ledger
+	// acted is the last input or out step since the last report, or nil.
+	acted *sim.Step
+	// skew is the silence inserted so far, which the log's times do not count.
+	skew      time.Duration
+	silent    bool
+	deadlines []deadline
+	recent    []recentMessage
+	// aside holds the guids that have a finding, and are judged no further.
+	aside    idmap.Map[sim.GUID, struct{}]
+	findings []Finding
+}
+
+// NewChecker returns a checker for client.
+func NewChecker(client sim.Client) *Checker {
+	c := &Checker{client: client, hello: client.Hello()}
+	c.onState = c.judge
+	c.Reset(Options{})
+	return c
+}
+
+// Reset forgets all state and findings. The next step should be a reset.
+func (c *Checker) Reset(options Options) {
+	c.options, c.skew, c.acted, c.findings = options, 0, nil, nil
+	c.ledger.Reset()
+	c.mirror.Reset(c.hello.Reports)
+	c.forgetSession()
+}
+
+func (c *Checker) forgetSession() {
+	c.deadlines, c.recent = c.deadlines[:0], c.recent[:0]
+	c.aside.Clear()
+}
+
+// Run gives the client a batch of steps and checks its reports. The error is the client's own.
+func (c *Checker) Run(steps []sim.Step) error {
+	c.steps, c.done, c.idled = steps, 0, 0
+	err := c.client.Run(steps, c.onState)
+	if err == nil {
+		c.catchUp(len(steps))
+	}
+	c.steps = nil
+	return err
+}
+
+// Findings returns what was found since Reset, the worst first.
+func (c *Checker) Findings() []Finding { return Merge(nil, c.findings...) }
+
+// State returns a copy of the client's last state.
+func (c *Checker) State() *sim.State { return c.mirror.State() }
+
+// Hash returns a hash of the client's last state.
+func (c *Checker) Hash() uint64 { return c.mirror.Hash() }
+
+// Now returns the log's time at the last report.
+func (c *Checker) Now() time.Duration { return c.ledger.Now - c.skew }
+
+// judge checks one report against the steps that led to it.
+func (c *Checker) judge(r *sim.Report) {
+	if r.Step < c.done || r.Step >= len(c.steps) {
+		panic(fmt.Sprintf("report for step %d, but steps %d to %d are left", r.Step, c.done, len(c.steps)-1))
+	}
+	c.catchUp(r.Step)
+	step := &c.steps[r.Step]
+	if step.Kind == sim.StepIdle {
+		c.idleTo(step, r.Frame+1)
+	} else if r.Step > 0 {
+		step = &c.steps[r.Step-1]
+	}
+	c.mirror.Apply(r)
+	if c.ledger.Step.Ended {
+		c.forgetSession()
+	} else {
+		c.checkObjects()
+		c.checkMoves(r)
+		c.checkRequest(r)
+	}
+	for _, o := range c.mirror.Changed {
+		if !o.Known {
+			c.ledger.Forget(o.Now.GUID)
+		}
+	}
+	c.ledger.Settle(c.view)
+	c.acted = nil
+	if c.options.Watch != nil && !c.silent {
+		c.options.Watch(c.Now(), step, r)
+	}
+}
+
+// catchUp gives the ledger the batch's steps before end.
+func (c *Checker) catchUp(end int) {
+	for ; c.done < end; c.done++ {
+		switch step := &c.steps[c.done]; step.Kind {
+		case sim.StepReset:
+			c.ledger.Reset()
+			c.ledger.Step.Ended, c.skew = true, 0
+		case sim.StepIn:
+			m := wire.Of(wire.In, step.Message)
+			c.ledger.Deliver(trace.Arrival{Message: m, ID: step.ID})
+			c.remember(m)
+		case sim.StepInput, sim.StepOut:
+			c.acted, c.ledger.Step.Active = step, true
+		case sim.StepAdvance:
+			c.advance(step.Length)
+		case sim.StepEndFrame:
+			c.ledger.Step.Active = true
+		case sim.StepIdle:
+			c.idleTo(step, step.Frames)
+			c.idled = 0
+		case sim.StepState:
+		}
+	}
+}
+
+func (c *Checker) idleTo(step *sim.Step, frames int64) {
+	if frames > c.idled {
+		c.advance(time.Duration(frames-c.idled) * step.Length)
+		c.idled = frames
+	}
+	c.ledger.Step.Active = true
+}
+
+func (c *Checker) advance(length time.Duration) {
+	c.ledger.Advance(length)
+	if c.silent {
+		c.skew += length
+	}
+}
+
+func (c *Checker) view(g sim.GUID) (*sim.Object, sim.Fields) {
+	o := c.mirror.Get(g)
+	if o == nil {
+		return nil, 0
+	}
+	return o, c.mirror.Reports &^ o.Missing
+}

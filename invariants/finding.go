@@ -1,0 +1,103 @@
+package invariants
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Level says how much a finding matters.
+type Level string
+
+// Only an error fails a run.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Info    Level = "info"
+)
+
+// Fault says who must mend a finding.
+type Fault string
+
+// The parties.
+const (
+	// ClientFault is the client under test.
+	ClientFault Fault = "client"
+	// RecordedFault is the client whose messages a log holds.
+	RecordedFault Fault = "recorded client"
+	// ServerFault is the server: a correct client fares no better.
+	ServerFault Fault = "server"
+	// NoFault is nobody: the log is damaged or incomplete, or the difference is harmless.
+	NoFault Fault = "none"
+)
+
+// Finding is a broken rule, with all its occurrences that have one cause.
+type Finding struct {
+	// Rule is a name from Rules.
+	Rule  string `json:"rule"`
+	Level Level  `json:"level"`
+	// Time, GUID, Message and Record tell of the first occurrence.
+	Time    time.Duration `json:"-"`
+	GUID    sim.GUID      `json:"guid"`
+	Message string        `json:"message"`
+	// Cause is the rule, the kind of message and the field. It is the same on
+	// every seed and survives shrinking.
+	Cause string `json:"cause"`
+	Count int    `json:"count"`
+	Fault Fault  `json:"fault"`
+	// Record is the id of the log's record that broke the rule, or 0.
+	Record uint32 `json:"record,omitempty"`
+	// Log and Messages are set by a search: the path of the shrunk case, and
+	// the number of inbound messages in it.
+	Log      string `json:"log,omitempty"`
+	Messages int    `json:"messages,omitempty"`
+}
+
+// String returns the finding as one line.
+func (f Finding) String() string {
+	return fmt.Sprintf("%s %s at %.2f s: %s", f.Level, f.Rule, f.Time.Seconds(), f.Message)
+}
+
+type plainFinding Finding
+
+type findingJSON struct {
+	plainFinding
+	Seconds float64 `json:"t"`
+}
+
+// MarshalJSON writes Time as "t", in seconds.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	return json.Marshal(findingJSON{plainFinding(f), float64(f.Time) / 1e9})
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (f *Finding) UnmarshalJSON(data []byte) error {
+	var read findingJSON
+	err := json.Unmarshal(data, &read)
+	*f = Finding(read.plainFinding)
+	f.Time = time.Duration(read.Seconds*1e9 + 0.5)
+	return err
+}
+
+// Merge adds the findings of more to findings: one for each cause and level,
+// the worst first and otherwise in the order given.
+func Merge(findings []Finding, more ...Finding) []Finding {
+	for _, f := range more {
+		if i := indexOf(findings, f.Cause, f.Level); i >= 0 {
+			findings[i].Count += f.Count
+		} else {
+			findings = append(findings, f)
+		}
+	}
+	rank := func(f Finding) int { return slices.Index([]Level{Error, Warning, Info}, f.Level) }
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	return findings
+}
+
+func indexOf(findings []Finding, cause string, level Level) int {
+	return slices.IndexFunc(findings, func(f Finding) bool { return f.Cause == cause && f.Level == level })
+}

@@ -1,0 +1,144 @@
+package ledger
+
+import (
+	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+// stream is one recipient's game events (ORD-2).
+type stream struct {
+	// next is the number that is due, once any event was handled.
+	next    uint32
+	started bool
+	held    idmap.Map[uint32, trace.Arrival]
+}
+
+// Deliver takes one inbound message.
+func (l *Ledger) Deliver(a trace.Arrival) {
+	l.Step.Last = a
+	switch {
+	case a.Class == wire.ClassEvent && a.Recipient != 0:
+		l.offer(a)
+	case a.Class != wire.ClassWorld:
+		l.handleUI(a)
+	case l.Player != 0:
+		l.handleWorld(a)
+	default:
+		l.beforeLogin(a)
+	}
+}
+
+// beforeLogin holds world messages until PlayerCreate (OBJ-16).
+func (l *Ledger) beforeLogin(a trace.Arrival) {
+	l.Step.Active = true
+	login, ok := a.Body.(*wire.PlayerCreate)
+	if !ok {
+		l.early = append(l.early, a)
+		// A client that handles it at once has still been told of the object.
+		l.Step.name(a.Subject, a).Described = a.Description() != nil
+		return
+	}
+	if l.Player = login.Player; l.Player == 0 {
+		return
+	}
+	for i := 0; i < len(l.early); i++ {
+		l.handleWorld(l.early[i])
+	}
+	l.early = l.early[:0]
+}
+
+func (l *Ledger) offer(a trace.Arrival) {
+	s, added := l.streams.Add(a.Recipient)
+	if added {
+		s.next, s.started = 1, false
+		s.held.Clear()
+	}
+	known := l.objects.Get(a.Recipient) != nil
+	if known && (a.Sequence == s.next || a.Sequence == 0 && !s.started) {
+		s.next, s.started = a.Sequence+1, true
+		l.handleUI(a)
+		l.drain(a.Recipient)
+		return
+	}
+	l.Step.Refusal = OutOfTurn
+	if known && a.Sequence <= s.next-1 {
+		return
+	}
+	if slot, added := s.held.Add(a.Sequence); added {
+		*slot = a
+		l.held++
+	}
+}
+
+// drain handles the held events that are now due.
+func (l *Ledger) drain(recipient wire.GUID) {
+	for l.held > 0 {
+		s := l.streams.Get(recipient)
+		if s == nil {
+			return
+		}
+		number := s.next
+		if !s.started && s.held.Get(0) != nil {
+			number = 0
+		}
+		slot := s.held.Get(number)
+		if slot == nil {
+			return
+		}
+		a := *slot
+		s.held.Delete(number)
+		s.next, s.started = number+1, true
+		l.held--
+		l.handleUI(a)
+	}
+}
+
+// release handles what waited for g's description (OBJ-9).
+func (l *Ledger) release(g wire.GUID) {
+	l.drain(g)
+	p := l.parked.Get(g)
+	if p == nil {
+		return
+	}
+	l.age(g, p)
+	messages, doubtful := p.messages, p.doubtful
+	p.messages = nil // replays may park again, and must not write over these
+	l.parked.Delete(g)
+	for i, a := range messages {
+		if i < doubtful {
+			l.doubt(a)
+		} else {
+			l.handleWorld(a)
+		}
+	}
+}
+
+// doubt allows all that a message could do which the client may have let expire.
+func (l *Ledger) doubt(a trace.Arrival) {
+	e := l.Step.name(a.Subject, a)
+	e.Doubtful, e.Described, e.Answers = true, true, true
+	l.Step.Head = 0
+	if parent, ok := a.Body.(*wire.ParentEvent); ok && (l.objects.Get(parent.Child) == nil || l.objects.Get(parent.Parent) == nil) {
+		missing := parent.Child
+		if l.objects.Get(parent.Parent) == nil {
+			missing = parent.Parent
+		}
+		l.park(missing, a)
+		p := l.parked.Get(missing)
+		p.doubtful = len(p.messages)
+	}
+	if a.Description() == nil {
+		return
+	}
+	if p := l.parked.Get(a.Subject); p != nil {
+		// Whether these were released is in doubt too; they stay for the other case.
+		waiting := p.messages
+		p.doubtful, p.messages = len(waiting), nil
+		for _, other := range waiting {
+			l.doubt(other)
+		}
+		p.messages = append(waiting, p.messages...)
+		p.doubtful = len(p.messages)
+	}
+}

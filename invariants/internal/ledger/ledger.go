@@ -1,0 +1,167 @@
+// Package ledger works out, from a log's messages alone, which of them each
+// step must handle and what that allows a client to change. It shares no code
+// with the core: a check never calls the code that it checks.
+package ledger
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// parkedLife is how long a placeholder keeps its messages, unless a list or an
+// attachment stops its timer (OBJ-14).
+const parkedLife = 25 * time.Second
+
+// Ledger tracks held events, parked messages and stamp gates.
+type Ledger struct {
+	Now    time.Duration
+	Player wire.GUID
+	// Described says that a PlayerDescription was handled.
+	Described bool
+	// Step is what happened since the last Settle.
+	Step Step
+
+	objects idmap.Map[wire.GUID, Object]
+	parked  idmap.Map[wire.GUID, parking]
+	// swept is when expired parkings were last looked for.
+	swept   time.Duration
+	streams idmap.Map[wire.GUID, stream]
+	held    int
+	early   []trace.Arrival
+}
+
+// Object is what the messages have said of a known object.
+type Object struct {
+	Stamps wire.Stamps
+	Facts  Facts
+	// ByProperty says that a placement property last wrote its container or
+	// wielder, and Inconsistent that its description gave it both (CHK-10).
+	ByProperty, Inconsistent bool
+
+	properties []propertyStamp
+}
+
+// Facts are the fields of an item that no client reports.
+type Facts struct {
+	Class, Type, Behavior, Priority uint32
+	ValidLocations                  wire.EquipMask
+	ItemCapacity, PackCapacity      uint32
+	AmmoType, CombatUse, MaxStack   uint32
+}
+
+// IsPack reports whether the item belongs among packs (INV-1).
+func (f *Facts) IsPack() bool {
+	return f.Behavior&wire.BehaviorPackSlot != 0 || f.ItemCapacity != 0 || f.PackCapacity != 0
+}
+
+type parking struct {
+	messages []trace.Arrival
+	last     time.Duration
+	// doubtful is how many of messages, from the first, a client may have let expire.
+	doubtful int
+}
+
+// Reset forgets everything, the time too.
+func (l *Ledger) Reset() {
+	l.Now, l.swept = 0, 0
+	l.endSession()
+	l.Step.clear()
+}
+
+func (l *Ledger) endSession() {
+	l.objects.Clear()
+	l.parked.Clear()
+	l.streams.Clear()
+	l.Player, l.Described, l.held, l.early = 0, false, 0, l.early[:0]
+}
+
+// Object returns the known object g, or nil.
+func (l *Ledger) Object(g wire.GUID) *Object { return l.objects.Get(g) }
+
+// Held returns the number of game events that wait.
+func (l *Ledger) Held() int { return l.held }
+
+// Advance lets time pass.
+func (l *Ledger) Advance(length time.Duration) {
+	l.Now += max(length, 0)
+	l.Step.Advanced, l.Step.Active = true, true
+	if l.Now-l.swept <= parkedLife {
+		return
+	}
+	l.swept = l.Now
+	for i := l.parked.Len() - 1; i >= 0; i-- {
+		if g, p := l.parked.Keys()[i], l.parked.Values()[i]; l.age(g, p) == 0 {
+			l.parked.Delete(g)
+		}
+	}
+}
+
+// age lets a parking expire, and returns how many messages it keeps. Those
+// about g itself can go, since all of a new object is the client's to set.
+func (l *Ledger) age(g wire.GUID, p *parking) int {
+	if l.Now-p.last > parkedLife && p.doubtful < len(p.messages) {
+		kept := p.messages[:0]
+		for _, a := range p.messages {
+			if _, isParent := a.Body.(*wire.ParentEvent); a.Subject != g || isParent {
+				kept = append(kept, a)
+			}
+		}
+		p.messages, p.doubtful = kept, len(kept)
+	}
+	return len(p.messages)
+}
+
+func (l *Ledger) park(g wire.GUID, a trace.Arrival) {
+	p, added := l.parked.Add(g)
+	if added {
+		*p = parking{messages: p.messages[:0]}
+	}
+	l.age(g, p)
+	p.messages, p.last = append(p.messages, a), l.Now
+	l.Step.Active = true
+}
+
+// Settle ends the step. It takes the client's word on which of the objects
+// concerned still exist and on their stamps, so that a difference is judged
+// once and never makes the ledger misjudge what follows.
+func (l *Ledger) Settle(view func(wire.GUID) (*sim.Object, sim.Fields)) {
+	for _, g := range l.Step.effects.Keys() {
+		own := l.objects.Get(g)
+		if own == nil {
+			continue
+		}
+		shown, fields := view(g)
+		if shown == nil {
+			l.Forget(g)
+			continue
+		}
+		for channel := range own.Stamps {
+			if fields&(1<<channel) != 0 {
+				own.Stamps[channel] = shown.Stamps[channel]
+			}
+		}
+	}
+	l.Step.clear()
+}
+
+// Forget drops an object that the client no longer knows.
+func (l *Ledger) Forget(g wire.GUID) {
+	if l.objects.Get(g) == nil {
+		return
+	}
+	l.objects.Delete(g)
+	if s := l.streams.Get(g); s != nil {
+		l.held -= s.held.Len()
+		l.streams.Delete(g)
+	}
+}
+
+// Newer reports whether stamp is newer than than (OBJ-2).
+func Newer(stamp, than wire.Stamp) bool {
+	ahead := int16(stamp - than)
+	return ahead > 0 || ahead == -0x8000 && stamp < than
+}

@@ -1,0 +1,105 @@
+package invariants
+
+import (
+	"slices"
+
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Rule is one thing that is checked.
+type Rule struct {
+	// Name is what findings call it, and ID its line in the rule reference.
+	Name, ID string
+	// Needs is what a client must report for the whole rule to be checked.
+	Needs sim.Fields
+	// Meaning says what must hold, and Cause why it usually does not.
+	Meaning, Cause string
+	// Fault is who usually has to mend it.
+	Fault Fault
+}
+
+// Rules lists every rule that a finding can name.
+func Rules() []Rule { return slices.Concat(objectRules, quietRules) }
+
+const triple = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
+
+var objectRules = []Rule{
+	{"stamp-order", "CHK-1", sim.FieldStamps,
+		"A stamp only ever changes to a newer one.",
+		"Stamps are compared with a plain > or >=, which fails where they wrap.", ClientFault},
+	{"stamp-channel", "CHK-2", sim.FieldStamps,
+		"A message changes only the stamps of its own channels.",
+		"PlayerTeleport stores its stamp, or two channels share a counter.", ClientFault},
+	{"dropped-message", "CHK-3", 0,
+		"A message whose stamp is not newer changes nothing.",
+		"The message is applied before, or without, its stamp test.", ClientFault},
+	{"one-writer", "CHK-4", sim.FieldVelocity | sim.FieldState,
+		"Velocity, state word and appearance each have one kind of message that writes them.",
+		"A handler installs a field that it should decode and discard.", ClientFault},
+	{"one-instance", "CHK-5", 0,
+		"A message for another instance of an object leaves this one alone.",
+		"A late DeleteObject from an object's last life kills the present one.", ClientFault},
+	{"one-place", "CHK-6", sim.FieldParent | sim.FieldCell,
+		"An object is in the world, attached to a known parent, or nowhere, and the links agree.",
+		"Destroying or moving a parent or child mends only one end of the link.", ClientFault},
+	{"move-applied", "CHK-7", triple,
+		"After a move event an item's container, wielder and location are the event's.",
+		"The three fields are updated apart, and one is forgotten.", ClientFault},
+	{"one-list", "CHK-8", sim.FieldLists,
+		"After a move an item is listed at most once, by its new container.",
+		"A viewed list is not told when an item leaves it.", ClientFault},
+	{"equipment-order", "CHK-9", sim.FieldEquipment,
+		"A wielded item goes to the head of the equipment, and an unwielded one leaves it.",
+		"Equipment is kept by guid or slot, or an entry outlives its item.", ClientFault},
+	{"one-owner", "CHK-10", sim.FieldContainer | sim.FieldWielder,
+		"No item is both wielded by the player and in a container.",
+		"Container and wielder have separate writers.", ClientFault},
+	{"server-moves-items", "CHK-11", triple,
+		"Only a move event or a description changes who has an item that the player owns.",
+		"The client acts on its own request, on ViewContents, or on the zeros that ACE sends with a wield.", ClientFault},
+	{"move-notice", "CHK-12", sim.FieldNotices,
+		"Each move event gives exactly one notice, with the item's true old owner.",
+		"Notices for unknown items are held back, or the old owner is read after the change.", ClientFault},
+	{"no-stubs", "CHK-13", 0,
+		"Only a description makes an object known.",
+		"A move event or a list entry makes an empty object to hang on to.", ClientFault},
+	{"one-request", "CHK-14", sim.FieldRequest,
+		"One inventory request is outstanding at most, and only its answer or a refusal clears it.",
+		"A second request is let through, or any move clears the first.", ClientFault},
+	{"event-order", "CHK-15", 0,
+		"Game events take effect in number order, each once.",
+		"Events are handled as they arrive.", ClientFault},
+	{"expiry", "CHK-16", sim.FieldDeadline,
+		"No object outlives its deadline, and DeleteObject never destroys the player.",
+		"A timer is lost, or the player is deleted like any object.", ClientFault},
+	{"request-overlap", "REC-1", sim.FieldRequest,
+		"A recorded client sends no inventory request while one is unanswered.",
+		"The capture lacks the answer, or that client is laxer than retail.", RecordedFault},
+}
+
+var quietRules = []Rule{
+	{"lists-agree", "CHK-18", sim.FieldLists | sim.FieldContainer,
+		"Once all is quiet, lists hold exactly the known items of their containers.",
+		"An item's description or move was lost, or packs are listed among items.", ClientFault},
+	{"equipment-agrees", "CHK-19", sim.FieldEquipment | sim.FieldWielder | sim.FieldLocation,
+		"Once all is quiet, the equipment is exactly what the player wields, and every item fits its slot.",
+		"An entry is stale, or the server accepted a wield that it should refuse.", ClientFault},
+	{"items-in-place", "CHK-20", triple | sim.FieldParent | sim.FieldCell,
+		"Once all is quiet, hand items hang on the player and packed items are nowhere.",
+		"A ParentEvent or PickupEvent that came before its object was thrown away.", ClientFault},
+	{"nothing-pending", "CHK-21", sim.FieldRequest,
+		"Once all is quiet, no request, game event or message is still waiting.",
+		"A refusal that names another guid does not clear the request, or the log lacks a message.", ClientFault},
+	{"order-independent", "REC-4", 0,
+		"A legal reordering ends in the same state as the log's own order.",
+		"Messages that come before their object are thrown away.", ClientFault},
+	{"race", "ORD-6", 0,
+		"Under this order even the retail client ends in another state.",
+		"The server sends two messages whose order matters and that nothing keeps in order.", ServerFault},
+	{"damaged-log", "LOG-1", 0,
+		"Every record of a log can be read and decoded.",
+		"The recorder was killed, the file was cut, or a message has a layout of its own.", NoFault},
+	{"client-failed", "LOG-2", 0,
+		"A client answers every step.",
+		"It panicked, exited, hung or answered with an error.", ClientFault},
+}
