@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ func Bugs() []Bug {
 	return bugs
 }
 
+// ErrLimit is in the error of a Core whose steps passed one of its limits.
+var ErrLimit = errors.New("too much for the core")
+
 // Core is the reference client. Two cores share nothing; one is not safe for
 // concurrent use.
 type Core struct {
@@ -62,8 +66,8 @@ func (c *Core) Hello() Hello {
 }
 
 // Run takes the steps in order. Its reports hold changes only, except the
-// first after a reset or a log-off. It fails only if the steps pass one of the
-// core's limits, and must then be reset.
+// first after a reset or a log-off. It fails only with ErrLimit, and must then
+// be reset.
 func (c *Core) Run(steps []Step, report func(*Report)) error {
 	w := c.world
 	for i := range steps {
@@ -88,7 +92,7 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 			c.idle(i, step, report)
 		}
 		if err := w.Objects.Err; err != nil {
-			return fmt.Errorf("core: %w", err)
+			return fmt.Errorf("%w: %w", ErrLimit, err)
 		}
 	}
 	return nil

@@ -36,3 +36,12 @@ func (m *Message) AppendNamed(dst []GUID) []GUID {
 	}
 	return dst
 }
+
+// EndsSession reports whether m makes a client forget everything (OBJ-17).
+func (m *Message) EndsSession() bool {
+	switch m.Body.(type) {
+	case *LogOff, *ServerReady:
+		return true
+	}
+	return false
+}

@@ -61,6 +61,7 @@ func (inv *Inventory) DescribePlayer(d *wire.PlayerDescription) {
 			inv.assign(o.GUID, Triple{})
 		}
 	}
+	inv.traceEntries(player)
 	inv.Lists.replace(player, d.Inventory, false)
 	for _, entry := range d.Inventory {
 		inv.assign(entry.Item, Triple{Container: player})

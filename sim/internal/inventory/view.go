@@ -11,6 +11,7 @@ func (inv *Inventory) View(v *wire.ViewContents) {
 	if len(v.Contents) > maxListed {
 		inv.Table.Exceeded("entries of one list", maxListed)
 	}
+	inv.traceEntries(v.Container)
 	inv.Lists.replace(v.Container, v.Contents, true)
 	if inv.Table.Bugs.Has(bug.ViewTakesOwnership) {
 		for _, entry := range v.Contents {
@@ -33,9 +34,7 @@ func (inv *Inventory) View(v *wire.ViewContents) {
 
 // Close discards a container's lists (INV-8).
 func (inv *Inventory) Close(container wire.GUID) {
-	for g := range inv.Lists.entries(container) {
-		inv.Table.Trace.Wrote(g, trace.Contents)
-	}
+	inv.traceEntries(container)
 	if inv.ground == container {
 		inv.SetGround(0)
 		inv.answer(container)
@@ -70,5 +69,14 @@ func (inv *Inventory) eachContent(container wire.GUID, visit func(wire.GUID)) {
 func (inv *Inventory) cancelTimer(g wire.GUID) {
 	if o := inv.Table.Entry(g); o != nil {
 		inv.Table.CancelTimer(o)
+	}
+}
+
+// traceEntries notes that a container's present entries are about to be dropped.
+func (inv *Inventory) traceEntries(container wire.GUID) {
+	if inv.Table.Trace != nil {
+		for g := range inv.Lists.entries(container) {
+			inv.Table.Trace.Wrote(g, trace.Contents)
+		}
 	}
 }

@@ -1,0 +1,128 @@
+// Package order turns a log's baseline into another order of arrival. A
+// schedule is data, the delay of each record; a seed only generates it.
+package order
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+)
+
+// The longest delays. ACE's sender holds a bundle for milliseconds; a lost
+// packet must come again before a parked message can expire (REC-3).
+const (
+	MaxWireDelay    = 100 * time.Millisecond
+	MaxLossDelay    = 15 * time.Second
+	MaxHostileDelay = 40 * time.Second
+)
+
+// Network says which orders can happen.
+type Network struct {
+	Class replay.Order
+	// EventsInOrder keeps game events from passing one another.
+	EventsInOrder bool
+
+	// lastEvent is when the last game event arrives.
+	lastEvent time.Duration
+	// waiting holds world messages under way, the larger ones first, with the later arrivals last.
+	waiting []waiting
+}
+
+type waiting struct {
+	size    int
+	arrival time.Duration
+}
+
+// Restart forgets the messages under way.
+func (n *Network) Restart() { n.lastEvent, n.waiting = 0, n.waiting[:0] }
+
+// Admit returns the delay nearest to want that the class allows for m, sent
+// now. It must see every inbound message, in the order sent.
+func (n *Network) Admit(m *wire.Message, now, want time.Duration) time.Duration {
+	if n.Class == replay.OrderWire {
+		return n.admitWire(m, now, want)
+	}
+	if m.Class == wire.ClassEvent && n.EventsInOrder {
+		n.lastEvent = max(n.lastEvent, now+want)
+		return n.lastEvent - now
+	}
+	return want
+}
+
+// admitWire is ORD-3: the UI queue keeps its order and may pass the world
+// queue, in which a message is passed only by smaller ones.
+func (n *Network) admitWire(m *wire.Message, now, want time.Duration) time.Duration {
+	if m.Class != wire.ClassWorld {
+		return 0
+	}
+	n.waiting = slices.DeleteFunc(n.waiting, func(w waiting) bool { return w.arrival <= now })
+	arrival := now + min(want, MaxWireDelay)
+	if arrival == now && len(n.waiting) == 0 {
+		return 0
+	}
+	size := m.Len()
+	for _, w := range n.waiting {
+		if w.size <= size {
+			arrival = max(arrival, w.arrival)
+		}
+	}
+	n.waiting = append(n.waiting, waiting{size, arrival})
+	return arrival - now
+}
+
+// Arrange appends to dst the records of a baseline in their order of arrival.
+// In a baseline a record's Time is when it was sent, and its Delay a wish that
+// the network may adjust; so any subset of a schedule is a legal schedule.
+func (n *Network) Arrange(dst, baseline []replay.Record) []replay.Record {
+	n.Restart()
+	from := len(dst)
+	for i := range baseline {
+		r := baseline[i]
+		if r.Kind == replay.RecordIn && !r.Assumed {
+			r.Delay = n.Admit(wire.Of(wire.In, r.Message), r.Time, r.Delay)
+			r.Time += r.Delay
+		}
+		dst = append(dst, r)
+	}
+	sortByArrival(dst[from:])
+	return dst
+}
+
+// sortByArrival sorts stably by time. Only delayed records are out of place,
+// so they are taken out, sorted, and merged back in.
+func sortByArrival(records []replay.Record) {
+	var late []replay.Record
+	prompt := records[:0]
+	for i := range records {
+		if records[i].Delay > 0 {
+			late = append(late, records[i])
+		} else {
+			prompt = append(prompt, records[i])
+		}
+	}
+	slices.SortStableFunc(late, func(a, b replay.Record) int { return cmp.Compare(a.Time, b.Time) })
+	for at, p, l := len(records)-1, len(prompt)-1, len(late)-1; l >= 0; at-- {
+		// At equal times the delayed record was sent first, and stays first.
+		if p >= 0 && prompt[p].Time >= late[l].Time {
+			records[at], p = prompt[p], p-1
+		} else {
+			records[at], l = late[l], l-1
+		}
+	}
+}
+
+// Baseline is the inverse of Arrange: it sorts records, which must have ids,
+// by the time they were sent.
+func Baseline(records []replay.Record) []replay.Record {
+	baseline := slices.Clone(records)
+	for i := range baseline {
+		baseline[i].Time = max(baseline[i].Time-baseline[i].Delay, 0)
+	}
+	slices.SortStableFunc(baseline, func(a, b replay.Record) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID))
+	})
+	return baseline
+}

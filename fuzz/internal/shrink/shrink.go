@@ -1,0 +1,189 @@
+// Package shrink deletes from a case until no single deletion keeps its fault.
+package shrink
+
+import (
+	"slices"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Test reports whether a baseline, with its delays, still shows the fault.
+type Test func(baseline []replay.Record) bool
+
+// shrinker holds the smallest baseline so far that passes the test.
+type shrinker struct {
+	records []replay.Record
+	test    Test
+}
+
+// Minimal returns the smallest baseline it can reach from one that passes
+// test. focus is the object that the fault is about, or 0.
+func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
+	s := shrinker{baseline, test}
+	s.keepOnly(focus)
+	s.keepIf(func(r *replay.Record) bool { return r.Kind != replay.RecordFrame })
+	s.deleteGroups(func(r *replay.Record) uint32 { return r.Op })
+	s.deleteGroups(func(r *replay.Record) uint32 { return uint32(subject(r)) })
+	for progress := true; progress; {
+		s.deleteRecords()
+		// Each of these can make another record needless.
+		progress = s.undoDelays()
+		progress = s.trimLists() || progress
+		progress = s.closeGaps() || progress
+	}
+	return s.records
+}
+
+// try adopts a candidate if it passes.
+func (s *shrinker) try(candidate []replay.Record) bool {
+	if !s.test(candidate) {
+		return false
+	}
+	s.records = candidate
+	return true
+}
+
+// keepIf tries to delete all the records that keep turns down.
+func (s *shrinker) keepIf(keep func(*replay.Record) bool) bool {
+	var kept []replay.Record
+	for i := range s.records {
+		if r := &s.records[i]; keep(r) || isLogin(r) {
+			kept = append(kept, *r)
+		}
+	}
+	return len(kept) < len(s.records) && s.try(kept)
+}
+
+// keepOnly tries the shortcut that mostly works: all that a fault needs is the
+// messages about its object, and the descriptions of the player and its holders.
+func (s *shrinker) keepOnly(focus sim.GUID) {
+	if focus == 0 {
+		return
+	}
+	needed := map[sim.GUID]bool{}
+	for i := range s.records {
+		if r := &s.records[i]; isLogin(r) || names(r, focus) {
+			for _, g := range related(r) {
+				needed[g] = true
+			}
+		}
+	}
+	s.keepIf(func(r *replay.Record) bool {
+		m := message(r)
+		if m == nil {
+			return r.Kind != replay.RecordInput || names(r, focus)
+		}
+		_, describesPlayer := m.Body.(*wire.PlayerDescription)
+		return names(r, focus) || describesPlayer || m.Description() != nil && needed[m.Subject]
+	})
+}
+
+// deleteGroups deletes whole operations or objects. Group 0 is no group.
+func (s *shrinker) deleteGroups(group func(*replay.Record) uint32) {
+	var groups []uint32
+	seen := map[uint32]bool{0: true}
+	for i := range s.records {
+		if g := group(&s.records[i]); !seen[g] {
+			groups, seen[g] = append(groups, g), true
+		}
+	}
+	byChunks(len(groups), func(from, to int) bool {
+		doomed := map[uint32]bool{}
+		for _, g := range groups[from:to] {
+			doomed[g] = true
+		}
+		return s.keepIf(func(r *replay.Record) bool { return !doomed[group(r)] })
+	})
+}
+
+// deleteRecords deletes runs of records, and at last each one alone, until none can go.
+func (s *shrinker) deleteRecords() {
+	for before := -1; len(s.records) != before; {
+		before = len(s.records)
+		ids := make([]uint32, len(s.records))
+		for i := range s.records {
+			ids[i] = s.records[i].ID
+		}
+		byChunks(len(ids), func(from, to int) bool {
+			doomed := slices.Sorted(slices.Values(ids[from:to]))
+			return s.keepIf(func(r *replay.Record) bool {
+				_, found := slices.BinarySearch(doomed, r.ID)
+				return !found
+			})
+		})
+	}
+}
+
+// byChunks tries to act on all of n things, and where that fails on each half,
+// down to single ones. Later things go first: nothing before them needs them.
+func byChunks(n int, act func(from, to int) bool) bool {
+	var split func(from, to int) bool
+	split = func(from, to int) bool {
+		if to == from {
+			return false
+		}
+		if acted := act(from, to); acted || to-from == 1 {
+			return acted
+		}
+		middle := (from + to) / 2
+		later := split(middle, to)
+		return split(from, middle) || later
+	}
+	return split(0, n)
+}
+
+func message(r *replay.Record) *wire.Message {
+	switch r.Kind {
+	case replay.RecordIn:
+		return wire.Of(wire.In, r.Message)
+	case replay.RecordOut:
+		return wire.Of(wire.Out, r.Message)
+	default:
+		return nil
+	}
+}
+
+// isLogin reports whether r is a PlayerCreate. It always stays: without it the
+// case would be replayed as a capture that begins in mid-play (JOIN-5).
+func isLogin(r *replay.Record) bool {
+	if r.Kind != replay.RecordIn {
+		return false
+	}
+	_, ok := message(r).Body.(*wire.PlayerCreate)
+	return ok
+}
+
+func subject(r *replay.Record) sim.GUID {
+	if m := message(r); m != nil {
+		return m.Subject
+	}
+	if r.Kind == replay.RecordInput {
+		return r.Input.Item
+	}
+	return 0
+}
+
+func names(r *replay.Record, g sim.GUID) bool {
+	m := message(r)
+	return subject(r) == g || m != nil && slices.Contains(m.AppendNamed(nil), g)
+}
+
+// related returns the objects that must be known for r to have its effect.
+func related(r *replay.Record) []sim.GUID {
+	m := message(r)
+	if m == nil {
+		return nil
+	}
+	if d := m.Description(); d != nil {
+		return []sim.GUID{d.Object, d.Physics.Parent.Object, d.Weenie.Container}
+	}
+	switch body := m.Body.(type) {
+	case *wire.PlayerCreate:
+		return []sim.GUID{body.Player}
+	case *wire.ParentEvent:
+		return []sim.GUID{body.Parent}
+	}
+	return []sim.GUID{m.Subject}
+}

@@ -1,0 +1,210 @@
+// Package fuzz searches for orders of messages that break a client, and
+// shrinks each to a few messages.
+//
+//	result, err := fuzz.Search(ctx, fuzz.Config{NewClient: newMyClient, Logs: logs, Runs: 1000})
+//	if err != nil { ... }
+//	for _, c := range result.Cases {
+//		fmt.Println(c.Finding)
+//		c.Log.Save(c.Finding.Rule + ".jsonl")
+//	}
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Config sets up a search. With the same Seed, and bounded by Runs alone, a
+// search finds the same cases on any machine and with any number of Jobs.
+type Config struct {
+	// NewClient makes one client for each job. Search closes those that are io.Closers.
+	NewClient func() (sim.Client, error)
+	// Logs are the logs to reorder.
+	Logs []*replay.Log
+	// Player is as in replay.Options.
+	Player sim.GUID
+	Seed   uint64
+	// Runs and Time bound the search; at least one must be set.
+	Runs int
+	Time time.Duration
+	// Jobs is how many runs go on at once; 0 means 1.
+	Jobs int
+	// Orders are the classes to draw from; by default wire and loss.
+	Orders []replay.Order
+	// Known lists causes that need no case.
+	Known []string
+	// Progress and Found, if set, are called from the caller's goroutine: now
+	// and then, and with each case once it is shrunk.
+	Progress func(Progress)
+	Found    func(*Case)
+}
+
+// Progress is how far a search has come.
+type Progress struct {
+	Runs, Messages int64
+	Elapsed        time.Duration
+	Cases          int
+}
+
+// Result is what a search found.
+type Result struct {
+	Runs, Messages int64
+	Elapsed        time.Duration
+	// Cases holds one case for each cause, in the order found.
+	Cases []*Case
+	// Others holds the findings that got no case: races, known causes, and damage to the logs.
+	Others []invariants.Finding
+}
+
+// The runs between two merges. Rounds start small, so that a first finding comes soon.
+const (
+	firstRound   = 8
+	largestRound = 2048
+)
+
+// search is one search under way.
+type search struct {
+	Config
+	recordings []*recording
+	workers    []*worker
+	started    time.Time
+	result     Result
+}
+
+// Search runs until a bound is reached or ctx ends, and returns what it found.
+func Search(ctx context.Context, c Config) (*Result, error) {
+	s := &search{Config: c, started: time.Now()}
+	defer s.close()
+	if err := s.prepare(); err != nil {
+		return nil, err
+	}
+	running := ctx
+	if c.Time > 0 {
+		var cancel context.CancelFunc
+		running, cancel = context.WithDeadline(ctx, s.started.Add(c.Time))
+		defer cancel()
+	}
+	next := int64(0)
+	for size := int64(firstRound); running.Err() == nil && (c.Runs == 0 || next < int64(c.Runs)); {
+		end := next + size
+		if c.Runs > 0 {
+			end = min(end, int64(c.Runs))
+		}
+		began := time.Now()
+		if err := s.merge(ctx, s.round(running, next, end)); err != nil {
+			return nil, err
+		}
+		// The size of a round changes when findings are seen, never which.
+		if next = end; time.Since(began) < 200*time.Millisecond {
+			size = min(2*size, largestRound)
+		}
+		if c.Progress != nil {
+			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})
+		}
+	}
+	s.result.Elapsed = time.Since(s.started)
+	return &s.result, nil
+}
+
+func (s *search) prepare() error {
+	switch {
+	case s.NewClient == nil:
+		return errors.New("a search needs NewClient")
+	case s.Runs < 0 || s.Time < 0 || s.Runs == 0 && s.Time == 0:
+		return errors.New("a search needs a number of runs or a time above 0")
+	case len(s.Logs) == 0:
+		return errors.New("a search needs a log")
+	}
+	if len(s.Orders) == 0 {
+		s.Orders = []replay.Order{replay.OrderWire, replay.OrderLoss}
+	}
+	for _, class := range s.Orders {
+		if !slices.Contains([]replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}, class) {
+			return fmt.Errorf("unknown order %q: want wire, loss or hostile", class)
+		}
+	}
+	for range max(s.Jobs, 1) {
+		client, err := s.NewClient()
+		if err != nil {
+			return err
+		}
+		s.workers = append(s.workers, newWorker(client))
+	}
+	for _, log := range s.Logs {
+		r, err := newRecording(log, s.Player)
+		if err != nil {
+			return err
+		}
+		s.recordings = append(s.recordings, r)
+		s.result.Others = invariants.Merge(s.result.Others, r.emissionRaces()...)
+	}
+	return nil
+}
+
+func (s *search) close() {
+	for _, w := range s.workers {
+		w.close()
+	}
+}
+
+// round shares some runs among the workers, and returns their outcomes in order.
+func (s *search) round(ctx context.Context, from, to int64) []outcome {
+	outcomes := make([]outcome, to-from)
+	var taken atomic.Int64
+	var wg sync.WaitGroup
+	for _, w := range s.workers {
+		wg.Go(func() {
+			for i := taken.Add(1) - 1; i < to-from && ctx.Err() == nil; i = taken.Add(1) - 1 {
+				outcomes[i] = w.run(s, from+i)
+			}
+		})
+	}
+	wg.Wait()
+	return outcomes
+}
+
+// merge counts a round's findings, and shrinks the first of each new cause.
+func (s *search) merge(ctx context.Context, outcomes []outcome) error {
+	for _, o := range outcomes {
+		if o.err != nil {
+			return o.err
+		}
+		if !o.ran {
+			continue
+		}
+		s.result.Runs++
+		s.result.Messages += int64(o.messages)
+		for _, f := range o.findings {
+			at := slices.IndexFunc(s.result.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause && c.Finding.Level == f.Level })
+			switch {
+			case at >= 0:
+				s.result.Cases[at].Finding.Count += f.Count
+			case worthShrinking(f) && !slices.Contains(s.Known, f.Cause):
+				s.addCase(ctx, o.run, f)
+			default:
+				s.result.Others = invariants.Merge(s.result.Others, f)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) {
+	w := s.workers[0]
+	header, records := w.generate(s, run)
+	c := w.shrink(ctx, header, slices.Clone(records), f)
+	c.Run, c.Finding.Count = run, f.Count
+	s.result.Cases = append(s.result.Cases, c)
+	if s.Found != nil {
+		s.Found(c)
+	}
+}

@@ -1,0 +1,141 @@
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/acreplay/acreplay/fuzz/internal/order"
+	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// ErrNoViolation is Shrink's error for a log that breaks no rule.
+var ErrNoViolation = errors.New("no rule is broken, so there is nothing to shrink")
+
+// Case is a small log that shows one finding.
+type Case struct {
+	// Finding is what replaying Log gives, with Messages set.
+	Finding invariants.Finding
+	Log     *replay.Log
+	// Run is the number of the search's run that found it, from 0.
+	Run int64
+	// Before is the number of inbound messages before shrinking.
+	Before int
+}
+
+// ShrinkOptions tunes Shrink.
+type ShrinkOptions struct {
+	// Cause picks the finding to keep; by default it is the worst.
+	Cause string
+	// Player is as in replay.Options.
+	Player sim.GUID
+}
+
+// Shrink deletes operations, objects, messages, delays and idle time from a
+// log until no single deletion leaves its finding. If ctx ends first, it
+// returns the smallest log so far.
+func Shrink(ctx context.Context, log *replay.Log, client sim.Client, o ShrinkOptions) (*Case, error) {
+	w := newWorker(client)
+	result, err := w.player.Play(log, replay.Options{Player: o.Player})
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(result.Findings, func(f invariants.Finding) bool {
+		return f.Cause == o.Cause || o.Cause == "" && worthShrinking(f)
+	})
+	if at < 0 {
+		return nil, fmt.Errorf("%s: %w", log.Name, ErrNoViolation)
+	}
+	records, err := log.Joined(o.Player)
+	if err != nil {
+		return nil, err
+	}
+	return w.shrink(ctx, log.Header, records, result.Findings[at]), nil
+}
+
+func worthShrinking(f invariants.Finding) bool {
+	return f.Level != invariants.Info && f.Fault != invariants.NoFault
+}
+
+// shrinking is the test that each smaller log must pass.
+type shrinking struct {
+	*worker
+	header replay.Header
+	want   invariants.Finding
+	// fair says that the correct core must keep passing.
+	fair bool
+	// log and finding are those of the last baseline that passed.
+	log     *replay.Log
+	finding invariants.Finding
+}
+
+// shrink minimises records, in their order of arrival, that give a finding.
+func (w *worker) shrink(ctx context.Context, header replay.Header, records []replay.Record, finding invariants.Finding) *Case {
+	s := shrinking{worker: w, header: header, want: finding, log: replay.NewLog("case", header, records), finding: finding}
+	s.fair = finding.Fault == invariants.ClientFault && s.corePasses(s.log)
+	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
+	s.header.Shrunk = header.Shrunk || header.Order != "" || !strings.Contains(finding.Cause, "/quiet/")
+	s.header.Title, s.header.Names = "A case of "+finding.Rule, nil
+	w.network = order.Network{Class: header.Order}
+
+	baseline := order.Baseline(records)
+	for i := range baseline {
+		baseline[i].ID, baseline[i].Emission = uint32(i+1), replay.Record{}.Emission
+	}
+	baseline = shrink.Minimal(baseline, finding.GUID, func(candidate []replay.Record) bool {
+		return ctx.Err() == nil && s.passes(candidate)
+	})
+	for i := range baseline {
+		baseline[i].ID = uint32(i + 1)
+	}
+	s.passes(baseline)
+
+	c := &Case{Finding: s.finding, Log: s.log, Before: countInbound(records)}
+	kept, _, _ := s.log.Records() // a log in memory cannot fail
+	c.Finding.Messages = countInbound(kept)
+	return c
+}
+
+func (s *shrinking) passes(baseline []replay.Record) bool {
+	records := s.network.Arrange(nil, baseline)
+	shrink.Renumber(records)
+	log := replay.NewLog("case", s.header, records)
+	result, err := s.player.Play(log, replay.Options{})
+	if err != nil {
+		return false
+	}
+	at := slices.IndexFunc(result.Findings, func(f invariants.Finding) bool {
+		// Deleting a description can make a lasting fault of any object, which is not this one.
+		sameObject := f.GUID == s.want.GUID || s.fair
+		return f.Cause == s.want.Cause && f.Level == s.want.Level && f.Fault == s.want.Fault && sameObject
+	})
+	if at < 0 || s.fair && !s.corePasses(log) {
+		return false
+	}
+	s.log, s.finding = log, result.Findings[at]
+	return true
+}
+
+func (w *worker) corePasses(log *replay.Log) bool {
+	if w.core == nil {
+		core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+		w.core = replay.NewPlayer(core)
+	}
+	result, err := w.core.Play(log, replay.Options{})
+	return err == nil && !result.Failed()
+}
+
+func countInbound(records []replay.Record) int {
+	n := 0
+	for i := range records {
+		if records[i].Kind == replay.RecordIn {
+			n++
+		}
+	}
+	return n
+}

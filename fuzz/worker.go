@@ -1,0 +1,77 @@
+package fuzz
+
+import (
+	"io"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/acreplay/acreplay/fuzz/internal/order"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// worker is one job: a client, and the buffers that its runs share.
+type worker struct {
+	client sim.Client
+	player *replay.Player
+	// core plays the correct core while shrinking; it is made when first needed.
+	core    *replay.Player
+	source  rand.PCG
+	rng     *rand.Rand
+	network order.Network
+
+	baseline, records []replay.Record
+}
+
+// outcome is what one run gave.
+type outcome struct {
+	run      int64
+	ran      bool
+	messages int
+	findings []invariants.Finding
+	err      error
+}
+
+func newWorker(client sim.Client) *worker {
+	w := &worker{client: client, player: replay.NewPlayer(client)}
+	w.rng = rand.New(&w.source)
+	return w
+}
+
+func (w *worker) close() {
+	if closer, ok := w.client.(io.Closer); ok {
+		_ = closer.Close() // its verdict is in already
+	}
+}
+
+// generate returns the log of one run, which depends on the seed and the run's
+// number alone. Its records are valid until the next call.
+func (w *worker) generate(s *search, run int64) (replay.Header, []replay.Record) {
+	if run < int64(len(s.recordings)) {
+		// Each log is first played as it is.
+		return s.recordings[run].header, s.recordings[run].records
+	}
+	w.source.Seed(s.Seed, uint64(run))
+	class := s.Orders[w.rng.IntN(len(s.Orders))]
+	r := s.recordings[run%int64(len(s.recordings))]
+	w.network.Class = class
+	w.baseline = r.baseline(w.baseline[:0], w.rng, class)
+	w.records = w.network.Arrange(w.records[:0], w.baseline)
+	header := r.header
+	header.Order = class
+	return header, w.records
+}
+
+func (w *worker) run(s *search, run int64) outcome {
+	header, records := w.generate(s, run)
+	result, err := w.player.Play(replay.NewLog("run", header, records), replay.Options{})
+	if err != nil {
+		return outcome{err: err}
+	}
+	// A run stops wherever its window does, so what is then unfinished says nothing.
+	findings := slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool {
+		return f.Fault == invariants.NoFault && run >= int64(len(s.recordings))
+	})
+	return outcome{run: run, ran: true, messages: result.MessagesIn, findings: findings}
+}

@@ -1,0 +1,121 @@
+// Package replay opens, saves and plays logs: what a client received, sent and
+// was told to do, in the order it met them.
+//
+//	log, err := replay.Open("session.pcap", replay.OpenOptions{})
+//	if err != nil { ... }
+//	defer log.Close()
+//	core, _ := sim.New(sim.Config{})
+//	result, err := replay.Play(log, core, replay.Options{})
+//	for _, finding := range result.Findings {
+//		fmt.Println(finding)
+//	}
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Options tunes a replay. The zero value checks everything.
+type Options struct {
+	// Player is the player's guid, for a log that does not tell it (JOIN-1).
+	Player sim.GUID
+	// KeepState asks for Result.State.
+	KeepState bool
+	// Watch, if set, is called with each report and the step before it. Both
+	// are valid during the call.
+	Watch func(now time.Duration, step *sim.Step, r *sim.Report)
+}
+
+// Result is the verdict on one log.
+type Result struct {
+	// MessagesIn and MessagesOut count the log's own messages, and Assumed
+	// those that stood in for a login that was not recorded (JOIN-2).
+	MessagesIn, MessagesOut, Assumed int
+	// Duration is the time of the last record.
+	Duration time.Duration
+	// Hash and State are those of the client after the last record.
+	Hash  string
+	State *sim.State
+	// Findings holds the worst first.
+	Findings []invariants.Finding
+	// Skipped holds the rules for which the client reports too little.
+	Skipped []invariants.Rule
+}
+
+// Failed reports whether any finding is an error.
+func (r *Result) Failed() bool {
+	return slices.ContainsFunc(r.Findings, func(f invariants.Finding) bool { return f.Level == invariants.Error })
+}
+
+// Play replays a log on a client and judges it. A broken rule, or a client
+// that fails, is a finding; an error means that the log could not be played.
+func Play(log *Log, client sim.Client, o Options) (*Result, error) {
+	return NewPlayer(client).Play(log, o)
+}
+
+// StateAt returns the client's state once it has met the records up to a
+// time, which may lie beyond the last.
+func StateAt(log *Log, client sim.Client, at time.Duration, o Options) (*sim.State, error) {
+	if at < 0 {
+		return nil, fmt.Errorf("time %v is before the start of %s", at, log.Name)
+	}
+	p := NewPlayer(client)
+	if err := p.run.play(log, o, span{stop: true, until: at}); err != nil {
+		return nil, err
+	}
+	return p.run.checker.State(), nil
+}
+
+// Player plays one log after another on one client, and keeps its buffers
+// between them. It is not safe for concurrent use.
+type Player struct {
+	run     *run
+	skipped []invariants.Rule
+	// second and reference replay a log again, on the same client and on the
+	// correct core. They are made when first needed.
+	second    *run
+	reference *reference
+}
+
+// NewPlayer returns a player for client.
+func NewPlayer(client sim.Client) *Player {
+	p := &Player{run: newRun(client)}
+	for _, rule := range invariants.Rules() {
+		if !p.run.hello.Reports.Has(rule.Needs) {
+			p.skipped = append(p.skipped, rule)
+		}
+	}
+	return p
+}
+
+// Play is the package's Play, for this player's client.
+func (p *Player) Play(log *Log, o Options) (*Result, error) {
+	result := &Result{Skipped: p.skipped}
+	err := p.run.play(log, o, span{judged: true})
+	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
+	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.checker.Hash())
+	if o.KeepState {
+		result.State = p.run.checker.State()
+	}
+	if err == nil {
+		err = p.judgeEnd(log, o)
+	}
+	findings := p.run.checker.Findings()
+	var failure *clientFailure
+	switch {
+	case errors.As(err, &failure):
+		findings = append(findings, failure.finding())
+	case err != nil:
+		return nil, err
+	default:
+		p.blame(log, o, findings)
+	}
+	result.Findings = invariants.Merge(nil, append(findings, p.run.damage...)...)
+	return result, nil
+}

@@ -1,0 +1,244 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay/internal/frames"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// batchSteps is how many steps go to a client at once.
+const batchSteps = 4096
+
+// lookAhead is how many records beyond a stop are searched for a frame mark.
+const lookAhead = 10_000
+
+// run is one pass of a log through a client.
+type run struct {
+	client  sim.Client
+	hello   sim.Hello
+	checker *invariants.Checker
+	cutter  frames.Cutter
+	steps   []sim.Step
+	progress
+}
+
+// progress is what a run knows of the log under way.
+type progress struct {
+	span
+	// err is the client's failure, after which no step is sent.
+	err              error
+	in, out, assumed int
+	// last is the time of the last record, and delayed says that any had a delay.
+	last    time.Duration
+	delayed bool
+	// playing says that a session has begun and not ended.
+	playing bool
+	// requested is the item of the last input, until an out record has stood for it.
+	requested sim.GUID
+	damage    []invariants.Finding
+}
+
+// span says how much of a log to play.
+type span struct {
+	// until is a time up to which empty frames follow the last record; with
+	// stop, later records are left out.
+	until time.Duration
+	stop  bool
+	// judged says that each session's end is checked.
+	judged bool
+}
+
+func newRun(client sim.Client) *run {
+	return &run{client: client, hello: client.Hello(), checker: invariants.NewChecker(client)}
+}
+
+var errStop = errors.New("stop")
+
+// play takes the client through a log, up to its last record.
+func (r *run) play(log *Log, o Options, s span) error {
+	r.progress, r.steps = progress{span: s}, r.steps[:0]
+	start, err := log.start(o.Player)
+	if err != nil {
+		return err
+	}
+	if start.Guessed {
+		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
+	}
+	r.checker.Reset(invariants.Options{
+		Hostile: log.Header.Order == OrderHostile, Recorded: log.Header.Order == "" && !log.Header.Shrunk,
+		Assumed: start.assumed, Watch: o.Watch,
+	})
+	r.cutter.Reset(r, 0)
+	r.steps = append(r.steps, sim.Step{Kind: sim.StepReset, Player: start.Player}, sim.Step{Kind: sim.StepState})
+
+	beyond, finished := 0, false
+	problems, err := log.scanJoined(start, func(rec *Record) error {
+		switch {
+		case r.err != nil:
+			return errStop
+		case !s.stop || rec.Time <= s.until:
+			r.take(rec)
+		case rec.Kind == RecordFrame:
+			r.cutter.FinishWithin(rec, s.until)
+			finished = true
+			return errStop
+		case beyond == lookAhead:
+			return errStop
+		default:
+			beyond++
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errStop) {
+		return err
+	}
+	for _, p := range problems {
+		r.damaged(p)
+	}
+	if !finished {
+		r.cutter.Finish(s.until)
+	}
+	r.flush()
+	if r.err != nil {
+		return fmt.Errorf("%s: %w", log.Name, r.err)
+	}
+	return nil
+}
+
+func (r *run) take(rec *Record) {
+	switch {
+	case rec.Assumed:
+		r.assumed++
+	case rec.Kind == RecordIn:
+		r.in++
+	case rec.Kind == RecordOut:
+		r.out++
+	}
+	r.last, r.delayed = rec.Time, r.delayed || rec.Delay != 0
+	r.cutter.Add(rec)
+}
+
+func (r *run) damaged(p Problem) {
+	f := invariants.Finding{
+		Rule: "damaged-log", Level: invariants.Info, Time: p.Time, Message: p.Text, Count: 1, Fault: invariants.NoFault,
+		Cause: fmt.Sprintf("damaged-log/log/%d", len(r.damage)+1),
+	}
+	if p.Lost {
+		f.Level = invariants.Warning
+	}
+	r.damage = append(r.damage, f)
+}
+
+// Frame turns one frame into steps (CLK-5).
+func (r *run) Frame(length time.Duration, records []Record) {
+	for i := range records {
+		if rec := &records[i]; rec.Kind == RecordInput && slices.Contains(r.hello.Inputs, rec.Input.Kind) {
+			r.step(sim.Step{Kind: sim.StepInput, Input: rec.Input, ID: rec.ID})
+			r.requested = rec.Input.Item
+		}
+	}
+	r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
+	for i := range records {
+		if rec := &records[i]; rec.Kind == RecordIn {
+			r.inbound(wire.Of(wire.In, rec.Message), rec.ID)
+		} else if rec.Kind == RecordOut {
+			r.outbound(wire.Of(wire.Out, rec.Message), rec.ID)
+		}
+	}
+	r.step(sim.Step{Kind: sim.StepEndFrame})
+}
+
+// Idle turns empty frames into steps.
+func (r *run) Idle(length time.Duration, frames int64) {
+	if r.hello.Idles {
+		r.step(sim.Step{Kind: sim.StepIdle, Length: length, Frames: frames})
+		return
+	}
+	for ; frames > 0 && r.err == nil; frames-- {
+		r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
+		r.step(sim.Step{Kind: sim.StepEndFrame})
+	}
+}
+
+func (r *run) inbound(m *wire.Message, id uint32) {
+	switch m.Body.(type) {
+	case *wire.PlayerCreate:
+		r.playing = true
+	case *wire.LogOff, *wire.ServerReady:
+		// The client is about to forget all, so the silence changes nothing that follows.
+		if r.playing && r.judged {
+			r.step(sim.Step{Kind: sim.StepEndFrame})
+			r.silence()
+			r.checker.CheckEnd()
+			r.step(sim.Step{Kind: sim.StepAdvance})
+		}
+		r.playing = false
+	}
+	r.step(sim.Step{Kind: sim.StepIn, Message: m, ID: id})
+}
+
+func (r *run) outbound(m *wire.Message, id uint32) {
+	switch {
+	case m.Subject != 0 && m.Subject == r.requested:
+		r.requested = 0 // the client has made this request itself
+	case r.hello.Outs == nil || slices.Contains(r.hello.Outs, m.Name()):
+		r.step(sim.Step{Kind: sim.StepOut, Message: m, ID: id})
+	}
+}
+
+// step queues a step and asks for the state after it.
+func (r *run) step(s sim.Step) {
+	if r.steps = append(r.steps, s, sim.Step{Kind: sim.StepState}); len(r.steps) >= batchSteps {
+		r.flush()
+	}
+}
+
+func (r *run) flush() {
+	if len(r.steps) > 0 {
+		r.guard(func() error { return r.checker.Run(r.steps) })
+	}
+	r.steps = r.steps[:0]
+}
+
+// silence lets every timer run out.
+func (r *run) silence() {
+	r.flush()
+	r.guard(r.checker.Silence)
+}
+
+// guard makes a call to the client, and keeps its error or panic.
+func (r *run) guard(call func() error) {
+	if r.err != nil {
+		return
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.err = &clientFailure{r.checker.Now(), "panic", fmt.Errorf("the client panicked: %v", cause)}
+		}
+	}()
+	if r.err = call(); r.err != nil && !errors.Is(r.err, sim.ErrLimit) {
+		r.err = &clientFailure{r.checker.Now(), "error", r.err}
+	}
+}
+
+// clientFailure is a client's error or panic, which is a finding.
+type clientFailure struct {
+	at   time.Duration
+	kind string
+	err  error
+}
+
+func (f *clientFailure) Error() string { return f.err.Error() }
+
+func (f *clientFailure) finding() invariants.Finding {
+	return invariants.Finding{
+		Rule: "client-failed", Level: invariants.Error, Time: f.at, Message: f.err.Error(),
+		Cause: "client-failed/run/" + f.kind, Count: 1, Fault: invariants.ClientFault,
+	}
+}
