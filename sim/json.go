@@ -1,0 +1,165 @@
+package sim
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// objectJSONSize is about what one object takes, for sizing the buffer.
+const objectJSONSize = 256
+
+// MarshalJSON writes the state as the client protocol spells it, with objects
+// and lists in guid order. What is Missing is null, and so is a number that is
+// not finite, which JSON cannot spell.
+func (s State) MarshalJSON() ([]byte, error) {
+	b := make([]byte, 0, objectJSONSize*(len(s.Objects)+1))
+	b = appendGUID(append(b, `{"player":`...), s.Player)
+	b = append(b, `,"objects":{`...)
+	objects := inGUIDOrder(s.Objects, func(o Object) GUID { return o.GUID })
+	for i := range objects {
+		b = appendGUID(appendComma(b, i), objects[i].GUID)
+		b = appendObject(append(b, ':'), &objects[i])
+	}
+	b = append(b, '}')
+
+	var present bool
+	if b, present = appendKey(b, `,"lists":`, s.Missing&FieldLists); present {
+		b = appendLists(b, s.Lists)
+	}
+	if b, present = appendKey(b, `,"equipment":`, s.Missing&FieldEquipment); present {
+		b = appendEquipment(b, s.Equipment)
+	}
+	if s.Missing.Has(FieldRequest) || !s.Request.Outstanding {
+		return append(b, `,"request":null}`...), nil
+	}
+	b = appendGUID(append(b, `,"request":{"item":`...), s.Request.Item)
+	return append(b, "}}"...), nil
+}
+
+// inGUIDOrder returns the items sorted, and copies them only if they are not.
+func inGUIDOrder[T any](items []T, guid func(T) GUID) []T {
+	compare := func(a, b T) int { return cmp.Compare(guid(a), guid(b)) }
+	if slices.IsSortedFunc(items, compare) {
+		return items
+	}
+	return slices.SortedFunc(slices.Values(items), compare)
+}
+
+func appendObject(b []byte, o *Object) []byte {
+	origin, rotation := o.Origin, o.Rotation
+	if o.Cell == 0 && !o.Missing.Has(FieldCell) {
+		origin, rotation = [3]float32{}, [4]float32{1}
+	}
+	b = appendGUIDField(b, `{"container":`, o.Missing&FieldContainer, o.Container)
+	b = appendGUIDField(b, `,"wielder":`, o.Missing&FieldWielder, o.Wielder)
+	b = appendNumberField(b, `,"location":`, o.Missing&FieldLocation, uint32(o.Location))
+	b = appendNumberField(b, `,"stack":`, o.Missing&FieldStack, o.Stack)
+	b = appendGUIDField(b, `,"parent":`, o.Missing&FieldParent, o.Parent)
+	b = appendGUIDField(b, `,"cell":`, o.Missing&FieldCell, GUID(o.Cell))
+	b = appendFloatsField(b, `,"origin":`, o.Missing&FieldOrigin, origin[:])
+	b = appendFloatsField(b, `,"rotation":`, o.Missing&FieldRotation, rotation[:])
+	b = appendFloatsField(b, `,"velocity":`, o.Missing&FieldVelocity, o.Velocity[:])
+	b = appendNumberField(b, `,"state":`, o.Missing&FieldState, o.State)
+	if o.Missing.Has(FieldStamps) {
+		return append(b, `,"stamps":null}`...)
+	}
+	b = append(b, `,"stamps":[`...)
+	for i, stamp := range o.Stamps {
+		b = appendNumberField(appendComma(b, i), "", o.Missing&(1<<i), uint32(stamp))
+	}
+	return append(b, "]}"...)
+}
+
+func appendLists(b []byte, lists []Lists) []byte {
+	b = append(b, '{')
+	for i, l := range inGUIDOrder(lists, func(l Lists) GUID { return l.Container }) {
+		b = appendGUID(appendComma(b, i), l.Container)
+		b = appendGUIDs(append(b, `:{"items":`...), l.Items)
+		b = appendGUIDs(append(b, `,"packs":`...), l.Packs)
+		b = append(b, '}')
+	}
+	return append(b, '}')
+}
+
+func appendEquipment(b []byte, equipment []Placement) []byte {
+	b = append(b, '[')
+	for i, p := range equipment {
+		b = appendGUID(append(appendComma(b, i), `{"item":`...), p.Item)
+		b = strconv.AppendUint(append(b, `,"location":`...), uint64(p.Location), 10)
+		b = append(b, '}')
+	}
+	return append(b, ']')
+}
+
+// appendKey appends key, and reports whether its value is still to be written:
+// that of a missing field is null.
+func appendKey(b []byte, key string, missing Fields) ([]byte, bool) {
+	b = append(b, key...)
+	if missing != 0 {
+		return append(b, "null"...), false
+	}
+	return b, true
+}
+
+func appendGUIDField(b []byte, key string, missing Fields, g GUID) []byte {
+	b, present := appendKey(b, key, missing)
+	if !present {
+		return b
+	}
+	return appendGUID(b, g)
+}
+
+func appendNumberField(b []byte, key string, missing Fields, n uint32) []byte {
+	b, present := appendKey(b, key, missing)
+	if !present {
+		return b
+	}
+	return strconv.AppendUint(b, uint64(n), 10)
+}
+
+func appendFloatsField(b []byte, key string, missing Fields, values []float32) []byte {
+	b, present := appendKey(b, key, missing)
+	if !present {
+		return b
+	}
+	b = append(b, '[')
+	for i, v := range values {
+		b = appendFloat(appendComma(b, i), float64(v))
+	}
+	return append(b, ']')
+}
+
+// appendFloat uses the fewest digits that give the same float32 back, and an
+// exponent where encoding/json would.
+func appendFloat(b []byte, v float64) []byte {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v) || math.IsInf(v, 0):
+		return append(b, "null"...)
+	case size != 0 && (size < 1e-6 || size >= 1e21):
+		return strconv.AppendFloat(b, v, 'e', -1, 32)
+	default:
+		return strconv.AppendFloat(b, v, 'f', -1, 32)
+	}
+}
+
+func appendGUIDs(b []byte, guids []GUID) []byte {
+	b = append(b, '[')
+	for i, g := range guids {
+		b = appendGUID(appendComma(b, i), g)
+	}
+	return append(b, ']')
+}
+
+func appendGUID(b []byte, g GUID) []byte {
+	b, _ = g.AppendText(append(b, '"')) // it never fails
+	return append(b, '"')
+}
+
+func appendComma(b []byte, index int) []byte {
+	if index == 0 {
+		return b
+	}
+	return append(b, ',')
+}
