@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/replay"
+)
+
+const scenarioPrefix = "scenario:"
+
+// logFlags say how to open a LOG. Every command that takes one has them.
+type logFlags struct {
+	ports         []int
+	captureClient int
+}
+
+func (f *logFlags) register(cmd *cobra.Command) {
+	cmd.Flags().IntSliceVar(&f.ports, "port", nil, "in a capture, the server's lower `port` (repeatable)")
+	cmd.Flags().IntVar(&f.captureClient, "capture-client", 0, "in a capture of several clients, take client `n`, from 1")
+}
+
+// open opens a file, or the built-in scenario that arg names.
+func (f *logFlags) open(arg string) (*replay.Log, error) {
+	if name, ok := scenarioName(arg); ok {
+		return corpus.OpenScenario(name)
+	}
+	if f.captureClient < 0 {
+		return nil, fmt.Errorf("--capture-client is %d: clients count from 1", f.captureClient)
+	}
+	options := replay.OpenOptions{CaptureClient: f.captureClient}
+	for _, port := range f.ports {
+		if port < 1 || port > math.MaxUint16 {
+			return nil, fmt.Errorf("--port is %d: want 1 to %d", port, math.MaxUint16)
+		}
+		options.Ports = append(options.Ports, uint16(port))
+	}
+	return replay.Open(arg, options)
+}
+
+// scenarioName returns the scenario that arg means. A file wins over a bare name.
+func scenarioName(arg string) (string, bool) {
+	if name, ok := strings.CutPrefix(arg, scenarioPrefix); ok {
+		return name, true
+	}
+	if !slices.ContainsFunc(corpus.Scenarios(), func(s corpus.Scenario) bool { return s.Name == arg }) {
+		return "", false
+	}
+	_, err := os.Lstat(arg)
+	return arg, err != nil
+}
+
+// logsIn returns the logs below arg in name order if it is a directory, and
+// else arg itself. Extensions tell them from the notes that lie beside them.
+func logsIn(arg string) ([]string, error) {
+	if !isDir(arg) {
+		return []string{arg}, nil
+	}
+	extensions := []string{".acr", ".jsonl", ".pcap", ".pcapng", ".cap", ".gz", ".zst", ".zip"}
+	var paths []string
+	err := fs.WalkDir(os.DirFS(arg), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", arg, err)
+		}
+		hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
+		if hidden && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if !hidden && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+			paths = append(paths, filepath.Join(arg, filepath.FromSlash(path)))
+		}
+		return nil
+	})
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s: no file in this directory ends in %s", arg, strings.Join(extensions, ", "))
+	}
+	return paths, err
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// checkOutput refuses to write over the input, since the output holds less.
+func checkOutput(in, out string) error {
+	inInfo, inErr := os.Stat(in)
+	outInfo, outErr := os.Stat(out)
+	if inErr == nil && outErr == nil && os.SameFile(inInfo, outInfo) {
+		return fmt.Errorf("%s: the output would replace the input; choose another name", out)
+	}
+	return nil
+}
+
+// warn reports the damage that reading or saving a log met.
+func (a *app) warn(log *replay.Log, problems []replay.Problem) {
+	for _, problem := range problems {
+		a.notef("warning: %s: %s", log.Name, problem.Text)
+	}
+}

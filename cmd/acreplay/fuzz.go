@@ -1,0 +1,214 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+)
+
+const (
+	// A search with no bound of its own stops at the first of these.
+	runsDefault = 2000
+	timeDefault = 5 * time.Second
+
+	jobsMax          = 1024
+	progressInterval = 2 * time.Second
+)
+
+type fuzzCommand struct {
+	*app
+	logs       logFlags
+	client     clientFlags
+	known      knownFlags
+	seed       uint64
+	runs, jobs int
+	time       timeFlag
+	orders     []string
+	dir        string
+	asJSON     bool
+}
+
+func newFuzz(a *app) *cobra.Command {
+	c := &fuzzCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "fuzz LOG-or-DIR...",
+		Short: "Search reorderings of logs for broken rules, and shrink what is found",
+		Long: `Fuzz delivers the logs' messages in other orders that a network could produce, and
+checks every run. Each fault is shrunk to a few messages and saved as a text log
+that 'acreplay replay' rejects.
+
+With neither --runs nor --time it stops after 2000 runs or 5 s. The same --seed
+and --runs give the same findings for any --jobs. Ctrl-C keeps what was found.`,
+		Example: `  acreplay fuzz session.pcap
+  acreplay fuzz scenario:bow --bug drops-early-messages --out cases
+  acreplay fuzz captures --time 10m --order wire --known known.txt`,
+		Args: atLeast("LOG"),
+		RunE: c.run,
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	c.known.register(cmd)
+	flags := cmd.Flags()
+	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all orders follow")
+	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
+	flags.Var(&c.time, "time", "stop after this long, such as 30s")
+	flags.IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "search with `n` clients at once")
+	flags.StringSliceVar(&c.orders, "order", nil, "the `class` of orders: wire, loss or hostile (repeatable; default wire and loss)")
+	flags.StringVar(&c.dir, "out", "findings", "save cases in `dir`, which is made when there is one")
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.known.load(); err != nil {
+		return err
+	}
+	config, err := c.config(cmd.Flags().Changed("runs"))
+	if err != nil {
+		return err
+	}
+	config.Logs = c.openAll(args)
+	for _, log := range config.Logs {
+		defer log.Close()
+	}
+	if len(config.Logs) == 0 {
+		return nil // each has been reported
+	}
+	// Saving at once keeps a case even if the search is killed. What cannot be
+	// saved now is tried again, and reported, at the end.
+	config.Found = func(found *fuzz.Case) { _, _ = saveCase(c.dir, found) }
+	config.Progress = c.progress()
+
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	result, err := fuzz.Search(ctx, config)
+	if err != nil {
+		return err
+	}
+	summary := &present.Search{
+		Runs: result.Runs, Messages: result.Messages, Seconds: result.Elapsed.Seconds(), Seed: c.seed,
+		Logs: len(config.Logs), Interrupted: ctx.Err() != nil, Findings: c.findings(result),
+	}
+	c.judge(summary.Findings)
+	c.known.save(c.app)
+	if c.asJSON {
+		c.out.JSON(summary)
+	} else {
+		c.out.Search(summary)
+	}
+	return nil
+}
+
+// config checks the flags and turns them into a search of no logs yet.
+func (c *fuzzCommand) config(runsGiven bool) (fuzz.Config, error) {
+	config := fuzz.Config{
+		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Causes(),
+		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs,
+	}
+	switch info, err := os.Stat(c.dir); {
+	case runsGiven && c.runs < 1:
+		return config, fmt.Errorf("--runs is %d: want at least 1", c.runs)
+	case c.time.set && c.time.value == 0:
+		return config, errors.New("--time is 0: want a time such as 30s")
+	case c.jobs < 1 || c.jobs > jobsMax:
+		return config, fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
+	case c.dir == "" || err == nil && !info.IsDir():
+		return config, fmt.Errorf("--out is %q: want a directory", c.dir)
+	case !runsGiven && !c.time.set:
+		config.Runs, config.Time = runsDefault, timeDefault
+	}
+	for _, name := range c.orders {
+		switch order := replay.Order(name); order {
+		case replay.OrderWire, replay.OrderLoss, replay.OrderHostile:
+			config.Orders = append(config.Orders, order)
+		default:
+			return config, fmt.Errorf("--order is %q: want wire, loss or hostile", name)
+		}
+	}
+	_, err := c.client.newClient()
+	return config, err
+}
+
+// openAll opens the logs that args name, and reports those that it cannot.
+func (c *fuzzCommand) openAll(args []string) []*replay.Log {
+	var logs []*replay.Log
+	for _, arg := range args {
+		paths, err := logsIn(arg)
+		if err != nil {
+			c.cannot(err)
+		}
+		for _, path := range paths {
+			if log, err := c.openWhole(path); err != nil {
+				c.cannot(err)
+			} else {
+				logs = append(logs, log)
+			}
+		}
+	}
+	return logs
+}
+
+// openWhole reads a log to its end, since a fault that the search met in one
+// log would end the search of all.
+func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
+	log, err := c.logs.open(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := log.Scan(func(*replay.Record) error { return nil }); err != nil {
+		return nil, errors.Join(err, log.Close())
+	}
+	return log, nil
+}
+
+// progress returns a callback that prints a line now and then.
+func (c *fuzzCommand) progress() func(fuzz.Progress) {
+	next := progressInterval
+	return func(p fuzz.Progress) {
+		if p.Elapsed >= next {
+			next = p.Elapsed + progressInterval
+			c.notef("%.0f s: %s, %s, %s", p.Elapsed.Seconds(),
+				present.Count(p.Runs, "run"), present.Count(p.Messages, "message"), present.Count(p.Cases, "case"))
+		}
+	}
+}
+
+// findings saves the cases, and returns their findings and then the others.
+func (c *fuzzCommand) findings(result *fuzz.Result) present.Findings {
+	var all []invariants.Finding
+	for _, found := range result.Cases {
+		finding := found.Finding
+		var err error
+		if finding.Log, err = saveCase(c.dir, found); err != nil {
+			c.cannot(err)
+		}
+		all = append(all, finding)
+	}
+	marked := c.known.mark(append(all, result.Others...))
+	for i, f := range marked {
+		if f.Log != "" {
+			marked[i].Reproduce = c.client.replayCommand(f.Log)
+		}
+	}
+	return marked
+}
+
+// interruptible returns a context that the first Ctrl-C ends. A second one
+// kills the program as usual.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

@@ -1,0 +1,124 @@
+package present
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/acreplay/acreplay/invariants"
+)
+
+// Finding is a finding with what the command line adds to it.
+type Finding struct {
+	invariants.Finding
+	// Known says that the user listed its cause, so it fails nothing.
+	Known bool
+	// Reproduce is a command that gives the finding again, or empty.
+	Reproduce string
+}
+
+// MarshalJSON adds "known" and "reproduce", where set, to the finding's own keys.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	own, err := json.Marshal(f.Finding)
+	if err != nil || !f.Known && f.Reproduce == "" {
+		return own, err
+	}
+	added, err := json.Marshal(struct {
+		Known     bool   `json:"known,omitempty"`
+		Reproduce string `json:"reproduce,omitempty"`
+	}{f.Known, f.Reproduce})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(own[:len(own)-1], []byte{','}, added[1:]), nil
+}
+
+// Findings is all that one run found.
+type Findings []Finding
+
+// Failed reports whether there is an error that is not known.
+func (fs Findings) Failed() bool {
+	return slices.ContainsFunc(fs, func(f Finding) bool { return f.Level == invariants.Error && !f.Known })
+}
+
+// Verdict sums the findings up: "ok", "ok: 1 known", "FAIL: 2 errors, 1 warning".
+func (fs Findings) Verdict() string {
+	levels, known := map[invariants.Level]int{}, 0
+	for _, f := range fs {
+		if f.Known {
+			known++
+		} else {
+			levels[f.Level]++
+		}
+	}
+	var parts []string
+	add := func(n int, words string) {
+		if n > 0 {
+			parts = append(parts, words)
+		}
+	}
+	add(levels[invariants.Error], Count(levels[invariants.Error], "error"))
+	add(levels[invariants.Warning], Count(levels[invariants.Warning], "warning"))
+	add(levels[invariants.Info], fmt.Sprintf("%d for information", levels[invariants.Info]))
+	add(known, fmt.Sprintf("%d known", known))
+	switch {
+	case fs.Failed():
+		return "FAIL: " + strings.Join(parts, ", ")
+	case len(parts) > 0:
+		return "ok: " + strings.Join(parts, ", ")
+	default:
+		return "ok: no rule was broken"
+	}
+}
+
+// Findings prints each finding as a paragraph, and then the verdict.
+func (p *Printer) Findings(findings Findings) {
+	for _, f := range findings {
+		p.Linef("")
+		p.Finding(f)
+	}
+	if len(findings) > 0 {
+		p.Linef("")
+	}
+	p.Linef("%s", findings.Verdict())
+}
+
+// Finding prints one finding. What fails a run comes with the rule's meaning.
+func (p *Printer) Finding(f Finding) {
+	head := fmt.Sprintf("%s %s at %.2f s", f.Level, f.Rule, f.Time.Seconds())
+	if f.Known {
+		head = "known " + head
+	}
+	if f.Count > 1 {
+		head += fmt.Sprintf(", %d times", f.Count)
+	}
+	p.Linef("%s (%s)", head, blame(f.Fault))
+	p.Linef("  %s", f.Message)
+	if f.Level == invariants.Error && !f.Known {
+		p.rule(f.Rule)
+	}
+	p.Linef("  cause:     %s", f.Cause)
+	if f.Log != "" {
+		p.Linef("  case:      %s (%s)", f.Log, Count(f.Messages, "inbound message"))
+	}
+	if f.Reproduce != "" {
+		p.Linef("  reproduce: %s", f.Reproduce)
+	}
+}
+
+func (p *Printer) rule(name string) {
+	for _, rule := range invariants.Rules() {
+		if rule.Name == name {
+			p.Linef("  rule:      %s", rule.Meaning)
+			p.Linef("  usually:   %s", rule.Cause)
+		}
+	}
+}
+
+func blame(fault invariants.Fault) string {
+	if fault == invariants.NoFault || fault == "" {
+		return "nobody's fault"
+	}
+	return "the " + string(fault) + "'s fault"
+}

@@ -1,0 +1,93 @@
+package present
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Record is a log's record in words.
+type Record struct {
+	// ID is what a finding's "record" refers to.
+	ID   uint32  `json:"id"`
+	Time float64 `json:"t"`
+	// Dir is "in", "out", "input" or "frame".
+	Dir string `json:"dir"`
+	// Kind is a message's name or an input's kind.
+	Kind string `json:"kind"`
+	// GUID is the object that the record is about, if any.
+	GUID    sim.GUID   `json:"guid"`
+	Text    string     `json:"text"`
+	Hex     hexBytes   `json:"hex,omitempty"`
+	Input   *sim.Input `json:"input,omitempty"`
+	Delay   float64    `json:"delay,omitempty"`
+	Repeat  bool       `json:"repeat,omitempty"`
+	Assumed bool       `json:"assumed,omitempty"`
+}
+
+type hexBytes []byte
+
+func (h hexBytes) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h), nil }
+
+// Describe words r, which is at the given place in its log, from 1.
+func Describe(r *replay.Record, place uint32) Record {
+	d := Record{
+		ID: r.ID, Time: float64(r.Time) / 1e9, Delay: float64(r.Delay) / 1e9,
+		Repeat: r.Repeat, Assumed: r.Assumed,
+	}
+	if d.ID == 0 {
+		d.ID = place
+	}
+	switch r.Kind {
+	case replay.RecordIn:
+		d.setMessage("in", wire.Of(wire.In, r.Message))
+	case replay.RecordOut:
+		d.setMessage("out", wire.Of(wire.Out, r.Message))
+	case replay.RecordInput:
+		d.Dir, d.Kind, d.GUID, d.Text, d.Input = "input", string(r.Input.Kind), r.Input.Item, InputLine(r.Input), r.Input
+	case replay.RecordFrame:
+		d.Dir, d.Kind, d.Text = "frame", "frame", "end of "+Count(max(r.Frames, 1), "frame")
+	}
+	return d
+}
+
+func (d *Record) setMessage(dir string, m *wire.Message) {
+	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
+}
+
+// InputLine spells an input the way that a message is spelled.
+func InputLine(in *sim.Input) string {
+	return string(in.Kind) + field("item", in.Item) + field("container", in.Container) + field("target", in.Target) +
+		field("location", in.Location) + field("slot", in.Slot) + field("amount", in.Amount)
+}
+
+func field[T comparable](key string, value T) string {
+	var zero T
+	if value == zero {
+		return ""
+	}
+	return fmt.Sprintf(" %s=%v", key, value)
+}
+
+// Record prints a record as one line.
+func (p *Printer) Record(r *Record) {
+	var marks []string
+	if r.Delay != 0 {
+		marks = append(marks, fmt.Sprintf("delayed %.3f s", r.Delay))
+	}
+	if r.Repeat {
+		marks = append(marks, "repeat")
+	}
+	if r.Assumed {
+		marks = append(marks, "assumed")
+	}
+	note := ""
+	if len(marks) > 0 {
+		note = "  (" + strings.Join(marks, ", ") + ")"
+	}
+	p.Linef("%6d %9.3f  %-5s %s%s", r.ID, r.Time, r.Dir, r.Text, note)
+}

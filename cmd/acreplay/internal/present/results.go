@@ -1,0 +1,89 @@
+package present
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Replay is the result of replaying one log.
+type Replay struct {
+	Log         string   `json:"log"`
+	MessagesIn  int      `json:"messages_in"`
+	MessagesOut int      `json:"messages_out"`
+	Assumed     int      `json:"assumed"`
+	Duration    float64  `json:"duration"`
+	Hash        string   `json:"hash"`
+	Skipped     []string `json:"skipped,omitempty"`
+	Findings    Findings `json:"findings"`
+	// Error says why the log could not be replayed.
+	Error string `json:"error,omitempty"`
+}
+
+// Replay prints what was replayed, what was not covered, and what was found.
+func (p *Printer) Replay(r *Replay) {
+	p.Linef("%s: %s in, %d out, %.2f s, hash %s", r.Log, Count(r.MessagesIn, "message"), r.MessagesOut, r.Duration, r.Hash)
+	if r.Assumed > 0 {
+		p.Linef("The log has no login: %s assumed in its place, from what the log shows later.", Count(r.Assumed, "message"))
+	}
+	if len(r.Skipped) > 0 {
+		p.Linef("The client reports too little for these rules: %s.", strings.Join(r.Skipped, ", "))
+	}
+	p.Findings(r.Findings)
+}
+
+// Search is the result of a search.
+type Search struct {
+	Runs        int64    `json:"runs"`
+	Messages    int64    `json:"messages"`
+	Seconds     float64  `json:"seconds"`
+	Seed        uint64   `json:"seed"`
+	Logs        int      `json:"logs"`
+	Interrupted bool     `json:"interrupted,omitempty"`
+	Findings    Findings `json:"findings"`
+}
+
+// Search prints how much was searched and what was found.
+func (p *Printer) Search(s *Search) {
+	p.Linef("%s of %s, %s, %.1f s, seed %d", Count(s.Runs, "run"), Count(s.Logs, "log"), Count(s.Messages, "message"), s.Seconds, s.Seed)
+	if s.Interrupted {
+		p.Linef("The search was interrupted.")
+	}
+	p.Findings(s.Findings)
+}
+
+// State prints a state as JSON with a line for each object, list and wielded
+// item, which suits grep and diff.
+func (p *Printer) State(s *sim.State) {
+	const brokenDepth = 2
+	compact, err := json.Marshal(s)
+	p.keep(err)
+	var text []byte
+	depth := 0
+	newLine := func() { text = append(append(text, '\n'), strings.Repeat("  ", depth)...) }
+	// A state's strings are keys and guids, so none holds punctuation.
+	for i, c := range compact {
+		switch c {
+		case '{', '[':
+			text = append(text, c)
+			if depth++; depth <= brokenDepth && compact[i+1] != '}' && compact[i+1] != ']' {
+				newLine()
+			}
+		case '}', ']':
+			if depth--; depth < brokenDepth && compact[i-1] != '{' && compact[i-1] != '[' {
+				newLine()
+			}
+			text = append(text, c)
+		case ',', ':':
+			if text = append(text, c); c == ',' && depth <= brokenDepth {
+				newLine()
+			} else {
+				text = append(text, ' ')
+			}
+		default:
+			text = append(text, c)
+		}
+	}
+	p.Linef("%s", text)
+}

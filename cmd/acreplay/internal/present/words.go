@@ -1,0 +1,53 @@
+package present
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+)
+
+// Count returns n and a noun with a regular plural: "1 run", "2 runs".
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Wrap breaks text between words into lines of at most width bytes. A longer
+// word gets a line of its own.
+func Wrap(text string, width int) []string {
+	var lines []string
+	for _, word := range strings.Fields(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+1+len(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// Command joins words into a line that this system's shell splits into the same words.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word, runtime.GOOS == "windows")
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quote(word string, windows bool) string {
+	plain := "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+"
+	if windows {
+		plain += `\`
+	}
+	switch {
+	case word != "" && strings.Trim(word, plain) == "":
+		return word
+	case windows:
+		return `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+	default:
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+}

@@ -1,0 +1,128 @@
+// Command acreplay replays, checks and fuzzes the traffic of Asheron's Call
+// clients. Run "acreplay demo" for a tour and "acreplay --help" for the commands.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+)
+
+// The exit statuses. Where several apply, the highest counts.
+const (
+	exitOK        = 0
+	exitViolation = 1
+	exitCannotRun = 2
+)
+
+// app is what every command prints to.
+type app struct {
+	out    *present.Printer
+	stderr io.Writer
+	status int
+}
+
+func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// run runs one command line and returns its exit status.
+func run(args []string, stdout, stderr io.Writer) int {
+	a := &app{out: present.NewPrinter(stdout), stderr: stderr}
+	root := newRoot(a)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.Execute()
+	if flushErr := a.out.Flush(); err == nil {
+		err = flushErr
+	}
+	if err != nil && !closedPipe(err) {
+		a.cannot(err)
+	}
+	return a.status
+}
+
+func newRoot(a *app) *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "acreplay",
+		Short: "Replay, check and fuzz the traffic of Asheron's Call clients",
+		Long: `acreplay replays the traffic of an Asheron's Call client, checks the rules for
+objects and inventory after every message, and searches for orders of the same
+messages that break them.
+
+A LOG is a capture (pcap, pcapng and others), a text log (.jsonl), a binary log
+(.acr), "-" for standard input, or a built-in scenario such as scenario:bow.
+
+Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
+		Example: `  acreplay demo
+  acreplay replay session.pcap
+  acreplay fuzz session.pcap --bug stale-wielder`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		newDemo(a), newReplay(a), newState(a), newShow(a), newConvert(a),
+		newFuzz(a), newShrink(a), newScenarios(a), newBugs(a),
+	)
+	return root
+}
+
+// notef prints a diagnostic, after the results so far.
+func (a *app) notef(format string, args ...any) {
+	_ = a.out.Flush() // run reports the error
+	fmt.Fprintf(a.stderr, "acreplay: "+format+"\n", args...)
+}
+
+// cannot reports something that could not be done. The command may go on.
+func (a *app) cannot(err error) {
+	a.notef("%v", err)
+	a.status = exitCannotRun
+}
+
+// judge lets findings decide the exit status.
+func (a *app) judge(findings present.Findings) {
+	if findings.Failed() {
+		a.status = max(a.status, exitViolation)
+	}
+}
+
+// closedPipe reports whether err only says that our reader has seen enough.
+func closedPipe(err error) bool {
+	const windowsBrokenPipe, windowsPipeClosing = syscall.Errno(109), syscall.Errno(232)
+	if runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsPipeClosing)) {
+		return true
+	}
+	return errors.Is(err, syscall.EPIPE)
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nusage: %s\nSee '%s --help'", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// exactly accepts one argument for each of the names.
+func exactly(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) > len(names) {
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
+		}
+		return atLeast(names...)(cmd, args)
+	}
+}
+
+// atLeast accepts one argument for each of the names, and any more.
+func atLeast(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return usageError(cmd, fmt.Errorf("%s is missing", names[len(args)]))
+		}
+		return nil
+	}
+}

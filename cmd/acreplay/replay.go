@@ -1,0 +1,125 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/replay"
+)
+
+type replayCommand struct {
+	*app
+	logs   logFlags
+	client clientFlags
+	known  knownFlags
+	asJSON bool
+}
+
+func newReplay(a *app) *cobra.Command {
+	c := &replayCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "replay LOG...",
+		Short: "Replay logs and check the rules after every message",
+		Long: `Replay gives each log to the client in the log's own order, and checks the rules
+after every step. Findings with one cause are shown once. Only an error that is
+not known fails the run. A directory stands for the logs below it.`,
+		Example: `  acreplay replay session.pcap
+  acreplay replay scenario:bow --bug stale-wielder
+  acreplay replay findings --known known.txt --json`,
+		Args: atLeast("LOG"),
+		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	c.known.register(cmd)
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *replayCommand) run(args []string) error {
+	if err := c.known.load(); err != nil {
+		return err
+	}
+	// A wrong flag is one error, not one for each log.
+	if _, err := c.client.newClient(); err != nil {
+		return err
+	}
+	var results []*present.Replay
+	for _, arg := range args {
+		paths, err := logsIn(arg)
+		if err != nil {
+			results = append(results, c.unreadable(arg, err))
+		}
+		for _, path := range paths {
+			result, err := c.play(path)
+			if err != nil {
+				result = c.unreadable(path, err)
+			}
+			c.judge(result.Findings)
+			results = append(results, result)
+		}
+	}
+	c.known.save(c.app)
+	c.print(results, len(args) > 1 || isDir(args[0]))
+	return nil
+}
+
+func (c *replayCommand) unreadable(path string, err error) *present.Replay {
+	c.cannot(err)
+	return &present.Replay{Log: path, Error: err.Error(), Findings: present.Findings{}}
+}
+
+func (c *replayCommand) play(path string) (*present.Replay, error) {
+	log, err := c.logs.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	client, err := c.client.newClient()
+	if err != nil {
+		return nil, err
+	}
+	r, err := replay.Play(log, client, replay.Options{Player: c.client.player.value})
+	if err != nil {
+		return nil, err
+	}
+	result := &present.Replay{
+		Log: log.Name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
+		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Findings: c.known.mark(r.Findings),
+	}
+	for _, rule := range r.Skipped {
+		result.Skipped = append(result.Skipped, rule.Name)
+	}
+	return result, nil
+}
+
+func (c *replayCommand) print(results []*present.Replay, several bool) {
+	switch {
+	case several && c.asJSON:
+		c.out.JSON(map[string]any{"logs": results})
+	case several:
+		c.printSeveral(results)
+	case results[0].Error != "":
+	case c.asJSON:
+		c.out.JSON(results[0])
+	default:
+		c.out.Replay(results[0])
+	}
+}
+
+func (c *replayCommand) printSeveral(results []*present.Replay) {
+	var failed, unreadable int
+	for _, r := range results {
+		if r.Error != "" {
+			unreadable++
+			continue
+		}
+		if r.Findings.Failed() {
+			failed++
+		}
+		c.out.Replay(r)
+		c.out.Linef("")
+	}
+	c.out.Linef("%s: %d ok, %d failed, %d unreadable",
+		present.Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
+}

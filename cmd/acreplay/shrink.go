@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+type shrinkCommand struct {
+	*app
+	logs          logFlags
+	client        clientFlags
+	known         knownFlags
+	output, cause string
+	asJSON        bool
+}
+
+func newShrink(a *app) *cobra.Command {
+	c := &shrinkCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "shrink LOG -o OUT",
+		Short: "Cut a log that breaks a rule down to a few messages",
+		Long: `Shrink deletes records for as long as the log still gives a finding of the same
+cause, and saves what is left. It exits 0 when it has written OUT, and 2 when the
+log has nothing to shrink.`,
+		Example: `  acreplay shrink session.pcap --bug stale-wielder -o case.jsonl
+  acreplay shrink session.acr --cause move-applied/PutObjInContainer/wielder -o case.jsonl`,
+		Args: exactly("LOG"),
+		RunE: c.run,
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	c.known.register(cmd)
+	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
+	cmd.Flags().StringVar(&c.cause, "cause", "", "keep this `cause` (default: the worst finding that is not known)")
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
+	if c.output == "" {
+		return usageError(cmd, errors.New("-o OUT is missing"))
+	}
+	if err := errors.Join(checkOutput(args[0], c.output), c.known.load()); err != nil {
+		return err
+	}
+	client, err := c.client.newClient()
+	if err != nil {
+		return err
+	}
+	log, err := c.logs.open(args[0])
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	options := fuzz.ShrinkOptions{Cause: c.cause, Player: c.client.player.value}
+	if options.Cause == "" && len(c.known.list) > 0 {
+		if options.Cause, err = c.worstUnknown(log, client); err != nil {
+			return err
+		}
+	}
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	shrunk, err := fuzz.Shrink(ctx, log, client, options)
+	if errors.Is(err, fuzz.ErrNoViolation) {
+		return fmt.Errorf("nothing to shrink: %w; 'acreplay fuzz' tries other orders", err)
+	} else if err != nil {
+		return err
+	}
+	return c.save(log, shrunk)
+}
+
+// worstUnknown returns the cause of the worst finding that --known does not list.
+func (c *shrinkCommand) worstUnknown(log *replay.Log, client sim.Client) (string, error) {
+	result, err := replay.Play(log, client, replay.Options{Player: c.client.player.value})
+	if err != nil {
+		return "", err
+	}
+	for _, f := range result.Findings {
+		if f.Level == invariants.Error && !c.known.list.Has(f.Cause) {
+			return f.Cause, nil
+		}
+	}
+	return "", fmt.Errorf("nothing to shrink: %s has no error that is not known", log.Name)
+}
+
+func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
+	problems, err := shrunk.Log.Save(c.output)
+	if err != nil {
+		return err
+	}
+	c.warn(log, problems)
+	findings := c.known.mark([]invariants.Finding{shrunk.Finding})
+	f := &findings[0]
+	f.Log, f.Reproduce = c.output, c.client.replayCommand(c.output)
+	c.known.save(c.app)
+	if c.asJSON {
+		c.out.JSON(map[string]any{"log": f.Log, "messages_before": shrunk.Before, "messages": f.Messages, "findings": findings})
+		return nil
+	}
+	c.out.Linef("%s: shrunk from %s to %d\n", log.Name, present.Count(shrunk.Before, "inbound message"), f.Messages)
+	c.out.Finding(*f)
+	return nil
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+type stateCommand struct {
+	*app
+	logs   logFlags
+	client clientFlags
+	at     timeFlag
+}
+
+func newState(a *app) *cobra.Command {
+	c := &stateCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "state LOG",
+		Short: "Print the client's state as JSON, at the end or at a time",
+		Long: `State replays a log and prints the client's objects, lists, equipment and
+outstanding request as JSON. It judges nothing. A time beyond the last record
+shows what the client's timers make of the silence.`,
+		Example: `  acreplay state session.pcap
+  acreplay state session.pcap --at 1m30s
+  acreplay state scenario:bow --at 2.5 --bug stale-wielder`,
+		Args: exactly("LOG"),
+		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	cmd.Flags().Var(&c.at, "at", "time since the log's start, such as 12.5 or 1m30s (default: the end)")
+	cmd.Flags().Bool("json", false, "changes nothing: a state is always JSON")
+	return cmd
+}
+
+func (c *stateCommand) run(path string) error {
+	client, err := c.client.newClient()
+	if err != nil {
+		return err
+	}
+	log, err := c.logs.open(path)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	problems, err := log.Scan(func(*replay.Record) error { return nil })
+	if err != nil {
+		return err
+	}
+	c.warn(log, problems)
+	state, err := c.state(log, client)
+	if err != nil {
+		return err
+	}
+	c.out.State(state)
+	return nil
+}
+
+func (c *stateCommand) state(log *replay.Log, client sim.Client) (*sim.State, error) {
+	options := replay.Options{Player: c.client.player.value, KeepState: true}
+	if c.at.set {
+		return replay.StateAt(log, client, c.at.value, options)
+	}
+	result, err := replay.Play(log, client, options)
+	if err != nil {
+		return nil, err
+	}
+	return result.State, nil
+}
