@@ -72,7 +72,8 @@ func (c *demoCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var pairs []string
+	// Findings say "the player" before that guid, so its name would stutter.
+	pairs := []string{"the player " + log.Header.Names["player"].String(), "the player"}
 	for name, guid := range log.Header.Names {
 		pairs = append(pairs, guid.String(), name)
 	}

@@ -3,9 +3,11 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"syscall"
@@ -30,8 +32,8 @@ func scriptParams(dir string) testscript.Params {
 func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 	status := 0
 	if err := ts.Exec("acreplay", args[1:]...); err != nil {
-		exit, ok := err.(interface{ ExitCode() int }) //nolint:errorlint // Exec returns it unwrapped
-		if !ok {
+		var exit *exec.ExitError
+		if !errors.As(err, &exit) {
 			ts.Fatalf("%v", err)
 		}
 		status = exit.ExitCode()

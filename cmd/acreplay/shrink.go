@@ -69,12 +69,16 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	shrunk, err := fuzz.Shrink(ctx, log, client, options)
-	if errors.Is(err, fuzz.ErrNoViolation) {
-		return fmt.Errorf("nothing to shrink: %w; 'acreplay fuzz' tries other orders", err)
-	} else if err != nil {
+	switch {
+	case err == nil:
+		return c.save(log, shrunk)
+	case !errors.Is(err, fuzz.ErrNoViolation):
 		return err
+	case c.cause != "":
+		return fmt.Errorf("%s: no finding has the cause %q; 'acreplay replay' lists the causes", log.Name, c.cause)
+	default:
+		return fmt.Errorf("%w; 'acreplay fuzz' tries other orders", err)
 	}
-	return c.save(log, shrunk)
 }
 
 // worstUnknown returns the cause of the worst finding that --known does not list.
