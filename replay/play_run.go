@@ -62,6 +62,8 @@ var errStop = errors.New("stop")
 
 // play takes the client through a log, up to its last record.
 func (r *run) play(log *Log, o Options, s span) error {
+	// What must hold once all is quiet holds for legal input only.
+	s.judged = s.judged && log.Header.Order != OrderHostile
 	r.progress, r.steps = progress{span: s}, r.steps[:0]
 	start, err := log.start(o.Player)
 	if err != nil {
