@@ -21,6 +21,9 @@ func (c *Checker) checkObjects() {
 	}
 	for _, o := range c.mirror.Changed {
 		g := o.Now.GUID
+		if left := c.mirror.Get(o.Before.Parent); left != nil && o.WasKnown && o.Now.Parent != left.GUID {
+			c.checkPlace(left)
+		}
 		switch e := step.Effect(g); {
 		case !o.Known:
 			c.checkVanished(g)
