@@ -34,6 +34,8 @@ func (c *Checker) checkObjects() {
 			}
 		case c.ledger.Object(g) != nil && (e == nil || !e.Fresh && !e.Doubtful):
 			c.checkWrites(o, e)
+		case e != nil && e.NextLife != nil && !e.Doubtful:
+			c.checkReplaced(&o.Now, e)
 		}
 		if !o.WasKnown || o.Diff&(sim.FieldParent|sim.FieldCell|sim.FieldChildren) != 0 {
 			c.checkPlace(&o.Now)
@@ -79,6 +81,15 @@ func (c *Checker) checkUntouched() {
 		c.flag(rule, g, "equipment", "the equipment changed though %s", why)
 	case m.Request != m.RequestBefore:
 		c.flag(rule, g, "request", "the outstanding request changed though %s", why)
+	}
+}
+
+// checkReplaced judges an object that a newer instance took the place of (CHK-5).
+func (c *Checker) checkReplaced(o *sim.Object, e *ledger.Effect) {
+	described := *o
+	described.Stamps, described.State = e.NextLife.Stamps, e.NextLife.State
+	if field := first(mirror.Diff(o, &described) & c.mirror.Reports &^ o.Missing &^ e.May); field != 0 {
+		c.flag("one-instance", o.GUID, field.String(), "%v of %v is %s, but its new instance has %s", field, o.GUID, o.Value(field), described.Value(field))
 	}
 }
 

@@ -70,6 +70,8 @@ type Effect struct {
 	May sim.Fields
 	// Described says that a description named it; Fresh, that one made it anew.
 	Described, Fresh bool
+	// NextLife is set if that was a CreateObject for a newer instance of a known object.
+	NextLife *wire.PhysicsDesc
 	// Doubtful says that a client may or may not have kept a message about it.
 	Doubtful bool
 	// Forced says that its position stamp may go back.

@@ -168,6 +168,9 @@ func (l *Ledger) describe(a trace.Arrival, d *wire.Description, isUpdate bool) {
 		l.park(parent, a)
 		return
 	case fresh:
+		if e.NextLife = nil; o != nil && !isUpdate {
+			e.NextLife = &d.Physics
+		}
 		l.Forget(d.Object)
 		o, _ = l.objects.Add(d.Object)
 		*o = Object{Stamps: d.Physics.Stamps, properties: o.properties[:0]}
