@@ -40,7 +40,7 @@ func (c *Checker) checkObjects() {
 		if !o.WasKnown || o.Diff&(sim.FieldParent|sim.FieldCell|sim.FieldChildren) != 0 {
 			c.checkPlace(&o.Now)
 		}
-		if o.Now.Deadline != 0 && o.Now.Deadline != o.Before.Deadline {
+		if o.Now.Deadline != 0 && o.Now.Deadline != o.Before.Deadline && c.mirror.Shows(&o.Now, sim.FieldDeadline) {
 			c.deadlines = append(c.deadlines, deadline{o.Now.Deadline, g})
 		}
 	}
