@@ -45,6 +45,8 @@ func (l *Ledger) handleWorld(a trace.Arrival) {
 		l.simple(a, m.Instance, wire.ChannelObjDesc, m.Stamp)
 	case *wire.PickupEvent:
 		l.simple(a, m.Instance, wire.ChannelPosition, m.Stamp)
+	case *wire.PlayerCreate:
+		l.Step.Active = true // a second one is ignored, and restarts no timer (OBJ-16)
 	default:
 		// A sound or script keeps its object's placeholder alive.
 		if l.Step.Active = true; a.Subject != 0 && l.objects.Get(a.Subject) == nil {
