@@ -118,6 +118,7 @@ func (c *Checker) judge(r *sim.Report) {
 		step = &c.steps[r.Step-1]
 	}
 	c.mirror.Apply(r)
+	c.ledger.Resolve(c.view)
 	if c.ledger.Step.Ended {
 		c.forgetSession()
 	} else {

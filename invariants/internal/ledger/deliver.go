@@ -102,16 +102,28 @@ func (l *Ledger) release(g wire.GUID) {
 		return
 	}
 	l.age(g, p)
-	messages, doubtful := p.messages, p.doubtful
+	if o := l.objects.Get(g); o != nil {
+		o.unsure = p.lapsed
+	}
+	messages, doubtful, doomed := p.messages, p.doubtful, p.doomed
 	p.messages = nil // replays may park again, and must not write over these
 	l.parked.Delete(g)
 	for i, a := range messages {
-		if i < doubtful {
+		switch {
+		case doomed:
+			l.Step.deferred = append(l.Step.deferred, deferred{a, g, i < doubtful})
+		case i < doubtful:
 			l.doubt(a)
-		} else {
+		default:
 			l.handleWorld(a)
 		}
 	}
+}
+
+func (l *Ledger) parkInDoubt(g wire.GUID, a trace.Arrival) {
+	l.park(g, a)
+	p := l.parked.Get(g)
+	p.doubtful = len(p.messages)
 }
 
 // doubt allows all that a message could do which the client may have let expire.
@@ -124,13 +136,12 @@ func (l *Ledger) doubt(a trace.Arrival) {
 		if l.objects.Get(parent.Parent) == nil {
 			missing = parent.Parent
 		}
-		l.park(missing, a)
-		p := l.parked.Get(missing)
-		p.doubtful = len(p.messages)
+		l.parkInDoubt(missing, a)
 	}
 	if a.Description() == nil {
 		return
 	}
+	l.Step.doubted = append(l.Step.doubted, a)
 	if p := l.parked.Get(a.Subject); p != nil {
 		// Whether these were released is in doubt too; they stay for the other case.
 		waiting := p.messages

@@ -16,6 +16,9 @@ import (
 // attachment stops its timer (OBJ-14).
 const parkedLife = 25 * time.Second
 
+// maxLapsed is how many guids are remembered whose parked messages have all gone.
+const maxLapsed = 1_000
+
 // Ledger tracks held events, parked messages and stamp gates.
 type Ledger struct {
 	Now    time.Duration
@@ -42,6 +45,9 @@ type Object struct {
 	// wielder, and Inconsistent that its description gave it both (CHK-10).
 	ByProperty, Inconsistent bool
 
+	// unsure says that its stamps hang on messages that may have expired, and
+	// that the client does not report them.
+	unsure     bool
 	properties []propertyStamp
 }
 
@@ -63,6 +69,9 @@ type parking struct {
 	last     time.Duration
 	// doubtful is how many of messages, from the first, a client may have let expire.
 	doubtful int
+	// lapsed says that others were let go, which a client may have kept, and
+	// doomed that one of them was a DeleteObject.
+	lapsed, doomed bool
 }
 
 // Reset forgets everything, the time too.
@@ -94,7 +103,7 @@ func (l *Ledger) Advance(length time.Duration) {
 	}
 	l.swept = l.Now
 	for i := l.parked.Len() - 1; i >= 0; i-- {
-		if g, p := l.parked.Keys()[i], l.parked.Values()[i]; l.age(g, p) == 0 {
+		if g, p := l.parked.Keys()[i], l.parked.Values()[i]; l.age(g, p) == 0 && l.parked.Len() > maxLapsed {
 			l.parked.Delete(g)
 		}
 	}
@@ -106,11 +115,13 @@ func (l *Ledger) age(g wire.GUID, p *parking) int {
 	if l.Now-p.last > parkedLife && p.doubtful < len(p.messages) {
 		kept := p.messages[:0]
 		for _, a := range p.messages {
-			if _, isParent := a.Body.(*wire.ParentEvent); a.Subject != g || isParent {
+			if _, isParent := a.Body.(*wire.ParentEvent); a.Subject != g || isParent || a.Description() != nil {
 				kept = append(kept, a)
+			} else if _, isDelete := a.Body.(*wire.DeleteObject); isDelete {
+				p.doomed = true
 			}
 		}
-		p.messages, p.doubtful = kept, len(kept)
+		p.messages, p.doubtful, p.lapsed = kept, len(kept), true
 	}
 	return len(p.messages)
 }
@@ -123,6 +134,36 @@ func (l *Ledger) park(g wire.GUID, a trace.Arrival) {
 	l.age(g, p)
 	p.messages, p.last = append(p.messages, a), l.Now
 	l.Step.Active = true
+}
+
+// Resolve learns from the client's report whether it still had the messages
+// that were parked for over 25 s, and handles what depends on that.
+func (l *Ledger) Resolve(view func(wire.GUID) (*sim.Object, sim.Fields)) {
+	s := &l.Step
+	for i, j := 0, 0; i < len(s.deferred) || j < len(s.doubted); {
+		if i < len(s.deferred) {
+			d := s.deferred[i]
+			shown, _ := view(d.on)
+			l.resume(d, shown != nil)
+			i++
+			continue
+		}
+		a := s.doubted[j]
+		if shown, _ := view(a.Subject); shown != nil && l.objects.Get(a.Subject) == nil {
+			l.handleWorld(a)
+		}
+		j++
+	}
+}
+
+func (l *Ledger) resume(d deferred, lived bool) {
+	if lived && !d.doubtful {
+		l.handleWorld(d.Arrival)
+		return
+	}
+	if l.doubt(d.Arrival); !lived {
+		l.parkInDoubt(d.on, d.Arrival)
+	}
 }
 
 // Settle ends the step. It takes the client's word on which of the objects
@@ -139,6 +180,7 @@ func (l *Ledger) Settle(view func(wire.GUID) (*sim.Object, sim.Fields)) {
 			l.Forget(g)
 			continue
 		}
+		own.unsure = (own.unsure || l.Step.Effect(g).Doubtful) && !fields.Has(sim.FieldStamps)
 		for channel := range own.Stamps {
 			if fields&(1<<channel) != 0 {
 				own.Stamps[channel] = shown.Stamps[channel]

@@ -29,7 +29,18 @@ type Step struct {
 	// Accepted holds the positions, motions and vectors that passed their gates, in order.
 	Accepted []Accepted `snapshot:"-"`
 
+	deferred []deferred `snapshot:"-"`
+	// doubted holds the descriptions that a client may have kept or let expire.
+	doubted []trace.Arrival              `snapshot:"-"`
 	effects idmap.Map[wire.GUID, Effect] `snapshot:"-"`
+}
+
+// deferred is a message that was parked behind a DeleteObject which may have
+// expired. Only the client's report tells whether its object lived to get it.
+type deferred struct {
+	trace.Arrival
+	on       wire.GUID
+	doubtful bool
 }
 
 // Refusal is why a message had to be left unhandled.
@@ -97,6 +108,7 @@ func (s *Step) clear() {
 	if s.effects.Len() > 0 {
 		s.effects.Clear()
 	}
+	s.deferred, s.doubted = s.deferred[:0], s.doubted[:0]
 	s.Last, s.Refusal, s.Head, s.Moves, s.Accepted = trace.Arrival{}, NotRefused, 0, s.Moves[:0], s.Accepted[:0]
 	s.Active, s.Advanced, s.Ended, s.Relisted, s.Failed, s.PlayerDeleted = false, false, false, false, false, false
 }

@@ -8,6 +8,9 @@ import (
 
 // handleWorld passes a world message through its gates.
 func (l *Ledger) handleWorld(a trace.Arrival) {
+	if o := l.objects.Get(a.Subject); o != nil && o.unsure {
+		l.Step.name(a.Subject, a).Doubtful, l.Step.Active = true, true
+	}
 	switch m := a.Body.(type) {
 	case *wire.CreateObject:
 		l.describe(a, &m.Description, false)
