@@ -89,8 +89,8 @@ func TestALongLogWithoutMarksIsCutAsItComes(t *testing.T) {
 	const n = 12_000
 	var records []record.Record
 	var want spelled
-	for i := range time.Duration(n) {
-		at := (i + 1) * frames.Default
+	for i := range n {
+		at := time.Duration(i+1) * frames.Default
 		records, want = append(records, in(at)), append(want, fmt.Sprintf("40ms [%v]", at))
 	}
 	cutter, got := feed(records...)
