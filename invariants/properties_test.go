@@ -59,6 +59,15 @@ func TestTheCorePassesOldParkedMessages(t *testing.T) {
 			ParentEvent parent=bow child=ring stamp=2
 			CreateObject guid=bow
 			CreateObject guid=bow`,
+		"an attachment keeps two deletes": `
+			DeleteObject guid=ring
+			DeleteObject guid=ring
+			CreateObject guid=bow parent=ring:LeftHand
+			CreateObject guid=bow wielder=pack children=ring:LeftHand
+			wait 26s
+			CreateObject guid=ring
+			CreateObject guid=ring
+			CreateObject guid=ring`,
 		"a second PlayerCreate keeps nothing": `
 			CreateObject guid=pack parent=ring:LeftHand
 			CreateObject guid=pack container=player

@@ -15,7 +15,9 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 // soupChoices holds what each <blank> of a soup line may become. The values
 // are few, so that messages collide.
 var soupChoices = map[string][]string{
-	"g":        {"bow", "ring", "pack", "player", "rival", "bow", "ring", "pack", "none"},
+	"g": {"bow", "ring", "pack", "player", "rival", "bow", "ring", "pack", "none"},
+	// What an UpdateObject does to the player's event numbers is not known.
+	"other":    {"bow", "ring", "pack", "rival", "none"},
 	"holder":   {"none", "none", "player", "pack", "rival", "bow"},
 	"stamp":    {"0", "1", "2", "3", "0", "1", "32767", "32768", "32769", "65534", "65535"},
 	"rare":     {"0", "0", "0", "0", "0", "0", "1", "1", "2", "32768", "65535"},
@@ -37,13 +39,13 @@ var soupChoices = map[string][]string{
 		"stamps=position:<stamp>,movement:<stamp>,state:<stamp>,vector:<stamp>,teleport:<rare>,server_control:<rare>,force_position:<rare>,objdesc:<stamp>,instance:<rare>"},
 	"item": {"", "container=<holder>", "wielder=<holder> location=<slot>", "container=<holder> item_capacity=<n>",
 		"container=<holder> wielder=<holder> location=<slot> stack=<n> max_stack=<n> valid_locations=<slot>"},
-	"description": {"guid=<g> <item> <place> <children> <motion> <stamps> state=<n> appearance=<n> velocity=<n>,0,0"},
+	"description": {"<item> <place> <children> <motion> <stamps> state=<n> appearance=<n> velocity=<n>,0,0"},
 	"gate":        {"guid=<g> instance=<rare> stamp=<stamp>"},
 }
 
 var soupMessages = []string{
-	"CreateObject <description>", "CreateObject <description>", "CreateObject <description>", "CreateObject guid=<g> <item> <place>",
-	"UpdateObject <description>", "DeleteObject guid=<g> instance=<rare>", "PlayerCreate guid=<g>",
+	"CreateObject guid=<g> <description>", "CreateObject guid=<g> <description>", "CreateObject guid=<g> <description>", "CreateObject guid=<g> <item> <place>",
+	"UpdateObject guid=<other> <description>", "DeleteObject guid=<g> instance=<rare>", "PlayerCreate guid=<g>",
 	"ParentEvent parent=<g> child=<g> location=LeftHand instance=<rare> stamp=<stamp>",
 	"PickupEvent <gate>", "SetState <gate> state=<n>", "ObjDescEvent <gate> appearance=<n>", "VectorUpdate <gate> velocity=<n>,1,0",
 	"UpdatePosition <gate> <pose> velocity=<n>,2,0 teleport=<rare> force_position=<rare>",

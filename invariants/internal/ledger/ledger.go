@@ -163,6 +163,7 @@ func (l *Ledger) resume(d deferred, lived bool) {
 	}
 	if l.doubt(d.Arrival); !lived {
 		l.parkInDoubt(d.on, d.Arrival)
+		l.parked.Get(d.on).doomed = true // there may have been more than one
 	}
 }
 
