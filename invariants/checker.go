@@ -47,8 +47,10 @@ type Checker struct {
 	// idled is how many frames of an idle step at done have begun.
 	idled int64
 
-	mirror mirror.Mirror
-	ledger ledger.Ledger
+	mirror   mirror.Mirror
+	ledger   ledger.Ledger
+	movement movementChecks
+	recorded recordedChecks
 	// acted is the last input or out step since the last report, or nil.
 	acted *sim.Step
 	// skew is the silence inserted so far, which the log's times do not count.
@@ -74,12 +76,14 @@ func (c *Checker) Reset(options Options) {
 	c.options, c.skew, c.acted, c.findings = options, 0, nil, nil
 	c.ledger.Reset()
 	c.mirror.Reset(c.hello.Reports)
+	c.recorded.reset()
 	c.forgetSession()
 }
 
 func (c *Checker) forgetSession() {
 	c.deadlines, c.recent = c.deadlines[:0], c.recent[:0]
 	c.aside.Clear()
+	c.movement.reset()
 }
 
 // Run gives the client a batch of steps and checks its reports. The error is the client's own.
@@ -122,6 +126,8 @@ func (c *Checker) judge(r *sim.Report) {
 	if c.ledger.Step.Ended {
 		c.forgetSession()
 	} else {
+		c.checkMovement(step, r)
+		c.measureDrift()
 		c.checkObjects()
 		c.checkMoves(r)
 		c.checkRequest(r)

@@ -19,7 +19,7 @@ type Rule struct {
 }
 
 // Rules lists every rule that a finding can name.
-func Rules() []Rule { return slices.Concat(objectRules, quietRules) }
+func Rules() []Rule { return slices.Concat(objectRules, quietRules, movementRules, recordedRules) }
 
 const triple = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
 

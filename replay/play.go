@@ -46,6 +46,8 @@ type Result struct {
 	Findings []invariants.Finding
 	// Skipped holds the rules for which the client reports too little.
 	Skipped []invariants.Rule
+	// Drift is how well the client foresaw the recorded poses, or nil if the log gave none to measure.
+	Drift *invariants.Drift
 }
 
 // Failed reports whether any finding is an error.
@@ -100,6 +102,7 @@ func (p *Player) Play(log *Log, o Options) (*Result, error) {
 	err := p.run.play(log, o, span{judged: true})
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
 	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.checker.Hash())
+	result.Drift = p.run.checker.Drift()
 	if o.KeepState {
 		result.State = p.run.checker.State()
 	}

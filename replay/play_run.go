@@ -37,11 +37,16 @@ type progress struct {
 	// last is the time of the last record, and delayed says that any had a delay.
 	last    time.Duration
 	delayed bool
+	// ordered says that the log is judged and in its own order, so that what
+	// its recorded client sent is judged too.
+	ordered bool
 	// playing says that a session has begun and not ended.
 	playing bool
 	// requested is the item of the last input, until an out record has stood for it.
 	requested sim.GUID
-	damage    []invariants.Finding
+	// steered says that the client was given a movement input, and so makes its own movement messages.
+	steered bool
+	damage  []invariants.Finding
 }
 
 // span says how much of a log to play.
@@ -64,7 +69,7 @@ var errStop = errors.New("stop")
 func (r *run) play(log *Log, o Options, s span) error {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && log.Header.Order != OrderHostile
-	r.progress, r.steps = progress{span: s}, r.steps[:0]
+	r.progress, r.steps = progress{span: s, ordered: s.judged && log.Header.Order == ""}, r.steps[:0]
 	start, err := log.start(o.Player)
 	if err != nil {
 		return err
@@ -123,6 +128,9 @@ func (r *run) take(rec *Record) {
 		r.out++
 	}
 	r.last, r.delayed = rec.Time, r.delayed || rec.Delay != 0
+	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
+		r.checker.Record(rec.Time, rec.ID, rec.Message, rec.Kind == RecordOut)
+	}
 	r.cutter.Add(rec)
 }
 
@@ -142,7 +150,7 @@ func (r *run) Frame(length time.Duration, records []Record) {
 	for i := range records {
 		if rec := &records[i]; rec.Kind == RecordInput && slices.Contains(r.hello.Inputs, rec.Input.Kind) {
 			r.step(sim.Step{Kind: sim.StepInput, Input: rec.Input, ID: rec.ID})
-			r.requested = rec.Input.Item
+			r.requested, r.steered = rec.Input.Item, r.steered || rec.Input.Kind.Moves()
 		}
 	}
 	r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
@@ -180,7 +188,7 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 			r.checker.CheckEnd()
 			r.step(sim.Step{Kind: sim.StepAdvance})
 		}
-		r.playing = false
+		r.playing, r.steered = false, false
 	}
 	r.step(sim.Step{Kind: sim.StepIn, Message: m, ID: id})
 }
@@ -189,9 +197,19 @@ func (r *run) outbound(m *wire.Message, id uint32) {
 	switch {
 	case m.Subject != 0 && m.Subject == r.requested:
 		r.requested = 0 // the client has made this request itself
+	case r.steered && steers(m):
 	case r.hello.Outs == nil || slices.Contains(r.hello.Outs, m.Name()):
 		r.step(sim.Step{Kind: sim.StepOut, Message: m, ID: id})
 	}
+}
+
+// steers reports whether movement inputs make a client send m.
+func steers(m *wire.Message) bool {
+	switch m.Body.(type) {
+	case *wire.MoveToState, *wire.AutonomousPosition, *wire.Jump, *wire.Attack, *wire.CancelAttack:
+		return true
+	}
+	return false
 }
 
 // step queues a step and asks for the state after it.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
@@ -62,7 +61,7 @@ func New(config Config) (*Core, error) {
 
 // Hello says that the core reports everything and takes every step.
 func (c *Core) Hello() Hello {
-	return Hello{Name: c.name, Reports: fieldsEnd - 1, Inputs: slices.Clone(inventoryInputs), Idles: true}
+	return Hello{Name: c.name, Reports: fieldsEnd - 1, Inputs: slices.Clone(allInputs), Idles: true}
 }
 
 // Run takes the steps in order. Its reports hold changes only, except the
@@ -77,7 +76,9 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 		case StepReset:
 			w.Reset()
 		case StepInput:
-			c.input(step.Input)
+			if step.Input.Validate() == nil {
+				step.Input.apply(w)
+			}
 		case StepOut:
 			w.Observe(wire.Of(wire.Out, step.Message))
 		case StepAdvance:
@@ -120,7 +121,7 @@ func (c *Core) idle(index int, step *Step, report func(*Report)) {
 		} else if step.Length > 0 {
 			quiet = min(quiet, int64((until-w.Objects.Now)/step.Length))
 		}
-		w.Skip(time.Duration(quiet) * max(step.Length, 0))
+		w.Skip(step.Length, quiet)
 		if frame += quiet; frame == step.Frames {
 			return
 		}
@@ -128,25 +129,5 @@ func (c *Core) idle(index int, step *Step, report func(*Report)) {
 		c.report.send(w, index, frame, false, report)
 		w.EndFrame()
 		c.report.send(w, index, frame, true, report)
-	}
-}
-
-func (c *Core) input(in *Input) {
-	w := c.world
-	switch in.Kind {
-	case InputUse:
-		w.Use(in.Item, in.Target)
-	case InputWield:
-		w.Wield(in.Item, in.Location, in.Amount)
-	case InputPut:
-		w.Put(in.Item, in.Container, in.Slot)
-	case InputDrop:
-		w.Drop(in.Item)
-	case InputGive:
-		w.Give(in.Item, in.Target, in.Amount)
-	case InputSplit:
-		w.Split(in.Item, in.Container, in.Slot, in.Amount)
-	case InputMerge:
-		w.Merge(in.Item, in.Target, in.Amount)
 	}
 }

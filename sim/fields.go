@@ -35,12 +35,17 @@ const (
 	FieldNotices
 	FieldPending
 	FieldSent
+	FieldMotion
+	FieldControl
+	FieldClock
+	FieldPlayed
 	fieldsEnd
 )
 
 var fieldNames = [...]string{
 	"container", "wielder", "location", "stack", "parent", "cell", "origin", "rotation", "velocity", "state",
 	"lists", "equipment", "request", "appearance", "deadline", "children", "notices", "pending", "sent",
+	"motion", "control", "clock", "played",
 }
 
 // Has reports whether f holds all of want.
@@ -74,5 +79,6 @@ func (o *Object) Value(field Fields) string {
 		FieldContainer: o.Container, FieldWielder: o.Wielder, FieldLocation: o.Location, FieldStack: o.Stack,
 		FieldParent: o.Parent, FieldCell: o.Cell, FieldOrigin: o.Origin, FieldRotation: o.Rotation,
 		FieldVelocity: o.Velocity, FieldAppearance: o.Appearance, FieldDeadline: o.Deadline, FieldChildren: o.Children,
+		FieldMotion: o.Motion,
 	}[field])
 }

@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/internal/catalog"
+	"github.com/acreplay/acreplay/sim/internal/control"
 )
 
 // InputKind names something that a player does.
@@ -26,9 +30,46 @@ const (
 	InputSplit InputKind = "split"
 	// InputMerge moves Amount of Item, by default all, onto the stack Target.
 	InputMerge InputKind = "merge"
+
+	// InputKey presses (Down) or releases a Key: forward, backward, turn_left,
+	// turn_right, sidestep_left, sidestep_right or run. The keys stop, crouch,
+	// sit and sleep are only pressed.
+	InputKey InputKind = "key"
+	// InputAutorun toggles autorun.
+	InputAutorun InputKind = "autorun"
+	// InputJump presses (Down) or releases the jump key.
+	InputJump InputKind = "jump"
+	// InputMouseLook switches mouse look on (Down) or off.
+	InputMouseLook InputKind = "mouse_look"
+	// InputMouse moves the mouse by DX and DY. A frame's movements are one sample.
+	InputMouse InputKind = "mouse"
+	// InputEmote plays the action that Command names.
+	InputEmote InputKind = "emote"
+	// InputCombatMode asks for Mode: peace, melee, missile or magic. Without one
+	// it toggles between peace and the mode that suits what is wielded.
+	InputCombatMode InputKind = "combat_mode"
+	// InputAttack presses (Down) the attack key on Target at Height (1 high, 2
+	// medium and the default, 3 low), or releases it.
+	InputAttack InputKind = "attack"
+	// InputSettings changes the Settings that it gives, until the session ends.
+	InputSettings InputKind = "settings"
 )
 
-var inventoryInputs = []InputKind{InputUse, InputWield, InputPut, InputDrop, InputGive, InputSplit, InputMerge}
+var (
+	inventoryInputs = []InputKind{InputUse, InputWield, InputPut, InputDrop, InputGive, InputSplit, InputMerge}
+	allInputs       = append(slices.Clone(inventoryInputs),
+		InputKey, InputAutorun, InputJump, InputMouseLook, InputMouse, InputEmote, InputCombatMode, InputAttack, InputSettings)
+)
+
+// Moves reports whether inputs of this kind steer the player's body.
+func (k InputKind) Moves() bool {
+	switch k {
+	case InputKey, InputAutorun, InputJump, InputMouseLook, InputMouse, InputEmote, InputAttack:
+		return true
+	default:
+		return false
+	}
+}
 
 // Input is one thing that a player does. Its JSON form is that of logs and of
 // the client protocol.
@@ -40,14 +81,64 @@ type Input struct {
 	Location  EquipMask `json:"location,omitempty"`
 	Slot      uint32    `json:"slot,omitempty"`
 	Amount    int32     `json:"amount,omitempty"`
+
+	Key      string    `json:"key,omitempty"`
+	Down     bool      `json:"down,omitempty"`
+	DX       float32   `json:"dx,omitempty"`
+	DY       float32   `json:"dy,omitempty"`
+	Command  string    `json:"command,omitempty"`
+	Mode     string    `json:"mode,omitempty"`
+	Height   uint32    `json:"height,omitempty"`
+	Settings *Settings `json:"settings,omitempty"`
 }
 
-// Validate reports an unknown kind or a missing field.
+// Settings are a character's skills and a player's options. A nil field stays as it is.
+type Settings struct {
+	// RunSkill and JumpSkill are 200 and 300 at first. Both count as 0 while Exhausted.
+	RunSkill  *int  `json:"run_skill,omitempty"`
+	JumpSkill *int  `json:"jump_skill,omitempty"`
+	Exhausted *bool `json:"exhausted,omitempty"`
+	// Strength, Augmentations and Burden give the load (MOT-5): 100, 0 and 0 at first.
+	Strength      *int `json:"strength,omitempty"`
+	Augmentations *int `json:"augmentations,omitempty"`
+	Burden        *int `json:"burden,omitempty"`
+	// MouseSensitivity is 0.15 at first, and MouseSmoothing, from 0 to 1, is 0.5.
+	MouseSensitivity *float32 `json:"mouse_sensitivity,omitempty"`
+	MouseSmoothing   *float32 `json:"mouse_smoothing,omitempty"`
+	// RunByDefault is on at first, and AutoRepeat off.
+	RunByDefault *bool `json:"run_by_default,omitempty"`
+	AutoRepeat   *bool `json:"auto_repeat,omitempty"`
+	// AttackPower, from 0 to 1, is 0.5 at first.
+	AttackPower *float32 `json:"attack_power,omitempty"`
+	// Catalog is the numbering of motion commands: ace (at first), final_client or client_2013.
+	Catalog string `json:"catalog,omitempty"`
+}
+
+// Validate reports an unknown kind, or a field that is missing or out of range.
+// The core ignores an input that has such a fault.
 func (in *Input) Validate() error {
-	switch {
-	case !slices.Contains(inventoryInputs, in.Kind):
-		return fmt.Errorf("unknown input kind %q: want one of %v", in.Kind, inventoryInputs)
-	case in.Item == 0:
+	switch in.Kind {
+	case InputKey:
+		_, err := control.ParseKey(in.Key)
+		return err
+	case InputEmote:
+		_, err := catalog.ACE.Action(in.Command)
+		return err
+	case InputCombatMode:
+		_, err := in.combatMode()
+		return err
+	case InputAttack:
+		if in.Down && in.Target == 0 || in.Height > 3 {
+			return errors.New(`input "attack" needs a "target" when "down", and a "height" of 1, 2 or 3 if any`)
+		}
+	case InputSettings:
+		return in.Settings.validate()
+	default:
+	}
+	switch inventory := slices.Contains(inventoryInputs, in.Kind); {
+	case !slices.Contains(allInputs, in.Kind):
+		return fmt.Errorf("unknown input kind %q: want one of %v", in.Kind, allInputs)
+	case inventory && in.Item == 0:
 		return fmt.Errorf(`input %q needs an "item"`, in.Kind)
 	case in.Target == 0 && (in.Kind == InputGive || in.Kind == InputMerge):
 		return fmt.Errorf(`input %q needs a "target"`, in.Kind)
@@ -55,4 +146,36 @@ func (in *Input) Validate() error {
 		return errors.New(`input "split" needs an "amount" above 0`)
 	}
 	return nil
+}
+
+// combatMode returns the mode asked for, or 0 for a toggle.
+func (in *Input) combatMode() (wire.CombatMode, error) {
+	if i := slices.Index([]string{"", "peace", "melee", "missile", "magic"}, in.Mode); i >= 0 {
+		return 1 << i >> 1, nil
+	}
+	return 0, fmt.Errorf("unknown combat mode %q: want peace, melee, missile or magic", in.Mode)
+}
+
+func (s *Settings) validate() error {
+	if s == nil {
+		return errors.New(`input "settings" needs "settings"`)
+	}
+	for _, v := range []*int{s.RunSkill, s.JumpSkill, s.Strength, s.Augmentations} {
+		if v != nil && (*v < 0 || *v > 100_000) {
+			return fmt.Errorf("a skill, strength or number of augmentations of %d is outside 0 to 100000", *v)
+		}
+	}
+	for _, v := range []*float32{s.MouseSmoothing, s.AttackPower} {
+		if v != nil && !(*v >= 0 && *v <= 1) {
+			return fmt.Errorf("a mouse smoothing or attack power of %v is outside 0 to 1", *v)
+		}
+	}
+	if v := s.MouseSensitivity; v != nil && !(*v >= 0 && *v <= 1000) {
+		return fmt.Errorf("a mouse sensitivity of %v is outside 0 to 1000", *v)
+	}
+	if s.Catalog == "" {
+		return nil
+	}
+	_, err := catalog.Parse(s.Catalog)
+	return err
 }

@@ -30,10 +30,10 @@ func (r *reporter) send(w *world.World, step int, frame int64, ended bool, to fu
 		sent := &w.Outbox.Sent[i]
 		r.Sent = append(r.Sent, Sent{sent.Step, &sent.Message})
 	}
-	if to != nil {
-		to(&r.Report)
-	}
+	r.fillMovement(w)
+	to(&r.Report)
 	w.Forgot, w.Inventory.EquipmentChanged, w.Inventory.Notices = false, false, w.Inventory.Notices[:0]
+	w.Ticks, w.Played = w.Ticks[:0], w.Played[:0]
 	w.Outbox.Clear()
 }
 
@@ -69,7 +69,7 @@ func (r *reporter) fillWhole(w *world.World) {
 }
 
 func (r *reporter) fillScalars(w *world.World) {
-	r.Player = w.Objects.Player
+	r.Player, r.ServerControl, r.RenderOrigin = w.Objects.Player, !w.Control.InControl, w.Origin.Cell
 	r.Request = Request{w.Inventory.Request.Outstanding, w.Inventory.Request.Item}
 	r.HeldEvents, r.Placeholders = w.Events.Held(), w.Objects.TimedPlaceholders()
 }
@@ -93,7 +93,7 @@ func (r *reporter) addObject(w *world.World, o *objects.Object) {
 		Stack: max(o.Item.Stack, 1), Parent: o.Parent,
 		Cell: o.Body.Position.Cell, Origin: o.Body.Position.Origin, Rotation: o.Body.Position.Rotation,
 		Velocity: o.Body.Velocity, State: o.Body.State, Stamps: o.Stamps,
-		Appearance: o.Appearance, Deadline: o.Deadline, Children: r.since(from),
+		Appearance: o.Appearance, Deadline: o.Deadline, Children: r.since(from), Motion: motionOf(o),
 	})
 }
 
@@ -108,3 +108,38 @@ func (r *reporter) keep(list []GUID) []GUID {
 }
 
 func (r *reporter) since(from int) []GUID { return r.guids[from:len(r.guids):len(r.guids)] }
+
+func motionOf(o *objects.Object) Motion {
+	if !o.Body.InWorld() {
+		return Motion{}
+	}
+	s, state := &o.Motion, &o.Motion.Interpreted
+	m := Motion{
+		Style: state.Style, Forward: Axis(state.Forward), Sidestep: Axis(state.Sidestep), Turn: Axis(state.Turn),
+		Omega: o.Body.Omega, Ground: o.Body.Ground, Grounded: o.Body.Grounded,
+		Stuck: s.Stick.Target != 0, Interpolating: s.Path.Active(),
+	}
+	switch node := s.MoveTo.Node(); {
+	case !s.MoveTo.Active():
+	case node.Walk:
+		m.Node = WalkNode
+	default:
+		m.Node, m.Heading = TurnNode, node.Heading
+	}
+	return m
+}
+
+func (r *reporter) fillMovement(w *world.World) {
+	r.Ticks, r.Played = r.Ticks[:0], r.Played[:0]
+	for i := range w.Ticks {
+		t := &w.Ticks[i]
+		tick := Tick{Object: t.Object, Quanta: t.Count(), Carried: t.Carried, Remainder: t.Remainder, Dropped: t.Dropped}
+		for q := range tick.Quanta {
+			tick.Shortest, tick.Longest, tick.Spent = t.At(q), t.At(0), tick.Spent+float64(t.At(q))
+		}
+		r.Ticks = append(r.Ticks, tick)
+	}
+	for _, p := range w.Played {
+		r.Played = append(r.Played, Played{p.Object, p.Command, p.Speed, p.Listed, p.Stamp, p.Kind, p.Route})
+	}
+}

@@ -18,6 +18,10 @@ type State struct {
 	Request   Request
 	// HeldEvents and Placeholders (those with a timer) are FieldPending.
 	HeldEvents, Placeholders int
+	// ServerControl, FieldControl, says that the server moves the player (CMD-3).
+	ServerControl bool
+	// RenderOrigin is the cell of the player's first position, or 0 before it.
+	RenderOrigin CellID
 	// Missing holds those of the client's top-level parts that this state leaves out.
 	Missing Fields
 }
@@ -39,9 +43,11 @@ type Report struct {
 	// Gone and ListsGone name the objects and lists that are no more.
 	Gone, ListsGone []GUID
 
-	// Notices and Sent hold what happened since the last report.
+	// The rest is what happened since the last report. Ticks is FieldClock.
 	Notices []Notice
 	Sent    []Sent
+	Ticks   []Tick
+	Played  []Played
 }
 
 // Object is one known object.
@@ -69,6 +75,7 @@ type Object struct {
 	Deadline time.Duration
 	// Children holds the known objects attached to this one.
 	Children []GUID
+	Motion   Motion
 
 	// Missing holds those of the client's fields that it has no value for here.
 	Missing Fields

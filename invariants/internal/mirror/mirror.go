@@ -22,6 +22,9 @@ type Mirror struct {
 	Equipment                      []sim.Placement
 	Request, RequestBefore         sim.Request
 	HeldEvents, Placeholders       int
+	// ServerControl is FieldControl, now and before.
+	ServerControl, ServerControlBefore bool
+	RenderOrigin                       sim.CellID
 
 	objects idmap.Map[sim.GUID, Object]
 	lists   idmap.Map[sim.GUID, lists]
@@ -67,6 +70,7 @@ func (m *Mirror) Apply(r *sim.Report) {
 	m.Changed, m.ListsChanged, m.EquipmentChanged = m.Changed[:0], false, false
 	m.Player, m.Parts = r.Player, m.Reports&^r.Missing
 	m.RequestBefore, m.HeldEvents, m.Placeholders = m.Request, r.HeldEvents, r.Placeholders
+	m.ServerControlBefore, m.ServerControl, m.RenderOrigin = m.ServerControl, r.ServerControl, r.RenderOrigin
 	if m.Parts.Has(sim.FieldRequest) {
 		m.Request = r.Request
 	}
@@ -105,9 +109,10 @@ func (m *Mirror) set(now *sim.Object) {
 			return
 		}
 	}
-	spare := o.Before.Children[:0]
+	children := o.Before.Children[:0]
+	children = append(children, now.Children...)
 	o.Before, o.Now = o.Now, *now
-	o.Now.Children = append(spare, now.Children...)
+	o.Now.Children = children
 	o.WasKnown, o.Known, o.Diff = !added, true, diff
 	m.changed(o, o.Before.Parent, now.Parent)
 }

@@ -13,6 +13,7 @@ func (m *Mirror) State() *sim.State {
 	s := &sim.State{
 		Player: m.Player, Equipment: slices.Clone(m.Equipment), Request: m.Request,
 		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: ^m.Parts,
+		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin,
 		Objects: make([]sim.Object, 0, m.objects.Len()),
 	}
 	for o := range m.Objects {

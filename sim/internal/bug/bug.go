@@ -24,6 +24,17 @@ const (
 	UnsequencedEvents
 	OrphanedChild
 	StampNoWrap
+	PositionWritesVelocity
+	MouseWritesHeading
+	TurnNotPublished
+	MTSResetsBaseline
+	RenderOriginPosition
+	SidestepFromKeys
+	AttackWithoutStop
+	ReportBeforeInbound
+	EchoApplied
+	UngatedActions
+	LocalSwing
 )
 
 // Info describes one bug.
@@ -44,6 +55,17 @@ func Catalog() []Info {
 		{"unsequenced-events", "ORD-2", "game events are handled in the order they arrive"},
 		{"orphaned-child", "OBJ-11", "a child stays attached to a destroyed parent"},
 		{"stamp-no-wrap", "OBJ-2", "stamps are compared as plain numbers"},
+		{"position-writes-velocity", "NET-8", "a position installs its velocity, or zero if it has none"},
+		{"mouse-writes-heading", "CMD-9", "mouse look turns the body directly, and tells the server nothing"},
+		{"turn-not-published", "CMD-13", "the test for a position report leaves out the orientation"},
+		{"mts-resets-baseline", "CMD-8", "a MoveToState counts as a position report"},
+		{"render-origin-position", "POS-1", "positions to send are worked back from a render origin that can move"},
+		{"sidestep-from-keys", "CMD-9", "under mouse look, a key edge forgets that turn keys sidestep"},
+		{"attack-without-stop", "CMB-2", "starting an attack does not stop the player"},
+		{"report-before-inbound", "CLK-5", "the position is reported before the frame's messages are handled"},
+		{"echo-applied", "MOT-13", "the server's echo of the player's own motion is applied"},
+		{"ungated-actions", "MOT-14", "listed actions are played whatever their stamps"},
+		{"local-swing", "CMB-1", "the client plays a swing of its own with each attack request"},
 	}
 }
 

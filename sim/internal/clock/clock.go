@@ -68,3 +68,21 @@ func (c *Clock) Advance(length time.Duration) Quanta {
 	}
 	return q
 }
+
+// Skip advances the clock over frames in which its object does nothing.
+func (c *Clock) Skip(length time.Duration, frames int64) {
+	// The remainder repeats once it has come back to 0, which it soon does.
+	for since := int64(-1); frames > 0; frames-- {
+		before := c.Remainder
+		c.Advance(length)
+		switch {
+		case c.Remainder == before:
+			return
+		case c.Remainder != 0:
+		case since < 0:
+			since = frames
+		default:
+			frames = (frames-1)%(since-frames) + 1
+		}
+	}
+}

@@ -25,8 +25,18 @@ func (t *Table) Attach(child wire.GUID, parent *Object) bool {
 	o := t.await(child)
 	t.LeaveWorld(o)
 	o.Parent = parent.GUID
-	parent.Children = append(t.Write(parent, trace.Place).Children, child)
+	t.Write(parent, trace.Place)
+	parent.Children = append(parent.Children, child)
 	return true
+}
+
+// Carrier returns the known object at the top of g's chain of parents, or nil.
+func (t *Table) Carrier(g wire.GUID) *Object {
+	o := t.Known(g)
+	for depth := 0; o != nil && o.Parent != 0 && depth < maxDepth; depth++ {
+		o = t.Known(o.Parent)
+	}
+	return o
 }
 
 // LeaveWorld makes o placeless and cancels its timer.

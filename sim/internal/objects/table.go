@@ -10,6 +10,8 @@ import (
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
+	"github.com/acreplay/acreplay/sim/internal/clock"
+	"github.com/acreplay/acreplay/sim/internal/motion"
 	"github.com/acreplay/acreplay/sim/internal/physics"
 )
 
@@ -47,6 +49,10 @@ type Object struct {
 	Stamps wire.Stamps
 	Item   Item
 	Body   physics.Body
+	Motion motion.State
+	// Clock runs while the object is Awake and not Dormant (CLK-4).
+	Clock          clock.Clock
+	Awake, Dormant bool
 	// Appearance is a hash of the last ObjDesc.
 	Appearance uint64
 
@@ -164,7 +170,8 @@ func (t *Table) Exceeded(what string, limit int) {
 func (t *Table) entry(g wire.GUID) *Object {
 	o, added := t.objects.Add(g)
 	if added {
-		*o = Object{GUID: g, Children: o.Children[:0], parked: o.parked[:0], properties: o.properties[:0]}
+		*o = Object{GUID: g, Motion: o.Motion, Children: o.Children[:0], parked: o.parked[:0], properties: o.properties[:0]}
+		o.Motion.Reset()
 		if t.objects.Len() > maxObjects {
 			t.Exceeded("objects", maxObjects)
 		}

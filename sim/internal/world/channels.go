@@ -117,7 +117,7 @@ func (w *World) attach(child, parent *objects.Object, stamp wire.Stamp) bool {
 	if !w.Objects.Accept(child, wire.ChannelPosition, stamp) {
 		return false
 	}
-	w.Objects.Attach(child.GUID, parent)
+	w.hang(child.GUID, parent)
 	return true
 }
 
@@ -126,6 +126,7 @@ func (w *World) pickUp(o *objects.Object, stamp wire.Stamp) bool {
 		return false
 	}
 	w.Objects.LeaveWorld(o)
+	w.cleanUp(o)
 	return true
 }
 
@@ -133,7 +134,8 @@ func (w *World) setState(o *objects.Object, state uint32, stamp wire.Stamp) bool
 	if !w.Objects.Accept(o, wire.ChannelState, stamp) {
 		return false
 	}
-	w.Objects.Write(o, trace.State).Body.State = state
+	w.Objects.Write(o, trace.State).Body.SetState(state)
+	w.wake(o)
 	if o.GUID == w.Objects.Player && state&wire.StateHidden == 0 {
 		w.session.awaitsTeleport = false
 	}
@@ -147,6 +149,7 @@ func (w *World) setVectors(o *objects.Object, velocity, omega wire.Vec3, stamp w
 	// The player is autonomous: it takes no vectors from the server (NET-8).
 	if o.GUID != w.Objects.Player {
 		w.Objects.Write(o, trace.Velocity).Body.SetVectors(velocity, omega)
+		w.wake(o)
 	}
 	return true
 }
@@ -160,14 +163,14 @@ func (w *World) setAppearance(o *objects.Object, desc *wire.ObjDesc, stamp wire.
 }
 
 // motion gates an UpdateMotion (OBJ-5).
-func (w *World) motion(o *objects.Object, stamp, control wire.Stamp, autonomous bool, _ *wire.MovementBody) trace.Verdict {
+func (w *World) motion(o *objects.Object, stamp, control wire.Stamp, autonomous bool, body *wire.MovementBody) trace.Verdict {
 	t := &w.Objects
 	if !t.Accept(o, wire.ChannelMovement, stamp) || t.Newer(o.Stamps[wire.ChannelServerControl], control) {
 		return verdict(trace.Stale, "OBJ-5")
 	}
 	o.Stamps[wire.ChannelServerControl] = control
-	if autonomous && o.GUID == t.Player {
-		return verdict(trace.Ignored, "OBJ-5")
+	if !w.move(o, body, autonomous) {
+		return verdict(trace.Ignored, "MOT-13")
 	}
 	return verdict(trace.Applied, "OBJ-5")
 }
@@ -191,7 +194,7 @@ func (w *World) position(o *objects.Object, p *wire.PositionPack) bool {
 	if t.Accept(o, wire.ChannelTeleport, p.TeleportStamp) {
 		w.teleport(o, p.Position)
 	} else {
-		w.place(o, p.Position)
+		w.correct(o, p)
 	}
 	return true
 }

@@ -1,8 +1,11 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/objects"
 )
 
@@ -34,11 +37,16 @@ func (w *World) create(d *wire.Description) {
 	t, p := &w.Objects, &d.Physics
 	o := t.Create(d.Object)
 	w.Inventory.Describe(o, &d.Weenie)
-	o.Stamps, o.Body.State, o.Appearance = p.Stamps, p.State, d.Appearance.Hash()
-	o.Body.SetVectors(p.Velocity, p.Omega)
+	o.Stamps, o.Appearance = p.Stamps, d.Appearance.Hash()
+	o.Body.Describe(p)
+	if o.GUID == t.Player {
+		w.Control.LoseControl()
+		o.Motion.RunRate = w.Settings.Skills.RunRate()
+		w.Configure()
+	}
 	for _, child := range p.Children {
 		if child.Object != 0 {
-			t.Attach(child.Object, o)
+			w.hang(child.Object, o)
 		}
 	}
 	if parent := t.Known(p.Parent.Object); parent != nil {
@@ -46,6 +54,9 @@ func (w *World) create(d *wire.Description) {
 	}
 	if o.Parent == 0 && p.Position.Cell != 0 {
 		w.place(o, p.Position)
+	}
+	if p.Movement != nil {
+		w.move(o, p.Movement, p.Autonomous != 0)
 	}
 }
 
@@ -73,8 +84,12 @@ func (w *World) refresh(o *objects.Object, d *wire.Description) {
 		send(&w.Outbox, &w.Outbox.forces, wire.ForceObjectDescSend{Object: o.GUID})
 	}
 	w.Inventory.Describe(o, &d.Weenie)
-	if o.Body.InWorld() {
-		w.setInView(o, w.inView(o.Body.Position.Cell))
+	if !o.Body.InWorld() {
+		return
+	}
+	w.setInView(o, w.inView(o.Body.Position.Cell))
+	if o.GUID == w.Objects.Player && w.has(bug.RenderOriginPosition) {
+		w.Origin.Recentre(o.Body.Position.Cell)
 	}
 }
 
@@ -82,6 +97,10 @@ func (w *World) refresh(o *objects.Object, d *wire.Description) {
 func (w *World) destroy(o *objects.Object) {
 	if o.Known {
 		w.Events.Forget(o.GUID)
+		w.cleanUp(o)
+	}
+	if at, awake := slices.BinarySearch(w.awake, o.GUID); awake {
+		w.awake = slices.Delete(w.awake, at, at+1)
 	}
 	w.Inventory.Destroy(o)
 	w.Objects.Forget(o)

@@ -14,7 +14,17 @@ type Outbox struct {
 	// sequence is the number of the last game action.
 	sequence uint32
 
-	forces []wire.ForceObjectDescSend `snapshot:"-"`
+	buffers `snapshot:"-"`
+}
+
+// buffers holds the bodies of the messages that frames send.
+type buffers struct {
+	forces    []wire.ForceObjectDescSend
+	states    []wire.MoveToState
+	actions   []wire.Action
+	positions []wire.AutonomousPosition
+	jumps     []wire.Jump
+	attacks   []wire.Attack
 }
 
 // Sent is a message with the step that sent it.
@@ -25,7 +35,10 @@ type Sent struct {
 
 // Clear forgets what was sent.
 func (o *Outbox) Clear() {
-	o.Sent, o.forces = o.Sent[:0], o.forces[:0]
+	if len(o.Sent) > 0 {
+		o.Sent = o.Sent[:0]
+		o.buffers = buffers{o.forces[:0], o.states[:0], o.actions[:0], o.positions[:0], o.jumps[:0], o.attacks[:0]}
+	}
 }
 
 // post numbers and sends a body that nobody will change.

@@ -11,14 +11,6 @@ import (
 // useInterval is the least time between two double clicks (INV-15).
 const useInterval = 200 * time.Millisecond
 
-// Observe behaves as if the client had just sent m.
-func (w *World) Observe(m *wire.Message) {
-	if m.Wrapped {
-		w.Outbox.sequence = m.Sequence
-	}
-	w.Inventory.Sent(m)
-}
-
 // Use is a double click on an object, or with a target its use on that.
 func (w *World) Use(item, target wire.GUID) {
 	o := w.requestable(item)
@@ -107,7 +99,7 @@ func (w *World) Merge(item, target wire.GUID, amount int32) {
 
 // requestable returns a known item, or nil if no request may be made now (INV-13).
 func (w *World) requestable(item wire.GUID) *objects.Object {
-	if w.Inventory.Request.Outstanding {
+	if w.Inventory.Request.Outstanding || w.Combat.Busy() {
 		return nil
 	}
 	return w.Objects.Known(item)

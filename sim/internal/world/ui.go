@@ -35,6 +35,14 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 	case *wire.InventoryServerSaveFailed:
 		inv.Refused()
 		rule = "INV-14"
+	case *wire.CommenceAttack:
+		w.Combat.Commence()
+		rule = "CMB-5"
+	case *wire.AttackDone:
+		if player := w.player(); player != nil {
+			w.Combat.Done(w.fighter(w.avatar(player)), m.Error)
+		}
+		rule = "CMB-5"
 	case *wire.LogOff, *wire.ServerReady:
 		w.endSession()
 		rule = "OBJ-17"
@@ -59,6 +67,9 @@ func (w *World) property(o *objects.Object, private bool, p objects.Property, st
 		return verdict(trace.Lost, "INV-10")
 	case !w.Objects.AcceptProperty(o, p, stamp):
 		return verdict(trace.Stale, "INV-10")
+	case p == objects.Property{Key: wire.KeyCombatMode} && o.GUID == w.Objects.Player:
+		w.Combat.SetMode(wire.CombatMode(value))
+		return verdict(trace.Applied, "CMB-5")
 	case p.IsGUID && w.Inventory.SetGUID(o, p.Key, wire.GUID(value)), !p.IsGUID && w.Inventory.SetInt(o, p.Key, value):
 		return verdict(trace.Applied, "INV-11")
 	}

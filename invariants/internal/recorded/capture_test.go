@@ -1,0 +1,53 @@
+package recorded_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/replay"
+)
+
+func academy(t *testing.T) (entries []recorded.Entry) {
+	log, err := replay.Open(shareddata.Path(t, "captures/retail-academy.pcap"), replay.OpenOptions{})
+	require.NoError(t, err)
+	defer log.Close()
+	records, err := log.Joined(0)
+	require.NoError(t, err)
+	for _, r := range records {
+		dir := wire.In
+		if r.Kind == replay.RecordOut {
+			dir = wire.Out
+		}
+		entries = append(entries, recorded.Entry{Message: wire.Of(dir, r.Message), At: r.Time, ID: r.ID, Assumed: r.Assumed})
+	}
+	return entries
+}
+
+func TestRetailPassesEveryRuleAsOftenAsItMeetsIt(t *testing.T) {
+	var judge recorded.Judge
+	for _, e := range academy(t) {
+		for _, b := range judge.Take(e) {
+			t.Errorf("OUT-%d: %s", b.Rule, b.Text)
+		}
+	}
+	occasions := []int{1745, 121, 1764, 1113, 6, 1770, 572, 571, 255, 26, 1148, 1197, 1197, 22, 2, 6, 0, 1771, 309, 1188}
+	for i, want := range occasions {
+		assert.Equal(t, want, judge.Tested[i+1], "occasions of OUT-%d", i+1)
+	}
+}
+
+func TestJudgingAllocatesNothing(t *testing.T) {
+	entries := academy(t)
+	var judge recorded.Judge
+	assert.Zero(t, testing.AllocsPerRun(3, func() {
+		judge.Reset()
+		for _, e := range entries {
+			judge.Take(e)
+		}
+	}))
+}

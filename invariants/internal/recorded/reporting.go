@@ -1,0 +1,101 @@
+package recorded
+
+import "time"
+
+const (
+	// overdue is how long a change may go unreported; retail takes a second.
+	overdue = 2500 * time.Millisecond
+	// Reports in one cell come too soon below periodMin and too late above periodMax.
+	periodMin, periodMax = 800 * time.Millisecond, 1500 * time.Millisecond
+	// This many reports in a row must be equal, too soon or too late to count.
+	equalRun, soonRun, tardyRun = 4, 5, 3
+	// levelMetres is the rise below which a pair is level.
+	levelMetres = 0.5
+)
+
+// checkReport is OUT-7 and OUT-8.
+func (j *Judge) checkReport(s *Sample) {
+	p := &j.past
+	j.Tested[reportOnGround]++
+	if !s.contact {
+		j.flag(reportOnGround, s.Entry, "has no ground contact at %s; retail reports only from the ground", place(s.Position))
+	}
+	if p.report.exists() {
+		j.Tested[idleHeartbeat]++
+		if p.report.Stamps != s.Stamps || !sameFrame(p.report.Position, s.Position) {
+			p.equal = 0
+		}
+	}
+	if p.equal++; p.equal >= equalRun {
+		j.flag(idleHeartbeat, s.Entry, "makes %d in a row at %s; retail sends none while nothing changes", p.equal, pose(s.Position))
+	}
+}
+
+// unreported reports whether s is somewhere else than the last AutonomousPosition, or faces another way.
+func (p *past) unreported(s *Sample) bool {
+	return p.report.exists() && (Metres(p.report.Position, s.Position) > 0.05 || Degrees(p.report.Position, s.Position) > 2)
+}
+
+// expectReport begins OUT-9, at a MoveToState.
+func (j *Judge) expectReport(s *Sample) {
+	if s.contact && !moving(s.state) && j.past.unreported(s) {
+		j.Tested[stalePose]++
+		j.past.unpublished = *s
+	}
+}
+
+// checkPublished ends OUT-9, at a game action, which shows that the client was running.
+func (j *Judge) checkPublished(e Entry) {
+	p := &j.past
+	if s := &p.unpublished; s.exists() && e.At-s.At > overdue {
+		j.flag(stalePose, s.Entry, "came to rest at %s, but no AutonomousPosition had said so by the time of %v; the last was %v with %s",
+			pose(s.Position), e, p.report.Entry, pose(p.report.Position))
+		*s = Sample{}
+	}
+}
+
+// checkReporting is OUT-10, OUT-19 and OUT-20, on a grounded pair.
+func (j *Judge) checkReporting(p *pair) {
+	report, to := &j.past.report, p.to
+	level, reported := p.rise < levelMetres, to.follows(report)
+	if level && p.length > overdue && (to.state != nil || p.held) {
+		j.Tested[unpublishedMovement]++
+		if p.metres > 1 || p.degrees > 10 {
+			j.flag(unpublishedMovement, to.Entry, "is at %s, but %v had %s: %.1f m and %.1f° went unreported for %.2f s",
+				pose(to.Position), p.from.Entry, pose(p.from.Position), p.metres, p.degrees, p.length.Seconds())
+		}
+	}
+	switch {
+	case !reported:
+	case to.state != nil:
+		j.Tested[cellReported]++
+		if to.Position.Cell != report.Position.Cell {
+			j.flag(cellReported, to.Entry, "is in cell %v, but the last report, %v, was from cell %v", to.Position.Cell, report.Entry, report.Position.Cell)
+		}
+	case level && to.Position.Cell == report.Position.Cell:
+		j.checkCadence(p)
+	}
+}
+
+func (j *Judge) checkCadence(p *pair) {
+	past := &j.past
+	j.Tested[reportCadence]++
+	// At another height the ground's plane may have changed, which is reported at once.
+	if rise(past.report.Position, p.to.Position) <= float64(epsilon) && extend(&past.soon, p.length < periodMin) >= soonRun {
+		j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d early reports in a row; retail waits 1 s",
+			p.length.Seconds(), p.from.Entry, past.soon)
+	}
+	owed := p.held || p.from.state != nil && past.unreported(p.from)
+	if owed && p.length >= periodMin && extend(&past.tardy, p.length > periodMax) >= tardyRun {
+		j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d late reports in a row; retail waits 1 s",
+			p.length.Seconds(), p.from.Entry, past.tardy)
+	}
+}
+
+// extend lengthens or ends a run, and returns its length.
+func extend(run *int, goesOn bool) int {
+	if *run++; !goesOn {
+		*run = 0
+	}
+	return *run
+}

@@ -1,0 +1,98 @@
+package recorded
+
+import (
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/ledger"
+)
+
+const (
+	// aheadGrace lets the server repeat a stamp whose first bearer the capture missed.
+	aheadGrace = 2 * time.Second
+	// behindGrace is how long a client may take to adopt a stamp.
+	behindGrace = 5 * time.Second
+)
+
+// sentChannels are the stamps of a sample, the instance first.
+var sentChannels = [...]wire.Channel{wire.ChannelInstance, wire.ChannelServerControl, wire.ChannelTeleport, wire.ChannelForcePosition}
+
+func sent(s wire.PlayerStamps) [len(sentChannels)]wire.Stamp {
+	return [...]wire.Stamp{s.Instance, s.ServerControl, s.Teleport, s.ForcePosition}
+}
+
+// PlayerStamps returns those of an object's stamps that a sample bears.
+func PlayerStamps(s *wire.Stamps) wire.PlayerStamps {
+	return wire.PlayerStamps{
+		Instance: s[wire.ChannelInstance], ServerControl: s[wire.ChannelServerControl],
+		Teleport: s[wire.ChannelTeleport], ForcePosition: s[wire.ChannelForcePosition],
+	}
+}
+
+// suspect is the first sample whose stamp differed from the server's, with the
+// newer of the two values, which the other side has yet to reach.
+type suspect struct {
+	Entry
+	stamp wire.Stamp
+}
+
+// checkStamps is OUT-18, and OUT-6 as far as a sample can settle it.
+func (j *Judge) checkStamps(s *Sample) {
+	own, last := sent(s.Stamps), &j.past.last
+	if last.exists() {
+		j.Tested[ownStamps]++
+	}
+	if last.exists() && last.Stamps.Instance == s.Stamps.Instance {
+		for i, before := range sent(last.Stamps) {
+			if ledger.Newer(before, own[i]) {
+				j.flag(ownStamps, s.Entry, "has %v stamp %d, older than the %d of %v", sentChannels[i], own[i], before, last.Entry)
+			}
+		}
+	}
+	j.Tested[staleStamp]++
+	for i, channel := range sentChannels {
+		if j.server.heard[channel] {
+			j.compareStamp(s, i, own[i])
+		}
+		if s.Stamps.Instance != j.server.stamps[wire.ChannelInstance] {
+			break // the other stamps are those of another life
+		}
+	}
+}
+
+func (j *Judge) compareStamp(s *Sample, i int, own wire.Stamp) {
+	ahead, behind, told := &j.past.ahead[i], &j.past.behind[i], j.server.stamps[sentChannels[i]]
+	switch {
+	case behind.Message == nil:
+	case !ledger.Newer(behind.stamp, own):
+		*behind = suspect{}
+	case s.At-behind.At > behindGrace:
+		j.flag(staleStamp, s.Entry, "still has %v stamp %d, though the server had sent %d before %v", sentChannels[i], own, behind.stamp, behind.Entry)
+	}
+	if behind.Message == nil && ledger.Newer(told, own) {
+		*behind = suspect{s.Entry, told}
+	}
+	if ahead.Message == nil && ledger.Newer(own, told) {
+		*ahead = suspect{s.Entry, own}
+	}
+}
+
+// hear notes that an accepted message bore the instance stamp and these, which
+// may show that a sample's stamp was the client's own invention (OUT-6).
+func (j *Judge) hear(e Entry, channels ...wire.Channel) {
+	for i, channel := range sentChannels {
+		if channel != wire.ChannelInstance && !slices.Contains(channels, channel) {
+			continue
+		}
+		j.server.heard[channel] = true
+		switch ahead, told := &j.past.ahead[i], j.server.stamps[channel]; {
+		case ahead.Message == nil:
+		case !ledger.Newer(ahead.stamp, told):
+			*ahead = suspect{}
+		case e.At-ahead.At > aheadGrace:
+			j.flag(ownStamps, ahead.Entry, "has %v stamp %d, which the server never sent: %v still has %d", channel, ahead.stamp, e, told)
+			*ahead = suspect{}
+		}
+	}
+}
