@@ -68,6 +68,21 @@ func TestTheCorePassesOldParkedMessages(t *testing.T) {
 			CreateObject guid=ring
 			CreateObject guid=ring
 			CreateObject guid=ring`,
+		"what waits for an expired description stays": `
+			CreateObject guid=rival parent=pack:LeftHand
+			wait 24.92s
+			CreateObject guid=player parent=rival:LeftHand instance=1
+			CreateObject guid=pack
+			CreateObject guid=rival
+			PutObjectIn3D item=bow`,
+		"so does a delete": `
+			CreateObject guid=bow parent=pack:LeftHand
+			wait 24.92s
+			DeleteObject guid=bow
+			CreateObject guid=ring parent=bow:LeftHand
+			CreateObject guid=pack
+			CreateObject guid=bow
+			CreateObject guid=bow`,
 		"a second PlayerCreate keeps nothing": `
 			CreateObject guid=pack parent=ring:LeftHand
 			CreateObject guid=pack container=player

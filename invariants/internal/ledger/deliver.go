@@ -144,12 +144,17 @@ func (l *Ledger) doubt(a trace.Arrival) {
 	l.Step.doubted = append(l.Step.doubted, a)
 	if p := l.parked.Get(a.Subject); p != nil {
 		// Whether these were released is in doubt too; they stay for the other case.
-		waiting := p.messages
-		p.doubtful, p.messages = len(waiting), nil
+		waiting, doubtful := p.messages, p.doubtful
+		p.doubtful, p.messages = 0, nil
 		for _, other := range waiting {
+			_, isDelete := other.Body.(*wire.DeleteObject)
+			p.doomed = p.doomed || isDelete
 			l.doubt(other)
 		}
-		p.messages = append(waiting, p.messages...)
-		p.doubtful = len(p.messages)
+		// The report will tell, unless a DeleteObject among them hides the object again.
+		if p.doomed || len(p.messages) > 0 {
+			doubtful = len(waiting) + len(p.messages)
+		}
+		p.messages, p.doubtful = append(waiting, p.messages...), doubtful
 	}
 }
