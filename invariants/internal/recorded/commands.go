@@ -119,12 +119,15 @@ func (j *Judge) checkAttack(e Entry, m *wire.Attack) {
 	if repeated || !keys.exists() {
 		return
 	}
-	j.Tested[attackStop]++
 	// Under the server's control a client attacks without stopping (CMB-2).
 	control, s := keys.Stamps.ServerControl, &j.server
 	controlled := keys.overruled || control != j.past.last.Stamps.ServerControl ||
 		s.heard[wire.ChannelServerControl] && ledger.Newer(s.stamps[wire.ChannelServerControl], control)
-	if keys.moving() && !keys.aborting && !controlled {
+	if keys.aborting || controlled {
+		return
+	}
+	j.Tested[attackStop]++
+	if keys.moving() {
 		j.flag(attackStop, e, "began an attack with no stop before it: %v still has forward %v, sidestep %v and turn %v",
 			keys.Entry, keys.state.Forward.Command, keys.state.Sidestep.Command, keys.state.Turn.Command)
 	}

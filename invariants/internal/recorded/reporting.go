@@ -5,8 +5,8 @@ import "time"
 const (
 	// overdue is how long a change may go unreported; retail takes a second.
 	overdue = 2500 * time.Millisecond
-	// Reports in one cell come too soon below periodMin and too late above periodMax.
-	periodMin, periodMax = 800 * time.Millisecond, 1500 * time.Millisecond
+	// Reports in one cell come too soon below shortestPeriod and too late above longestPeriod.
+	shortestPeriod, longestPeriod = 800 * time.Millisecond, 1500 * time.Millisecond
 	// This many reports in a row must be equal, too soon or too late to count.
 	equalRun, soonRun, tardyRun = 4, 5, 3
 	// levelMetres is the rise below which a pair is level.
@@ -79,16 +79,20 @@ func (j *Judge) checkReporting(p *pair) {
 
 func (j *Judge) checkCadence(p *pair) {
 	past := &j.past
-	j.Tested[reportCadence]++
 	// At another height the ground's plane may have changed, which is reported at once.
-	if rise(past.report.Position, p.to.Position) <= float64(epsilon) && extend(&past.soon, p.length < periodMin) >= soonRun {
-		j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d early reports in a row; retail waits 1 s",
-			p.length.Seconds(), p.from.Entry, past.soon)
+	if rise(past.report.Position, p.to.Position) <= float64(epsilon) {
+		j.Tested[reportCadence]++
+		if extend(&past.soon, p.length < shortestPeriod) >= soonRun {
+			j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d early reports in a row; retail waits 1 s",
+				p.length.Seconds(), p.from.Entry, past.soon)
+		}
 	}
-	owed := p.held || p.from.state != nil && past.unreported(p.from)
-	if owed && p.length >= periodMin && extend(&past.tardy, p.length > periodMax) >= tardyRun {
-		j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d late reports in a row; retail waits 1 s",
-			p.length.Seconds(), p.from.Entry, past.tardy)
+	if p.length >= shortestPeriod && (p.held || p.from.state != nil && past.unreported(p.from)) {
+		j.Tested[reportCadence]++
+		if extend(&past.tardy, p.length > longestPeriod) >= tardyRun {
+			j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d late reports in a row; retail waits 1 s",
+				p.length.Seconds(), p.from.Entry, past.tardy)
+		}
 	}
 }
 

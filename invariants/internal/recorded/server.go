@@ -158,6 +158,9 @@ func (j *Judge) create(e Entry, p *wire.PhysicsDesc) {
 		if p.Position.Cell != 0 {
 			j.place(e, &p.Position)
 		}
+		if p.Movement != nil {
+			j.noteMotion(e, p.Autonomous != 0, p.Movement)
+		}
 	}
 	j.release(e.At)
 }
@@ -224,6 +227,12 @@ func (j *Judge) motion(e Entry, stamp, control wire.Stamp, autonomous bool, body
 	}
 	s.store(wire.ChannelServerControl, control)
 	j.hear(e, wire.ChannelServerControl)
+	j.noteMotion(e, autonomous, body)
+}
+
+// noteMotion takes the run rate (OBS-6) and any command from an accepted motion.
+func (j *Judge) noteMotion(e Entry, autonomous bool, body *wire.MovementBody) {
+	s := &j.server
 	var rate float32
 	switch {
 	case body.Type == wire.MoveToObject || body.Type == wire.MoveToPosition:
