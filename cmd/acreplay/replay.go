@@ -85,7 +85,7 @@ func (c *replayCommand) play(path string) (*present.Replay, error) {
 	}
 	result := &present.Replay{
 		Log: log.Name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
-		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Findings: c.known.mark(r.Findings),
+		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: c.known.mark(r.Findings),
 	}
 	for _, rule := range r.Skipped {
 		result.Skipped = append(result.Skipped, rule.Name)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -17,6 +18,8 @@ type Replay struct {
 	Hash        string   `json:"hash"`
 	Skipped     []string `json:"skipped,omitempty"`
 	Findings    Findings `json:"findings"`
+	// Drift is nil if the log has no poses to measure it at.
+	Drift *invariants.Drift `json:"drift,omitempty"`
 	// Error says why the log could not be replayed.
 	Error string `json:"error,omitempty"`
 }
@@ -30,7 +33,19 @@ func (p *Printer) Replay(r *Replay) {
 	if len(r.Skipped) > 0 {
 		p.Linef("The client reports too little for these rules: %s.", strings.Join(r.Skipped, ", "))
 	}
+	if r.Drift != nil {
+		p.drift("the player", &r.Drift.Player)
+		p.drift("other objects", &r.Drift.Others)
+	}
 	p.Findings(r.Findings)
+}
+
+// drift prints how far the client's movement ended from the recorded poses.
+func (p *Printer) drift(whose string, d *invariants.Deviation) {
+	if d.Count > 0 {
+		p.Linef("Drift of %s at %s: median %.2f m and %.1f°, 90th percentile %.2f m and %.1f° (standing still: %.2f m and %.1f°).",
+			whose, Count(d.Count, "pose"), d.Metres.Median, d.Degrees.Median, d.Metres.P90, d.Degrees.P90, d.StaysMetres.P90, d.StaysDegrees.P90)
+	}
 }
 
 // Search is the result of a search.
