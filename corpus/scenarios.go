@@ -1,5 +1,5 @@
 // Package corpus holds the built-in scenarios: short text logs, each of which
-// tells the story of a bug that a real client had.
+// tells the story of a bug that a real client had, or was warned against.
 //
 //	log, err := corpus.OpenScenario("bow")
 //	if err != nil { ... }
@@ -7,13 +7,20 @@
 package corpus
 
 import (
+	"bytes"
+	"cmp"
 	"embed"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/acreplay/acreplay/replay"
 )
 
+// A scenario is one file, whose header line holds all that Scenario says of it.
+//
 //go:embed scenarios/*.jsonl
 var files embed.FS
 
@@ -21,33 +28,69 @@ var files embed.FS
 type Scenario struct {
 	// Name is what OpenScenario takes.
 	Name string `json:"name"`
-	// Title says what happens, as the log's header does.
+	// Title says what happens.
 	Title string `json:"title"`
+	// Subject is the part of a client that it tests: attachment, combat, events,
+	// inventory, lifetime, movement or stamps.
+	Subject string `json:"subject"`
 	// Bug names the planted bug that fails the scenario. The correct core passes it.
 	Bug string `json:"bug"`
 }
 
-// Scenarios lists the built-in scenarios.
-func Scenarios() []Scenario {
-	return []Scenario{
-		{"bow", "A bow is wielded, put back in a pack, and wielded again", "stale-wielder"},
+// Scenarios lists the built-in scenarios, by subject and then by name.
+func Scenarios() []Scenario { return slices.Clone(index()) }
+
+var index = sync.OnceValue(func() []Scenario {
+	scenarios, err := readHeaders()
+	if err != nil {
+		panic(err) // the files are part of the program
 	}
+	slices.SortFunc(scenarios, func(a, b Scenario) int {
+		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Name, b.Name))
+	})
+	return scenarios
+})
+
+func readHeaders() ([]Scenario, error) {
+	entries, err := files.ReadDir("scenarios")
+	if err != nil {
+		return nil, err
+	}
+	scenarios := make([]Scenario, len(entries))
+	for i, entry := range entries {
+		text, err := files.ReadFile("scenarios/" + entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		header, _, _ := bytes.Cut(text, []byte("\n"))
+		if err := json.Unmarshal(header, &scenarios[i]); err != nil {
+			return nil, fmt.Errorf("header of %s: %w", entry.Name(), err)
+		}
+		scenarios[i].Name = strings.TrimSuffix(entry.Name(), ".jsonl")
+	}
+	return scenarios, nil
 }
 
-// OpenScenario returns the log of a built-in scenario, named "scenario:" and
-// then name. It needs no closing. An unknown name is an error that lists the
-// known ones.
-func OpenScenario(name string) (*replay.Log, error) {
+// ScenarioText returns a built-in scenario as it is written, notes included.
+// An unknown name is an error that lists the known ones.
+func ScenarioText(name string) ([]byte, error) {
 	var names []string
-	for _, s := range Scenarios() {
+	for _, s := range index() {
 		if s.Name == name {
-			data, err := files.ReadFile("scenarios/" + name + ".jsonl")
-			if err != nil {
-				return nil, err
-			}
-			return replay.Parse("scenario:"+name, data)
+			return files.ReadFile("scenarios/" + name + ".jsonl")
 		}
 		names = append(names, s.Name)
 	}
+	slices.Sort(names)
 	return nil, fmt.Errorf("unknown scenario %q: want one of %s", name, strings.Join(names, ", "))
+}
+
+// OpenScenario returns the log of a built-in scenario, named "scenario:" and
+// then name. It needs no closing. The errors are those of ScenarioText.
+func OpenScenario(name string) (*replay.Log, error) {
+	text, err := ScenarioText(name)
+	if err != nil {
+		return nil, err
+	}
+	return replay.Parse("scenario:"+name, text)
 }

@@ -122,7 +122,7 @@ func (c *demoCommand) play(into *demoReplay, log *replay.Log, bugs ...string) er
 		if step == nil || step.Kind != sim.StepInput {
 			return
 		}
-		input := demoInput{Input: c.names.Replace(present.InputLine(step.Input)), Sent: "nothing"}
+		input := demoInput{Input: c.names.Replace(step.Input.String()), Sent: "nothing"}
 		if len(r.Sent) > 0 {
 			input.Sent = c.names.Replace(r.Sent[0].Message.String())
 		}

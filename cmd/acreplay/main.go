@@ -54,8 +54,8 @@ func newRoot(a *app) *cobra.Command {
 		Use:   "acreplay",
 		Short: "Replay, check and fuzz the traffic of Asheron's Call clients",
 		Long: `acreplay replays the traffic of an Asheron's Call client, checks the rules for
-objects and inventory after every message, and searches for orders of the same
-messages that break them.
+objects, inventory and movement after every step, and searches for orders of the
+same messages that break them.
 
 A LOG is a capture (pcap, pcapng and others), a text log (.jsonl), a binary log
 (.acr), "-" for standard input, or a built-in scenario such as scenario:bow.

@@ -13,6 +13,7 @@ type replayCommand struct {
 	client clientFlags
 	known  knownFlags
 	asJSON bool
+	traced bool
 }
 
 func newReplay(a *app) *cobra.Command {
@@ -25,6 +26,7 @@ after every step. Findings with one cause are shown once. Only an error that is
 not known fails the run. A directory stands for the logs below it.`,
 		Example: `  acreplay replay session.pcap
   acreplay replay scenario:bow --bug stale-wielder
+  acreplay replay scenario:bow-facing-away --trace
   acreplay replay findings --known known.txt --json`,
 		Args: atLeast("LOG"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
@@ -32,6 +34,7 @@ not known fails the run. A directory stands for the logs below it.`,
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	c.known.register(cmd)
+	cmd.Flags().BoolVar(&c.traced, "trace", false, "list all that happens in one log: inputs, messages and their effects, actions and findings")
 	addJSONFlag(cmd, &c.asJSON)
 	return cmd
 }
@@ -43,6 +46,9 @@ func (c *replayCommand) run(args []string) error {
 	// A wrong flag is one error, not one for each log.
 	if _, err := c.client.newClient(); err != nil {
 		return err
+	}
+	if c.traced {
+		return c.trace(args)
 	}
 	var results []*present.Replay
 	for _, arg := range args {
@@ -75,6 +81,10 @@ func (c *replayCommand) play(path string) (*present.Replay, error) {
 		return nil, err
 	}
 	defer log.Close()
+	return c.check(log)
+}
+
+func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 	client, err := c.client.newClient()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"strings"
@@ -48,7 +49,7 @@ func Describe(r *replay.Record, place uint32) Record {
 	case replay.RecordOut:
 		d.setMessage("out", wire.Of(wire.Out, r.Message))
 	case replay.RecordInput:
-		d.Dir, d.Kind, d.GUID, d.Text, d.Input = "input", string(r.Input.Kind), r.Input.Item, InputLine(r.Input), r.Input
+		d.Dir, d.Kind, d.GUID, d.Text, d.Input = "input", string(r.Input.Kind), cmp.Or(r.Input.Item, r.Input.Target), r.Input.String(), r.Input
 	case replay.RecordFrame:
 		d.Dir, d.Kind, d.Text = "frame", "frame", "end of "+Count(max(r.Frames, 1), "frame")
 	}
@@ -57,20 +58,6 @@ func Describe(r *replay.Record, place uint32) Record {
 
 func (d *Record) setMessage(dir string, m *wire.Message) {
 	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
-}
-
-// InputLine spells an input the way that a message is spelled.
-func InputLine(in *sim.Input) string {
-	return string(in.Kind) + field("item", in.Item) + field("container", in.Container) + field("target", in.Target) +
-		field("location", in.Location) + field("slot", in.Slot) + field("amount", in.Amount)
-}
-
-func field[T comparable](key string, value T) string {
-	var zero T
-	if value == zero {
-		return ""
-	}
-	return fmt.Sprintf(" %s=%v", key, value)
 }
 
 // Record prints a record as one line.
