@@ -132,7 +132,9 @@ func (c *Interpreter) applyMovement(a *Avatar) {
 	case c.autorun:
 		raw.Forward = wire.RawAxis{Command: wire.WalkForward, HoldKey: wire.HoldRun, Speed: 1}
 	case len(c.forward) > 0:
+		// The key replaces any posture, which would otherwise swallow its release.
 		follow(&raw.Forward, c.forward)
+		c.posture = false
 	case !c.posture:
 		raw.Forward = wire.RawAxis{Command: wire.Ready, Speed: 1}
 	}
