@@ -52,3 +52,15 @@ func TestCLK3FrameRates(t *testing.T) {
 		assert.Equal(t, want, got, "frames of %v", length)
 	}
 }
+
+func TestCLK6SkippingEqualsAdvancing(t *testing.T) {
+	for _, length := range []time.Duration{0, 100 * time.Microsecond, 7 * time.Millisecond, time.Second / 60, 210 * time.Millisecond, 3 * time.Second} {
+		stepped := clock.Clock{Remainder: 0.01}
+		for frames := range int64(100) {
+			skipped := clock.Clock{Remainder: 0.01}
+			skipped.Skip(length, frames)
+			assert.Equal(t, stepped, skipped, "%d frames of %v", frames, length)
+			stepped.Advance(length)
+		}
+	}
+}
