@@ -58,9 +58,18 @@ var movementRules = []Rule{
 		"The sidestep is rebuilt from its own keys alone, which loses the turn keys during mouse look.", ClientFault},
 }
 
-type movementChecks struct{ movement.Checks }
+type movementChecks struct {
+	movement.Checks
+	// idling says that the last report lay within an idle step, so that the steps before that one are judged.
+	idling bool
+	// begun says that a report of this session was judged.
+	begun bool
+}
 
-func (m *movementChecks) reset() { m.Reset() }
+func (m *movementChecks) reset() {
+	m.Reset()
+	m.idling, m.begun = false, false
+}
 
 // checkMovement judges SIM-1 to SIM-16. last is the step that the report follows or lies in.
 func (c *Checker) checkMovement(last *sim.Step, r *sim.Report) {
@@ -70,9 +79,13 @@ func (c *Checker) checkMovement(last *sim.Step, r *sim.Report) {
 		end++
 	}
 	first := r.Step
-	for first > 0 && c.steps[first-1].Kind != sim.StepState {
+	for first > 0 && c.steps[first-1].Kind != sim.StepState && (!c.movement.idling || c.steps[first].Kind != sim.StepIdle) {
 		first--
 	}
+	if !c.movement.begun {
+		c.movement.Begin(&c.mirror, c.stepsBefore(first-1))
+	}
+	c.movement.idling, c.movement.begun = within, true
 	view := movement.View{
 		Mirror: &c.mirror, Ledger: &c.ledger, Report: r,
 		Steps: c.steps[first:end], First: first, Last: last, WithinIdle: within,
@@ -80,4 +93,14 @@ func (c *Checker) checkMovement(last *sim.Step, r *sim.Report) {
 	for _, f := range c.movement.Judge(&view) {
 		c.flag(f.Rule, f.GUID, f.Field, "%s", f.Message)
 	}
+}
+
+// stepsBefore returns the steps that the state step at an index reported on.
+func (c *Checker) stepsBefore(state int) []sim.Step {
+	end := max(state, 0)
+	first := end
+	for first > 0 && c.steps[first-1].Kind != sim.StepState {
+		first--
+	}
+	return c.steps[first:end]
 }

@@ -1,0 +1,199 @@
+package movement
+
+import (
+	"math"
+	"slices"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/mirror"
+	"github.com/acreplay/acreplay/sim"
+)
+
+const (
+	// topSpeed is the cap of 50 m/s and one quantum of gravity.
+	topSpeed = 52
+	// normTolerance is how far a quaternion's squared norm may be from 1, with room for float32 sums.
+	normTolerance = 0.001 + 1e-6
+	// cellTolerance is how far a body may be outside its cell, in metres.
+	cellTolerance = 0.001
+	// headingTolerance is how far a force position may turn the player, in degrees.
+	headingTolerance = 0.001
+	// firstPersonStep is the angle by which retail's mouse turns a player in first person.
+	firstPersonStep = 8
+)
+
+// checkBodies judges each object that changed (SIM-2, SIM-5, SIM-14).
+func (j *judge) checkBodies() {
+	for _, o := range j.Mirror.Changed {
+		now, diff := &o.Now, o.Diff
+		switch {
+		case !o.Known:
+			j.bodies.Delete(now.GUID)
+			j.losses++
+			continue
+		case !o.WasKnown:
+			diff = j.Mirror.Reports &^ now.Missing
+		case diff&sim.FieldParent != 0 || now.Cell == 0 && diff&sim.FieldCell != 0:
+			j.losses++
+		}
+		if diff&sim.FieldVelocity != 0 {
+			if o.WasKnown {
+				j.checkVelocityWriter(o)
+			}
+			if speed := math.Sqrt(squared(now.Velocity[:])); speed > topSpeed || j.core && math.IsNaN(speed) {
+				j.fault(BodyBounds, now.GUID, "velocity", "%v moves at %.6g m/s, but the most is %d m/s", now.GUID, speed, topSpeed)
+			}
+		}
+		if now.Cell == 0 || !j.shows(now, pose) {
+			continue
+		}
+		if diff&pose != 0 {
+			j.checkValid(now)
+		}
+		if j.core && diff&(pose|sim.FieldMotion|sim.FieldState) != 0 {
+			j.checkGround(now)
+		}
+	}
+}
+
+// checkValid is SIM-2.
+func (j *judge) checkValid(o *sim.Object) {
+	g, reach := o.GUID, squared(o.Origin[:])
+	switch norm := squared(o.Rotation[:]); {
+	case !validCell(o.Cell):
+		j.fault(ValidPosition, g, "cell", "%v is in %v, which is no cell", g, o.Cell)
+	case math.IsNaN(reach) || j.core && math.IsInf(reach, 0):
+		j.fault(ValidPosition, g, "origin", "%v is at %v, which is not finite", g, o.Origin)
+	case !(math.Abs(norm-1) <= normTolerance):
+		j.fault(ValidPosition, g, "rotation", "%v has the rotation %v, whose squared norm is %.6g and not 1", g, o.Rotation, norm)
+	case outdoors(o.Cell):
+		index := int(o.Cell&0xFFFF) - 1
+		for axis, low := range [2]int{index / 8 * cellSide, index % 8 * cellSide} {
+			v := float64(o.Origin[axis])
+			if v < max(float64(low)-cellTolerance, 0) || v > min(float64(low+cellSide)+cellTolerance, blockSide) {
+				j.fault(ValidPosition, g, "origin", "%v is at %s = %v, but its cell %v spans %d to %d",
+					g, axisNames[axis], o.Origin[axis], o.Cell, low, low+cellSide)
+				return
+			}
+		}
+	}
+}
+
+// checkGround is the core's half of SIM-14.
+func (j *judge) checkGround(o *sim.Object) {
+	if o.State&wire.StateMissile != 0 || !j.shows(o, sim.FieldMotion|sim.FieldState) {
+		return
+	}
+	switch g, z, ground := o.GUID, o.Origin[2], o.Motion.Ground; {
+	case z < ground:
+		j.fault(BodyBounds, g, "ground", "%v is at z = %v, below its ground at %v", g, z, ground)
+	case o.Motion.Grounded && z > ground+epsilon:
+		j.fault(BodyBounds, g, "grounded", "%v is grounded at z = %v, above its ground at %v", g, z, ground)
+	}
+}
+
+// checkVelocityWriter is SIM-5.
+func (j *judge) checkVelocityWriter(o *mirror.Object) {
+	step, g := &j.Ledger.Step, o.Now.GUID
+	switch e := step.Effect(g); {
+	case step.Advanced, j.Ledger.Object(g) == nil:
+	case j.rejected(): // SIM-6 and CHK-3 name the cause better
+	case e != nil && (e.Described || e.May&sim.FieldVelocity != 0):
+	case g == j.Mirror.Player && slices.ContainsFunc(j.Steps, launches):
+	default:
+		j.fault(OneVelocityWriter, g, "velocity", "velocity of %v went from %v to %v", g, o.Before.Velocity, o.Now.Velocity)
+	}
+}
+
+// launches reports whether a step may write the player's velocity by itself.
+func launches(step sim.Step) bool {
+	return step.Kind == sim.StepInput && step.Input.Kind == sim.InputJump && !step.Input.Down ||
+		step.Kind == sim.StepOut && isSample(step.Message)
+}
+
+func (j *judge) rejected() bool {
+	return !j.Ledger.Step.Active && j.Ledger.Step.Refusal != ledger.NotRefused
+}
+
+// checkEcho is SIM-6.
+func (j *judge) checkEcho() {
+	n, m := &j.news, j.Mirror
+	if j.phase != inbound || j.before == nil || n.remade || n.forced || n.teleported {
+		return
+	}
+	fields, what := pose|sim.FieldVelocity|sim.FieldMotion|sim.FieldControl, "an ordinary position"
+	switch last := j.Ledger.Step.Last; {
+	case j.rejected():
+		what = "a rejected message"
+	case last.Subject != m.Player:
+		return
+	case n.positions > 0 && (n.commanded != nil || last.Description() != nil):
+		fields = pose
+	case n.positions > 0:
+	case n.commanded != nil || last.Description() != nil || len(j.Ledger.Step.Accepted) == 0:
+		return
+	default:
+		what = "the echo of its own motion"
+	}
+	now := m.Get(m.Player)
+	if now == nil {
+		return
+	}
+	diff := mirror.Diff(j.before, now) & fields & m.Reports &^ (j.before.Missing | now.Missing)
+	if diff&sim.FieldMotion != 0 && sameMotion(j.before.Motion, now.Motion) {
+		diff &^= sim.FieldMotion
+	}
+	switch field := diff & -diff; {
+	case (fields & m.Parts).Has(sim.FieldControl) && m.ServerControl != m.ServerControlBefore:
+		j.fault(EchoIgnored, m.Player, "control", "control of the player went from the %s to the %s on %s",
+			controller(m.ServerControlBefore), controller(m.ServerControl), what)
+	case field != 0:
+		j.fault(EchoIgnored, m.Player, field.String(), "the player's %v went from %s to %s on %s",
+			field, j.before.Value(field), now.Value(field), what)
+	}
+}
+
+func controller(server bool) string {
+	if server {
+		return "server"
+	}
+	return "client"
+}
+
+// checkHeading is SIM-4, and the heading of SIM-12.
+func (j *judge) checkHeading() {
+	before, now, n := j.before, j.player, &j.news
+	if !j.shows(before, sim.FieldRotation) || !j.shows(now, sim.FieldRotation) || j.phase == several ||
+		n.remade || n.teleported || firstUnequal(before.Rotation[:], now.Rotation[:]) < 0 {
+		return
+	}
+	rule, why := OneHeading, "with nothing to turn it"
+	switch {
+	case !j.core && j.controls.camera && j.phase != inbound && turnedInSteps(before, now):
+		return
+	case j.phase == input && j.Last.Input.Kind == sim.InputAttack:
+		rule, why = AttackStops, "though only the server turns an attacker"
+	case j.phase == input:
+		why = "though no time passed"
+	case n.forced:
+		if apart(heading(before.Rotation), heading(now.Rotation)) <= headingTolerance {
+			return
+		}
+		why = "though a force position keeps it"
+	case !j.shows(before, sim.FieldMotion) || !j.shows(now, sim.FieldMotion):
+		return
+	case j.phase == advance && (mayTurn(&before.Motion) || mayTurn(&now.Motion)):
+		return
+	}
+	j.playerFault(rule, "rotation", "the player's heading went from %.3f° to %.3f° %s", compass(before.Rotation), compass(now.Rotation), why)
+}
+
+func mayTurn(m *sim.Motion) bool {
+	return m.Turn.Command != 0 || m.Omega != [3]float32{} || m.Node != sim.NoNode || m.Stuck || m.Interpolating
+}
+
+func turnedInSteps(before, now *sim.Object) bool {
+	angle := apart(heading(before.Rotation), heading(now.Rotation))
+	return angle > firstPersonStep/2 && math.Abs(math.Remainder(angle, firstPersonStep)) <= turnTolerance
+}

@@ -1,0 +1,295 @@
+// Package movement judges how a client moves its bodies and what it tells the
+// server of that (SIM-1 to SIM-16). It keeps its own account of the held keys,
+// the timers and the action stamps, and shares no code with the core.
+//
+// Where the steps leave something open, the account says so, and the rules
+// that need it wait until it is settled again.
+package movement
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/mirror"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// The names of SIM-1 to SIM-16, in order.
+const (
+	ObjectClock       = "object-clock"
+	ValidPosition     = "valid-position"
+	OnePositionFrame  = "one-position-frame"
+	OneHeading        = "one-heading"
+	OneVelocityWriter = "one-velocity-writer"
+	EchoIgnored       = "echo-ignored"
+	MotionAsSent      = "motion-as-sent"
+	PositionCadence   = "position-cadence"
+	PosePublished     = "pose-published"
+	MouseTurn         = "mouse-turn"
+	FreshActions      = "fresh-actions"
+	AttackStops       = "attack-stops"
+	TurnEnds          = "turn-ends"
+	BodyBounds        = "body-bounds"
+	OneJump           = "one-jump"
+	KeysAsHeld        = "keys-as-held"
+)
+
+const pose = sim.FieldCell | sim.FieldOrigin | sim.FieldRotation
+
+// View is one report with what led to it. The mirror and the ledger have taken it already.
+type View struct {
+	Mirror *mirror.Mirror
+	Ledger *ledger.Ledger
+	Report *sim.Report
+	// Steps holds the steps since the last state step, from index First of the batch. Last is the last of them.
+	Steps []sim.Step
+	First int
+	Last  *sim.Step
+	// WithinIdle says that the report is one of an idle step's own.
+	WithinIdle bool
+}
+
+// Fault is a broken rule.
+type Fault struct {
+	Rule           string
+	GUID           sim.GUID
+	Field, Message string
+}
+
+// Checks is the account of one session. It is plain data, and ready after Reset.
+type Checks struct {
+	// observing says that a recorded client moves the player (OBS-2), and
+	// steered that a movement input has come.
+	observing, steered bool
+	// judgedAt is the time of the last report, and frame the length of the last frame.
+	judgedAt, frame time.Duration
+
+	controls  controls
+	published published
+	bodies    idmap.Map[sim.GUID, body]
+	// losses counts the steps in which a move could have lost its target (MTO-9).
+	losses uint64
+
+	faults  []Fault `snapshot:"-"`
+	claimed []bool  `snapshot:"-"`
+}
+
+// body is what is remembered of an object that has ticked, played or been sent somewhere.
+type body struct {
+	remainder float64
+	tickedAt  time.Duration
+	gate      actionGate
+	turn      turn
+}
+
+// Reset forgets the session.
+func (c *Checks) Reset() {
+	c.observing, c.steered, c.judgedAt, c.frame, c.losses = false, false, 0, 0, 1
+	c.controls, c.published = newControls(), published{}
+	c.bodies.Clear()
+}
+
+// Begin comes before a session's first Judge. The report that ended the last
+// session is not judged, yet it may have covered the first steps of this one.
+func (c *Checks) Begin(m *mirror.Mirror, missed []sim.Step) {
+	for o := range m.Objects {
+		if m.Before(o.GUID) != nil {
+			c.body(o.GUID).gate.unsure = true
+		}
+	}
+	if m.Before(m.Player) != nil {
+		c.published.unsure, c.controls.dead = true, true
+	}
+	for i := range missed {
+		switch step := &missed[i]; {
+		case step.Kind == sim.StepInput && step.Input.Kind == sim.InputSettings:
+			c.controls.skills.unsure = true
+		case step.Kind == sim.StepInput && step.Input.Kind.Moves():
+			c.controls.takeUnseen(step.Input, true, false)
+		case step.Kind == sim.StepOut && isSample(step.Message):
+			c.observing, c.published.unsure = true, true
+		}
+	}
+}
+
+func (c *Checks) body(g sim.GUID) *body {
+	b, added := c.bodies.Add(g)
+	if added {
+		*b = body{}
+	}
+	return b
+}
+
+// phase is what the one step before a report did.
+type phase uint8
+
+const (
+	nothing phase = iota
+	input
+	outbound
+	advance
+	inbound
+	endFrame
+	// idled is the state after an idle step, whose unreported frames changed nothing.
+	idled
+	// several steps leave only what holds whatever their order.
+	several
+)
+
+// judge is the work on one report.
+type judge struct {
+	*Checks
+	*View
+	phase phase
+	// core says that the client is ours, which is held to the letter.
+	core bool
+	// player and before are the player now and at the last report, or nil while it is not in the world.
+	player, before *sim.Object
+	news           news
+}
+
+// Judge checks one report. The faults are valid until the next call.
+func (c *Checks) Judge(v *View) []Fault {
+	c.faults = c.faults[:0]
+	m, r := v.Mirror, v.Report
+	j := judge{Checks: c, View: v, phase: v.phase(), core: m.Reports.Has(sim.FieldClock)}
+	if k := v.Last.Kind; k == sim.StepAdvance || k == sim.StepIdle {
+		c.frame = max(v.Last.Length, 0)
+	}
+	j.followMode()
+	named, _ := v.Ledger.Step.Effects()
+	if len(m.Changed)+len(r.Sent)+len(r.Ticks)+len(r.Played)+len(named) > 0 || j.pending() {
+		j.player, j.before = j.inWorld(m.Get(m.Player)), j.inWorld(m.Before(m.Player))
+		j.readNews()
+		j.checkBodies()
+		j.checkEcho()
+		j.checkClocks()
+		j.checkActions()
+		j.checkPlayer()
+	}
+	c.judgedAt = v.Ledger.Now
+	return c.faults
+}
+
+// pending reports whether a step that changed and sent nothing can still matter.
+func (j *judge) pending() bool {
+	switch j.phase {
+	case nothing:
+		return false
+	case advance, endFrame, idled:
+		return j.published.owed || j.controls.mouse != [2]float32{} || j.controls.turning
+	case inbound:
+		return j.Mirror.ServerControl != j.Mirror.ServerControlBefore || j.controls.attack.queued
+	default:
+		return true
+	}
+}
+
+func (v *View) phase() phase {
+	switch {
+	case len(v.Steps) == 0:
+		return nothing
+	case len(v.Steps) > 1:
+		return several
+	case v.WithinIdle && v.Report.Ended:
+		return endFrame
+	case v.WithinIdle:
+		return advance
+	}
+	switch v.Last.Kind {
+	case sim.StepInput:
+		return input
+	case sim.StepOut:
+		return outbound
+	case sim.StepAdvance:
+		return advance
+	case sim.StepIn:
+		return inbound
+	case sim.StepEndFrame:
+		return endFrame
+	case sim.StepIdle:
+		return idled
+	default:
+		return nothing
+	}
+}
+
+// followMode starts and stops observing (OBS-2), and follows the settings, which hold in either mode.
+func (j *judge) followMode() {
+	for i := range j.Steps {
+		switch step := &j.Steps[i]; {
+		case step.Kind == sim.StepInput && step.Input.Kind == sim.InputSettings:
+			j.controls.skills.take(step.Input)
+		case step.Kind == sim.StepInput && step.Input.Kind.Moves() && j.Mirror.Before(j.Mirror.Player) != nil:
+			j.observing, j.steered = false, true
+		case step.Kind == sim.StepOut && isSample(step.Message):
+			j.observing, j.news.sampled = true, true
+			j.controls.observed()
+			j.published = published{unsure: true}
+		}
+	}
+}
+
+// driven reports whether the rules on the player's own movement apply. Until
+// another client has had a movement input, its log may yet prove a recording.
+func (j *judge) driven() bool { return !j.observing && (j.core || j.steered) }
+
+// checkPlayer judges what the player did and sent, and keeps the account of it.
+func (j *judge) checkPlayer() {
+	if j.observing {
+		if j.phase == several {
+			j.takeSeveral()
+		}
+		return
+	}
+	j.checkHeading()
+	if !j.Mirror.Parts.Has(sim.FieldSent) {
+		j.followLook()
+		return
+	}
+	sent := j.readSent()
+	j.checkPositions()
+	j.followControls(&sent)
+	j.checkCadence()
+}
+
+func (j *judge) inWorld(o *sim.Object) *sim.Object {
+	if o == nil || o.Cell == 0 && j.Mirror.Shows(o, sim.FieldCell) {
+		return nil
+	}
+	return o
+}
+
+// shows reports whether o is in the world and has values for the fields.
+func (j *judge) shows(o *sim.Object, fields sim.Fields) bool {
+	return o != nil && j.Mirror.Shows(o, fields)
+}
+
+// slack is how far a client's timers may be off.
+func (j *judge) slack() time.Duration {
+	if j.core {
+		return 0
+	}
+	return j.frame
+}
+
+// fault records a broken rule, unless g took a message that its stamps forbid:
+// that is the cause then, and the object rules name it.
+func (j *judge) fault(rule string, g sim.GUID, field, format string, args ...any) {
+	if before, now := j.Mirror.Before(g), j.Mirror.Get(g); before != nil && now != nil {
+		stamps := mirror.Diff(before, now) & sim.FieldStamps & j.Mirror.Reports &^ (before.Missing | now.Missing)
+		if e := j.Ledger.Step.Effect(g); e != nil && !e.Fresh && !e.Doubtful && stamps&^e.May != 0 {
+			return
+		}
+	}
+	j.faults = append(j.faults, Fault{rule, g, field, fmt.Sprintf(format, args...)})
+}
+
+// playerFault is fault for a rule that holds only while the player is driven.
+func (j *judge) playerFault(rule, field, format string, args ...any) {
+	if j.driven() {
+		j.fault(rule, j.Mirror.Player, field, format, args...)
+	}
+}

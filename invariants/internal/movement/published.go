@@ -1,0 +1,236 @@
+package movement
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
+
+const (
+	// reportInterval is how long after its last report the client tests its whole frame (CMD-13).
+	reportInterval = time.Second
+	// restTime is how long a body stands still before it surely rests: more than one quantum.
+	restTime = 250 * time.Millisecond
+)
+
+// published is what the server has been told of the player's position.
+type published struct {
+	// position and ground are the baseline: those of the last AutonomousPosition.
+	position wire.Position
+	ground   float32
+	// unsure says that the client may have another baseline, and groundUnsure another plane.
+	unsure, groundUnsure bool
+	// sentAt is the time of the last MoveToState or AutonomousPosition, or up to sentDoubt later than that.
+	sentAt, sentDoubt time.Duration
+	// movedAt is when the player's pose last changed.
+	movedAt time.Duration
+	// footing is the height at which the player last said that it had contact.
+	footing    float32
+	hasFooting bool
+	// unsettled says that the player has jumped or been placed since the baseline.
+	unsettled bool
+	// owed says that the player differs from the baseline, so time alone can make a report due.
+	owed bool
+}
+
+// checkPositions is SIM-3.
+func (j *judge) checkPositions() {
+	at := j.player
+	if j.phase == advance {
+		at = j.before
+	}
+	// A step that places the player twice shows only the second place.
+	if j.phase == several || j.news.remade || j.news.positions > 1 {
+		return
+	}
+	for _, out := range j.Report.Sent {
+		body := bodyOf(out.Message)
+		_, isReport := body.(*wire.AutonomousPosition)
+		switch p := positionOf(body); {
+		case p == nil:
+		case isReport && j.phase == advance: // it may not be sent at all, which is SIM-8
+		case at == nil && j.Mirror.Reports.Has(sim.FieldCell):
+			j.playerFault(OnePositionFrame, "cell", "sent a position in cell %v, but the player is not in the world", p.Cell)
+		case j.shows(at, pose) && !isAt(at, p):
+			j.positionFault(p, at)
+		}
+	}
+}
+
+func (j *judge) positionFault(p *wire.Position, at *sim.Object) {
+	if i := firstUnequal(p.Origin[:], at.Origin[:]); i >= 0 {
+		in := ""
+		if at.Cell != p.Cell {
+			in = " in cell " + at.Cell.String()
+		}
+		j.playerFault(OnePositionFrame, "origin", "sent %s = %v in cell %v, but the player is at %[1]s = %[4]v%s",
+			axisNames[i], p.Origin[i], p.Cell, at.Origin[i], in)
+	} else if p.Cell != at.Cell {
+		j.playerFault(OnePositionFrame, "cell", "sent the cell %v, but the player is in %v", p.Cell, at.Cell)
+	} else if i := firstUnequal(p.Rotation[:], at.Rotation[:]); i >= 0 {
+		j.playerFault(OnePositionFrame, "rotation", "sent a rotation with %s = %v (heading %.3f°), but the player's has %[1]s = %[4]v (heading %.3f°)",
+			rotationNames[i], p.Rotation[i], compass(p.Rotation), at.Rotation[i], compass(at.Rotation))
+	}
+}
+
+// checkCadence is SIM-8 and SIM-9.
+func (j *judge) checkCadence() {
+	p, now := &j.published, j.Ledger.Now
+	if j.WithinIdle && j.Report.Frame > 0 && j.phase != several && p.owed && j.judgedAt < now {
+		// The frame before may have ended without a report.
+		j.checkNoneDue(j.before, now-j.frame)
+	}
+	if j.news.remade && !j.core && p.position.Cell != 0 {
+		p.unsure = true
+	}
+	p.unsettled = p.unsettled || j.news.teleported || j.news.forced
+	if a, b := j.before, j.player; a != b && (a == nil || b == nil || a.Cell != b.Cell || a.Origin != b.Origin || a.Rotation != b.Rotation) {
+		p.movedAt = now
+	}
+	for _, out := range j.Report.Sent {
+		switch m := bodyOf(out.Message).(type) {
+		case *wire.MoveToState:
+			p.sentAt, p.sentDoubt = j.timeOf(out)
+			p.footing, p.hasFooting = m.Position.Origin[2], m.Contact&wire.ContactGround != 0
+		case *wire.AutonomousPosition:
+			j.checkReport(out)
+			j.setBaseline(&m.Position)
+			p.sentAt, p.sentDoubt = j.timeOf(out)
+		case *wire.Jump:
+			p.unsettled = true
+		}
+	}
+	if j.news.sampled {
+		*p = published{unsure: true}
+	}
+	p.owed = j.shows(j.player, pose) && j.difference(j.player, true) != ""
+	if p.owed && (j.phase == endFrame || j.phase == idled && j.Last.Frames > 0 || j.phase == several && j.Last.Kind == sim.StepEndFrame) {
+		j.checkNoneDue(j.player, now)
+	}
+}
+
+// timeOf returns the client's time when it sent a message, and how much earlier it may have been.
+func (j *judge) timeOf(out sim.Sent) (at, doubt time.Duration) {
+	at = j.Ledger.Now
+	switch {
+	case j.phase == advance && j.controls.lookOpen:
+		return at, j.frame
+	case j.phase == advance && j.core && j.controls.sampled:
+		// A mouse movement is an input, and sees the start of its frame.
+		return at - j.frame, 0
+	case j.phase != several:
+		return at, 0
+	}
+	for i := len(j.Steps) - 1; i >= 0; i-- {
+		step, length := &j.Steps[i], time.Duration(0)
+		switch {
+		case step.Kind == sim.StepAdvance:
+			length = max(step.Length, 0)
+		case step.Kind == sim.StepIdle && j.WithinIdle && i == len(j.Steps)-1:
+			length = time.Duration(j.Report.Frame+1) * max(step.Length, 0)
+		case step.Kind == sim.StepIdle:
+			length = time.Duration(step.Frames) * max(step.Length, 0)
+		}
+		if i == out.Step-j.First {
+			return at, length
+		}
+		at -= length
+	}
+	return j.Ledger.Now, j.Ledger.Now - at
+}
+
+func (j *judge) setBaseline(at *wire.Position) {
+	z := at.Origin[2]
+	p := &j.published
+	*p = published{position: *at, ground: z, groundUnsure: true, movedAt: p.movedAt, footing: z, hasFooting: true}
+	if j.phase != several && j.shows(j.player, pose|sim.FieldMotion) && isAt(j.player, at) {
+		p.ground, p.groundUnsure = j.player.Motion.Ground, false
+	}
+}
+
+// difference names the first part of o that differs from the baseline: its
+// frame if the interval is over, and else its plane (CMD-13).
+func (j *judge) difference(o *sim.Object, late bool) string {
+	switch p := &j.published; {
+	case o.Cell != p.position.Cell:
+		return "cell"
+	case late && !sameOrigin(o.Origin, p.position.Origin):
+		return "origin"
+	case late && !sameRotation(o.Rotation, p.position.Rotation):
+		return "rotation"
+	case j.core && !p.groundUnsure && j.shows(o, sim.FieldMotion) && !(abs(o.Motion.Ground-p.ground) < epsilon):
+		return "ground"
+	}
+	return ""
+}
+
+// due is CMD-13.
+func (j *judge) due(o *sim.Object, late bool) string {
+	if field := j.difference(o, late); field != "ground" || !late {
+		return field
+	}
+	return ""
+}
+
+// checkReport judges an AutonomousPosition that was sent.
+func (j *judge) checkReport(out sim.Sent) {
+	p, o := &j.published, j.player
+	since := j.Ledger.Now - p.sentAt
+	switch {
+	case j.news.forced:
+	case j.phase == several:
+		if i := out.Step - j.First; i >= 0 && i < len(j.Steps) && (j.Steps[i].Kind == sim.StepAdvance || j.Steps[i].Kind == sim.StepInput) {
+			j.playerFault(PositionCadence, "early", "sent an AutonomousPosition before the frame's inbound messages")
+		}
+	case j.phase == inbound && j.news.remade: // its force position may be one that the ledger could not follow
+	case j.phase != endFrame:
+		j.playerFault(PositionCadence, "early", "sent an AutonomousPosition before the end of the frame, with no force position")
+	case j.shows(o, sim.FieldMotion) && !o.Motion.Grounded:
+		j.playerFault(PositionCadence, "airborne", "sent an AutonomousPosition in the air, at z = %v over ground at %v", o.Origin[2], o.Motion.Ground)
+	case p.unsure || !j.shows(o, pose):
+	case j.core && !p.groundUnsure && j.due(o, since > reportInterval) == "" && j.due(o, since+p.sentDoubt > reportInterval) == "",
+		// Another client's plane is unknown, but it cannot change under a player that stays put.
+		!j.core && !p.unsettled && p.movedAt <= p.sentAt && j.difference(o, true) == "":
+		j.playerFault(PositionCadence, "undue", "sent an AutonomousPosition that was not due, %.3f s after the last report: the player is at %s, and the last one said %s",
+			since.Seconds(), place(o.Cell, o.Origin, o.Rotation), place(p.position.Cell, p.position.Origin, p.position.Rotation))
+	}
+}
+
+// checkNoneDue judges the player o at the end of a frame.
+func (j *judge) checkNoneDue(o *sim.Object, now time.Duration) {
+	p := &j.published
+	if !j.shows(o, pose) {
+		return
+	}
+	if j.shows(o, sim.FieldMotion) && !o.Motion.Grounded || !j.shows(o, sim.FieldMotion) && !p.restsOnFooting(o, now) {
+		return
+	}
+	late := now-j.slack() > p.sentAt+reportInterval
+	field := j.due(o, late)
+	if field == "ground" && now > p.sentAt-p.sentDoubt+reportInterval {
+		return
+	}
+	if field == "" || p.unsure && (!late || p.position.Cell == 0) {
+		return
+	}
+	rule, told := PositionCadence, "none was sent yet"
+	if p.position.Cell != 0 {
+		told = "the last one said " + place(p.position.Cell, p.position.Origin, p.position.Rotation)
+	}
+	if late && p.movedAt < now {
+		rule = PosePublished
+	}
+	j.playerFault(rule, field, "no AutonomousPosition for a change of %s, %.3f s after the last report: the player is at %s, but %s",
+		field, (now - p.sentAt).Seconds(), place(o.Cell, o.Origin, o.Rotation), told)
+}
+
+// restsOnFooting infers that o is grounded, for a client that does not say.
+func (p *published) restsOnFooting(o *sim.Object, now time.Duration) bool {
+	return p.hasFooting && now-p.movedAt > restTime && abs(o.Origin[2]-p.footing) <= epsilon
+}
+
+func place(cell sim.CellID, origin [3]float32, rotation [4]float32) string {
+	return fmt.Sprintf("%v %v heading %.2f°", cell, origin, compass(rotation))
+}
