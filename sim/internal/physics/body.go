@@ -48,6 +48,10 @@ func (b *Body) Is(bits uint32) bool { return b.State&bits != 0 }
 
 // SetState writes the state word.
 func (b *Body) SetState(state uint32) {
+	if b.Is(wire.StateMissile) {
+		// It had no ground, and may have fallen through the one that it now gets back.
+		b.Ground = min(b.Ground, b.Position.Origin[2])
+	}
 	b.State = state
 	b.Grounded = b.Grounded && !b.Is(wire.StateMissile)
 }
