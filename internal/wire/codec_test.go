@@ -171,7 +171,8 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 	body, buffer := filled(1, 1).Body, make([]byte, 0, 4096)
 	assert.Zero(t, testing.AllocsPerRun(100, func() {
 		m := Build(body, player, 1)
-		buffer = append(m.Append(buffer[:0])[:m.Len()], m.Name()...)
+		buffer = m.Append(buffer[:0])[:m.Len()]
+		buffer = append(buffer, m.Name()...)
 	}))
 }
 
