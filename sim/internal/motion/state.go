@@ -64,6 +64,10 @@ func (s *State) Reset() {
 // SetRaw replaces the raw state with a message's.
 func (s *State) SetRaw(r *wire.RawState) {
 	s.Raw = Raw{r.HoldKey, r.Stance, r.Forward, r.Sidestep, r.Turn}
+	// A recorded speed that is not finite must not go out again in a MoveToState.
+	for _, axis := range [...]*wire.RawAxis{&s.Raw.Forward, &s.Raw.Sidestep, &s.Raw.Turn} {
+		axis.Speed = geom.OrZero(axis.Speed)
+	}
 }
 
 // Dead reports whether the creature lies dead.
