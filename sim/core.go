@@ -76,15 +76,19 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 		case StepReset:
 			w.Reset()
 		case StepInput:
-			if step.Input.Validate() == nil {
+			if step.Input != nil && step.Input.Validate() == nil {
 				step.Input.apply(w)
 			}
 		case StepOut:
-			w.Observe(wire.Of(wire.Out, step.Message))
+			if step.Message != nil {
+				w.Observe(wire.Of(wire.Out, step.Message))
+			}
 		case StepAdvance:
 			w.Advance(step.Length)
 		case StepIn:
-			w.Deliver(trace.Arrival{Message: wire.Of(wire.In, step.Message), ID: step.ID})
+			if step.Message != nil {
+				w.Deliver(trace.Arrival{Message: wire.Of(wire.In, step.Message), ID: step.ID})
+			}
 		case StepEndFrame:
 			w.EndFrame()
 		case StepState:
@@ -115,12 +119,7 @@ func (c *Core) Trace(t *trace.Trace) { c.world.Objects.Trace = t }
 func (c *Core) idle(index int, step *Step, report func(*Report)) {
 	w := c.world
 	for frame := int64(0); frame < step.Frames; frame++ {
-		quiet := step.Frames - frame
-		if until := w.QuietUntil(); until < w.Objects.Now {
-			quiet = 0
-		} else if step.Length > 0 {
-			quiet = min(quiet, int64((until-w.Objects.Now)/step.Length))
-		}
+		quiet := w.QuietFrames(step.Length, step.Frames-frame)
 		w.Skip(step.Length, quiet)
 		if frame += quiet; frame == step.Frames {
 			return

@@ -186,8 +186,8 @@ func (w *World) quantum(o *objects.Object, q float32) {
 	}
 }
 
-// QuietUntil returns a time up to which empty frames change nothing but the player's clock.
-func (w *World) QuietUntil() time.Duration {
+// quietUntil returns a time up to which empty frames change nothing but the player's clock.
+func (w *World) quietUntil() time.Duration {
 	until := w.Objects.NextDeadline()
 	if player := w.player(); player != nil {
 		busy := w.Control.Looking() && !w.Control.Observing || w.Combat.Ticking()
@@ -204,11 +204,26 @@ func (w *World) QuietUntil() time.Duration {
 	return until
 }
 
-// Skip stands for empty frames that end by QuietUntil.
+// QuietFrames returns how many of the next empty frames, up to limit, can be skipped.
+func (w *World) QuietFrames(length time.Duration, limit int64) int64 {
+	switch until := w.quietUntil(); {
+	case until < w.Objects.Now:
+		return 0
+	case length <= 0 || until >= latest:
+		return limit
+	default:
+		return min(limit, int64((until-w.Objects.Now)/length))
+	}
+}
+
+// Skip stands for as many empty frames as QuietFrames allows, or fewer.
 func (w *World) Skip(length time.Duration, frames int64) {
-	if length > 0 {
-		frames = min(frames, int64((latest-w.Objects.Now)/length))
-		w.Objects.Now += time.Duration(frames) * length
+	switch t := &w.Objects; {
+	case length <= 0:
+	case frames > int64((latest-t.Now)/length):
+		t.Now = latest
+	default:
+		t.Now += time.Duration(frames) * length
 	}
 	if player := w.player(); player != nil && steps(player) {
 		player.Clock.Skip(length, frames)
