@@ -265,3 +265,16 @@ func TestCheckingMovementAllocatesNothing(t *testing.T) {
 	assert.Empty(t, checker.Findings())
 	assert.Zero(t, allocations)
 }
+
+// BenchmarkIdleFrames is the cost of the core and all checks for a frame in which nothing moves.
+func BenchmarkIdleFrames(b *testing.B) {
+	checker := invariants.NewChecker(newCore(b))
+	require.NoError(b, checker.Run(stepsOf(b, script(b, arena))))
+	frame := []sim.Step{
+		{Kind: sim.StepAdvance, Length: 40 * time.Millisecond}, {Kind: sim.StepState}, {Kind: sim.StepEndFrame}, {Kind: sim.StepState},
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		_ = checker.Run(frame)
+	}
+}

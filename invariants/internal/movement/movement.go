@@ -158,9 +158,11 @@ func (c *Checks) Judge(v *View) []Fault {
 	if k := v.Last.Kind; k == sim.StepAdvance || k == sim.StepIdle {
 		c.frame = max(v.Last.Length, 0)
 	}
-	j.followMode()
+	if j.phase == input || j.phase == outbound || j.phase == several {
+		j.followMode()
+	}
 	named, _ := v.Ledger.Step.Effects()
-	if len(m.Changed)+len(r.Sent)+len(r.Ticks)+len(r.Played)+len(named) > 0 || j.pending() {
+	if len(m.Changed)+len(r.Sent)+len(r.Played)+len(named) > 0 || j.pending() {
 		j.player, j.before = j.inWorld(m.Get(m.Player)), j.inWorld(m.Before(m.Player))
 		j.readNews()
 		j.checkBodies()
@@ -168,6 +170,8 @@ func (c *Checks) Judge(v *View) []Fault {
 		j.checkClocks()
 		j.checkActions()
 		j.checkPlayer()
+	} else if len(r.Ticks) > 0 && j.core {
+		j.checkClocks()
 	}
 	c.judgedAt = v.Ledger.Now
 	return c.faults

@@ -99,7 +99,7 @@ func (j *judge) checkCadence() {
 			j.setBaseline(&m.Position)
 			p.sentAt, p.sentDoubt = j.timeOf(out)
 		case *wire.Jump:
-			p.unsettled = true
+			p.unsettled, p.hasFooting = true, false
 		}
 	}
 	if j.news.sampled {
@@ -228,7 +228,7 @@ func (j *judge) checkNoneDue(o *sim.Object, now time.Duration) {
 
 // restsOnFooting infers that o is grounded, for a client that does not say.
 func (p *published) restsOnFooting(o *sim.Object, now time.Duration) bool {
-	return p.hasFooting && now-p.movedAt > restTime && abs(o.Origin[2]-p.footing) <= epsilon
+	return p.hasFooting && o.State&wire.StateMissile == 0 && now-p.movedAt > restTime && abs(o.Origin[2]-p.footing) <= epsilon
 }
 
 func place(cell sim.CellID, origin [3]float32, rotation [4]float32) string {
