@@ -1,7 +1,7 @@
 GO ?= go
 GOLANGCI_LINT_VERSION := 2.15.0
 
-.PHONY: build demo test lint
+.PHONY: build demo test race determinism lint
 
 build:
 	$(GO) build -o bin/ ./cmd/acreplay
@@ -11,6 +11,13 @@ demo: build
 
 test:
 	$(GO) test ./...
+
+race:
+	$(GO) test -race -run 'ShareNothing' ./sim
+
+# STRICT=1 fails on a target that this machine cannot run.
+determinism:
+	GO='$(GO)' .ci/determinism $(if $(STRICT),--strict)
 
 lint:
 	@bin/golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_LINT_VERSION) ' || \
