@@ -29,7 +29,7 @@ func TestFaultsOnceQuiet(t *testing.T) {
 		{"CHK-19 an entry is missing", wornRing + settled, "equipment", equip()},
 		{"CHK-20 a hand item hangs on nobody", heldBow + settled, "parent", both(parent(bow, 0), children(player))},
 		{"CHK-20 a packed item is attached", packedRing + settled, "parent", both(parent(ring, player), children(player, ring))},
-		{"CHK-20 a packed item is in the world", packedRing + settled, "cell", edit(ring, func(o *sim.Object) { o.Cell = 0xA9B4001F })},
+		{"CHK-20 a packed item is in the world", packedRing + settled, "cell", edit(ring, func(o *sim.Object) { o.Cell, o.Origin, o.Rotation = 0xA9B4001F, [3]float32{84, 150, 94}, [4]float32{1} })},
 		{"CHK-21 a refusal of another guid is ignored", ringAsked + "InventoryServerSaveFailed item=bow", "request", request(ring)},
 		{"CHK-21 an event is held", settled, "events", func(r *sim.Report) { r.HeldEvents = 1 }},
 		{"CHK-21 a placeholder stays", settled, "placeholders", func(r *sim.Report) { r.Placeholders = 1 }},
