@@ -20,18 +20,20 @@ const window = 20 * time.Second
 type recording struct {
 	name   string
 	header replay.Header
-	// records is the log as a replay meets it; each Delay is 0.
-	records []replay.Record
+	// original is the log as a replay meets it. records is the baseline of the
+	// runs: that order, with no delays and without what was expected of it.
+	original, records []replay.Record
 	// movable holds the indexes of the messages that a run may delay.
 	movable []int
 }
 
 func newRecording(log *replay.Log, player sim.GUID) (*recording, error) {
-	records, err := log.Joined(player)
+	original, err := log.Joined(player)
 	if err != nil {
 		return nil, err
 	}
-	r := &recording{name: log.Name, header: log.Header, records: records}
+	records := slices.DeleteFunc(slices.Clone(original), func(r replay.Record) bool { return r.Expected != nil })
+	r := &recording{name: log.Name, header: log.Header, original: original, records: records}
 	for i := range records {
 		records[i].ID, records[i].Delay = uint32(i+1), 0
 		if movable(&records[i]) {

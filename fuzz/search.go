@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/acreplay/acreplay/fuzz/internal/situation"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -28,7 +29,7 @@ import (
 type Config struct {
 	// NewClient makes one client for each job. Search closes those that are io.Closers.
 	NewClient func() (sim.Client, error)
-	// Logs are the logs to reorder.
+	// Logs are the logs to reorder. Without any, each run is a generated Session.
 	Logs []*replay.Log
 	// Player is as in replay.Options.
 	Player sim.GUID
@@ -63,6 +64,8 @@ type Result struct {
 	Cases []*Case
 	// Others holds the findings that got no case: races, known causes, and damage to the logs.
 	Others []invariants.Finding
+	// Unreached lists the situations that no generated session came to.
+	Unreached []string
 }
 
 // The runs between two merges. Rounds start small, so that a first finding comes soon.
@@ -77,6 +80,7 @@ type search struct {
 	recordings []*recording
 	workers    []*worker
 	started    time.Time
+	reached    situation.Set
 	result     Result
 }
 
@@ -111,7 +115,9 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})
 		}
 	}
-	s.result.Elapsed = time.Since(s.started)
+	if s.result.Elapsed = time.Since(s.started); len(c.Logs) == 0 {
+		s.result.Unreached = s.reached.Missing()
+	}
 	return &s.result, nil
 }
 
@@ -121,8 +127,6 @@ func (s *search) prepare() error {
 		return errors.New("a search needs NewClient")
 	case s.Runs < 0 || s.Time < 0 || s.Runs == 0 && s.Time == 0:
 		return errors.New("a search needs a number of runs or a time above 0")
-	case len(s.Logs) == 0:
-		return errors.New("a search needs a log")
 	}
 	if len(s.Orders) == 0 {
 		s.Orders = []replay.Order{replay.OrderWire, replay.OrderLoss}
@@ -182,6 +186,7 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 			continue
 		}
 		s.result.Runs++
+		s.reached |= o.reached
 		s.result.Messages += int64(o.messages)
 		for _, f := range o.findings {
 			at := slices.IndexFunc(s.result.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause && c.Finding.Level == f.Level })

@@ -81,7 +81,7 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
 	s.header.Shrunk = header.Shrunk || header.Order != "" || !strings.Contains(finding.Cause, "/quiet/")
 	s.header.Title, s.header.Names = "A case of "+finding.Rule, nil
-	w.network = order.Network{Class: header.Order}
+	w.network.Class = header.Order
 
 	baseline := order.Baseline(records)
 	for i := range baseline {

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
+	"github.com/acreplay/acreplay/fuzz/internal/play"
+	"github.com/acreplay/acreplay/fuzz/internal/situation"
+	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -16,10 +19,13 @@ type worker struct {
 	client sim.Client
 	player *replay.Player
 	// core plays the correct core while shrinking; it is made when first needed.
-	core    *replay.Player
-	source  rand.PCG
-	rng     *rand.Rand
-	network order.Network
+	core     *replay.Player
+	source   rand.PCG
+	rng      *rand.Rand
+	network  order.Network
+	forger   order.Forger
+	sessions *play.Generator
+	trace    trace.Trace
 
 	baseline, records []replay.Record
 }
@@ -30,12 +36,14 @@ type outcome struct {
 	ran      bool
 	messages int
 	findings []invariants.Finding
+	reached  situation.Set
 	err      error
 }
 
 func newWorker(client sim.Client) *worker {
 	w := &worker{client: client, player: replay.NewPlayer(client)}
-	w.rng = rand.New(&w.source)
+	w.rng, w.sessions = rand.New(&w.source), play.New(client.Hello())
+	w.network.EventsInOrder = client.Hello().Unsequenced
 	return w
 }
 
@@ -50,13 +58,25 @@ func (w *worker) close() {
 func (w *worker) generate(s *search, run int64) (replay.Header, []replay.Record) {
 	if run < int64(len(s.recordings)) {
 		// Each log is first played as it is.
-		return s.recordings[run].header, s.recordings[run].records
+		return s.recordings[run].header, s.recordings[run].original
 	}
 	w.source.Seed(s.Seed, uint64(run))
 	class := s.Orders[w.rng.IntN(len(s.Orders))]
+	if len(s.recordings) == 0 {
+		// Tracing costs time, and is needed only while a situation is missing.
+		if w.sessions.Trace = nil; s.reached != situation.All {
+			w.trace.Reset()
+			w.sessions.Trace = &w.trace
+		}
+		return replay.Header{Order: class}, w.sessions.Session(w.rng, class)
+	}
 	r := s.recordings[run%int64(len(s.recordings))]
 	w.network.Class = class
 	w.baseline = r.baseline(w.baseline[:0], w.rng, class)
+	if class == replay.OrderHostile {
+		w.forger.Restart(w.rng)
+		w.baseline = w.forger.TamperDelayed(w.baseline)
+	}
 	w.records = w.network.Arrange(w.records[:0], w.baseline)
 	header := r.header
 	header.Order = class
@@ -73,5 +93,9 @@ func (w *worker) run(s *search, run int64) outcome {
 	findings := slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool {
 		return f.Fault == invariants.NoFault && run >= int64(len(s.recordings))
 	})
-	return outcome{run: run, ran: true, messages: result.MessagesIn, findings: findings}
+	o := outcome{run: run, ran: true, messages: result.MessagesIn, findings: findings, reached: s.reached}
+	if w.sessions.Trace != nil {
+		o.reached.Add(w.sessions.Trace)
+	}
+	return o
 }

@@ -44,7 +44,7 @@ func Compare(a, b *sim.State) []Difference {
 // gives a reason is a race, and only information.
 func (c *Checker) CheckBaseline(baseline *sim.State, excuse func(sim.GUID) string) {
 	for _, d := range Compare(c.State(), baseline) {
-		quiet{c, excusing(excuse)}.flag("order-independent", d.GUID, d.Field, "%v ends up %s, but in the log's own order %s", d.GUID, d.A, d.B)
+		quiet{Checker: c, weigh: excusing(excuse)}.flag("order-independent", d.GUID, d.Field, "%v ends up %s, but in the log's own order %s", d.GUID, d.A, d.B)
 	}
 }
 
@@ -116,11 +116,7 @@ func compareOne(g sim.GUID, left, right settled) (Difference, bool) {
 			fields |= sim.FieldCell
 		}
 		if field := first(mirror.Diff(a, b) & fields &^ (a.Missing | b.Missing)); field != 0 {
-			name := field.String()
-			if field&sim.FieldStamps != 0 {
-				name = "stamps"
-			}
-			return Difference{g, name, fmt.Sprintf("with %v %s", field, a.Value(field)), fmt.Sprintf("with %v %s", field, b.Value(field))}, true
+			return Difference{g, causeField(field), fmt.Sprintf("with %v %s", field, a.Value(field)), fmt.Sprintf("with %v %s", field, b.Value(field))}, true
 		}
 	}
 	missing := left.Missing | right.Missing

@@ -46,6 +46,8 @@ type Checker struct {
 	done  int
 	// idled is how many frames of an idle step at done have begun.
 	idled int64
+	// scratch holds the steps that the checker makes itself.
+	scratch []sim.Step
 
 	mirror   mirror.Mirror
 	ledger   ledger.Ledger

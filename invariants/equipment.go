@@ -50,7 +50,7 @@ func (q quiet) checkFits(p sim.Placement, others []sim.Placement) {
 	}
 	for _, other := range others {
 		otherFacts := q.facts(other.Item)
-		if otherFacts != nil && (conflicts(p, facts, other, otherFacts) || conflicts(other, otherFacts, p, facts)) {
+		if otherFacts != nil && (conflicts(p, facts, other, otherFacts) || conflicts(other, otherFacts, p, facts)) && (q.excuse == nil || q.excuse(other.Item) == "") {
 			q.flag("equipment-agrees", p.Item, "overlap", "%v in %v cannot be wielded along with %v in %v", p.Item, p.Location, other.Item, other.Location)
 		}
 	}

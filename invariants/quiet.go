@@ -22,7 +22,7 @@ const unfinished = 2 * time.Second
 // Silence lets 26 s pass with no message, which the times of findings do not count.
 func (c *Checker) Silence() error {
 	const frames = int64(silence / silenceFrame)
-	var steps []sim.Step
+	steps := c.scratch[:0]
 	if c.hello.Idles {
 		steps = append(steps, sim.Step{Kind: sim.StepIdle, Frames: frames, Length: silenceFrame})
 	} else {
@@ -32,20 +32,22 @@ func (c *Checker) Silence() error {
 	}
 	c.silent = true
 	defer func() { c.silent = false }()
-	return c.Run(append(steps, sim.Step{Kind: sim.StepState}))
+	steps = append(steps, sim.Step{Kind: sim.StepState})
+	c.scratch = steps
+	return c.Run(steps)
 }
 
 // CheckEnd checks CHK-18 to CHK-21 on a log that just stops, after Silence
 // (REC-2). Unless the log is as recorded, all it finds is information.
 func (c *Checker) CheckEnd() {
-	c.checkQuiet(func(f *Finding) {
+	quiet{Checker: c, weigh: func(f *Finding) {
 		switch {
 		case !c.options.Recorded:
 			f.Level, f.Fault = Info, NoFault
 		case c.ledger.Held() > 0 || f.Rule == "nothing-pending" || c.namedLately(f.GUID):
 			f.Level, f.Fault = Warning, NoFault
 		}
-	})
+	}}.checkAll()
 }
 
 // quiet is one pass over the rules for a quiet network.
@@ -53,6 +55,8 @@ type quiet struct {
 	*Checker
 	// weigh may lower a finding's level.
 	weigh func(*Finding)
+	// excuse, if set, says why an object may be wrong.
+	excuse func(sim.GUID) string
 }
 
 func (q quiet) flag(rule string, g sim.GUID, field, format string, args ...any) {
@@ -69,8 +73,9 @@ func (q quiet) flag(rule string, g sim.GUID, field, format string, args ...any) 
 	q.add(f)
 }
 
-func (c *Checker) checkQuiet(weigh func(*Finding)) {
-	q, m := quiet{c, weigh}, &c.mirror
+// checkAll is CHK-18 to CHK-21.
+func (q quiet) checkAll() {
+	c, m := q.Checker, &q.mirror
 	for l := range m.AllLists {
 		if m.Get(l.Container) != nil {
 			q.checkEntries(l.Container, l.Items, false)

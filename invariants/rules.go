@@ -78,6 +78,9 @@ var objectRules = []Rule{
 }
 
 var quietRules = []Rule{
+	{"matches-server", "CHK-17", 0,
+		"Once all is quiet, the client has what the server has.",
+		"A message that came early was thrown away, or a stale one was applied.", ClientFault},
 	{"lists-agree", "CHK-18", sim.FieldLists | sim.FieldContainer,
 		"Once all is quiet, lists hold exactly the known items of their containers.",
 		"An item's description or move was lost, or packs are listed among items.", ClientFault},
@@ -90,6 +93,15 @@ var quietRules = []Rule{
 	{"nothing-pending", "CHK-21", sim.FieldRequest,
 		"Once all is quiet, no request, game event or message is still waiting.",
 		"A refusal that names another guid does not clear the request, or the log lacks a message.", ClientFault},
+	{"stack-totals", "CHK-22", triple | sim.FieldStack,
+		"Once all is quiet, the player has as many of each kind of item as the server says.",
+		"A split or merge is applied both when it is asked for and when it is answered.", ClientFault},
+	{"combat-ready", "CHK-23", sim.FieldSent,
+		"Once all is quiet, combat mode and ammunition follow from the equipment, and a double click wields a weapon.",
+		"The equipment is stale, or an unwielded weapon has kept its wielder.", ClientFault},
+	{"expected-state", "LOG-3", 0,
+		"An object is as the log's expect record says.",
+		"A bug that was once mended is back, or the expectation is out of date.", ClientFault},
 	{"order-independent", "REC-4", 0,
 		"A legal reordering ends in the same state as the log's own order.",
 		"Messages that come before their object are thrown away.", ClientFault},

@@ -21,7 +21,12 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 	if r.silence(); r.err != nil {
 		return r.err
 	}
-	if !r.delayed {
+	x := &lazyExcuses{player: p, log: log, guid: o.Player, end: r.cutter.End()}
+	switch {
+	case len(r.truth) > 0:
+		r.guard(func() error { return r.checker.CheckServer(r.truth, log.Header.Shrunk, x) })
+		return r.err
+	case !r.delayed:
 		r.checker.CheckEnd()
 		return nil
 	}
@@ -29,24 +34,47 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 	if err != nil {
 		return err
 	}
-	baseline := NewLog(log.Name, log.Header, baselineOf(records))
+	x.baseline = NewLog(log.Name, log.Header, baselineOf(records))
 	if p.second == nil {
 		p.second = newRun(r.client)
 	}
 	// Both runs end at the same time, so that the same timers have run out (REC-3).
-	end := r.cutter.End()
-	if err := p.second.settle(baseline, end); err != nil {
+	if err := p.second.settle(x.baseline, x.end); err != nil {
 		return err
 	}
-	var excuses *excuse.Excuses
-	r.checker.CheckBaseline(p.second.checker.State(), func(g sim.GUID) string {
-		if excuses == nil {
-			run := p.core().trace(NewLog(log.Name, log.Header, records), end)
-			excuses = excuse.New(run, p.core().trace(baseline, end), nil)
-		}
-		return excuses.Reason(g)
-	})
+	r.checker.CheckBaseline(p.second.checker.State(), x.Reason)
 	return nil
+}
+
+// lazyExcuses replays a log on the core only once a difference needs excusing, which is seldom.
+type lazyExcuses struct {
+	player        *Player
+	log, baseline *Log
+	guid          sim.GUID
+	end           time.Duration
+	excuses       *excuse.Excuses
+}
+
+func (x *lazyExcuses) Reason(g sim.GUID) string { return x.get().Reason(g) }
+func (x *lazyExcuses) Unordered() string        { return x.get().Unordered() }
+
+func (x *lazyExcuses) get() *excuse.Excuses {
+	if x.excuses != nil {
+		return x.excuses
+	}
+	records, _ := x.log.Joined(x.guid) // it has been read once already
+	core := x.player.core()
+	run := core.trace(NewLog(x.log.Name, x.log.Header, records), x.end)
+	if x.baseline != nil {
+		x.excuses = excuse.New(run, core.trace(x.baseline, x.end), nil)
+		return x.excuses
+	}
+	emitted := make(map[uint32]excuse.Emitted, len(records))
+	for i := range records {
+		emitted[records[i].ID] = excuse.Emitted{Time: records[i].Time - records[i].Delay, Op: records[i].Op}
+	}
+	x.excuses = excuse.New(run, nil, emitted)
+	return x.excuses
 }
 
 // settle plays a log up to a time, and then the silence.

@@ -25,6 +25,8 @@ type run struct {
 	checker *invariants.Checker
 	cutter  frames.Cutter
 	steps   []sim.Step
+	// truth gathers the log's truth records.
+	truth []*invariants.Expected
 	progress
 }
 
@@ -70,6 +72,7 @@ func (r *run) play(log *Log, o Options, s span) error {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && log.Header.Order != OrderHostile
 	r.progress, r.steps = progress{span: s, ordered: s.judged && log.Header.Order == ""}, r.steps[:0]
+	r.truth = r.truth[:0]
 	start, err := log.start(o.Player)
 	if err != nil {
 		return err
@@ -120,6 +123,9 @@ func (r *run) play(log *Log, o Options, s span) error {
 
 func (r *run) take(rec *Record) {
 	switch {
+	case rec.Kind == RecordTruth:
+		r.truth = append(r.truth, rec.Expected)
+		return
 	case rec.Assumed:
 		r.assumed++
 	case rec.Kind == RecordIn:
@@ -162,6 +168,13 @@ func (r *run) Frame(length time.Duration, records []Record) {
 		}
 	}
 	r.step(sim.Step{Kind: sim.StepEndFrame})
+	for i := range records {
+		if records[i].Kind == RecordExpect && r.judged {
+			if r.flush(); r.err == nil {
+				r.checker.CheckExpected(records[i].Expected)
+			}
+		}
+	}
 }
 
 // Idle turns empty frames into steps.

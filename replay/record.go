@@ -4,9 +4,10 @@ import "github.com/acreplay/acreplay/replay/internal/record"
 
 // Record is one entry of a log. Its Kind says which of these is set:
 //
-//	Message  sim.Message  for RecordIn and RecordOut
-//	Input    *sim.Input   for RecordInput
-//	Frames   int64        for RecordFrame: the frames since the last mark; 0 means 1
+//	Message   sim.Message           for RecordIn and RecordOut
+//	Input     *sim.Input            for RecordInput
+//	Expected  *invariants.Expected  for RecordTruth and RecordExpect
+//	Frames    int64                 for RecordFrame: the frames since the last mark; 0 means 1
 //
 // Time, a time.Duration, counts from the log's start and never falls. The other
 // fields are optional, and are filled in by searches and by reading a capture:
@@ -54,4 +55,8 @@ const (
 	RecordInput = record.Input
 	// RecordFrame marks the end of a frame.
 	RecordFrame = record.Frame
+	// RecordTruth is what the server holds of an object once all its messages have arrived.
+	RecordTruth = record.Truth
+	// RecordExpect is what the client should hold of an object at the end of the frame.
+	RecordExpect = record.Expect
 )

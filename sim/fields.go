@@ -39,13 +39,14 @@ const (
 	FieldControl
 	FieldClock
 	FieldPlayed
+	FieldAmmunition
 	fieldsEnd
 )
 
 var fieldNames = [...]string{
 	"container", "wielder", "location", "stack", "parent", "cell", "origin", "rotation", "velocity", "state",
 	"lists", "equipment", "request", "appearance", "deadline", "children", "notices", "pending", "sent",
-	"motion", "control", "clock", "played",
+	"motion", "control", "clock", "played", "ammunition",
 }
 
 // Has reports whether f holds all of want.

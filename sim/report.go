@@ -52,6 +52,9 @@ func (r *reporter) fillChanges(w *world.World) {
 	if r.EquipmentChanged = w.Inventory.EquipmentChanged; r.EquipmentChanged {
 		r.fillEquipment(w)
 	}
+	if r.EquipmentChanged || len(r.Objects)+len(r.Gone) > 0 {
+		r.Ammunition = w.Inventory.Ammunition()
+	}
 	r.fillScalars(w)
 }
 
@@ -65,6 +68,7 @@ func (r *reporter) fillWhole(w *world.World) {
 		r.addLists(container, c)
 	}
 	r.fillEquipment(w)
+	r.Ammunition = w.Inventory.Ammunition()
 	r.fillScalars(w)
 }
 

@@ -18,6 +18,8 @@ type State struct {
 	Request   Request
 	// HeldEvents and Placeholders (those with a timer) are FieldPending.
 	HeldEvents, Placeholders int
+	// Ammunition is what a missile attack would use up, or 0 (INV-18).
+	Ammunition GUID
 	// ServerControl, FieldControl, says that the server moves the player (CMD-3).
 	ServerControl bool
 	// RenderOrigin is the cell of the player's first position, or 0 before it.

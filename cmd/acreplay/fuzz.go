@@ -54,7 +54,6 @@ and --runs give the same findings for any --jobs. Ctrl-C keeps what was found.`,
 		Example: `  acreplay fuzz session.pcap
   acreplay fuzz scenario:bow --bug drops-early-messages --out cases
   acreplay fuzz captures --time 10m --order wire --known known.txt`,
-		Args: atLeast("LOG"),
 		RunE: c.run,
 	}
 	c.logs.register(cmd)
@@ -83,7 +82,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	for _, log := range config.Logs {
 		defer log.Close()
 	}
-	if len(config.Logs) == 0 {
+	if len(config.Logs) == 0 && len(args) > 0 {
 		return nil // each has been reported
 	}
 	// Saving at once keeps a case even if the search is killed. What cannot be

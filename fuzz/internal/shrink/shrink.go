@@ -22,6 +22,10 @@ type shrinker struct {
 // test. focus is the object that the fault is about, or 0.
 func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
 	s := shrinker{baseline, test}
+	// Most faults show without the server's truth, and the others with that of their object.
+	if !s.keepIf(func(r *replay.Record) bool { return r.Expected == nil }) {
+		s.keepIf(func(r *replay.Record) bool { return r.Expected == nil || subject(r) == focus })
+	}
 	s.keepOnly(focus)
 	s.keepIf(func(r *replay.Record) bool { return r.Kind != replay.RecordFrame })
 	s.deleteGroups(func(r *replay.Record) uint32 { return r.Op })
@@ -159,8 +163,11 @@ func subject(r *replay.Record) sim.GUID {
 	if m := message(r); m != nil {
 		return m.Subject
 	}
-	if r.Kind == replay.RecordInput {
+	switch {
+	case r.Input != nil:
 		return r.Input.Item
+	case r.Expected != nil:
+		return r.Expected.Object.GUID
 	}
 	return 0
 }

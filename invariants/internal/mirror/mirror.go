@@ -22,6 +22,7 @@ type Mirror struct {
 	Equipment                      []sim.Placement
 	Request, RequestBefore         sim.Request
 	HeldEvents, Placeholders       int
+	Ammunition                     sim.GUID
 	// ServerControl is FieldControl, now and before.
 	ServerControl, ServerControlBefore bool
 	RenderOrigin                       sim.CellID
@@ -70,6 +71,7 @@ func (m *Mirror) Apply(r *sim.Report) {
 	m.Changed, m.ListsChanged, m.EquipmentChanged = m.Changed[:0], false, false
 	m.Player, m.Parts = r.Player, m.Reports&^r.Missing
 	m.RequestBefore, m.HeldEvents, m.Placeholders = m.Request, r.HeldEvents, r.Placeholders
+	m.Ammunition = r.Ammunition
 	m.ServerControlBefore, m.ServerControl, m.RenderOrigin = m.ServerControl, r.ServerControl, r.RenderOrigin
 	if m.Parts.Has(sim.FieldRequest) {
 		m.Request = r.Request

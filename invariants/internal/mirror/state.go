@@ -13,7 +13,7 @@ func (m *Mirror) State() *sim.State {
 	s := &sim.State{
 		Player: m.Player, Equipment: slices.Clone(m.Equipment), Request: m.Request,
 		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: ^m.Parts,
-		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin,
+		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin, Ammunition: m.Ammunition,
 		Objects: make([]sim.Object, 0, m.objects.Len()),
 	}
 	for o := range m.Objects {

@@ -4,6 +4,7 @@ package excuse
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -44,6 +45,25 @@ func (x *Excuses) Reason(g wire.GUID) string {
 		x.reasons[g] = why
 	}
 	return why
+}
+
+// Unordered says why lists may be in another order than the server's, or "" if they may not.
+func (x *Excuses) Unordered() string {
+	for _, g := range slices.Sorted(maps.Keys(x.run.naming)) {
+		if x.Reason(g) != "" {
+			return fmt.Sprintf("%v is excused", g)
+		}
+	}
+	listing := slices.SortedFunc(maps.Values(x.run.messages), func(a, b *message) int { return a.turn - b.turn })
+	listing = slices.DeleteFunc(listing, func(m *message) bool { return !relists(m.Message) })
+	for i, late := range listing {
+		for _, early := range listing[:i] {
+			if op := x.emitted[late.ID].Op; x.rank(early) > x.rank(late) && (op == 0 || op != x.emitted[early.ID].Op) {
+				return fmt.Sprintf("%s overtook %s, and slots are relative", early.Name(), late.Name())
+			}
+		}
+	}
+	return ""
 }
 
 func (x *Excuses) find(g wire.GUID) string {

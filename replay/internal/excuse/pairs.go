@@ -58,3 +58,15 @@ func absorbs(m, n *wire.Message, g wire.GUID) bool {
 		return false
 	}
 }
+
+// relists reports whether m can change a list.
+func relists(m *wire.Message) bool {
+	switch body := m.Body.(type) {
+	case *wire.UpdateObject, *wire.InventoryRemoveObject:
+		return true
+	case *wire.PropertyGUID:
+		return body.Key == wire.KeyContainer || body.Key == wire.KeyWielder
+	}
+	k := kindOf(m)
+	return k == creation || k == deletion || k == placing
+}

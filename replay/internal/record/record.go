@@ -4,6 +4,7 @@ package record
 import (
 	"time"
 
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -48,6 +49,10 @@ const (
 	Input
 	// Frame marks the end of a frame.
 	Frame
+	// Truth is what the server holds of an object once all its messages have arrived.
+	Truth
+	// Expect is what the client should hold of an object at the end of the frame.
+	Expect
 )
 
 // Record is one entry of a log.
@@ -60,6 +65,8 @@ type Record struct {
 	Message sim.Message
 	// Input is set for Input.
 	Input *sim.Input
+	// Expected is set for Truth and Expect.
+	Expected *invariants.Expected
 	// Frames, for Frame, is the number of equally long frames since the last
 	// mark; 0 means 1.
 	Frames int64

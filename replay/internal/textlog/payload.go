@@ -21,6 +21,8 @@ type payload struct {
 var payloads = []payload{
 	{record.Input, "input", writeInput, readInput},
 	{record.Frame, "frame", writeFrame, readFrame},
+	{record.Truth, "truth", writeExpected, readExpected},
+	{record.Expect, "expect", writeExpected, readExpected},
 }
 
 func payloadOfKind(kind record.Kind) (*payload, error) {

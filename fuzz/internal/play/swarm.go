@@ -1,0 +1,120 @@
+package play
+
+import (
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/fuzz/internal/server"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// swarm is what one session is made of. Each picks a few kinds of turn and
+// leaves the others out altogether, which reaches deeper than a little of all.
+type swarm struct {
+	server server.Config
+	turns  int
+	kinds  []turn
+	// frame is the length of every frame, or 0 for uneven ones; pace bounds the pause between turns.
+	frame, pace time.Duration
+}
+
+// turn is one thing that the player or the world does.
+type turn struct {
+	// needs lists the inputs that it gives, and outs the requests that can stand in for them.
+	needs []sim.InputKind
+	outs  []string
+	take  func(*Generator)
+}
+
+var turns = slices.Concat(inventoryTurns(), steeringTurns(), worldTurns())
+
+func inventoryTurns() []turn {
+	const wield, put = "GetAndWieldItem", "PutItemInContainer"
+	request := func(kind sim.InputKind, outs ...string) turn {
+		return turn{[]sim.InputKind{kind}, outs, func(g *Generator) { g.after(0, g.server.Intent(kind)) }}
+	}
+	return []turn{
+		request(sim.InputUse, wield, put, "Use"),
+		request(sim.InputWield, wield, "StackableSplitToWield"),
+		request(sim.InputPut, put),
+		request(sim.InputDrop, "DropItem"),
+		request(sim.InputGive, "GiveObjectRequest"),
+		request(sim.InputSplit, "StackableSplitToContainer", "StackableSplitTo3D"),
+		request(sim.InputMerge, "StackableMerge"),
+		{[]sim.InputKind{sim.InputUse}, []string{"Use"}, (*Generator).openChest},
+	}
+}
+
+func worldTurns() []turn {
+	var all []turn
+	for h := range server.Happening(server.Happenings) {
+		all = append(all, turn{take: func(g *Generator) { g.server.Happen(h, g.now) }})
+	}
+	return all
+}
+
+// suits reports whether the client can be made to take a turn.
+func (g *Generator) suits(t turn) bool {
+	lacks := func(kind sim.InputKind) bool { return !slices.Contains(g.hello.Inputs, kind) }
+	ignores := func(out string) bool { return g.hello.Outs != nil && !slices.Contains(g.hello.Outs, out) }
+	return !slices.ContainsFunc(t.needs, lacks) || t.outs != nil && !slices.ContainsFunc(t.outs, ignores)
+}
+
+func (g *Generator) pickSwarm() {
+	s := swarm{kinds: g.swarm.kinds[:0], turns: 2 + g.rng.IntN(10)}
+	s.server = server.Config{Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2)}
+	s.frame = [...]time.Duration{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)] * time.Millisecond
+	s.pace = [...]time.Duration{100, 400, 1200}[g.rng.IntN(3)] * time.Millisecond
+	rarity := 2 + g.rng.IntN(6)
+	for _, t := range turns {
+		if g.suits(t) && g.oneIn(rarity) {
+			s.kinds = append(s.kinds, t)
+		}
+	}
+	if len(s.kinds) == 0 {
+		s.kinds = append(s.kinds, turns[len(turns)-1-g.rng.IntN(server.Happenings)])
+	}
+	g.swarm = s
+}
+
+func (g *Generator) takeTurn() { g.swarm.kinds[g.rng.IntN(len(g.swarm.kinds))].take(g) }
+
+// pause returns the time before the next turn. Now and then every timer runs out in one.
+func (g *Generator) pause() time.Duration {
+	if g.oneIn(40) {
+		return 20*time.Second + g.upTo(10*time.Second)
+	}
+	return g.upTo(g.swarm.pace)
+}
+
+// frameLength returns the next frame's. Uneven ones include hitches that the clock discards (CLK-2).
+func (g *Generator) frameLength() time.Duration {
+	switch {
+	case g.swarm.frame != 0:
+		return g.swarm.frame
+	case g.oneIn(60):
+		return g.upTo(3 * time.Second)
+	}
+	return g.upTo(250 * time.Millisecond)
+}
+
+// openChest uses a chest or corpse. A use starts the timers of all that was in
+// the last one, and no message stops them (OBJ-14), so the player waits for
+// what it took to arrive.
+func (g *Generator) openChest() {
+	for at, ok := g.nextEvent(); ok; at, ok = g.nextEvent() {
+		g.playUntil(at)
+	}
+	if chest := g.server.Chest(); chest != 0 {
+		g.after(0, &sim.Input{Kind: sim.InputUse, Item: chest})
+		g.playUntil(g.now)
+	} else {
+		g.server.Happen(server.Appearance, g.now)
+	}
+}
+
+func (g *Generator) oneIn(n int) bool { return g.rng.IntN(n) == 0 }
+
+func (g *Generator) upTo(longest time.Duration) time.Duration {
+	return time.Duration(1+g.rng.Int64N(longest.Milliseconds())) * time.Millisecond
+}

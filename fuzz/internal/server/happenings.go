@@ -1,0 +1,219 @@
+package server
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+// Happening is an operation that the player did not ask for.
+type Happening uint8
+
+// The happenings.
+const (
+	Gift Happening = iota
+	Purchase
+	Tinkering
+	Closing
+	Appearance
+	Redescription
+	OthersWield
+	OthersLoot
+	OthersMove
+	OthersJump
+	OthersAct
+	Death
+	Absence
+	Teleport
+	Correction
+	Happenings = iota
+)
+
+// forgetAfter is how long the server remembers that the player knows something out of view (SRV-5).
+const forgetAfter = 25 * time.Second
+
+// Happen does one operation, if there is anything for it to act on.
+func (s *Server) Happen(h Happening, now time.Duration) {
+	s.begin(now)
+	switch h {
+	case Gift:
+		s.gift()
+	case Purchase:
+		s.purchase()
+	case Tinkering:
+		s.tinker()
+	case Closing:
+		s.closeContainer()
+	case Appearance:
+		s.appear()
+	case Redescription:
+		// Retail's servers describe objects again long after.
+		if t := s.any(s.visible); s.oneIn(3) {
+			s.create(s.player)
+		} else {
+			s.create(t)
+		}
+	case Teleport:
+		s.teleport()
+	case Correction:
+		s.correct()
+	default:
+		s.happenToOther(h)
+	}
+}
+
+func (s *Server) other() *thing {
+	return s.any(func(t *thing) bool { return t.isCreature() && t != s.player && s.visible(t) })
+}
+
+func (s *Server) happenToOther(h Happening) {
+	q := s.other()
+	if q == nil || (h == Death || h == Absence) && s.oneIn(2) && s.comeBack() {
+		if q == nil && !s.comeBack() {
+			s.appear()
+		}
+		return
+	}
+	switch h {
+	case OthersWield:
+		s.otherWields(q)
+	case OthersLoot:
+		s.otherLoots(q)
+	case OthersMove:
+		s.roam(q)
+	case OthersJump:
+		s.leap(q)
+	case OthersAct:
+		s.act(q)
+	case Death:
+		s.die(q)
+	default:
+		q.away, q.leftAt = true, s.cursor
+	}
+}
+
+// gift gives the player something new, or something back.
+func (s *Server) gift() {
+	t := s.any(func(t *thing) bool {
+		return t.container != nil && t.container != s.player && t.container.WeenieDesc == &adventurer
+	})
+	if t == nil {
+		t = s.makeItem()
+	}
+	container := s.any(func(c *thing) bool { return c.root() == s.player && s.holds(c, t) })
+	t.moveTo(container, 0)
+	s.create(t)
+	s.show(t)
+	s.contain(t, 0)
+	s.sayBurden()
+}
+
+func (s *Server) purchase() {
+	coins := s.any(func(t *thing) bool { return t.WeenieDesc == &coin && t.stack > 1 && s.owned(t) })
+	if coins == nil || !s.Retail {
+		s.gift()
+		return
+	}
+	t := s.makePlainItem()
+	s.contain(t, t.moveTo(s.player, 0))
+	s.create(t)
+	s.resize(coins, -1)
+}
+
+func (s *Server) tinker() {
+	t := s.any(func(t *thing) bool { return s.owned(t) && !t.isPack() })
+	if t == nil {
+		return
+	}
+	if t.container != nil {
+		t.moveTo(t.container, 0)
+	}
+	if s.send(&wire.UpdateObject{Description: s.describe(t)}); t.wielder != nil {
+		s.restyle(s.player)
+	}
+}
+
+// otherWields has q put its weapon away, or draw one. The description follows its ParentEvent.
+func (s *Server) otherWields(q *thing) {
+	if t := s.wielded(q, wire.HandSlots); t != nil {
+		t.moveTo(q, 0)
+		s.sound(q)
+		s.restyle(q)
+		s.delete(t)
+		return
+	}
+	t := s.any(func(t *thing) bool { return t.container == q && t.ValidLocations&wire.HandSlots != 0 })
+	if t == nil {
+		t = s.make(&shield)
+	}
+	t.wieldBy(q, t.ValidLocations)
+	s.sound(q)
+	s.attach(t)
+	s.restyle(q)
+	s.create(t)
+}
+
+// otherLoots has q pick something up, or drop something. Onlookers get no DeleteObject.
+func (s *Server) otherLoots(q *thing) {
+	t := s.any(func(t *thing) bool {
+		return t.isItem() && (t.container == q || t.wielder == q || t.inWorld() && !t.away)
+	})
+	if t == nil {
+		return
+	}
+	s.perform(q, commandPickup)
+	s.wait(200)
+	if t.inWorld() {
+		t.moveTo(q, 0)
+		s.pickup(t)
+	} else {
+		if t.wielder != nil {
+			s.restyle(q)
+		}
+		t.release()
+		s.land(t)
+	}
+	s.perform(q, wire.Ready)
+}
+
+// die destroys q. A creature leaves a corpse with its things; a player just logs out.
+func (s *Server) die(q *thing) {
+	if s.fight.target == q {
+		s.stopFight()
+	}
+	if q.WeenieDesc != &adventurer {
+		s.perform(q, commandDead)
+		s.wait(500)
+		remains := s.make(&corpse)
+		remains.position = q.position
+		s.makeItem().moveTo(remains, 0)
+		s.create(remains)
+	}
+	q.gone = true
+	s.delete(q)
+	if t := s.wielded(q, wire.HandSlots); t != nil {
+		s.delete(t)
+	}
+}
+
+// comeBack returns a creature that died, as its next instance, or one that walked away.
+func (s *Server) comeBack() bool {
+	for _, q := range s.things {
+		switch {
+		case !q.isCreature() || q.behind:
+			continue
+		case q.gone:
+			q.gone, q.actions = false, nil
+			q.stamps = wire.Stamps{wire.ChannelInstance: q.instance() + 1}
+			s.enterView(q)
+		case !q.away:
+			continue
+		case s.cursor-q.leftAt > forgetAfter:
+			s.enterView(q)
+		default:
+			q.away = false
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,72 @@
+package server
+
+import (
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Intent returns an inventory input that a player might try now, or nil if
+// there is nothing to try it on. Most can be granted; some cannot.
+func (s *Server) Intent(kind sim.InputKind) *sim.Input {
+	suits := func(t *thing) bool {
+		switch kind {
+		case sim.InputWield:
+			return t.ValidLocations != 0
+		case sim.InputSplit, sim.InputMerge:
+			return t.stack > 1
+		case sim.InputDrop, sim.InputGive:
+			return s.owned(t)
+		default:
+			return true
+		}
+	}
+	t := s.any(func(t *thing) bool { return t.isItem() && s.visible(t) && suits(t) })
+	if t == nil {
+		return nil
+	}
+	in := &sim.Input{Kind: kind, Item: t.guid}
+	part := int32(1 + s.rng.IntN(t.stack))
+	switch kind {
+	case sim.InputWield:
+		if in.Location, in.Amount = s.slotFor(t), part; s.oneIn(6) {
+			in.Location = wire.Shield
+		}
+	case sim.InputPut:
+		s.aim(in, t)
+	case sim.InputSplit:
+		if in.Amount = min(part, int32(t.stack-1)); !s.oneIn(3) {
+			s.aim(in, t)
+		}
+	case sim.InputMerge:
+		in.Target = guidOf(s.any(func(other *thing) bool {
+			return other != t && s.visible(other) && (other.WeenieDesc == t.WeenieDesc || other.stack > 1 && s.oneIn(4))
+		}))
+	case sim.InputGive:
+		in.Target = guidOf(s.other())
+	default:
+	}
+	if (kind == sim.InputMerge || kind == sim.InputGive) && s.oneIn(3) {
+		in.Amount = part
+	}
+	if in.Validate() != nil {
+		return nil
+	}
+	return in
+}
+
+// aim picks a container and a slot in it.
+func (s *Server) aim(in *sim.Input, t *thing) {
+	container := s.any(func(c *thing) bool { return s.holds(c, t) })
+	in.Container, in.Slot = container.guid, uint32(s.rng.IntN(len(*container.listFor(t))+1))
+}
+
+// Chest returns a chest or corpse in view, or 0.
+func (s *Server) Chest() wire.GUID {
+	return guidOf(s.any(func(t *thing) bool { return t.isChest() && s.visible(t) }))
+}
+
+// Enemy returns a creature in view, or 0.
+func (s *Server) Enemy() wire.GUID { return guidOf(s.other()) }
+
+// Fighting reports whether the player is in a combat mode.
+func (s *Server) Fighting() bool { return s.mode != wire.ModePeace }

@@ -1,0 +1,143 @@
+package server
+
+import (
+	"math"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+func (s *Server) login() {
+	p := s.make(&adventurer)
+	s.player = p
+	s.settle()
+	p.position, p.state = s.home, creatureState|wire.StateHidden
+	for range 1 + s.rng.IntN(5) {
+		t := s.makeItem()
+		if location := s.slotFor(t); location != 0 && s.fits(t, location) == 0 && s.oneIn(2) {
+			t.wieldBy(p, location)
+		} else {
+			t.moveTo(p, 0)
+		}
+	}
+	description := &wire.PlayerDescription{Inventory: entries(p)}
+	for _, t := range s.things {
+		if t.wielder == p {
+			description.Equipment = append(description.Equipment, wire.Placement{Item: t.guid, Location: t.location, Priority: t.Priority})
+		}
+	}
+	s.sendEvent(description)
+	s.sendStubEvent(codeTitle)
+	s.sendStubEvent(codeFriends)
+	s.send(&wire.PlayerCreate{Player: p.guid})
+	s.create(p)
+	for _, t := range p.contents() {
+		s.create(t)
+		s.show(t)
+	}
+	for _, t := range s.things {
+		if t.wielder == p {
+			s.create(t)
+		}
+	}
+	s.populate()
+}
+
+// settle picks a new home: indoors, in open land, or by the edge or corner of a landblock.
+func (s *Server) settle() {
+	block := wire.CellID(8+s.rng.IntN(200))<<24 | wire.CellID(8+s.rng.IntN(200))<<16
+	s.home = wire.Position{Cell: block | 1, Origin: wire.Vec3{0, 0, float32(s.rng.IntN(100))}}
+	for axis := range 2 {
+		s.home.Origin[axis] = [...]float32{1, 191, 96}[s.rng.IntN(3)]
+	}
+	if s.oneIn(6) {
+		s.home.Cell = block | 0x100
+	}
+	s.home = s.near(s.home, 1)
+}
+
+// near returns a position up to some metres from p, in any of twelve headings.
+func (s *Server) near(p wire.Position, metres int) wire.Position {
+	// The rotations are exact points of the unit circle, and so the same on every machine.
+	turns := [...][2]float32{{1, 0}, {0.96, 0.28}, {0.8, 0.6}, {0.6, 0.8}, {0.28, 0.96}, {0, 1}}
+	turn := turns[s.rng.IntN(len(turns))]
+	if p.Rotation = (wire.Quat{turn[0], 0, 0, turn[1]}); s.oneIn(2) {
+		p.Rotation[0] = -turn[0]
+	}
+	for axis := range 2 {
+		p.Origin[axis] += float32(float32(s.rng.IntN(8*metres+1)-4*metres) / 4)
+	}
+	if p.Cell&0xFFFF >= 0x100 {
+		return p
+	}
+	var cell [2]int
+	for axis, shift := range [...]int{24, 16} {
+		blocks := int(math.Floor(float64(p.Origin[axis]) / 192))
+		p.Origin[axis] -= float32(192 * blocks)
+		cell[axis] = 8*(int(p.Cell>>shift&0xFF)+blocks) + min(int(p.Origin[axis]/24), 7)
+	}
+	p.Cell = wire.CellID(cell[0]/8<<24 | cell[1]/8<<16 | (cell[0]%8*8 + cell[1]%8 + 1))
+	return p
+}
+
+// populate fills the place around the player, who then becomes visible.
+func (s *Server) populate() {
+	for range 1 + s.rng.IntN(4) {
+		s.appear()
+	}
+	s.wait(200)
+	s.setState(s.player, creatureState)
+}
+
+// appear brings something new into view.
+func (s *Server) appear() {
+	var t *thing
+	switch class := [...]*wire.WeenieDesc{&drudge, &drudge, &adventurer, &merchant, &chest, nil, nil}[s.rng.IntN(7)]; class {
+	case nil:
+		t = s.makeItem()
+	default:
+		t = s.make(class)
+		for range s.rng.IntN(4) {
+			s.makeItem().moveTo(t, 0)
+		}
+	}
+	if t.isCreature() && s.oneIn(2) {
+		s.make(&sword).wieldBy(t, wire.MeleeWeapon)
+	}
+	t.position = s.near(s.home, 6)
+	s.enterView(t)
+}
+
+// enterView describes t with what it holds in its hands (SRV-5).
+func (s *Server) enterView(t *thing) {
+	t.away = false
+	s.create(t)
+	for _, item := range s.things {
+		if item.parent == t {
+			s.create(item)
+		}
+	}
+}
+
+// teleport takes the player elsewhere. Nothing is deleted in the old place.
+func (s *Server) teleport() {
+	s.closeContainer()
+	s.stopFight()
+	for _, t := range s.things {
+		t.away = t.away || t.inWorld() && t != s.player
+		t.behind = t.away
+	}
+	p := s.player
+	announced := p.bump(wire.ChannelTeleport)
+	if s.Retail {
+		announced--
+	}
+	s.settle()
+	p.position = s.home
+	s.send(&wire.PlayerTeleport{Stamp: announced})
+	s.position(p)
+	s.setState(p, creatureState|wire.StateHidden)
+	s.position(p)
+	s.cursor += time.Second
+	s.populate()
+}
