@@ -1,9 +1,3 @@
-// Package corpus holds the built-in scenarios: short text logs, each of which
-// tells the story of a bug that a real client had, or was warned against.
-//
-//	log, err := corpus.OpenScenario("bow")
-//	if err != nil { ... }
-//	result, err := replay.Play(log, client, replay.Options{})
 package corpus
 
 import (
