@@ -1,0 +1,140 @@
+// Package fuzztest tests a client from go test: against saved cases, the
+// built-in scenarios, and sessions that rapid or Go's fuzzer generates.
+//
+//	var suite = fuzztest.Suite{NewClient: newMyClient}
+//
+//	func TestScenarios(t *testing.T) { suite.Scenarios(t) }
+//	func TestCorpus(t *testing.T)    { suite.Corpus(t, "testdata/corpus") }
+//	func TestSessions(t *testing.T)  { rapid.Check(t, suite.Property) }
+//	func FuzzSessions(f *testing.F)  { suite.Fuzz(f) }
+package fuzztest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Suite says which client to test, and how.
+type Suite struct {
+	// NewClient makes a client for each log. One that is an io.Closer is closed afterwards.
+	NewClient func() (sim.Client, error)
+	// Known lists causes that fail no test.
+	Known []string
+	// Orders are the classes of generated sessions, as in Sessions.
+	Orders []replay.Order
+}
+
+// Corpus runs each case below dir as a subtest, named after its file. A corpus
+// that is missing or empty fails the test.
+func (s Suite) Corpus(t *testing.T, dir string) {
+	t.Helper()
+	paths, err := corpus.Dir(dir).Paths()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(paths) == 0 {
+		t.Fatalf("corpus %q has no cases", dir)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".jsonl"), func(t *testing.T) {
+			c, err := corpus.Read(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.require(t, c.Log)
+		})
+	}
+}
+
+// Scenarios runs each built-in scenario as a subtest of the same name. Some
+// tell of a faulty server, so errors that the correct core meets too fail nothing.
+func (s Suite) Scenarios(t *testing.T) {
+	t.Helper()
+	for _, scenario := range corpus.Scenarios() {
+		t.Run(scenario.Name, func(t *testing.T) {
+			log, err := corpus.OpenScenario(scenario.Name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			unavoidable, err := Suite{NewClient: newCore}.Check(log)
+			if err != nil {
+				t.Fatal(err)
+			}
+			excusing := s
+			excusing.Known = slices.Clone(s.Known)
+			for _, f := range unavoidable {
+				excusing.Known = append(excusing.Known, f.Cause)
+			}
+			excusing.require(t, log)
+		})
+	}
+}
+
+func newCore() (sim.Client, error) { return sim.New(sim.Config{}) }
+
+// Check replays one log, and returns the errors found that are not Known. Its
+// own error means that the log could not be played.
+func (s Suite) Check(log *replay.Log) ([]invariants.Finding, error) {
+	result, err := s.playNew(log)
+	if err != nil {
+		return nil, err
+	}
+	return s.failures(result), nil
+}
+
+func (s Suite) require(t *testing.T, log *replay.Log) {
+	result, err := s.playNew(log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var skipped []string
+	for _, rule := range result.Skipped {
+		skipped = append(skipped, rule.Name)
+	}
+	if len(skipped) > 0 {
+		t.Logf("the client reports too little for these rules: %s", strings.Join(skipped, ", "))
+	}
+	for _, f := range s.failures(result) {
+		t.Errorf("%s: %s", log.Name, describe(f))
+	}
+}
+
+func (s Suite) playNew(log *replay.Log) (result *replay.Result, err error) {
+	err = s.withClient(func(client sim.Client) error {
+		result, err = replay.Play(log, client, replay.Options{})
+		return err
+	})
+	return result, err
+}
+
+func (s Suite) withClient(use func(sim.Client) error) error {
+	if s.NewClient == nil {
+		return errors.New("a suite needs NewClient")
+	}
+	client, err := s.NewClient()
+	if err != nil {
+		return err
+	}
+	if closer, ok := client.(io.Closer); ok {
+		defer func() { _ = closer.Close() }() // its verdict is in by then
+	}
+	return use(client)
+}
+
+func (s Suite) failures(result *replay.Result) []invariants.Finding {
+	return slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool {
+		return f.Level != invariants.Error || slices.Contains(s.Known, f.Cause)
+	})
+}
+
+func describe(f invariants.Finding) string { return fmt.Sprintf("%v\ncause: %s", f, f.Cause) }
