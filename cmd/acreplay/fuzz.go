@@ -13,18 +13,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
 const (
-	// A search with no bound of its own stops at the first of these.
-	runsDefault = 2000
-	timeDefault = 5 * time.Second
+	// A search with no bound of its own stops after a number of runs, so that it
+	// can be repeated, or on a slow machine or client after a time.
+	logRunsDefault       = 2000
+	generatedRunsDefault = 20000
+	timeDefault          = 5 * time.Second
 
-	jobsMax          = 1024
-	progressInterval = 2 * time.Second
+	jobsMax = 1024
 )
 
 type fuzzCommand struct {
@@ -32,6 +34,7 @@ type fuzzCommand struct {
 	logs       logFlags
 	client     clientFlags
 	known      knownFlags
+	junit      junitFlag
 	seed       uint64
 	runs, jobs int
 	time       timeFlag
@@ -43,24 +46,28 @@ type fuzzCommand struct {
 func newFuzz(a *app) *cobra.Command {
 	c := &fuzzCommand{app: a}
 	cmd := &cobra.Command{
-		Use:   "fuzz LOG-or-DIR...",
-		Short: "Search reorderings of logs for broken rules, and shrink what is found",
-		Long: `Fuzz delivers the logs' messages in other orders that a network could produce, and
-checks every run. Each fault is shrunk to a few messages and saved as a text log
-that 'acreplay replay' rejects.
+		Use:   "fuzz [LOG-or-DIR...]",
+		Short: "Search generated sessions, or reorderings of logs, for broken rules",
+		Long: `With no logs, fuzz generates sessions of play against a model server, and delivers
+their messages in orders that a network could produce. With logs, it reorders
+theirs. Each fault is shrunk to a few messages and saved as a text log that
+'acreplay replay' rejects. A race, which a correct client loses too, fails nothing.
 
-With neither --runs nor --time it stops after 2000 runs or 5 s. The same --seed
-and --runs give the same findings for any --jobs. Ctrl-C keeps what was found.`,
-		Example: `  acreplay fuzz session.pcap
-  acreplay fuzz scenario:bow --bug drops-early-messages --out cases
-  acreplay fuzz captures --time 10m --order wire --known known.txt`,
+With neither --runs nor --time it stops after 20000 sessions, or 2000 runs of logs,
+or else after 5 s. The same --seed and --runs give the same findings and files for
+any --jobs. Ctrl-C keeps what was found.`,
+		Example: `  acreplay fuzz
+  acreplay fuzz --bug stale-wielder --out cases
+  acreplay fuzz --seed 7 --runs 100000 --known known.txt --junit report.xml
+  acreplay fuzz session.pcap --time 10m --order wire`,
 		RunE: c.run,
 	}
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	c.known.register(cmd)
+	c.junit.register(cmd)
 	flags := cmd.Flags()
-	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all orders follow")
+	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all sessions and orders follow")
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
 	flags.Var(&c.time, "time", "stop after this long, such as 30s")
 	flags.IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "search with `n` clients at once")
@@ -74,7 +81,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.known.load(); err != nil {
 		return err
 	}
-	config, err := c.config(cmd.Flags().Changed("runs"))
+	config, err := c.config(cmd.Flags().Changed("runs"), len(args) == 0)
 	if err != nil {
 		return err
 	}
@@ -88,11 +95,15 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	// Saving at once keeps a case even if the search is killed. What cannot be
 	// saved now is tried again, and reported, at the end.
 	config.Found = func(found *fuzz.Case) { _, _ = saveCase(c.dir, found) }
-	config.Progress = c.progress()
+	line := progress.New(c.stderr)
+	config.Progress = func(p fuzz.Progress) {
+		line.Update(p.Elapsed, present.Count(p.Runs, "run")+", "+present.Count(p.Messages, "message")+", "+present.Count(p.Cases, "case"))
+	}
 
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	result, err := fuzz.Search(ctx, config)
+	line.Clear()
 	if err != nil {
 		return err
 	}
@@ -100,8 +111,15 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 		Runs: result.Runs, Messages: result.Messages, Seconds: result.Elapsed.Seconds(), Seed: c.seed,
 		Logs: len(config.Logs), Interrupted: ctx.Err() != nil, Findings: c.findings(result),
 	}
+	if len(config.Logs) == 0 {
+		summary.Unreached = append([]string{}, result.Unreached...)
+	}
+	if config.Runs > 0 && c.runs == 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
+		c.notef("stopped after %v; --runs %d repeats this search", timeDefault, result.Runs)
+	}
 	c.judge(summary.Findings)
 	c.known.save(c.app)
+	c.junit.save(c.app, "fuzz", junitSearch(summary))
 	if c.asJSON {
 		c.out.JSON(summary)
 	} else {
@@ -111,7 +129,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // config checks the flags and turns them into a search of no logs yet.
-func (c *fuzzCommand) config(runsGiven bool) (fuzz.Config, error) {
+func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 	config := fuzz.Config{
 		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Causes(),
 		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs,
@@ -125,8 +143,10 @@ func (c *fuzzCommand) config(runsGiven bool) (fuzz.Config, error) {
 		return config, fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
 	case c.dir == "" || err == nil && !info.IsDir():
 		return config, fmt.Errorf("--out is %q: want a directory", c.dir)
+	case !runsGiven && !c.time.set && generated:
+		config.Runs, config.Time = generatedRunsDefault, timeDefault
 	case !runsGiven && !c.time.set:
-		config.Runs, config.Time = runsDefault, timeDefault
+		config.Runs, config.Time = logRunsDefault, timeDefault
 	}
 	for _, name := range c.orders {
 		switch order := replay.Order(name); order {
@@ -170,18 +190,6 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 		return nil, errors.Join(err, log.Close())
 	}
 	return log, nil
-}
-
-// progress returns a callback that prints a line now and then.
-func (c *fuzzCommand) progress() func(fuzz.Progress) {
-	next := progressInterval
-	return func(p fuzz.Progress) {
-		if p.Elapsed >= next {
-			next = p.Elapsed + progressInterval
-			c.notef("%.0f s: %s, %s, %s", p.Elapsed.Seconds(),
-				present.Count(p.Runs, "run"), present.Count(p.Messages, "message"), present.Count(p.Cases, "case"))
-		}
-	}
 }
 
 // findings saves the cases, and returns their findings and then the others.

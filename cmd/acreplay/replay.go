@@ -12,6 +12,7 @@ type replayCommand struct {
 	logs   logFlags
 	client clientFlags
 	known  knownFlags
+	junit  junitFlag
 	asJSON bool
 	traced bool
 }
@@ -34,6 +35,7 @@ not known fails the run. A directory stands for the logs below it.`,
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	c.known.register(cmd)
+	c.junit.register(cmd)
 	cmd.Flags().BoolVar(&c.traced, "trace", false, "list all that happens in one log: inputs, messages and their effects, actions and findings")
 	addJSONFlag(cmd, &c.asJSON)
 	return cmd
@@ -66,6 +68,7 @@ func (c *replayCommand) run(args []string) error {
 		}
 	}
 	c.known.save(c.app)
+	c.junit.save(c.app, "replay", junitReplays(results...))
 	c.print(results, len(args) > 1 || isDir(args[0]))
 	return nil
 }
@@ -93,14 +96,18 @@ func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 	if err != nil {
 		return nil, err
 	}
+	return replayVerdict(log.Name, r, &c.known), nil
+}
+
+func replayVerdict(name string, r *replay.Result, known *knownFlags) *present.Replay {
 	result := &present.Replay{
-		Log: log.Name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
-		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: c.known.mark(r.Findings),
+		Log: name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
+		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings),
 	}
 	for _, rule := range r.Skipped {
 		result.Skipped = append(result.Skipped, rule.Name)
 	}
-	return result, nil
+	return result
 }
 
 func (c *replayCommand) print(results []*present.Replay, several bool) {

@@ -32,6 +32,7 @@ func (c *replayCommand) trace(args []string) error {
 	}
 	c.judge(result.Findings)
 	c.known.save(c.app)
+	c.junit.save(c.app, "replay", junitReplays(result))
 	if c.asJSON {
 		return c.out.TraceJSON(result, events)
 	}

@@ -42,7 +42,7 @@ must pass every filter; a filter that is repeated takes any of its values.`,
 	flags.Var(&c.to, "to", "only records at or before this time")
 	flags.StringSliceVar(&c.objects, "guid", nil, "only records that mention this `guid`, or a name from the log's header")
 	flags.StringSliceVar(&c.kinds, "kind", nil, "only messages or inputs of this `name`, in any case")
-	flags.StringSliceVar(&c.dirs, "dir", nil, "only records of this `direction`: in, out, input or frame")
+	flags.StringSliceVar(&c.dirs, "dir", nil, "only records of this `direction`: in, out, input, frame, truth or expect")
 	flags.BoolVar(&c.asJSON, "json", false, "print one JSON object a line")
 	return cmd
 }
@@ -90,8 +90,8 @@ func (c *showCommand) prepare(log *replay.Log) error {
 		return fmt.Errorf("--to %v is before --from %v", &c.to, &c.from)
 	}
 	for _, dir := range c.dirs {
-		if !slices.Contains([]string{"in", "out", "input", "frame"}, dir) {
-			return fmt.Errorf("--dir is %q: want in, out, input or frame", dir)
+		if !slices.Contains([]string{"in", "out", "input", "frame", "truth", "expect"}, dir) {
+			return fmt.Errorf("--dir is %q: want in, out, input, frame, truth or expect", dir)
 		}
 	}
 	for _, object := range c.objects {

@@ -27,7 +27,8 @@ func (s Suite) Property(t *rapid.T) {
 }
 
 // Fuzz is the body of a fuzz target, which fails as Property does. Plain go
-// test runs its seeds; go test -fuzz searches on, guided by code coverage.
+// test runs its seeds; go test -fuzz searches on, guided by code coverage. Give
+// it -fuzzminimizetime 0, or it spends its time minimising inputs that pass.
 func (s Suite) Fuzz(f *testing.F) {
 	f.Helper()
 	for seed := range byte(fuzzSeeds) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -16,18 +17,20 @@ type Record struct {
 	// ID is what a finding's "record" refers to.
 	ID   uint32  `json:"id"`
 	Time float64 `json:"t"`
-	// Dir is "in", "out", "input" or "frame".
+	// Dir is "in", "out", "input", "frame", "truth" or "expect".
 	Dir string `json:"dir"`
 	// Kind is a message's name or an input's kind.
 	Kind string `json:"kind"`
 	// GUID is the object that the record is about, if any.
-	GUID    sim.GUID   `json:"guid"`
-	Text    string     `json:"text"`
-	Hex     hexBytes   `json:"hex,omitempty"`
-	Input   *sim.Input `json:"input,omitempty"`
-	Delay   float64    `json:"delay,omitempty"`
-	Repeat  bool       `json:"repeat,omitempty"`
-	Assumed bool       `json:"assumed,omitempty"`
+	GUID  sim.GUID   `json:"guid"`
+	Text  string     `json:"text"`
+	Hex   hexBytes   `json:"hex,omitempty"`
+	Input *sim.Input `json:"input,omitempty"`
+	// Expected is the content of a truth or expect record.
+	Expected *invariants.Expected `json:"expected,omitempty"`
+	Delay    float64              `json:"delay,omitempty"`
+	Repeat   bool                 `json:"repeat,omitempty"`
+	Assumed  bool                 `json:"assumed,omitempty"`
 }
 
 type hexBytes []byte
@@ -52,12 +55,24 @@ func Describe(r *replay.Record, place uint32) Record {
 		d.Dir, d.Kind, d.GUID, d.Text, d.Input = "input", string(r.Input.Kind), cmp.Or(r.Input.Item, r.Input.Target), r.Input.String(), r.Input
 	case replay.RecordFrame:
 		d.Dir, d.Kind, d.Text = "frame", "frame", "end of "+Count(max(r.Frames, 1), "frame")
+	case replay.RecordTruth:
+		d.setExpected("truth", r.Expected)
+	case replay.RecordExpect:
+		d.setExpected("expect", r.Expected)
 	}
 	return d
 }
 
 func (d *Record) setMessage(dir string, m *wire.Message) {
 	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
+}
+
+// spellFields turns a flat JSON object of guids and numbers into key=value words.
+var spellFields = strings.NewReplacer(`","0x`, ",0x", `":`, "=", `,"`, " ", `"`, "", "{", "", "}", "")
+
+func (d *Record) setExpected(dir string, e *invariants.Expected) {
+	text, _ := e.MarshalJSON() // it was read from JSON, so its numbers are finite
+	d.Dir, d.Kind, d.GUID, d.Text, d.Expected = dir, dir, e.Object.GUID, spellFields.Replace(string(text)), e
 }
 
 // Record prints a record as one line.

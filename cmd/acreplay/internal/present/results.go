@@ -48,26 +48,6 @@ func (p *Printer) drift(whose string, d *invariants.Deviation) {
 	}
 }
 
-// Search is the result of a search.
-type Search struct {
-	Runs        int64    `json:"runs"`
-	Messages    int64    `json:"messages"`
-	Seconds     float64  `json:"seconds"`
-	Seed        uint64   `json:"seed"`
-	Logs        int      `json:"logs"`
-	Interrupted bool     `json:"interrupted,omitempty"`
-	Findings    Findings `json:"findings"`
-}
-
-// Search prints how much was searched and what was found.
-func (p *Printer) Search(s *Search) {
-	p.Linef("%s of %s, %s, %.1f s, seed %d", Count(s.Runs, "run"), Count(s.Logs, "log"), Count(s.Messages, "message"), s.Seconds, s.Seed)
-	if s.Interrupted {
-		p.Linef("The search was interrupted.")
-	}
-	p.Findings(s.Findings)
-}
-
 // State prints a state as JSON with a line for each object, list and wielded
 // item, which suits grep and diff.
 func (p *Printer) State(s *sim.State) {

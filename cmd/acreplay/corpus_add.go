@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+type corpusAddCommand struct {
+	*corpusCommand
+	logs    logFlags
+	player  guidFlag
+	objects []string
+	title   string
+}
+
+func newCorpusAdd(parent *corpusCommand) *cobra.Command {
+	c := &corpusAddCommand{corpusCommand: parent}
+	cmd := &cobra.Command{
+		Use:   "add LOG-or-DIR...",
+		Short: "Store logs as cases",
+		Long: `Add stores each log, in whatever format, as a text log. Adding one twice changes
+nothing, even if the case has been edited since.
+
+--expect ends the case with an object's fields as the correct core has them then.
+That guards against a bug which breaks no rule. Edit the line as you like: only
+the keys that it holds are checked.`,
+		Example: `  acreplay corpus add findings
+  acreplay corpus add session.pcap --expect 0x80000012 --title "The bow stays in its pack"`,
+		Args: atLeast("LOG"),
+		Run:  func(_ *cobra.Command, args []string) { c.run(args) },
+	}
+	c.logs.register(cmd)
+	flags := cmd.Flags()
+	flags.Var(&c.player, "player", "the player, for a log whose messages do not tell; it is stored in the case")
+	flags.StringArrayVar(&c.objects, "expect", nil, "expect the last state of `object`: a guid, or a name from the log's header (repeatable)")
+	flags.StringVar(&c.title, "title", "", "the `text` that says what the case is about, and starts its name (default: the log's)")
+	return cmd
+}
+
+func (c *corpusAddCommand) run(args []string) {
+	var changes []corpus.Change
+	for _, arg := range args {
+		paths, err := logsIn(arg)
+		if err != nil {
+			c.cannot(err)
+		}
+		for _, path := range paths {
+			if change, err := c.add(path); err != nil {
+				c.cannot(err)
+			} else {
+				changes = append(changes, change)
+			}
+		}
+	}
+	c.report(changes)
+}
+
+func (c *corpusAddCommand) add(path string) (corpus.Change, error) {
+	log, err := c.logs.open(path)
+	if err != nil {
+		return corpus.Change{}, err
+	}
+	defer log.Close()
+	records, problems, err := log.Records()
+	if err != nil {
+		return corpus.Change{}, err
+	}
+	c.warn(log, problems)
+	guids := make([]sim.GUID, len(c.objects))
+	for i, object := range c.objects {
+		if guids[i], err = expectedObject(log, object); err != nil {
+			return corpus.Change{}, err
+		}
+	}
+	header := log.Header
+	header.Title, header.Player = cmp.Or(c.title, header.Title), cmp.Or(c.player.value, header.Player)
+	whole, err := corpus.Expect(replay.NewLog(log.Name, header, records), guids...)
+	if err != nil {
+		return corpus.Change{}, err
+	}
+	return c.dir.Add(whole)
+}
+
+// expectedObject returns the object that a value of --expect means.
+func expectedObject(log *replay.Log, object string) (sim.GUID, error) {
+	if guid, named := log.Header.Names[object]; named {
+		return guid, nil
+	}
+	guid, err := wire.ParseGUID(object)
+	if err != nil {
+		return 0, fmt.Errorf("%s: --expect is %q: want a guid such as 0x80000012, or a name from the log's header", log.Name, object)
+	}
+	return guid, nil
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+type corpusVerifyCommand struct {
+	*corpusCommand
+	client clientFlags
+	known  knownFlags
+	junit  junitFlag
+	jobs   int
+}
+
+// verified is what replaying one case gave.
+type verified struct {
+	result *replay.Result
+	err    error
+}
+
+func newCorpusVerify(parent *corpusCommand) *cobra.Command {
+	c := &corpusVerifyCommand{corpusCommand: parent}
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Replay every case, and check the rules and what it expects",
+		Long: `Verify replays every case, and shows those with an error or a warning. A corpus
+that is missing or empty is an error, so that a wrong path cannot pass in CI.`,
+		Example: `  acreplay corpus verify --known known.txt --junit report.xml
+  acreplay corpus verify --dir testdata/corpus --bug stale-wielder`,
+		Args: exactly(),
+		RunE: func(*cobra.Command, []string) error { return c.run() },
+	}
+	c.client.register(cmd)
+	c.known.register(cmd)
+	c.junit.register(cmd)
+	cmd.Flags().IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "replay with `n` clients at once")
+	return cmd
+}
+
+func (c *corpusVerifyCommand) run() error {
+	if c.jobs < 1 || c.jobs > jobsMax {
+		return fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
+	}
+	if err := c.known.load(); err != nil {
+		return err
+	}
+	paths, err := c.dir.Paths()
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		return fmt.Errorf("corpus %q has no cases; 'acreplay corpus add' stores some", c.dir)
+	}
+	outcomes, err := c.playAll(paths)
+	if err != nil {
+		return err
+	}
+	results := make([]*present.Replay, len(paths))
+	for i, outcome := range outcomes {
+		results[i] = c.verdict(paths[i], outcome)
+	}
+	c.known.save(c.app)
+	c.junit.save(c.app, "corpus verify", junitReplays(results...))
+	if c.asJSON {
+		c.out.JSON(map[string]any{"logs": results})
+	} else {
+		c.out.Verified(results)
+	}
+	return nil
+}
+
+// playAll shares the cases among the jobs, and returns their outcomes in order.
+func (c *corpusVerifyCommand) playAll(paths []string) ([]verified, error) {
+	clients := make([]sim.Client, min(c.jobs, len(paths)))
+	for i := range clients {
+		var err error
+		if clients[i], err = c.client.newClient(); err != nil {
+			return nil, err
+		}
+		if closer, ok := clients[i].(io.Closer); ok {
+			defer func() { _ = closer.Close() }() // its verdict is in by then
+		}
+	}
+	outcomes, done := make([]verified, len(paths)), make(chan struct{})
+	var taken atomic.Int64
+	for _, client := range clients {
+		go func() {
+			for i := int(taken.Add(1)) - 1; i < len(paths); i = int(taken.Add(1)) - 1 {
+				outcomes[i] = c.play(paths[i], client)
+				done <- struct{}{}
+			}
+		}()
+	}
+	line, started := progress.New(c.stderr), time.Now()
+	defer line.Clear()
+	for i := range paths {
+		<-done
+		line.Update(time.Since(started), fmt.Sprintf("%d of %s", i+1, present.Count(len(paths), "case")))
+	}
+	return outcomes, nil
+}
+
+func (c *corpusVerifyCommand) play(path string, client sim.Client) verified {
+	found, err := corpus.Read(path)
+	if err != nil {
+		return verified{err: err}
+	}
+	result, err := replay.Play(found.Log, client, replay.Options{Player: c.client.player.value})
+	return verified{result, err}
+}
+
+func (c *corpusVerifyCommand) verdict(path string, v verified) *present.Replay {
+	if v.err != nil {
+		c.cannot(v.err)
+		return &present.Replay{Log: path, Error: v.err.Error(), Findings: present.Findings{}}
+	}
+	result := replayVerdict(path, v.result, &c.known)
+	for i := range result.Findings {
+		result.Findings[i].Reproduce = c.client.replayCommand(path)
+	}
+	c.judge(result.Findings)
+	return result
+}

@@ -1,0 +1,78 @@
+package present
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/invariants"
+)
+
+// Case is a case of a corpus, as it is listed.
+type Case struct {
+	*corpus.Case
+	Title string `json:"title"`
+}
+
+// Cases prints a line for each case, and their number.
+func (p *Printer) Cases(cases []Case) {
+	rows := [][]string{{"CASE", "MESSAGES", "EXPECTS", "EDITED", "TITLE"}}
+	for _, c := range cases {
+		edited := map[bool]string{true: "yes", false: "no"}[c.Edited]
+		rows = append(rows, []string{c.Path, strconv.Itoa(c.Messages), strconv.Itoa(c.Expects), edited, strings.Join(strings.Fields(c.Title), " ")})
+	}
+	if len(cases) > 0 {
+		p.Table(rows)
+	}
+	p.Linef("%s", Count(len(cases), "case"))
+}
+
+// Changes prints what became of each file and, for several, the totals.
+func (p *Printer) Changes(changes []corpus.Change) {
+	counts := map[corpus.Action]int{}
+	for _, c := range changes {
+		counts[c.Action]++
+		switch {
+		case c.Action == corpus.Unreadable: // a diagnostic has said why
+		case c.Reason == "":
+			p.Linef("%-7s %s", c.Action, c.Path)
+		default:
+			p.Linef("%-7s %s: %s", c.Action, c.Path, c.Reason)
+		}
+	}
+	var totals []string
+	for _, action := range []corpus.Action{corpus.Added, corpus.Kept, corpus.Dropped, corpus.Unreadable} {
+		if counts[action] > 0 {
+			totals = append(totals, fmt.Sprintf("%d %s", counts[action], action))
+		}
+	}
+	if len(changes) > 1 {
+		p.Linef("%s", strings.Join(totals, ", "))
+	}
+}
+
+// Verified prints the cases that have an error or a warning, and then the totals.
+func (p *Printer) Verified(results []*Replay) {
+	var failed, unreadable int
+	var skipped []string
+	for _, r := range results {
+		if r.Error != "" {
+			unreadable++
+			continue
+		}
+		if skipped = r.Skipped; r.Findings.Failed() {
+			failed++
+		}
+		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level != invariants.Info }) {
+			p.Linef("%s:", r.Log)
+			p.Findings(r.Findings)
+			p.Linef("")
+		}
+	}
+	if len(skipped) > 0 {
+		p.Linef("The client reports too little for these rules: %s.", strings.Join(skipped, ", "))
+	}
+	p.Linef("%s: %d ok, %d failed, %d unreadable", Count(len(results), "case"), len(results)-failed-unreadable, failed, unreadable)
+}

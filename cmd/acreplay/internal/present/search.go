@@ -1,0 +1,74 @@
+package present
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/acreplay/acreplay/invariants"
+)
+
+// listedMax bounds each list that fails nothing, so that a clean search fits a screen.
+const listedMax = 5
+
+// Search is the result of a search.
+type Search struct {
+	Runs     int64   `json:"runs"`
+	Messages int64   `json:"messages"`
+	Seconds  float64 `json:"seconds"`
+	Seed     uint64  `json:"seed"`
+	// Logs is 0 if the sessions were generated.
+	Logs        int      `json:"logs"`
+	Interrupted bool     `json:"interrupted,omitempty"`
+	Findings    Findings `json:"findings"`
+	// Unreached lists the situations that no generated session came to. It is nil for a search of logs.
+	Unreached []string `json:"unreached,omitzero"`
+}
+
+// Search prints how much was searched, what was found and what was never reached.
+func (p *Printer) Search(s *Search) {
+	searched := Count(s.Runs, "generated session")
+	if s.Logs > 0 {
+		searched = Count(s.Runs, "run") + " of " + Count(s.Logs, "log")
+	}
+	p.Linef("%s, %s, %.1f s, seed %d", searched, Count(s.Messages, "message"), s.Seconds, s.Seed)
+	if s.Interrupted {
+		p.Linef("The search was interrupted.")
+	}
+	var races Findings
+	for _, f := range s.Findings {
+		if f.Rule == "race" && f.Level == invariants.Info {
+			races = append(races, f)
+		} else {
+			p.Linef("")
+			p.Finding(f)
+		}
+	}
+	slices.SortStableFunc(races, func(a, b Finding) int { return b.Count - a.Count })
+	lines := make([]string, len(races))
+	for i, f := range races {
+		lines[i] = fmt.Sprintf("%s, %s: %s", f.Cause, Count(f.Count, "time"), f.Message)
+	}
+	p.brief("Races, which a correct client loses too (the server's fault):", lines)
+	p.brief("Situations never reached:", s.Unreached)
+	if len(s.Findings)+len(s.Unreached) > 0 {
+		p.Linef("")
+	}
+	if s.Logs == 0 && len(s.Unreached) == 0 {
+		p.Linef("Every situation was reached.")
+	}
+	p.Linef("%s", s.Findings.Verdict())
+}
+
+// brief prints the first lines of a list, if it has any.
+func (p *Printer) brief(heading string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	p.Linef("\n%s", heading)
+	for _, line := range lines[:min(len(lines), listedMax)] {
+		p.Linef("  %s", line)
+	}
+	if len(lines) > listedMax {
+		p.Linef("  and %d more; --json lists all", len(lines)-listedMax)
+	}
+}
