@@ -1,7 +1,7 @@
 GO ?= go
 GOLANGCI_LINT_VERSION := 2.15.0
 
-.PHONY: build demo test race determinism lint
+.PHONY: build demo test race determinism bugs soak lint
 
 build:
 	$(GO) build -o bin/ ./cmd/acreplay
@@ -18,6 +18,14 @@ race:
 # STRICT=1 fails on a target that this machine cannot run.
 determinism:
 	GO='$(GO)' .ci/determinism $(if $(STRICT),--strict)
+
+# How soon the search finds each planted bug, and how small the cases are.
+bugs:
+	$(GO) run ./internal/bench bugs
+
+# A million runs on the correct core in each order class, which must give no error.
+soak:
+	$(GO) run ./internal/bench soak -cases bin/soak
 
 lint:
 	@bin/golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_LINT_VERSION) ' || \

@@ -41,12 +41,17 @@ func playOn(t *testing.T, log *replay.Log, bugs ...string) *replay.Result {
 }
 
 func TestJobsChangeNothing(t *testing.T) {
+	t.Run("a log", func(t *testing.T) { checkJobs(t, sessionConfig(t).Logs) })
+	t.Run("generated sessions", func(t *testing.T) { checkJobs(t, nil) })
+}
+
+func checkJobs(t *testing.T, logs []*replay.Log) {
 	outcome := func(jobs int) []any {
 		c := sessionConfig(t, "drops-early-messages", "unsequenced-events", "stub-object")
-		c.Jobs = jobs
+		c.Jobs, c.Logs = jobs, logs
 		result := search(t, c)
 		require.NotEmpty(t, result.Cases)
-		all := []any{result.Runs, result.Messages, result.Others}
+		all := []any{result.Runs, result.Messages, result.Others, result.Unreached}
 		for _, found := range result.Cases {
 			var text strings.Builder
 			require.NoError(t, found.Log.WriteText(&text))

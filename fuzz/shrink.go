@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
@@ -26,6 +27,8 @@ type Case struct {
 	Run int64
 	// Before is the number of inbound messages before shrinking.
 	Before int
+	// Shrinking is how long that took.
+	Shrinking time.Duration
 }
 
 // ShrinkOptions tunes Shrink.
@@ -76,6 +79,7 @@ type shrinking struct {
 
 // shrink minimises records, in their order of arrival, that give a finding.
 func (w *worker) shrink(ctx context.Context, header replay.Header, records []replay.Record, finding invariants.Finding) *Case {
+	started := time.Now()
 	s := shrinking{worker: w, header: header, want: finding, log: replay.NewLog("case", header, records), finding: finding}
 	s.fair = finding.Fault == invariants.ClientFault && s.corePasses(s.log)
 	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
@@ -87,15 +91,18 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 	for i := range baseline {
 		baseline[i].ID, baseline[i].Emission = uint32(i+1), replay.Record{}.Emission
 	}
+	// The server's truth is the sum of its messages. Where the core cannot vouch for it, they all stay.
+	pinned := !s.fair && finding.Rule == "matches-server"
+	history := shrink.Naming(baseline, finding.GUID)
 	baseline = shrink.Minimal(baseline, finding.GUID, func(candidate []replay.Record) bool {
-		return ctx.Err() == nil && s.passes(candidate)
+		return ctx.Err() == nil && (!pinned || shrink.Naming(candidate, finding.GUID) == history) && s.passes(candidate)
 	})
 	for i := range baseline {
 		baseline[i].ID = uint32(i + 1)
 	}
 	s.passes(baseline)
 
-	c := &Case{Finding: s.finding, Log: s.log, Before: countInbound(records)}
+	c := &Case{Finding: s.finding, Log: s.log, Before: countInbound(records), Shrinking: time.Since(started)}
 	kept, _, _ := s.log.Records() // a log in memory cannot fail
 	c.Finding.Messages = countInbound(kept)
 	return c
@@ -104,6 +111,7 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 func (s *shrinking) passes(baseline []replay.Record) bool {
 	records := s.network.Arrange(nil, baseline)
 	shrink.Renumber(records)
+	truthLast(records)
 	log := replay.NewLog("case", s.header, records)
 	result, err := s.player.Play(log, replay.Options{})
 	if err != nil {
@@ -119,6 +127,23 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	}
 	s.log, s.finding = log, result.Findings[at]
 	return true
+}
+
+// truthLast moves the server's truth to the end, which is where it holds.
+func truthLast(records []replay.Record) {
+	kept, end := 0, time.Duration(0)
+	var truth []replay.Record
+	for _, r := range records {
+		if r.Kind == replay.RecordTruth {
+			truth = append(truth, r)
+		} else {
+			records[kept], kept, end = r, kept+1, r.Time
+		}
+	}
+	for i, r := range truth {
+		r.Time = end
+		records[kept+i] = r
+	}
 }
 
 func (w *worker) corePasses(log *replay.Log) bool {

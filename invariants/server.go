@@ -58,11 +58,22 @@ func (q quiet) checkObject(e *Expected) {
 	o := m.Get(g)
 	if !e.Gone {
 		if field, got, want := q.mismatch(e, o); field != "" {
-			q.flag("matches-server", g, field, "%v ends up %s, but the server has it %s", g, got, want)
+			q.flag("matches-server", g, lastingCause(field), "%v ends up %s, but the server has it %s", g, got, want)
 		}
 	} else if o != nil && (o.Cell != 0 || o.Parent != 0 || q.owns(o)) {
-		q.flag("matches-server", g, "gone", "%v ends up %s, but the server has taken it away", g, whereabouts(o))
+		q.flag("matches-server", g, "known", "%v ends up %s, but the server has taken it away", g, whereabouts(o))
 	}
+}
+
+// lastingCause joins the fields that one lost or stale message leaves wrong together.
+func lastingCause(field string) string {
+	switch field {
+	case "cell", "parent":
+		return "place"
+	case "stamps":
+		return "state"
+	}
+	return field
 }
 
 func (q quiet) owns(o *sim.Object) bool {
@@ -89,7 +100,7 @@ func (q quiet) checkLists(e *Expected, x Excuses) {
 	}
 	if sameMembers && len(got) == len(want) {
 		q.weigh = excusing(func(sim.GUID) string { return x.Unordered() })
-		q.flag("matches-server", container, "order", "%v lists %v, but the server has them as %v", container, got, want)
+		q.flag("matches-server", container, "lists", "%v lists %v, but the server has them as %v", container, got, want)
 	}
 }
 
@@ -154,13 +165,12 @@ func (q quiet) probe(truth []*Expected) error {
 
 // ask gives the client two inputs, and returns the last thing that it sent.
 func (c *Checker) ask(first, second *sim.Input) (sent wire.Body, err error) {
-	steps := append(c.scratch[:0], sim.Step{Kind: sim.StepInput, Input: first}, sim.Step{Kind: sim.StepInput, Input: second}, sim.Step{Kind: sim.StepState})
-	err = c.client.Run(steps, func(r *sim.Report) {
+	c.scratch = append(c.scratch[:0], sim.Step{Kind: sim.StepInput, Input: first}, sim.Step{Kind: sim.StepInput, Input: second}, sim.Step{Kind: sim.StepState})
+	err = c.client.Run(c.scratch, func(r *sim.Report) {
 		if n := len(r.Sent); n > 0 {
 			sent = wire.Of(wire.Out, r.Sent[n-1].Message).Body
 		}
 	})
-	c.scratch = steps
 	return sent, err
 }
 

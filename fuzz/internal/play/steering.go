@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/fuzz/internal/server"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -18,6 +17,7 @@ func steeringTurns() []turn {
 		{needs: needs(sim.InputKey, sim.InputAutorun), take: (*Generator).autorun},
 		{needs: needs(sim.InputJump), take: func(g *Generator) { g.hold(sim.Input{Kind: sim.InputJump}) }},
 		{needs: needs(sim.InputMouseLook, sim.InputMouse), take: (*Generator).look},
+		{needs: needs(sim.InputKey, sim.InputMouseLook, sim.InputMouse), take: func(g *Generator) { g.holdKey(); g.look(); g.holdKey() }},
 		{needs: needs(sim.InputKey, sim.InputEmote), take: (*Generator).gesture},
 		{needs: needs(sim.InputCombatMode), take: func(g *Generator) { g.after(0, &sim.Input{Kind: sim.InputCombatMode}) }},
 		{needs: needs(sim.InputCombatMode, sim.InputAttack), take: (*Generator).attack},
@@ -72,10 +72,9 @@ func (g *Generator) gesture() {
 }
 
 func (g *Generator) attack() {
-	target := g.server.Enemy()
+	target := g.server.Enemy(g.now)
 	switch {
 	case target == 0:
-		g.server.Happen(server.Appearance, g.now)
 	case !g.server.Fighting():
 		g.after(0, &sim.Input{Kind: sim.InputCombatMode})
 	default:

@@ -63,8 +63,8 @@ func (g *Generator) suits(t turn) bool {
 func (g *Generator) pickSwarm() {
 	s := swarm{kinds: g.swarm.kinds[:0], turns: 2 + g.rng.IntN(10)}
 	s.server = server.Config{Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2)}
-	s.frame = [...]time.Duration{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)] * time.Millisecond
-	s.pace = [...]time.Duration{100, 400, 1200}[g.rng.IntN(3)] * time.Millisecond
+	s.frame = time.Duration([...]int{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)]) * time.Millisecond
+	s.pace = time.Duration([...]int{100, 400, 1200}[g.rng.IntN(3)]) * time.Millisecond
 	rarity := 2 + g.rng.IntN(6)
 	for _, t := range turns {
 		if g.suits(t) && g.oneIn(rarity) {
@@ -105,11 +105,9 @@ func (g *Generator) openChest() {
 	for at, ok := g.nextEvent(); ok; at, ok = g.nextEvent() {
 		g.playUntil(at)
 	}
-	if chest := g.server.Chest(); chest != 0 {
+	if chest := g.server.Chest(g.now); chest != 0 {
 		g.after(0, &sim.Input{Kind: sim.InputUse, Item: chest})
 		g.playUntil(g.now)
-	} else {
-		g.server.Happen(server.Appearance, g.now)
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 // The messages and the building blocks of SRV-3. Each tells of a change that
 // its caller has made to the truth, or makes it itself where it says so.
 
+// placementResting is the placement id of an item that nobody holds.
+const placementResting = 101
+
 func (s *Server) create(t *thing) { s.send(&wire.CreateObject{Description: s.describe(t)}) }
 
 func (s *Server) describe(t *thing) wire.Description {
@@ -20,6 +23,8 @@ func (s *Server) describe(t *thing) wire.Description {
 	if t.parent != nil {
 		d.Physics.Parent.Object = t.parent.guid
 		d.Physics.Parent.Location, d.Physics.Placement = grip(t)
+	} else if t.isItem() {
+		d.Physics.Placement = placementResting
 	}
 	if t.isCreature() {
 		for _, child := range s.things {
@@ -126,18 +131,37 @@ func (s *Server) resize(t *thing, by int) {
 	s.send(&wire.SetStackSize{Item: t.guid, Size: uint32(t.stack), Value: uint32(t.stack), Stamp: next(&t.stackStamp)})
 }
 
-func (s *Server) sayBurden() {
-	s.send(&wire.PropertyInt{Private: true, Key: wire.KeyBurden, Value: int32(len(s.things)), Stamp: next(&s.burden)})
+// The properties that only matter for their place in a queue.
+const (
+	keyCoins        = 20
+	keyKillerStatus = 134
+)
+
+// sayBurden follows the coming or going of t, with the player's wealth if t may have changed it.
+func (s *Server) sayBurden(t *thing) {
+	var burden, coins int32
+	for _, item := range s.things {
+		if !s.owned(item) {
+			continue
+		}
+		if burden += int32(item.stack); item.WeenieDesc == &coin {
+			coins += int32(item.stack)
+		}
+	}
+	s.send(&wire.PropertyInt{Private: true, Key: wire.KeyBurden, Value: burden, Stamp: next(&s.burdenStamp)})
+	if t.WeenieDesc == &coin || t.isPack() {
+		s.send(&wire.PropertyInt{Private: true, Key: keyCoins, Value: coins, Stamp: next(&s.coinsStamp)})
+	}
 }
 
 func (s *Server) contain(t *thing, slot uint32) {
 	s.sendEvent(&wire.PutObjInContainer{Item: t.guid, Container: t.container.guid, Slot: slot, Type: t.content().Type})
 }
 
-// put moves t into a container.
-func (s *Server) put(t, container *thing, slot uint32) {
-	slot = t.moveTo(container, slot)
-	if s.Retail {
+// put moves t into a container. The slot is echoed as it was asked for (SRV-2).
+func (s *Server) put(t, container *thing, slot uint32, retail bool) {
+	t.moveTo(container, slot)
+	if retail {
 		s.contain(t, slot)
 		s.sayContainer(t, container.guid)
 	} else {
@@ -174,13 +198,26 @@ func (s *Server) on(t *thing, location wire.EquipMask) {
 func (s *Server) off(t *thing) {
 	inHand := t.inHand()
 	t.release()
+	if s.sayOff(t); inHand {
+		s.restance()
+	}
+}
+
+// unwield is off for an item that stays with the player, who changes stance first.
+func (s *Server) unwield(t *thing) {
+	inHand := t.inHand()
+	if t.release(); inHand && s.Fighting() {
+		s.restance()
+		s.wait(300)
+	}
+	s.sayOff(t)
+}
+
+func (s *Server) sayOff(t *thing) {
 	s.restyle(s.player)
 	s.sayWielder(t, 0, 0)
 	s.pickup(t)
 	s.sound(s.player)
-	if inHand {
-		s.restance()
-	}
 }
 
 func (s *Server) view(t *thing) {

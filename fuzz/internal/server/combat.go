@@ -58,7 +58,7 @@ func (s *Server) changeMode(mode wire.CombatMode) {
 		s.mode = wire.ModeMelee
 	}
 	s.perform(s.player, wire.Ready)
-	s.send(&wire.PropertyInt{Private: true, Key: wire.KeyCombatMode, Value: int32(s.mode), Stamp: next(&s.modeSent)})
+	s.send(&wire.PropertyInt{Private: true, Key: wire.KeyCombatMode, Value: int32(s.mode), Stamp: next(&s.modeStamp)})
 	switch ammo, nocks := s.wielded(s.player, wire.Ammunition), s.style(s.player) == styleBow; {
 	case ammo == nil:
 	case nocks:
@@ -94,7 +94,9 @@ func (s *Server) attack(r *wire.Attack, now time.Duration) {
 		s.wait(700)
 	} else {
 		params := wire.DefaultMoveParams()
-		if s.Retail || s.oneIn(2) {
+		if s.Retail {
+			params.Flags, params.Speed = 0x41EFF0, 1.5
+		} else if s.oneIn(2) { // the charge option
 			params.Flags, params.Speed, params.RunThreshold, params.FailDistance = 0x1EFFF, 1.5, 1, 15
 		}
 		s.approach(s.player, target, params)
@@ -105,7 +107,12 @@ func (s *Server) attack(r *wire.Attack, now time.Duration) {
 // fightOn ends a swing, with another or for good.
 func (s *Server) fightOn() {
 	if s.fight.swings == 0 || !s.visible(s.fight.target) {
-		s.endFight()
+		if s.Retail && !s.Repeating && s.oneIn(2) {
+			s.sendEvent(&wire.AttackDone{}) // CMB-11
+			s.fight = fight{ended: s.cursor}
+		} else {
+			s.endFight()
+		}
 		return
 	}
 	s.fight.swings--
@@ -128,14 +135,17 @@ func (s *Server) endFight() {
 
 func (s *Server) strike(repeat bool) {
 	target := s.fight.target
+	if !s.fight.missile {
+		s.swing(target)
+	}
 	if repeat {
 		s.sendEvent(&wire.CommenceAttack{})
 	}
-	if !s.fight.missile {
-		s.swing(target)
-	} else if !s.shoot() {
+	if s.fight.missile && !s.shoot() {
+		s.fight.target = nil // its AttackDone comes last
 		s.sendStubEvent(codeTransient)
 		s.changeMode(wire.ModePeace)
+		s.endFight()
 		return
 	}
 	if s.wait(300); s.oneIn(3) {
@@ -175,20 +185,22 @@ func (s *Server) shoot() bool {
 	shot := s.make(ammo.WeenieDesc)
 	shot.position, shot.velocity, shot.state = s.near(s.home, 1), wire.Vec3{3, 20, 2}, wire.StateMissile|wire.StateGravity
 	s.create(shot)
+	s.send(&wire.PropertyInt{Object: shot.guid, Key: keyKillerStatus, Value: 2})
 	s.queue(wire.NewStub(wire.In, false, codeEffect, 0, 0, shot.guid))
 	s.pickup(ammo)
 	more := ammo.stack > 1
 	switch {
 	case more:
 		s.resize(ammo, -1)
-		s.sayBurden()
+		s.sayBurden(ammo)
 		s.reload(ammo)
 	case s.Retail:
 		s.useUp(ammo)
 	default:
-		s.off(ammo)
 		ammo.destroy()
+		s.sayOff(ammo)
 		s.delete(ammo)
+		s.sayBurden(ammo)
 	}
 	s.wait(100)
 	shot.destroy()

@@ -19,10 +19,12 @@ const (
 	Redescription
 	OthersWield
 	OthersLoot
+	OthersStow
 	OthersMove
 	OthersJump
 	OthersAct
 	Death
+	Decay
 	Absence
 	Teleport
 	Correction
@@ -45,7 +47,7 @@ func (s *Server) Happen(h Happening, now time.Duration) {
 	case Closing:
 		s.closeContainer()
 	case Appearance:
-		s.appear()
+		s.appear(scenery...)
 	case Redescription:
 		// Retail's servers describe objects again long after.
 		if t := s.any(s.visible); s.oneIn(3) {
@@ -53,6 +55,8 @@ func (s *Server) Happen(h Happening, now time.Duration) {
 		} else {
 			s.create(t)
 		}
+	case Decay:
+		s.decay()
 	case Teleport:
 		s.teleport()
 	case Correction:
@@ -68,10 +72,11 @@ func (s *Server) other() *thing {
 
 func (s *Server) happenToOther(h Happening) {
 	q := s.other()
-	if q == nil || (h == Death || h == Absence) && s.oneIn(2) && s.comeBack() {
-		if q == nil && !s.comeBack() {
-			s.appear()
-		}
+	if (q == nil || (h == Death || h == Absence) && s.oneIn(2)) && s.comeBack() {
+		return
+	}
+	if q == nil {
+		s.appear(creatures...)
 		return
 	}
 	switch h {
@@ -79,6 +84,8 @@ func (s *Server) happenToOther(h Happening) {
 		s.otherWields(q)
 	case OthersLoot:
 		s.otherLoots(q)
+	case OthersStow:
+		s.otherStows(q)
 	case OthersMove:
 		s.roam(q)
 	case OthersJump:
@@ -105,7 +112,7 @@ func (s *Server) gift() {
 	s.create(t)
 	s.show(t)
 	s.contain(t, 0)
-	s.sayBurden()
+	s.sayBurden(t)
 }
 
 func (s *Server) purchase() {
@@ -159,6 +166,7 @@ func (s *Server) otherLoots(q *thing) {
 		return t.isItem() && (t.container == q || t.wielder == q || t.inWorld() && !t.away)
 	})
 	if t == nil {
+		s.bring(s.makeItem())
 		return
 	}
 	s.perform(q, commandPickup)
@@ -172,6 +180,31 @@ func (s *Server) otherLoots(q *thing) {
 		}
 		t.release()
 		s.land(t)
+		s.position(t)
+	}
+	s.sound(q)
+	s.perform(q, wire.Ready)
+}
+
+// otherStows has q fill a chest that the player is not looking into, from its
+// own things, the ground or another chest. Onlookers see little of it.
+func (s *Server) otherStows(q *thing) {
+	closed := func(t *thing) bool { return t != nil && t.isChest() && t != s.open && s.visible(t) }
+	into := s.any(closed)
+	if into == nil {
+		into = s.make(&chest)
+		s.bring(into)
+	}
+	s.perform(q, commandPickup)
+	s.wait(200)
+	for _, t := range s.things {
+		inReach := t.container == q || closed(t.container) || t.inWorld() && !t.away
+		if t.isItem() && !t.isPack() && inReach && !s.oneIn(3) {
+			if t.inWorld() {
+				s.pickup(t)
+			}
+			t.moveTo(into, 0)
+		}
 	}
 	s.perform(q, wire.Ready)
 }
@@ -187,6 +220,9 @@ func (s *Server) die(q *thing) {
 		remains := s.make(&corpse)
 		remains.position = q.position
 		s.makeItem().moveTo(remains, 0)
+		for _, t := range q.contents() {
+			t.moveTo(remains, 0)
+		}
 		s.create(remains)
 	}
 	q.gone = true
@@ -196,12 +232,27 @@ func (s *Server) die(q *thing) {
 	}
 }
 
+// decay destroys an item or a corpse that lies on the ground.
+func (s *Server) decay() {
+	t := s.any(func(t *thing) bool { return t.inWorld() && !t.away && (t.isItem() || t.WeenieDesc == &corpse) })
+	if t == nil {
+		return
+	}
+	if t == s.open {
+		s.closeContainer()
+	}
+	t.destroy()
+	s.delete(t)
+}
+
 // comeBack returns a creature that died, as its next instance, or one that walked away.
 func (s *Server) comeBack() bool {
 	for _, q := range s.things {
 		switch {
 		case !q.isCreature() || q.behind:
 			continue
+		case q.gone && !s.Retail && q.WeenieDesc != &adventurer:
+			continue // with ACE only players have instances (SRV-1)
 		case q.gone:
 			q.gone, q.actions = false, nil
 			q.stamps = wire.Stamps{wire.ChannelInstance: q.instance() + 1}

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"time"
+
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -20,7 +22,11 @@ func (s *Server) Intent(kind sim.InputKind) *sim.Input {
 			return true
 		}
 	}
-	t := s.any(func(t *thing) bool { return t.isItem() && s.visible(t) && suits(t) })
+	// The player may still reach for what it saw in a chest that has closed.
+	late := kind != sim.InputUse && s.oneIn(4)
+	t := s.any(func(t *thing) bool {
+		return t.isItem() && (s.visible(t) || late && t.described && t.root().isChest()) && suits(t)
+	})
 	if t == nil {
 		return nil
 	}
@@ -60,13 +66,21 @@ func (s *Server) aim(in *sim.Input, t *thing) {
 	in.Container, in.Slot = container.guid, uint32(s.rng.IntN(len(*container.listFor(t))+1))
 }
 
-// Chest returns a chest or corpse in view, or 0.
-func (s *Server) Chest() wire.GUID {
-	return guidOf(s.any(func(t *thing) bool { return t.isChest() && s.visible(t) }))
+// Chest returns a chest or corpse in view. If there is none, it sends one and returns 0.
+func (s *Server) Chest(now time.Duration) wire.GUID {
+	return s.orSend(s.any(func(t *thing) bool { return t.isChest() && s.visible(t) }), now, &chest)
 }
 
-// Enemy returns a creature in view, or 0.
-func (s *Server) Enemy() wire.GUID { return guidOf(s.other()) }
+// Enemy returns a creature in view. If there is none, it sends one and returns 0.
+func (s *Server) Enemy(now time.Duration) wire.GUID { return s.orSend(s.other(), now, creatures...) }
+
+func (s *Server) orSend(t *thing, now time.Duration, classes ...*wire.WeenieDesc) wire.GUID {
+	if t == nil {
+		s.begin(now)
+		s.appear(classes...)
+	}
+	return guidOf(t)
+}
 
 // Fighting reports whether the player is in a combat mode.
 func (s *Server) Fighting() bool { return s.mode != wire.ModePeace }

@@ -83,16 +83,22 @@ func (s *Server) near(p wire.Position, metres int) wire.Position {
 // populate fills the place around the player, who then becomes visible.
 func (s *Server) populate() {
 	for range 1 + s.rng.IntN(4) {
-		s.appear()
+		s.appear(scenery...)
 	}
 	s.wait(200)
 	s.setState(s.player, creatureState)
 }
 
-// appear brings something new into view.
-func (s *Server) appear() {
+// What can come into view; nil stands for any item.
+var (
+	creatures = []*wire.WeenieDesc{&drudge, &drudge, &adventurer, &merchant}
+	scenery   = append([]*wire.WeenieDesc{&chest, nil, nil}, creatures...)
+)
+
+// appear brings something new into view, of one of some classes.
+func (s *Server) appear(classes ...*wire.WeenieDesc) {
 	var t *thing
-	switch class := [...]*wire.WeenieDesc{&drudge, &drudge, &adventurer, &merchant, &chest, nil, nil}[s.rng.IntN(7)]; class {
+	switch class := classes[s.rng.IntN(len(classes))]; class {
 	case nil:
 		t = s.makeItem()
 	default:
@@ -104,11 +110,16 @@ func (s *Server) appear() {
 	if t.isCreature() && s.oneIn(2) {
 		s.make(&sword).wieldBy(t, wire.MeleeWeapon)
 	}
+	s.bring(t)
+}
+
+// bring puts t in the world, near the player.
+func (s *Server) bring(t *thing) {
 	t.position = s.near(s.home, 6)
 	s.enterView(t)
 }
 
-// enterView describes t with what it holds in its hands (SRV-5).
+// enterView describes t with what it holds in its hands, and what it is doing (SRV-5).
 func (s *Server) enterView(t *thing) {
 	t.away = false
 	s.create(t)
@@ -117,16 +128,24 @@ func (s *Server) enterView(t *thing) {
 			s.create(item)
 		}
 	}
+	if t.isCreature() && s.oneIn(4) {
+		s.turnTo(t, nil)
+	}
 }
 
-// teleport takes the player elsewhere. Nothing is deleted in the old place.
-func (s *Server) teleport() {
+// leave takes the whole place out of view, for good. Nothing in it is deleted (SRV-5).
+func (s *Server) leave() {
 	s.closeContainer()
 	s.stopFight()
 	for _, t := range s.things {
 		t.away = t.away || t.inWorld() && t != s.player
 		t.behind = t.away
 	}
+}
+
+// teleport takes the player elsewhere.
+func (s *Server) teleport() {
+	s.leave()
 	p := s.player
 	announced := p.bump(wire.ChannelTeleport)
 	if s.Retail {

@@ -60,6 +60,11 @@ func (s *Server) follow(p wire.Position, stamps wire.PlayerStamps) bool {
 	if current {
 		s.player.position = p
 	}
+	// A move that was ordered before a teleport, and arrives after it, sends the player running off.
+	if s.beyond(sight) {
+		s.leave()
+		s.home = s.player.position
+	}
 	return current && s.Echoing
 }
 
@@ -114,7 +119,8 @@ func (s *Server) perform(t *thing, command wire.Command) {
 func (s *Server) listAction(t *thing, command wire.Command) wire.MovementBody {
 	body := s.interpreted(t)
 	t.actionStamp++
-	t.actions = append(body.State.Actions[max(0, len(t.actions)-3):], wire.Action{Command: command.Short(), Stamp: t.actionStamp & 0x7FFF, Speed: 1})
+	t.actions = body.State.Actions[max(0, len(t.actions)-3):]
+	t.actions = append(t.actions, wire.Action{Command: command.Short(), Stamp: t.actionStamp & 0x7FFF, Speed: 1})
 	body.State.Actions = t.actions
 	return body
 }
@@ -205,12 +211,18 @@ func (s *Server) correct() {
 	}
 }
 
+// sight is how many metres the player sees (SRV-5).
+const sight = 112.5
+
 // Strayed reports whether the player is so far from home that the place could leave its view.
-func (s *Server) Strayed() bool {
+func (s *Server) Strayed() bool { return s.beyond(sight / 2) }
+
+// beyond reports whether the player is more than some metres from home, along either axis.
+func (s *Server) beyond(limit float32) bool {
 	p := s.player.position
 	for axis, shift := range [...]int{24, 16} {
 		blocks := int(p.Cell>>shift&0xFF) - int(s.home.Cell>>shift&0xFF)
-		if metres := float32(192*blocks) + p.Origin[axis] - s.home.Origin[axis]; metres < -60 || metres > 60 {
+		if metres := float32(192*blocks) + p.Origin[axis] - s.home.Origin[axis]; metres < -limit || metres > limit {
 			return true
 		}
 	}

@@ -13,13 +13,17 @@ func (s *Server) Receive(m *wire.Message, now time.Duration) {
 		return
 	}
 	t := s.find(m.Subject)
-	switch m.Body.(type) {
+	switch r := m.Body.(type) {
 	case *wire.ForceObjectDescSend:
 		if t != nil {
 			s.restyle(t)
 		}
 	case *wire.Use, *wire.UseWithTarget:
 		s.use(t)
+	case *wire.NoLongerViewingContents:
+		if r.Container == guidOf(s.open) {
+			s.closeContainer()
+		}
 	default:
 		s.request(m, t)
 	}
@@ -115,14 +119,14 @@ func (s *Server) wield(t *thing, location wire.EquipMask) {
 		s.sendEvent(&wire.WieldObject{Item: t.guid, Location: location})
 		if t.inHand() {
 			s.attach(t)
+			s.sound(s.player)
 		}
-		s.sound(s.player)
 	case s.owned(t):
 		s.on(t, location)
 	default:
 		s.reach(t.root())
 		s.on(t, location)
-		s.sayBurden()
+		s.sayBurden(t)
 		s.rise()
 		if s.pickup(t); t.inHand() {
 			s.attach(t)
@@ -152,15 +156,19 @@ func (s *Server) store(t, container *thing, slot uint32) {
 	case taken || !stays:
 		s.reach(t.root())
 	}
-	if t.wielder != nil {
+	wielded := t.wielder != nil
+	switch {
+	case wielded && stays:
+		s.unwield(t)
+	case wielded:
 		s.off(t)
-	}
-	if fromGround && s.Retail {
+		s.sayBurden(t)
+	case fromGround && s.Retail:
 		s.pickup(t)
 	}
-	s.put(t, container, slot)
+	s.put(t, container, slot, s.Retail && stays && !wielded)
 	if taken || !stays {
-		s.sayBurden()
+		s.sayBurden(t)
 		s.show(t)
 		s.rise()
 	}
@@ -200,7 +208,7 @@ func (s *Server) drop(t *thing) {
 		s.sendEvent(&wire.PutObjectIn3D{Item: t.guid})
 		s.sayContainer(t, 0)
 	} else {
-		s.sayBurden()
+		s.sayBurden(t)
 		s.land(t)
 		s.sayContainer(t, 0)
 		s.sendEvent(&wire.PutObjectIn3D{Item: t.guid})
@@ -227,7 +235,7 @@ func (s *Server) give(t, to *thing, amount int) {
 	s.approach(s.player, to, wire.DefaultMoveParams())
 	if amount < t.stack {
 		s.resize(t, -amount)
-		s.sayBurden()
+		s.sayBurden(t)
 		s.sendStubEvent(codeTransient)
 		s.sound(to)
 		return
@@ -243,7 +251,7 @@ func (s *Server) give(t, to *thing, amount int) {
 	} else {
 		s.remove(t)
 	}
-	if s.sayBurden(); wielded && toPlayer {
+	if s.sayBurden(t); wielded && toPlayer {
 		s.cursor += 500 * time.Millisecond
 	}
 	s.contain(t, t.moveTo(to, 0))

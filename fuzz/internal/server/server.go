@@ -51,11 +51,12 @@ type Server struct {
 	// home is the middle of the place where everything happens.
 	home wire.Position
 	// open is the chest or corpse that the player looks into, or nil.
-	open             *thing
-	nextGUID         wire.GUID
-	burden, modeSent uint8
-	mode             wire.CombatMode
-	fight            fight
+	open     *thing
+	nextGUID wire.GUID
+	// The next stamps of the player's private properties.
+	burdenStamp, coinsStamp, modeStamp uint8
+	mode                               wire.CombatMode
+	fight                              fight
 }
 
 // Restart begins a new session with its login, and keeps the buffers.

@@ -35,7 +35,9 @@ func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Recor
 		// Each of these can make another record needless.
 		progress = s.undoDelays()
 		progress = s.trimLists() || progress
+		progress = s.trimTruth() || progress
 		progress = s.closeGaps() || progress
+		progress = progress || s.roundUp()
 	}
 	return s.records
 }
@@ -66,14 +68,7 @@ func (s *shrinker) keepOnly(focus sim.GUID) {
 	if focus == 0 {
 		return
 	}
-	needed := map[sim.GUID]bool{}
-	for i := range s.records {
-		if r := &s.records[i]; isLogin(r) || names(r, focus) {
-			for _, g := range related(r) {
-				needed[g] = true
-			}
-		}
-	}
+	needed := neededBy(s.records, focus)
 	s.keepIf(func(r *replay.Record) bool {
 		m := message(r)
 		if m == nil {
@@ -170,6 +165,30 @@ func subject(r *replay.Record) sim.GUID {
 		return r.Expected.Object.GUID
 	}
 	return 0
+}
+
+// Naming counts the inbound messages that name g, and the descriptions of the objects that they need.
+func Naming(records []replay.Record, g sim.GUID) int {
+	needed, n := neededBy(records, g), 0
+	for i := range records {
+		if r := &records[i]; r.Kind == replay.RecordIn && (names(r, g) || message(r).Description() != nil && needed[subject(r)]) {
+			n++
+		}
+	}
+	return n
+}
+
+// neededBy returns the player, and the objects that the messages about g rely on.
+func neededBy(records []replay.Record, g sim.GUID) map[sim.GUID]bool {
+	needed := map[sim.GUID]bool{}
+	for i := range records {
+		if r := &records[i]; isLogin(r) || names(r, g) {
+			for _, other := range related(r) {
+				needed[other] = true
+			}
+		}
+	}
+	return needed
 }
 
 func names(r *replay.Record, g sim.GUID) bool {

@@ -5,11 +5,16 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
 )
 
 // The gaps and delays that a case is rounded down to, where it allows.
-var roundTimes = []time.Duration{100 * time.Millisecond, time.Second}
+var roundTimes = []time.Duration{tidy, time.Second}
+
+// tidy is the unit of a time that reads well. Every class's longest delay is a multiple of it.
+const tidy = 100 * time.Millisecond
 
 // edit tries a copy of the records that change has altered.
 func (s *shrinker) edit(change func(records []replay.Record)) bool {
@@ -48,20 +53,73 @@ func (s *shrinker) closeGaps() bool {
 	progress := false
 	for i := range s.records {
 		for _, short := range roundTimes {
-			gap := s.records[i].Time
-			if i > 0 {
-				gap -= s.records[i-1].Time
-			}
-			if gap > short && s.edit(func(records []replay.Record) {
-				for j := i; j < len(records); j++ {
-					records[j].Time -= gap - short
-				}
-			}) {
+			if gap := s.gap(i); gap > short && s.shift(i, short-gap) {
 				progress = true
 			}
 		}
 	}
 	return progress
+}
+
+// roundUp lengthens the gaps and delays that are not tidy, and could not be shortened.
+func (s *shrinker) roundUp() bool {
+	progress := false
+	for i := range s.records {
+		if odd := s.gap(i) % tidy; odd != 0 && (s.shift(i, tidy-odd) || s.shift(i, -odd)) {
+			progress = true
+		}
+		if odd := s.records[i].Delay % tidy; odd != 0 && s.edit(func(records []replay.Record) { records[i].Delay += tidy - odd }) {
+			progress = true
+		}
+	}
+	return progress
+}
+
+// gap returns the time before record i.
+func (s *shrinker) gap(i int) time.Duration {
+	if i == 0 {
+		return s.records[0].Time
+	}
+	return s.records[i].Time - s.records[i-1].Time
+}
+
+// shift tries to move record i and all that follow.
+func (s *shrinker) shift(i int, by time.Duration) bool {
+	return s.edit(func(records []replay.Record) {
+		for j := i; j < len(records); j++ {
+			records[j].Time += by
+		}
+	})
+}
+
+// trimTruth leaves out what an expected object need not state. The messages
+// that only served to get those fields right can then go too.
+func (s *shrinker) trimTruth() bool {
+	progress := false
+	for i := range s.records {
+		e := s.records[i].Expected
+		if e == nil || e.Gone || s.records[i].Kind != replay.RecordTruth {
+			continue
+		}
+		for field := sim.Fields(1); field != 0; field <<= 1 {
+			if e.Fields.Has(field) && s.restate(i, func(e *invariants.Expected) { e.Fields &^= field }) {
+				progress = true
+			}
+		}
+		if e.Place != invariants.AnyPlace && s.restate(i, func(e *invariants.Expected) { e.Place = invariants.AnyPlace }) {
+			progress = true
+		}
+	}
+	return progress
+}
+
+// restate tries a change to record i's object. It goes through its saved form,
+// so that the values that are no longer stated are gone.
+func (s *shrinker) restate(i int, change func(*invariants.Expected)) bool {
+	e := *s.records[i].Expected
+	change(&e)
+	saved, err := e.MarshalJSON()
+	return err == nil && e.UnmarshalJSON(saved) == nil && s.edit(func(records []replay.Record) { records[i].Expected = &e })
 }
 
 // trimLists deletes entries from the lists inside messages.

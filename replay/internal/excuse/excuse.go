@@ -143,6 +143,9 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 	}) {
 		return "a parked DeleteObject lay in wait for its next CreateObject"
 	}
+	if d := m.Description(); d != nil && d.Object == g && x.overtookDeletion(m, d.Physics.Parent.Object) {
+		return m.Name() + " overtook the DeleteObject of its parent's last life"
+	}
 	if x.baseline == nil {
 		sent := x.emitted[m.ID].Time
 		if slices.ContainsFunc(x.run.expiries[g], func(e expiry) bool { return e.turn < m.turn && sent <= e.time }) {
@@ -159,6 +162,15 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 		return "it expired before " + m.Name() + " in one order only"
 	}
 	return ""
+}
+
+// overtookDeletion reports whether m was handled before a deletion of parent
+// that was sent first. A description names no instance of its parent, so the
+// child hangs on the old one, and is let go with it (OBJ-11).
+func (x *Excuses) overtookDeletion(m *message, parent wire.GUID) bool {
+	return parent != 0 && slices.ContainsFunc(x.naming(parent), func(other *message) bool {
+		return kindOf(other.Message) == deletion && x.rank(other) < x.rank(m) && other.turn > m.turn
+	})
 }
 
 // holders returns the parent and the container that m gives g.

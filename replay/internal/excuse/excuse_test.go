@@ -104,6 +104,8 @@ func TestExcusesOfEitherOracle(t *testing.T) {
 		swapped("stamped and a property", "", create, state, value),
 		swapped("stamped and an update", "UpdateObject overtook SetState", create, state, "UpdateObject guid=bow"),
 		swapped("a delete and then stamped", "SetState overtook DeleteObject", create, destroy, state),
+		swapped("a child and its parent's delete", "parent's last life", rival, "DeleteObject guid=rival", "CreateObject guid=bow parent=rival:RightHand"),
+		swapped("a child and its parent's refresh", "", rival, rival, "CreateObject guid=bow parent=rival:RightHand"),
 		swapped("two stacks", "", create, stack, "SetStackSize item=bow stack=2 stamp=2"),
 		swapped("a stack and an event", "", create, put, stack),
 		swapped("a stack and another property", "", create, stack, value),

@@ -1,0 +1,50 @@
+package server_test
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/acreplay/acreplay/fuzz/internal/play"
+	"github.com/acreplay/acreplay/fuzz/internal/server"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+func TestGeneratedPlayReachesEveryOperationAndFailure(t *testing.T) {
+	core, err := sim.New(sim.Config{})
+	require.NoError(t, err)
+	missing := map[string]*regexp.Regexp{}
+	for _, op := range server.Operations {
+		missing[op.Name] = regexp.MustCompile("^" + op.Pattern + "$")
+	}
+	generator, seen := play.New(core.Hello()), map[string]bool{}
+	for run := uint64(0); run < 20_000 && len(missing) > 0; run++ {
+		records := generator.Session(rand.New(rand.NewPCG(1, run)), replay.OrderWire)
+		slices.SortFunc(records, func(a, b replay.Record) int { return cmp.Compare(a.ID, b.ID) })
+		operations := map[uint32][]*wire.Message{}
+		for _, r := range records {
+			if r.Kind == replay.RecordIn {
+				operations[r.Op] = append(operations[r.Op], wire.Of(wire.In, r.Message))
+			}
+		}
+		for _, messages := range operations {
+			words := server.Words(messages)
+			for name, pattern := range missing {
+				if !seen[words] && pattern.MatchString(words) {
+					delete(missing, name)
+				}
+			}
+			seen[words] = true
+		}
+	}
+	for name := range missing {
+		assert.Fail(t, "never reached", name)
+	}
+}
