@@ -28,6 +28,7 @@ type Scenario struct {
 	// inventory, lifetime, movement or stamps.
 	Subject string `json:"subject"`
 	// Bug names the planted bug that fails the scenario. The correct core passes it.
+	// It is empty for the subject "server", whose scenarios show a server's bug or its repair.
 	Bug string `json:"bug"`
 }
 

@@ -76,8 +76,12 @@ func assertCaught(t *testing.T, bug string, o outcome) {
 	assert.Equal(t, invariants.ClientFault, worst.Fault, worst)
 }
 
+func clientScenarios() []corpus.Scenario {
+	return slices.DeleteFunc(corpus.Scenarios(), func(s corpus.Scenario) bool { return s.Subject == "server" })
+}
+
 func TestEachScenarioPassesWithoutItsBugAndBreaksItsRuleWithIt(t *testing.T) {
-	for _, s := range corpus.Scenarios() {
+	for _, s := range clientScenarios() {
 		t.Run(s.Name, func(t *testing.T) {
 			assert.Empty(t, play(t, s.Name, newCore(t)).Findings)
 			assertCaught(t, s.Bug, play(t, s.Name, newCore(t, s.Bug)))
@@ -90,7 +94,7 @@ func TestEveryBugHasOneScenarioWithATitleAndASubject(t *testing.T) {
 	for _, bug := range sim.Bugs() {
 		planted = append(planted, bug.Name)
 	}
-	for _, s := range corpus.Scenarios() {
+	for _, s := range clientScenarios() {
 		shown = append(shown, s.Bug)
 		assert.NotEmpty(t, s.Title, s.Name)
 		assert.Contains(t, []string{"attachment", "combat", "events", "inventory", "lifetime", "movement", "stamps"}, s.Subject, s.Name)

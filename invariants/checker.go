@@ -53,6 +53,7 @@ type Checker struct {
 	ledger   ledger.Ledger
 	movement movementChecks
 	recorded recordedChecks
+	sender   senderChecks
 	// acted is the last input or out step since the last report, or nil.
 	acted *sim.Step
 	// skew is the silence inserted so far, which the log's times do not count.
@@ -79,6 +80,7 @@ func (c *Checker) Reset(options Options) {
 	c.ledger.Reset()
 	c.mirror.Reset(c.hello.Reports)
 	c.recorded.reset()
+	c.sender = senderChecks{}
 	c.forgetSession()
 }
 

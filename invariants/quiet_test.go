@@ -61,6 +61,12 @@ func TestImpossibleEquipmentIsTheServersFault(t *testing.T) {
 				assert.Empty(t, findings)
 				return
 			}
+			// These two show in the message itself as well.
+			if rule := map[string]string{"no-location": "wielder-without-location", "valid-locations": "wield-location"}[c.field]; rule != "" {
+				require.NotEmpty(t, findings)
+				assert.Equal(t, rule, findings[0].Rule)
+				findings = findings[1:]
+			}
 			require.Len(t, findings, 1)
 			assert.Equal(t, "equipment-agrees/quiet/"+c.field, findings[0].Cause)
 			assert.Equal(t, invariants.Error, findings[0].Level)

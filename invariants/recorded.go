@@ -20,10 +20,11 @@ func (r *recordedChecks) reset() {
 	r.drift.reset()
 }
 
-// Record checks what a recorded client sent (OUT-1 to OUT-20). It takes every
-// message of a log, inbound ones too, in the log's order and before the step
-// that carries it; at and id are its record's. The log may lack messages, but
-// must not have been reordered. The client under test plays no part.
+// Record checks what a recorded client sent (OUT-1 to OUT-20), and what its
+// server did (SND-1 to SND-4). It takes every message of a log, in the log's
+// order and before the step that carries it; at and id are its record's. The
+// log may lack messages, but must not have been reordered. The client under
+// test plays no part.
 func (c *Checker) Record(at time.Duration, id uint32, m sim.Message, outbound bool) {
 	dir := wire.In
 	if outbound {
@@ -33,6 +34,7 @@ func (c *Checker) Record(at time.Duration, id uint32, m sim.Message, outbound bo
 	if d := e.Description(); d != nil {
 		e.Assumed = slices.Contains(c.options.Assumed, d.Object)
 	}
+	c.checkSender(e)
 	for _, breach := range c.recorded.judge.Take(e) {
 		c.addBreach(&breach)
 	}

@@ -19,7 +19,9 @@ type Rule struct {
 }
 
 // Rules lists every rule that a finding can name.
-func Rules() []Rule { return slices.Concat(objectRules, quietRules, movementRules, recordedRules) }
+func Rules() []Rule {
+	return slices.Concat(objectRules, quietRules, movementRules, recordedRules, senderRules)
+}
 
 const triple = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
 

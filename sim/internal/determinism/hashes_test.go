@@ -87,7 +87,9 @@ func hashLines(t *testing.T, logs, hostile uint64) []string {
 	var lines []string
 	require.NotEmpty(t, corpus.Scenarios())
 	for _, s := range corpus.Scenarios() {
-		lines = append(lines, scenarioLine(t, s.Name), scenarioLine(t, s.Name, s.Bug))
+		if lines = append(lines, scenarioLine(t, s.Name)); s.Bug != "" {
+			lines = append(lines, scenarioLine(t, s.Name, s.Bug))
+		}
 	}
 	for seed := range logs + hostile {
 		lines = append(lines, randomLine(t, randomplay.Options{Seed: seed, Frames: logFrames, Hostile: seed >= logs}))

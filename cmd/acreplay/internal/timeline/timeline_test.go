@@ -2,6 +2,7 @@ package timeline_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -47,8 +48,8 @@ func TestEveryScenarioGivesAWholeTimeline(t *testing.T) {
 		t.Run(s.Name, func(t *testing.T) {
 			log, err := corpus.OpenScenario(s.Name)
 			require.NoError(t, err)
-			assertWhole(t, log, newCore(t, s.Bug))
-			assertWhole(t, log, struct{ sim.Client }{newCore(t, s.Bug)})
+			assertWhole(t, log, newCore(t, strings.Fields(s.Bug)...))
+			assertWhole(t, log, struct{ sim.Client }{newCore(t, strings.Fields(s.Bug)...)})
 		})
 	}
 }

@@ -1,0 +1,221 @@
+package invariants
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/sim"
+)
+
+var senderRules = []Rule{
+	{"wield-location", "SND-1", 0,
+		"The server has the player wield an item in one of its valid locations only.",
+		"It takes the location of a wield request on trust.", ServerFault},
+	{"wielder-without-location", "SND-2", 0,
+		"An item that the player wields has a location.",
+		"The item was saved with its wielder but without its location.", ServerFault},
+	{"fresh-property-stale", "SND-3", 0,
+		"A property update that nothing delayed has a stamp that the client accepts.",
+		"One 8-bit counter serves a whole kind of message, and not one property.", ServerFault},
+	{"removed-then-refused", "SND-4", 0,
+		"A merge that the server refuses leaves the stack with the player.",
+		"The server removes the source before it knows that the merge will work.", ServerFault},
+}
+
+const (
+	// unseenUpdates is how many updates of one property may be missing before a late one.
+	unseenUpdates = 16
+	// halfStamps is how far ahead an 8-bit stamp looks older (INV-10).
+	halfStamps = 0x80
+	// oneAnswer is how far apart the messages of one answer may arrive.
+	oneAnswer = 100 * time.Millisecond
+)
+
+// senderChecks judges what the server sent, from the messages alone.
+type senderChecks struct {
+	player sim.GUID
+	items  map[sim.GUID]*sentItem
+	// merge is the last request if it was a merge, and removed when its source was taken away.
+	merge   *wire.StackableMerge
+	removed *time.Duration
+}
+
+// sentItem is what the server has said of one object.
+type sentItem struct {
+	// valid is 0 until a description that was really sent states it.
+	valid wire.EquipMask
+	// early is a wield that came before the description.
+	early      wire.EquipMask
+	properties map[sentKey]*sentProperty
+	// kinds holds the updates of each kind of message, whatever their property.
+	kinds map[uint32]sentKind
+}
+
+type sentKey struct {
+	isGUID bool
+	key    uint32
+}
+
+type sentProperty struct {
+	stamp uint8
+	// accepted counts its updates, and after those of its kind of message up to the last.
+	accepted, after int
+}
+
+type sentKind struct {
+	stamp uint8
+	// streak counts the latest updates, whose stamps each rose by one.
+	count, streak int
+}
+
+func (s *senderChecks) item(g sim.GUID) *sentItem {
+	if s.items == nil {
+		s.items = map[sim.GUID]*sentItem{}
+	}
+	if s.items[g] == nil {
+		s.items[g] = &sentItem{}
+	}
+	return s.items[g]
+}
+
+// checkSender is SND-1 to SND-4, for one message of a log in its own order.
+func (c *Checker) checkSender(e recorded.Entry) {
+	s := &c.sender
+	if d := e.Description(); d != nil {
+		c.checkDescribed(e, d)
+	}
+	switch body := e.Body.(type) {
+	case *wire.LogOff, *wire.ServerReady:
+		*s = senderChecks{}
+	case *wire.PlayerCreate:
+		s.player = body.Player
+	case *wire.DeleteObject:
+		delete(s.items, body.Object)
+	case *wire.PlayerDescription:
+		for _, p := range body.Equipment {
+			c.checkWield(e, p.Item, p.Location)
+		}
+	case *wire.WieldObject:
+		c.checkWield(e, body.Item, body.Location)
+	case *wire.PropertyInt:
+		if body.Key == wire.KeyValidLocations && !body.Private {
+			s.item(body.Object).valid = wire.EquipMask(body.Value)
+		}
+		c.checkProperty(e, sentKey{key: body.Key}, body.Stamp)
+	case *wire.PropertyGUID:
+		c.checkProperty(e, sentKey{true, body.Key}, body.Stamp)
+	case *wire.SetStackSize:
+		c.checkProperty(e, sentKey{key: wire.KeyStack}, body.Stamp)
+	}
+	c.checkMerge(e)
+}
+
+func (c *Checker) checkDescribed(e recorded.Entry, d *wire.Description) {
+	item := c.sender.item(d.Object)
+	early := item.early
+	// The client may have forgotten the object meanwhile, and its stamps with it.
+	if *item = (sentItem{}); e.Assumed {
+		return
+	}
+	item.valid = d.Weenie.ValidLocations
+	if player := c.sender.player; player != 0 && d.Weenie.Wielder == player {
+		c.checkWield(e, d.Object, d.Weenie.Location)
+	} else if early != 0 {
+		c.checkWield(e, d.Object, early)
+	}
+}
+
+func (c *Checker) checkWield(e recorded.Entry, g sim.GUID, location wire.EquipMask) {
+	item := c.sender.item(g)
+	offHand := location == wire.Shield && item.valid&wire.MeleeWeapon != 0
+	switch {
+	case location == 0:
+		c.flagSender("wielder-without-location", e, g, "location", "the server has the player wield %v with no location, and a wielder needs one", g)
+	case item.valid == 0:
+		item.early = location
+	case location&item.valid == 0 && !offHand:
+		c.flagSender("wield-location", e, g, "location", "the server has the player wield %v in %v, which is not among its valid locations %v", g, location, item.valid)
+	}
+}
+
+// checkProperty flags a stale stamp that is no late or repeated one: the
+// property has not had enough updates to pass it, or the stamp continues a
+// count that runs through the object's other properties.
+func (c *Checker) checkProperty(e recorded.Entry, key sentKey, stamp uint8) {
+	g := e.Subject
+	if g == 0 {
+		g = c.sender.player
+	}
+	item := c.sender.item(g)
+	if item.properties == nil {
+		item.properties, item.kinds = map[sentKey]*sentProperty{}, map[uint32]sentKind{}
+	}
+	kind := item.kinds[e.Code]
+	if stamp != kind.stamp+1 {
+		kind.streak = 0
+	}
+	kind.stamp, kind.count, kind.streak = stamp, kind.count+1, kind.streak+1
+	item.kinds[e.Code] = kind
+
+	p := item.properties[key]
+	if p == nil {
+		p = &sentProperty{stamp: stamp}
+		item.properties[key] = p
+	}
+	behind := int(p.stamp - stamp)
+	if behind == 0 || behind > halfStamps || behind == halfStamps && stamp < p.stamp {
+		p.stamp, p.accepted, p.after = stamp, p.accepted+1, kind.count
+		return
+	}
+	if others := kind.count - p.after - 1; behind > p.accepted+unseenUpdates || min(others+1, kind.streak) >= halfStamps {
+		c.flagSender("fresh-property-stale", e, g, "stamp",
+			"a fresh value of property %d of %v is rejected as stale: its stamp went from %d to %d while %d other updates were sent", key.key, g, p.stamp, stamp, others)
+	}
+}
+
+// checkMerge looks for one answer to a merge that both removes the source and refuses.
+func (c *Checker) checkMerge(e recorded.Entry) {
+	s := &c.sender
+	if merge, ok := e.Body.(*wire.StackableMerge); ok && s.merge == nil {
+		s.merge, s.removed = merge, nil
+		return
+	}
+	if s.merge == nil || e.Subject == 0 {
+		return
+	}
+	ours := e.Subject == s.merge.Item || e.Subject == s.merge.Target
+	switch e.Body.(type) {
+	case *wire.InventoryRemoveObject:
+		if e.Subject == s.merge.Item {
+			s.removed = &e.At
+		}
+	case *wire.InventoryServerSaveFailed:
+		if ours && s.removed != nil && e.At-*s.removed <= oneAnswer {
+			c.flagSender("removed-then-refused", e, s.merge.Item, "known",
+				"the server removes %v and then refuses to merge it, so the client loses a stack that the server keeps", s.merge.Item)
+		}
+		s.merge = nil
+	case *wire.SetStackSize, *wire.CreateObject, *wire.PutObjInContainer, *wire.WieldObject:
+		if ours {
+			s.merge = nil
+		}
+	default:
+		if e.Dir == wire.Out { // a refusal might answer this request
+			s.merge = nil
+		}
+	}
+}
+
+func (c *Checker) flagSender(rule string, e recorded.Entry, g sim.GUID, field, format string, args ...any) {
+	f := Finding{
+		Rule: rule, Level: Error, Time: e.At, GUID: g, Message: fmt.Sprintf(format, args...),
+		Cause: cause(rule, e.Name(), field), Count: 1, Fault: ServerFault, Record: e.ID,
+	}
+	if i := indexOf(c.findings, f.Cause, f.Level); i >= 0 {
+		c.findings[i].Count++
+	} else {
+		c.findings = append(c.findings, f)
+	}
+}
