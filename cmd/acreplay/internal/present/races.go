@@ -1,0 +1,130 @@
+package present
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// How much of a long list or line the text shows. JSON has it all.
+const (
+	boundsShown = 5
+	pairsShown  = 5
+	lineShown   = 100
+)
+
+// Races is the verdict of an exhaustive search.
+type Races struct {
+	Complete bool    `json:"complete"`
+	Windows  int     `json:"windows"`
+	Searched int     `json:"searched"`
+	Runs     int64   `json:"runs"`
+	Seconds  float64 `json:"seconds"`
+	// Delay is the longest that was tried, in seconds.
+	Delay  float64     `json:"max_loss_delay"`
+	Bounds []raceBound `json:"bounds"`
+	// Findings begins with one for each of Races.
+	Findings Findings `json:"findings"`
+	Races    []race   `json:"races"`
+}
+
+type raceBound struct {
+	Limit    string   `json:"limit"`
+	GUID     sim.GUID `json:"guid"`
+	Seconds  float64  `json:"t"`
+	Messages int      `json:"messages,omitempty"`
+}
+
+type race struct {
+	Cause string     `json:"cause"`
+	Logs  [2]string  `json:"logs"`
+	Pairs []racePair `json:"pairs"`
+}
+
+type racePair struct {
+	GUID     sim.GUID   `json:"guid"`
+	Plain    bool       `json:"plain"`
+	Seconds  [2]float64 `json:"t"`
+	Messages [2]string  `json:"messages"`
+	Outcomes [2]string  `json:"outcomes"`
+}
+
+// NewRaces returns the verdict on a result, without its races.
+func NewRaces(r *fuzz.RacesResult, elapsed, delay time.Duration) *Races {
+	s := &Races{
+		Complete: r.Complete(), Windows: r.Windows, Searched: r.Searched, Runs: r.Runs,
+		Seconds: elapsed.Seconds(), Delay: delay.Seconds(), Bounds: []raceBound{}, Races: []race{},
+	}
+	for _, b := range r.Bounds {
+		s.Bounds = append(s.Bounds, raceBound{b.Limit, b.GUID, b.Time.Seconds(), b.Messages})
+	}
+	return s
+}
+
+// Add appends a race, with the paths of its two logs.
+func (s *Races) Add(r *fuzz.Race, paths [2]string) {
+	added := race{Cause: r.Finding.Cause, Logs: paths}
+	for _, p := range r.Pairs {
+		a, b := &p.Records[0], &p.Records[1]
+		added.Pairs = append(added.Pairs, racePair{
+			p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, [2]string{a.Message.String(), b.Message.String()}, p.Outcomes,
+		})
+	}
+	s.Races = append(s.Races, added)
+}
+
+// Races prints each race, the verdict, and how far the search came.
+func (p *Printer) Races(s *Races) {
+	p.Linef("searched %s in %s, %.1f s", Count(s.Searched, "window"), Count(s.Runs, "run"), s.Seconds)
+	for i, f := range s.Findings {
+		p.Linef("")
+		f.Log = ""
+		if p.Finding(f); i < len(s.Races) {
+			p.race(&s.Races[i])
+		}
+	}
+	p.Linef("\n%s", s.Findings.Verdict())
+	for _, b := range s.Bounds[:min(len(s.Bounds), boundsShown)] {
+		if b.Limit == "window" {
+			p.Linef("bound reached: --window, by %d messages about %v from %.2f s", b.Messages, b.GUID, b.Seconds)
+		} else {
+			p.Linef("bound reached: --max-states, for %v from %.2f s", b.GUID, b.Seconds)
+		}
+	}
+	switch {
+	case s.Complete:
+		p.Linef("complete: every order with delays of up to %g s", s.Delay)
+	case s.Searched < s.Windows:
+		p.Linef("interrupted after %d of %s", s.Searched, Count(s.Windows, "window"))
+	case len(s.Bounds) > boundsShown:
+		p.Linef("bound reached: in %s more, which --json lists", Count(len(s.Bounds)-boundsShown, "place"))
+	case len(s.Bounds) == 0:
+		p.Linef("stopped short: the client failed")
+	}
+}
+
+func (p *Printer) race(r *race) {
+	first := &r.Pairs[0]
+	for i, label := range []string{"first: ", "second:"} {
+		line := []rune(first.Messages[i])
+		if len(line) > lineShown {
+			line = append(line[:lineShown], []rune(" ...")...)
+		}
+		p.Linef("  %s    %.3f s %s", label, first.Seconds[i], string(line))
+	}
+	others := ""
+	for i, pair := range r.Pairs[1:] {
+		if i == pairsShown {
+			others += ", ..."
+			break
+		}
+		others += fmt.Sprintf(", %v at %.2f s", pair.GUID, pair.Seconds[0])
+	}
+	if others != "" {
+		p.Linef("  also:     %s", others[1:])
+	}
+	p.Linef("  as logged: %s", r.Logs[0])
+	p.Linef("  swapped:   %s", r.Logs[1])
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/invariants"
+)
+
+type racesCommand struct {
+	*app
+	logs                 logFlags
+	client               clientFlags
+	known                knownFlags
+	delay, lossDelay     timeFlag
+	window, states, jobs int
+	dir                  string
+	asJSON               bool
+}
+
+func newRaces(a *app) *cobra.Command {
+	c := &racesCommand{app: a, delay: timeFlag{fuzz.DefaultMaxDelay, true}, lossDelay: timeFlag{fuzz.DefaultMaxLossDelay, true}}
+	cmd := &cobra.Command{
+		Use:   "races LOG",
+		Short: "Try every order of a log's messages, and name the pairs whose order matters",
+		Long: `Races tries every order in which the log's messages could have arrived, and names
+each pair whose order changes how an object ends up. It saves a small log for each
+of the two orders, and ends with "complete" or with the bounds that it reached.
+
+A race that needs no packet loss and no delay over --max-delay is an error of the
+server's. The others are information. Ctrl-C keeps what was found.`,
+		Example: `  acreplay races session.pcap
+  acreplay races scenario:ace-1755
+  acreplay races session.pcap --max-loss-delay 2s --window 20`,
+		Args: exactly("LOG"),
+		RunE: c.run,
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	c.known.register(cmd)
+	flags := cmd.Flags()
+	flags.Var(&c.delay, "max-delay", "the longest that a message is late with no packet lost")
+	flags.Var(&c.lossDelay, "max-loss-delay", "the longest that a lost packet takes to come again, up to 15s")
+	flags.IntVar(&c.window, "window", fuzz.DefaultWindow, "reorder at most `n` messages about one object at once")
+	flags.IntVar(&c.states, "max-states", fuzz.DefaultMaxStates, "visit at most `n` states for one window")
+	flags.IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "search with `n` clients at once")
+	flags.StringVar(&c.dir, "out", "findings", "save the logs of each race in `dir`, which is made when there is one")
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
+	if err := cmp.Or(c.checkFlags(), c.known.load()); err != nil {
+		return err
+	}
+	log, err := c.logs.open(args[0])
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	started, line := time.Now(), progress.New(c.stderr)
+	result, err := fuzz.Races(ctx, log, fuzz.RacesConfig{
+		NewClient: c.client.newClient, Player: c.client.player.value, MaxDelay: c.delay.value, MaxLossDelay: c.lossDelay.value,
+		Window: c.window, MaxStates: c.states, Jobs: c.jobs,
+		Progress: func(searched, windows int) {
+			line.Update(time.Since(started), fmt.Sprintf("%d of %s", searched, present.Count(windows, "window")))
+		},
+	})
+	line.Clear()
+	if err != nil {
+		return err
+	}
+	summary := present.NewRaces(result, time.Since(started), max(c.delay.value, c.lossDelay.value))
+	var findings []invariants.Finding
+	for _, race := range result.Races {
+		finding, paths := race.Finding, c.save(race)
+		finding.Log = paths[1]
+		findings = append(findings, finding)
+		summary.Add(race, paths)
+	}
+	summary.Findings = c.known.mark(append(findings, result.Failures...))
+	c.judge(summary.Findings)
+	c.known.save(c.app)
+	if c.asJSON {
+		c.out.JSON(summary)
+	} else {
+		c.out.Races(summary)
+	}
+	return nil
+}
+
+func (c *racesCommand) checkFlags() error {
+	switch info, err := os.Stat(c.dir); {
+	case c.delay.value == 0 || c.lossDelay.value == 0:
+		return errors.New("--max-delay or --max-loss-delay is 0: want a time such as 0.1")
+	case c.window < 2:
+		return fmt.Errorf("--window is %d: want at least 2", c.window)
+	case c.states < 1:
+		return fmt.Errorf("--max-states is %d: want at least 1", c.states)
+	case c.jobs < 1 || c.jobs > jobsMax:
+		return fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
+	case c.dir == "" || err == nil && !info.IsDir():
+		return fmt.Errorf("--out is %q: want a directory", c.dir)
+	}
+	return nil
+}
+
+// save writes a race's two logs, and returns their paths.
+func (c *racesCommand) save(race *fuzz.Race) (paths [2]string) {
+	for i, order := range []string{"/logged", "/swapped"} {
+		var err error
+		named := invariants.Finding{Cause: race.Finding.Cause + order}
+		if paths[i], err = saveCase(c.dir, &fuzz.Case{Finding: named, Log: race.Logs[i]}); err != nil {
+			c.cannot(err)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,173 @@
+package race
+
+import (
+	"context"
+	"slices"
+
+	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Race is two messages whose order decides an outcome.
+type Race struct {
+	Outcome
+	// ClientOnly says that the correct core ends the same in both orders.
+	ClientOnly bool
+
+	window *Window
+	// before is the order of the members that arrive before the pair.
+	before      []int
+	early, late int
+	cost        int
+}
+
+// Plain reports whether the other order can happen with no packet lost.
+func (r *Race) Plain() bool { return r.cost < lossCost }
+
+// Swaps returns how many pairs of the window the other order swaps, this one included.
+func (r *Race) Swaps() int { return r.cost % lossCost }
+
+// Pair returns the two records in the log's order, with the log's ids.
+func (r *Race) Pair() (pair [2]replay.Record) {
+	for i, member := range []int{r.early, r.late} {
+		at := r.window.members[member]
+		pair[i] = r.window.records[at]
+		pair[i].ID = r.window.ids[at]
+	}
+	return pair
+}
+
+// orders returns two orders of all members that differ in the pair alone.
+func (r *Race) orders() [2][]int {
+	kept := slices.Concat(r.before, []int{r.early, r.late})
+	for member := range r.window.members {
+		if !slices.Contains(kept, member) {
+			kept = append(kept, member)
+		}
+	}
+	swapped := slices.Clone(kept)
+	swapped[len(r.before)], swapped[len(r.before)+1] = r.late, r.early
+	return [2][]int{kept, swapped}
+}
+
+// confirm keeps the races that the whole session shows too, and asks the correct core about each.
+func (s *search) confirm() error {
+	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+	var confirmed []*Race
+	for _, r := range s.Races {
+		outcome, err := r.on(s.client)
+		if err != nil {
+			return err
+		}
+		if outcome == (Outcome{}) {
+			continue
+		}
+		correct, err := r.on(core)
+		if err != nil {
+			return err
+		}
+		r.Outcome, r.ClientOnly = outcome, correct == Outcome{}
+		s.Runs, confirmed = s.Runs+4, append(confirmed, r)
+	}
+	s.Races = confirmed
+	return nil
+}
+
+// on plays the whole session in both orders.
+func (r *Race) on(client sim.Client) (o Outcome, err error) {
+	w := r.window
+	at := w.places(w.steps)
+	var states [2]*sim.State
+	for i, order := range r.orders() {
+		steps := appendOrder(slices.Clone(w.steps[:at[0]]), w.steps, at, 0, order, true)
+		if states[i], err = stateAfter(client, steps); err != nil {
+			return o, err
+		}
+	}
+	return w.differ(states[0], states[1]), nil
+}
+
+// Logs returns the records of a small log for each order, the log's own first.
+// No record can go without changing an outcome, unless ctx has ended.
+func (r *Race) Logs(ctx context.Context, client sim.Client) [2][]replay.Record {
+	w := r.window
+	var all, near []int
+	for i, m := range w.inbound {
+		if all = append(all, i); r.needs(i) || m != nil && roleOf(m) != inert && w.concerns(m) {
+			near = append(near, i)
+		}
+	}
+	kept := all
+	if r.shownBy(near, client) {
+		kept = near
+	}
+	for size := (len(kept) + 1) / 2; ctx.Err() == nil; size = (size + 1) / 2 {
+		before := len(kept)
+		for to := len(kept); to > 0 && ctx.Err() == nil; to -= size {
+			from := max(to-size, 0)
+			needed := slices.DeleteFunc(slices.Clone(kept[from:to]), func(i int) bool { return !r.needs(i) })
+			if fewer := slices.Concat(kept[:from], needed, kept[to:]); len(fewer) < len(kept) && r.shownBy(fewer, client) {
+				kept = fewer
+			}
+		}
+		if size == 1 && len(kept) == before {
+			break
+		}
+	}
+	return r.arrange(kept)
+}
+
+// needs reports whether a record is of the pair or of the login.
+func (r *Race) needs(i int) bool {
+	w := r.window
+	if m := w.inbound[i]; m != nil {
+		switch m.Body.(type) {
+		case *wire.PlayerCreate, *wire.PlayerDescription:
+			return true
+		case *wire.CreateObject:
+			return m.Subject == w.player || i == w.members[r.early] || i == w.members[r.late]
+		}
+	}
+	return i == w.members[r.early] || i == w.members[r.late]
+}
+
+func (r *Race) shownBy(kept []int, client sim.Client) bool {
+	var states [2]*sim.State
+	for i, records := range r.arrange(kept) {
+		var err error
+		if states[i], err = r.window.quietState(records, client); err != nil {
+			return false
+		}
+	}
+	return r.window.differ(states[0], states[1]) == r.Outcome
+}
+
+// arrange returns some of the session's records in both orders.
+func (r *Race) arrange(kept []int) (logs [2][]replay.Record) {
+	w := r.window
+	for side, order := range r.orders() {
+		// late holds, under a member's index, those that arrive at its time.
+		late, reached := map[int][]int{}, 0
+		for _, member := range order {
+			reached = max(reached, w.members[member])
+			late[reached] = append(late[reached], w.members[member])
+		}
+		for at := range w.records {
+			arrivals := late[at]
+			if !slices.Contains(w.members, at) {
+				arrivals = []int{at}
+			}
+			for _, i := range arrivals {
+				if place, ok := slices.BinarySearch(kept, i); ok {
+					record := w.records[i]
+					record.ID, record.Time, record.Delay = uint32(place+1), w.records[at].Time, w.records[at].Time-record.Time
+					logs[side] = append(logs[side], record)
+				}
+			}
+		}
+		shrink.Renumber(logs[side])
+	}
+	return logs
+}

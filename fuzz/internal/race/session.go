@@ -1,0 +1,219 @@
+// Package race finds the pairs of messages whose order decides how an object
+// ends up. A log is cut into windows, each about one object, and every order of
+// each window is searched:
+//
+//	sessions, err := race.Sessions(records, client)
+//	for _, w := range sessions[0].Windows(bounds) {
+//		result, err := w.Search(ctx, client)
+//		for _, r := range result.Races { ... }
+//	}
+package race
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// silence outlasts every timer (ORD-6).
+const silence = 26 * time.Second
+
+// Session is one login of a log, with the steps that play it in its own order.
+type Session struct {
+	// records has each record's index, plus 1, as its ID; ids has those of the whole log.
+	records []replay.Record
+	ids     []uint32
+	// inbound holds each record's message, or nil if it is not inbound.
+	inbound []*wire.Message
+	player  sim.GUID
+	// steps ends with the silence, and asks for no state.
+	steps []sim.Step
+	end   time.Duration
+	// baseline is the client's state after steps.
+	baseline *sim.State
+	index
+}
+
+// Sessions cuts a log's joined records at each log-off, and plays each part that has a login.
+func Sessions(records []replay.Record, client sim.Client) ([]*Session, error) {
+	all := []*Session{{}}
+	for _, r := range records {
+		s := all[len(all)-1]
+		var m *wire.Message
+		if r.Kind == replay.RecordIn {
+			m = wire.Of(wire.In, r.Message)
+			if login, ok := m.Body.(*wire.PlayerCreate); ok && s.player == 0 {
+				s.player = login.Player
+			}
+		}
+		switch {
+		case r.Expected != nil:
+		case m != nil && m.EndsSession():
+			all = append(all, &Session{})
+		default:
+			s.ids = append(s.ids, r.ID)
+			r.ID, r.Delay, r.Emission = uint32(len(s.ids)), 0, replay.Record{}.Emission
+			s.records, s.inbound = append(s.records, r), append(s.inbound, m)
+		}
+	}
+	all = slices.DeleteFunc(all, func(s *Session) bool { return s.player == 0 })
+	for _, s := range all {
+		if err := s.prepare(client); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (s *Session) prepare(client sim.Client) (err error) {
+	s.end = s.records[len(s.records)-1].Time + silence
+	tap := &recorder{Client: client}
+	if s.baseline, err = s.quietState(s.records, tap); err != nil {
+		return err
+	}
+	s.steps = tap.steps
+	s.build(s.inbound, s.player)
+	return nil
+}
+
+// quietState replays records as any log is replayed, to the end of the session's silence.
+func (s *Session) quietState(records []replay.Record, client sim.Client) (*sim.State, error) {
+	return replay.StateAt(replay.NewLog("replay", replay.Header{Order: replay.OrderLoss}, records), client, s.end, replay.Options{})
+}
+
+// recorder notes a replay's steps, so that a search cuts time into the same frames.
+type recorder struct {
+	sim.Client
+	steps []sim.Step
+}
+
+func (r *recorder) Run(steps []sim.Step, report func(*sim.Report)) error {
+	for i := range steps {
+		if steps[i].Kind != sim.StepState {
+			r.steps = append(r.steps, steps[i])
+		}
+	}
+	return r.Client.Run(steps, report)
+}
+
+// subject is one object of a session, with the messages that can decide how it ends up.
+type subject struct {
+	*Session
+	guid sim.GUID
+	// related holds the object and all that ever hold it.
+	related map[sim.GUID]bool
+	// sliced makes the steps that the searches of its windows share.
+	sliced sync.Once
+	slice  []sim.Step
+}
+
+// stepsFor returns the session's steps without the messages about unrelated
+// objects, which makes states small. If the object then ends up otherwise, they
+// were not so unrelated, and all stay. Game events always do, for their numbers.
+func (s *subject) stepsFor(client sim.Client) []sim.Step {
+	s.sliced.Do(func() {
+		s.slice = s.steps
+		if slices.ContainsFunc(s.steps, func(step sim.Step) bool { return step.Kind == sim.StepInput }) {
+			return // what an input does can depend on any object
+		}
+		slice := slices.DeleteFunc(slices.Clone(s.steps), func(step sim.Step) bool {
+			if step.Kind != sim.StepIn {
+				return false
+			}
+			m := s.inbound[step.ID-1]
+			return m.Class != wire.ClassEvent && m.Subject != 0 && !s.concerns(m) && !s.viewed[m.Subject]
+		})
+		if outcome, err := s.finish(client, slice); err == nil && outcome == (Outcome{}) {
+			s.slice = slice
+		}
+	})
+	return s.slice
+}
+
+func (s *subject) concerns(m *wire.Message) bool {
+	return slices.ContainsFunc(m.AppendNamed(nil), func(g sim.GUID) bool { return s.related[g] })
+}
+
+// Outcome is how an object ends up: A in the log's own order, and B in another.
+// The zero value says that they agree.
+type Outcome = invariants.Difference
+
+// finish runs the last steps, after a reset or a restore, and returns the object's outcome.
+func (s *subject) finish(client sim.Client, steps []sim.Step) (Outcome, error) {
+	state, err := stateAfter(client, steps)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return s.differ(s.baseline, state), nil
+}
+
+func (s *subject) differ(a, b *sim.State) Outcome {
+	for _, d := range invariants.Compare(a, b) {
+		if d.GUID == s.guid {
+			return d
+		}
+	}
+	return Outcome{}
+}
+
+// stateAfter returns the client's state after steps that follow a reset or a
+// restore. Idle steps report unasked, so the reports are pieced together.
+func stateAfter(client sim.Client, steps []sim.Step) (*sim.State, error) {
+	missing, state := ^client.Hello().Reports, &sim.State{}
+	objects, lists := map[sim.GUID]*sim.Object{}, map[sim.GUID]sim.Lists{}
+	take := func(r *sim.Report) {
+		if !r.ChangesOnly {
+			clear(objects)
+			clear(lists)
+		}
+		for i := range r.Objects {
+			g := r.Objects[i].GUID
+			if objects[g] == nil {
+				objects[g] = new(sim.Object)
+			}
+			*objects[g] = r.Objects[i]
+			objects[g].Missing |= missing
+			objects[g].Children = slices.Clone(objects[g].Children)
+		}
+		for _, l := range r.Lists {
+			lists[l.Container] = sim.Lists{Container: l.Container, Items: slices.Clone(l.Items), Packs: slices.Clone(l.Packs)}
+		}
+		for _, g := range r.Gone {
+			delete(objects, g)
+		}
+		for _, g := range r.ListsGone {
+			delete(lists, g)
+		}
+		if state.Player, state.Missing = r.Player, r.Missing|missing; r.EquipmentChanged || !r.ChangesOnly {
+			state.Equipment = append(state.Equipment[:0], r.Equipment...)
+		}
+	}
+	err := run(client, steps, take)
+	if err == nil {
+		err = run(client, []sim.Step{{Kind: sim.StepState}}, take)
+	}
+	for _, g := range slices.Sorted(maps.Keys(objects)) {
+		state.Objects = append(state.Objects, *objects[g])
+	}
+	for _, g := range slices.Sorted(maps.Keys(lists)) {
+		state.Lists = append(state.Lists, lists[g])
+	}
+	return state, err
+}
+
+// run turns a client's panic into an error.
+func run(client sim.Client, steps []sim.Step, report func(*sim.Report)) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the client panicked: %v", cause)
+		}
+	}()
+	return client.Run(steps, report)
+}

@@ -1,0 +1,220 @@
+package fuzz
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/acreplay/acreplay/fuzz/internal/order"
+	"github.com/acreplay/acreplay/fuzz/internal/race"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// The values that Races takes for the zero fields of a RacesConfig.
+const (
+	DefaultMaxDelay     = order.MaxWireDelay
+	DefaultMaxLossDelay = order.MaxLossDelay
+	DefaultWindow       = 16
+	DefaultMaxStates    = 20_000
+)
+
+// RacesConfig sets up Races. The result does not depend on Jobs.
+type RacesConfig struct {
+	// NewClient makes one client for each job, by default the correct core. One
+	// that is a sim.Saver with a method Key() uint64 is searched with a cache of
+	// states, any other by replaying. Races closes those that are io.Closers.
+	NewClient func() (sim.Client, error)
+	// Player is as in replay.Options.
+	Player sim.GUID
+	// MaxDelay is the longest that a message is late with no packet lost, and
+	// MaxLossDelay, which is raised to MaxDelay, the longest with one.
+	MaxDelay, MaxLossDelay time.Duration
+	// Window is the most messages that are reordered at once, from 2 to 32, and
+	// MaxStates the most states that are visited for one window.
+	Window, MaxStates int
+	// Jobs is how many windows are searched at once; 0 means 1.
+	Jobs int
+	// Shard, from 1 to Shards, takes every Shards-th window. With no Shards, all are taken.
+	Shard, Shards int
+	// Progress, if set, is called after each window, by one job at a time.
+	Progress func(searched, windows int)
+}
+
+// RacesResult is what Races found.
+type RacesResult struct {
+	// Races holds one race for each cause and level, the worst first.
+	Races []*Race
+	// Failures holds the client's errors and panics.
+	Failures []invariants.Finding
+	// Windows counts those to search, and Searched those that were before ctx ended.
+	Windows, Searched int
+	// Runs counts the times that the client was set to a state and played on.
+	Runs int64
+	// Bounds lists the places where some orders were left out.
+	Bounds []Bound
+}
+
+// Complete reports whether every order within the delays was covered.
+func (r *RacesResult) Complete() bool {
+	return r.Searched == r.Windows && len(r.Bounds) == 0 && len(r.Failures) == 0
+}
+
+// Bound is a place where a search left orders out.
+type Bound struct {
+	// Limit is "window" or "states".
+	Limit string
+	GUID  sim.GUID
+	Time  time.Duration
+	// Messages, for "window", is the size that would have sufficed.
+	Messages int
+}
+
+// Races tries every order of the log's messages that the delays allow, and
+// names the pairs whose order changes how an object ends up. If ctx ends first,
+// it returns what it has found.
+func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, error) {
+	bounds, err := c.bounds()
+	if err != nil {
+		return nil, err
+	}
+	records, err := log.Joined(c.Player)
+	if err != nil {
+		return nil, err
+	}
+	clients, err := c.clients()
+	defer closeClients(clients)
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := race.Sessions(records, clients[0])
+	if errors.Is(err, sim.ErrLimit) {
+		return nil, fmt.Errorf("%s: %w", log.Name, err)
+	} else if err != nil {
+		return &RacesResult{Failures: []invariants.Finding{clientFailed(err, 0, 0)}}, nil
+	}
+	var windows []*race.Window
+	number := 0
+	for _, s := range sessions {
+		for _, w := range s.Windows(bounds) {
+			if c.Shards == 0 || number%c.Shards == c.Shard-1 {
+				windows = append(windows, w)
+			}
+			number++
+		}
+	}
+	result, races := gather(c.searchAll(ctx, windows, clients))
+	result.Races = describeRaces(ctx, races, clients[0])
+	return result, nil
+}
+
+func (c *RacesConfig) bounds() (race.Bounds, error) {
+	b := race.Bounds{PlainDelay: cmp.Or(c.MaxDelay, DefaultMaxDelay), Size: cmp.Or(c.Window, DefaultWindow), States: cmp.Or(c.MaxStates, DefaultMaxStates)}
+	b.LossDelay = max(cmp.Or(c.MaxLossDelay, DefaultMaxLossDelay), b.PlainDelay)
+	switch {
+	case c.MaxDelay < 0 || c.MaxLossDelay < 0 || b.LossDelay > order.MaxLossDelay:
+		return b, fmt.Errorf("the delays are %v and %v: want at most %v, and not below 0", b.PlainDelay, cmp.Or(c.MaxLossDelay, b.LossDelay), order.MaxLossDelay)
+	case b.Size < 2 || b.Size > race.MaxSize:
+		return b, fmt.Errorf("the window is %d: want 2 to %d messages", b.Size, race.MaxSize)
+	case b.States < 1:
+		return b, fmt.Errorf("the most states is %d: want at least 1", b.States)
+	case (c.Shard != 0 || c.Shards != 0) && (c.Shard < 1 || c.Shard > c.Shards):
+		return b, fmt.Errorf("there is no shard %d of %d: shards count from 1", c.Shard, c.Shards)
+	}
+	return b, nil
+}
+
+func (c *RacesConfig) clients() (clients []sim.Client, err error) {
+	newClient := c.NewClient
+	if newClient == nil {
+		newClient = func() (sim.Client, error) { return sim.New(sim.Config{}) }
+	}
+	for range max(c.Jobs, 1) {
+		client, err := newClient()
+		if err != nil {
+			return clients, err
+		}
+		clients = append(clients, client)
+	}
+	return clients, nil
+}
+
+func closeClients(clients []sim.Client) {
+	for _, client := range clients {
+		if closer, ok := client.(io.Closer); ok {
+			_ = closer.Close() // its verdict is in already
+		}
+	}
+}
+
+// searched is what became of one window.
+type searched struct {
+	window *race.Window
+	result *race.Result
+	err    error
+	// whole says that ctx did not end first.
+	whole bool
+}
+
+func (c *RacesConfig) searchAll(ctx context.Context, windows []*race.Window, clients []sim.Client) []searched {
+	all := make([]searched, len(windows))
+	var taken atomic.Int64
+	var wg sync.WaitGroup
+	var progress sync.Mutex
+	done := 0
+	for _, client := range clients {
+		wg.Go(func() {
+			for i := int(taken.Add(1) - 1); i < len(windows) && ctx.Err() == nil; i = int(taken.Add(1) - 1) {
+				result, err := windows[i].Search(ctx, client)
+				all[i] = searched{windows[i], result, err, ctx.Err() == nil}
+				progress.Lock()
+				if done++; c.Progress != nil {
+					c.Progress(done, len(windows))
+				}
+				progress.Unlock()
+			}
+		})
+	}
+	wg.Wait()
+	return all
+}
+
+// gather sums the windows up, and returns their races.
+func gather(all []searched) (*RacesResult, []*race.Race) {
+	result := &RacesResult{Windows: len(all)}
+	var races []*race.Race
+	for _, s := range all {
+		if s.whole {
+			result.Searched++
+		}
+		if s.err != nil {
+			result.Failures = invariants.Merge(result.Failures, clientFailed(s.err, s.window.Object(), s.window.Start()))
+		}
+		if s.result == nil {
+			continue
+		}
+		result.Runs, races = result.Runs+s.result.Runs, append(races, s.result.Races...)
+		if s.window.Split != 0 {
+			result.Bounds = append(result.Bounds, Bound{"window", s.window.Object(), s.window.Start(), s.window.Split})
+		}
+		if s.result.Cut {
+			result.Bounds = append(result.Bounds, Bound{"states", s.window.Object(), s.window.Start(), 0})
+		}
+	}
+	slices.SortStableFunc(result.Bounds, func(a, b Bound) int { return cmp.Compare(a.Time, b.Time) })
+	return result, races
+}
+
+func clientFailed(err error, g sim.GUID, at time.Duration) invariants.Finding {
+	return invariants.Finding{
+		Rule: "client-failed", Level: invariants.Error, Time: at, GUID: g, Message: err.Error(),
+		Cause: "client-failed/races/error", Count: 1, Fault: invariants.ClientFault,
+	}
+}
