@@ -26,6 +26,8 @@ const (
 	value    = "PublicUpdatePropertyInt guid=bow key=Value value=3"
 	rival    = "CreateObject guid=rival cell=0xA9B4001F"
 	inHand   = "ParentEvent parent=rival child=bow stamp=1"
+	fall     = "UpdatePosition guid=bow cell=0xA9B4001F stamp=2"
+	wield    = "WieldObject item=bow location=MissileWeapon"
 	overtake = 1500 * time.Millisecond
 )
 
@@ -106,6 +108,8 @@ func TestExcusesOfEitherOracle(t *testing.T) {
 		swapped("a delete and then stamped", "SetState overtook DeleteObject", create, destroy, state),
 		swapped("a child and its parent's delete", "parent's last life", rival, "DeleteObject guid=rival", "CreateObject guid=bow parent=rival:RightHand"),
 		swapped("a child and its parent's refresh", "", rival, rival, "CreateObject guid=bow parent=rival:RightHand"),
+		swapped("a fall from another's hand and a wield", "WieldObject overtook UpdatePosition", rival, create, inHand, fall, wield),
+		swapped("any other position and a wield", "", create, fall, wield),
 		swapped("two stacks", "", create, stack, "SetStackSize item=bow stack=2 stamp=2"),
 		swapped("a stack and an event", "", create, put, stack),
 		swapped("a stack and another property", "", create, stack, value),

@@ -38,6 +38,9 @@ func kindOf(m *wire.Message) kind {
 // harmless reports whether g ends the same when second, which was sent after
 // first, is handled before it.
 func (x *Excuses) harmless(first, second *message, g wire.GUID) bool {
+	if _, wields := second.Body.(*wire.WieldObject); wields && first.unslots {
+		return false
+	}
 	a, b := kindOf(first.Message), kindOf(second.Message)
 	if op := x.emitted[first.ID].Op; op != 0 && op == x.emitted[second.ID].Op && x.baseline == nil {
 		return (a != creation || b != deletion) && (a != deletion || b != creation)

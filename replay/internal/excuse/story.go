@@ -1,6 +1,7 @@
 package excuse
 
 import (
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/trace"
@@ -26,6 +27,8 @@ type message struct {
 	// guarded says that INV-11 had a placement property ignored.
 	guarded                bool
 	parked, futureInstance bool
+	// unslots says that, as a position, it took its object from another's hand and so zeroed its location (OBJ-6).
+	unslots bool
 }
 
 type expiry struct {
@@ -75,6 +78,7 @@ func (m *message) take(e *trace.Entry, turn int) {
 	m.reached = e.Outcome != trace.Parked && e.Outcome != trace.Held
 	m.applied = e.Outcome == trace.Applied
 	m.guarded = e.Outcome == trace.Ignored && e.Rule == "INV-11"
+	m.unslots = kindOf(e.Message) == stamped && slices.Contains(e.Writes, trace.Write{Object: e.Object, Part: trace.Triple})
 	m.futureInstance = e.Rule == "OBJ-13"
 }
 
