@@ -39,7 +39,8 @@ type Config struct {
 	Time time.Duration
 	// Jobs is how many runs go on at once; 0 means 1.
 	Jobs int
-	// Orders are the classes to draw from; by default wire and loss.
+	// Orders are the classes to draw from; by default wire and, unless the
+	// client orders packets, loss.
 	Orders []replay.Order
 	// Known lists causes that need no case.
 	Known []string
@@ -64,6 +65,8 @@ type Result struct {
 	Cases []*Case
 	// Others holds the findings that got no case: races, known causes, and damage to the logs.
 	Others []invariants.Finding
+	// Client is the hello of the client, which tells what could not be checked.
+	Client sim.Hello
 	// Unreached lists the situations that no generated session came to.
 	Unreached []string
 }
@@ -128,9 +131,6 @@ func (s *search) prepare() error {
 	case s.Runs < 0 || s.Time < 0 || s.Runs == 0 && s.Time == 0:
 		return errors.New("a search needs a number of runs or a time above 0")
 	}
-	if len(s.Orders) == 0 {
-		s.Orders = []replay.Order{replay.OrderWire, replay.OrderLoss}
-	}
 	for _, class := range s.Orders {
 		if !slices.Contains([]replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}, class) {
 			return fmt.Errorf("unknown order %q: want wire, loss or hostile", class)
@@ -142,6 +142,17 @@ func (s *search) prepare() error {
 			return err
 		}
 		s.workers = append(s.workers, newWorker(client))
+	}
+	client := s.workers[0].client
+	if s.result.Client = client.Hello(); len(s.Orders) == 0 {
+		if s.Orders = []replay.Order{replay.OrderWire}; !s.result.Client.OrdersPackets {
+			s.Orders = append(s.Orders, replay.OrderLoss)
+		}
+	}
+	if !s.result.Client.Reference {
+		if err := CheckRepeatable(client, s.NewClient); err != nil {
+			return err
+		}
 	}
 	for _, log := range s.Logs {
 		r, err := newRecording(log, s.Player)
@@ -189,12 +200,14 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 		s.reached |= o.reached
 		s.result.Messages += int64(o.messages)
 		for _, f := range o.findings {
-			at := slices.IndexFunc(s.result.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause && c.Finding.Level == f.Level })
+			at := slices.IndexFunc(s.result.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause && worthShrinking(f) })
 			switch {
-			case at >= 0:
+			case at >= 0 && (f.Level != invariants.Error || s.result.Cases[at].Finding.Level == invariants.Error):
 				s.result.Cases[at].Finding.Count += f.Count
 			case worthShrinking(f) && !slices.Contains(s.Known, f.Cause):
-				s.addCase(ctx, o.run, f)
+				if err := s.addCase(ctx, o.run, f, at); err != nil {
+					return err
+				}
 			default:
 				s.result.Others = invariants.Merge(s.result.Others, f)
 			}
@@ -203,13 +216,23 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 	return nil
 }
 
-func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) {
+// addCase shrinks a finding. It replaces the case at an index, which shows the same cause less badly, if there is one.
+func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding, replaces int) error {
 	w := s.workers[0]
 	header, records := w.generate(s, run)
-	c := w.shrink(ctx, header, slices.Clone(records), f)
+	records = slices.Clone(records)
+	if err := w.confirm(replay.NewLog("run", header, records), f); err != nil {
+		return err
+	}
+	c := w.shrink(ctx, header, records, f)
 	c.Run, c.Finding.Count = run, f.Count
+	if replaces >= 0 {
+		c.Finding.Count += s.result.Cases[replaces].Finding.Count
+		s.result.Cases = slices.Delete(s.result.Cases, replaces, replaces+1)
+	}
 	s.result.Cases = append(s.result.Cases, c)
 	if s.Found != nil {
 		s.Found(c)
 	}
+	return nil
 }

@@ -25,3 +25,15 @@ type stirred struct {
 }
 
 func (s *stirred) Uint64() uint64 { return s.source.Uint64() + s.noise.Uint64() }
+
+// repeatedSessions is how many sessions CheckRepeatable plays twice.
+const repeatedSessions = 6
+
+// CheckRepeatable is replay.CheckRepeatable on a few generated sessions.
+func CheckRepeatable(client sim.Client, another func() (sim.Client, error)) error {
+	logs := make([]*replay.Log, repeatedSessions)
+	for i := range logs {
+		logs[i] = Session(rand.NewPCG(0, uint64(i)), client.Hello(), replay.OrderWire)
+	}
+	return replay.CheckRepeatable(client, another, logs...)
+}

@@ -113,6 +113,10 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	shrink.Renumber(records)
 	truthLast(records)
 	log := replay.NewLog("case", s.header, records)
+	// The core is the quicker of the two, so it is asked first.
+	if s.fair && !s.corePasses(log) {
+		return false
+	}
 	result, err := s.player.Play(log, replay.Options{})
 	if err != nil {
 		return false
@@ -122,7 +126,7 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 		sameObject := f.GUID == s.want.GUID || s.fair
 		return f.Cause == s.want.Cause && f.Level == s.want.Level && f.Fault == s.want.Fault && sameObject
 	})
-	if at < 0 || s.fair && !s.corePasses(log) {
+	if at < 0 {
 		return false
 	}
 	s.log, s.finding = log, result.Findings[at]

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -43,7 +44,7 @@ type outcome struct {
 func newWorker(client sim.Client) *worker {
 	w := &worker{client: client, player: replay.NewPlayer(client)}
 	w.rng, w.sessions = rand.New(&w.source), play.New(client.Hello())
-	w.network.EventsInOrder = client.Hello().Unsequenced
+	w.network.Suit(client.Hello())
 	return w
 }
 
@@ -98,4 +99,17 @@ func (w *worker) run(s *search, run int64) outcome {
 		o.reached.Add(w.sessions.Trace)
 	}
 	return o
+}
+
+// confirm fails if another client does not show a finding a second time. A hang
+// is let off: it may have been a busy machine.
+func (w *worker) confirm(log *replay.Log, f invariants.Finding) error {
+	if w.client.Hello().Reference || f.Rule == "client-failed" {
+		return nil
+	}
+	result, err := w.player.Play(log, replay.Options{})
+	if err == nil && !slices.ContainsFunc(result.Findings, func(again invariants.Finding) bool { return again.Cause == f.Cause }) {
+		err = fmt.Errorf("%w: its answers vary from run to run, or state survives reset: the same steps gave this once and not again: %v", replay.ErrProtocol, f)
+	}
+	return err
 }

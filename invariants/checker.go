@@ -64,12 +64,17 @@ type Checker struct {
 	// aside holds the guids that have a finding, and are judged no further.
 	aside    idmap.Map[sim.GUID, struct{}]
 	findings []Finding
+	// twin and suspects serve for a client that is not the core.
+	twin     *twin
+	suspects idmap.Map[sim.GUID, suspect]
 }
 
 // NewChecker returns a checker for client.
 func NewChecker(client sim.Client) *Checker {
 	c := &Checker{client: client, hello: client.Hello()}
-	c.onState = c.judge
+	if c.onState = c.judge; !c.hello.Reference {
+		c.twin = newTwin()
+	}
 	c.Reset(Options{})
 	return c
 }
@@ -77,6 +82,10 @@ func NewChecker(client sim.Client) *Checker {
 // Reset forgets all state and findings. The next step should be a reset.
 func (c *Checker) Reset(options Options) {
 	c.options, c.skew, c.acted, c.findings = options, 0, nil, nil
+	c.suspects.Clear()
+	if c.ledger.Lenient, c.ledger.Unsequenced = c.twin != nil, c.hello.Unsequenced; c.twin != nil {
+		c.twin.mirror.Reset(c.twin.core.Hello().Reports)
+	}
 	c.ledger.Reset()
 	c.mirror.Reset(c.hello.Reports)
 	c.recorded.reset()
@@ -88,21 +97,41 @@ func (c *Checker) forgetSession() {
 	c.deadlines, c.recent = c.deadlines[:0], c.recent[:0]
 	c.aside.Clear()
 	c.movement.reset()
+	if c.twin != nil {
+		c.findings = Merge(c.findings, c.suspicions()...)
+		c.suspects.Clear()
+		c.twin.forgetSession()
+	}
 }
 
 // Run gives the client a batch of steps and checks its reports. The error is the client's own.
 func (c *Checker) Run(steps []sim.Step) error {
 	c.steps, c.done, c.idled = steps, 0, 0
-	err := c.client.Run(steps, c.onState)
-	if err == nil {
-		c.catchUp(len(steps))
+	if c.twin != nil {
+		c.twin.done = 0
 	}
-	c.steps = nil
-	return err
+	if err := c.client.Run(steps, c.onState); err != nil {
+		return err
+	}
+	if c.catchUp(len(steps)); c.twin != nil {
+		c.twin.catchUp(steps, len(steps))
+	}
+	return nil
+}
+
+// Unanswered returns, after the client has failed, the first message or input
+// since its last report. It is valid until the steps are used again.
+func (c *Checker) Unanswered() (step sim.Step, found bool) {
+	for _, step = range c.steps[min(c.done+1, len(c.steps)):] {
+		if step.Kind == sim.StepState || step.Message != nil || step.Input != nil {
+			break
+		}
+	}
+	return step, step.Message != nil || step.Input != nil
 }
 
 // Findings returns what was found since Reset, the worst first.
-func (c *Checker) Findings() []Finding { return Merge(nil, c.findings...) }
+func (c *Checker) Findings() []Finding { return Merge(Merge(nil, c.findings...), c.suspicions()...) }
 
 // State returns a copy of the client's last state.
 func (c *Checker) State() *sim.State { return c.mirror.State() }
@@ -127,14 +156,23 @@ func (c *Checker) judge(r *sim.Report) {
 	}
 	c.mirror.Apply(r)
 	c.ledger.Resolve(c.view)
+	compared := c.twin != nil && c.steps[r.Step].Kind == sim.StepState
+	if compared {
+		c.twin.catchUp(c.steps, r.Step+1)
+	}
 	if c.ledger.Step.Ended {
 		c.forgetSession()
 	} else {
 		c.checkMovement(step, r)
 		c.measureDrift()
-		c.checkObjects()
-		c.checkMoves(r)
-		c.checkRequest(r)
+		if !c.ledger.Step.Loose {
+			c.checkObjects()
+			c.checkMoves(r)
+			c.checkRequest(r)
+		}
+		if compared && !c.options.Hostile {
+			c.compareWithTwin()
+		}
 	}
 	for _, o := range c.mirror.Changed {
 		if !o.Known {

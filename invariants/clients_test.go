@@ -19,7 +19,7 @@ func (failing) Run([]sim.Step, func(*sim.Report)) error { return errors.New("out
 func TestAFailingClientIsAFinding(t *testing.T) {
 	log := script(t, login+packedRing)
 	for cause, client := range map[string]sim.Client{
-		"client-failed/run/panic": faulty(t, log, func(*sim.Report) { panic("out of mana") }),
+		"client-failed/CreateObject/panic": faulty(t, log, func(*sim.Report) { panic("out of mana") }),
 		"client-failed/run/error": failing{newCore(t)},
 	} {
 		result := play(t, log, client)

@@ -83,19 +83,28 @@ func (f *Finding) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Merge adds the findings of more to findings: one for each cause and level,
-// the worst first and otherwise in the order given.
+// Merge adds the findings of more to findings: one for each cause, told by
+// its worst occurrence; the worst first, and otherwise in the order given.
 func Merge(findings []Finding, more ...Finding) []Finding {
 	for _, f := range more {
-		if i := indexOf(findings, f.Cause, f.Level); i >= 0 {
-			findings[i].Count += f.Count
-		} else {
+		switch i := slices.IndexFunc(findings, f.sameCause); {
+		case i < 0:
 			findings = append(findings, f)
+		case f.Level == Error && findings[i].Level == Warning:
+			f.Count += findings[i].Count
+			findings[i] = f
+		default:
+			findings[i].Count += f.Count
 		}
 	}
 	rank := func(f Finding) int { return slices.Index([]Level{Error, Warning, Info}, f.Level) }
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
 	return findings
+}
+
+// sameCause reports whether two findings are shown as one. Information never hides in an error.
+func (f Finding) sameCause(other Finding) bool {
+	return f.Cause == other.Cause && (f.Level == Info) == (other.Level == Info)
 }
 
 func indexOf(findings []Finding, cause string, level Level) int {

@@ -9,12 +9,25 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// flag records the client's error in the step being judged, and sets g aside.
+// flag records a broken object or inventory rule in the step being judged.
 func (c *Checker) flag(rule string, g sim.GUID, field, format string, args ...any) {
-	if c.aside.Get(g) != nil {
-		return
+	switch {
+	case c.hello.Reference:
+		c.condemn(rule, g, field, format, args...)
+	case c.aside.Get(g) == nil && c.suspects.Get(g) == nil:
+		c.accuse(c.blameStep(rule, g, field, fmt.Sprintf(format, args...)), true)
 	}
-	c.aside.Add(g)
+}
+
+// condemn records an error in the step being judged, and sets g aside.
+func (c *Checker) condemn(rule string, g sim.GUID, field, format string, args ...any) {
+	if _, added := c.aside.Add(g); added {
+		c.add(c.blameStep(rule, g, field, fmt.Sprintf(format, args...)))
+	}
+}
+
+// blameStep returns the finding that the step being judged did something to g.
+func (c *Checker) blameStep(rule string, g sim.GUID, field, what string) Finding {
 	by := c.culprit(g)
 	kind, line := "advance", "time passed"
 	switch {
@@ -24,11 +37,11 @@ func (c *Checker) flag(rule string, g sim.GUID, field, format string, args ...an
 		kind = string(c.acted.Input.Kind)
 		line = "the input " + kind
 	}
-	c.add(Finding{
+	return Finding{
 		Rule: rule, Level: Error, GUID: g, Fault: ClientFault, Record: by.ID,
 		Cause:   cause(rule, kind, field),
-		Message: fmt.Sprintf(format, args...) + ", after " + line,
-	})
+		Message: what + ", after " + line,
+	}
 }
 
 // culprit returns the message most to blame for a change of g, if any.

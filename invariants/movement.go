@@ -91,7 +91,7 @@ func (c *Checker) checkMovement(last *sim.Step, r *sim.Report) {
 		Steps: c.steps[first:end], First: first, Last: last, WithinIdle: within,
 	}
 	for _, f := range c.movement.Judge(&view) {
-		c.flag(f.Rule, f.GUID, f.Field, "%s", f.Message)
+		c.condemn(f.Rule, f.GUID, f.Field, "%s", f.Message)
 	}
 }
 

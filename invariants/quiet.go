@@ -67,7 +67,10 @@ func (q quiet) flag(rule string, g sim.GUID, field, format string, args ...any) 
 		Rule: rule, Level: Error, GUID: g, Fault: ClientFault,
 		Cause: cause(rule, "quiet", field), Message: fmt.Sprintf(format, args...),
 	}
-	if q.weigh(&f); f.Level == Error {
+	if q.weigh(&f); q.twin != nil && q.absorb(&f) {
+		return
+	}
+	if f.Level == Error {
 		q.aside.Add(g)
 	}
 	q.add(f)

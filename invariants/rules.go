@@ -23,6 +23,14 @@ func Rules() []Rule {
 	return slices.Concat(objectRules, quietRules, movementRules, recordedRules, senderRules)
 }
 
+// Skipped lists the rules that cannot be checked, in whole or in part, on a client with this hello.
+func Skipped(hello sim.Hello) []Rule {
+	return slices.DeleteFunc(Rules(), func(rule Rule) bool {
+		lacksInputs := rule.Needs.Has(sim.FieldSent) && len(hello.Inputs) == 0
+		return hello.Reports.Has(rule.Needs) && !lacksInputs && (!hello.Unsequenced || rule.Name != "event-order")
+	})
+}
+
 const triple = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
 
 var objectRules = []Rule{
@@ -107,6 +115,12 @@ var quietRules = []Rule{
 	{"order-independent", "REC-4", 0,
 		"A legal reordering ends in the same state as the log's own order.",
 		"Messages that come before their object are thrown away.", ClientFault},
+	{"differs-from-core", "LOG-4", 0,
+		"On a legal log another client holds what the core holds, give or take what retail leaves open.",
+		"A message is ignored, or applied though it is early or stale.", ClientFault},
+	{"list-order", "LOG-5", sim.FieldLists,
+		"Lists and equipment end up in the order that the server's messages give them.",
+		"An item is appended where its slot was named, or the order is that of a hash table.", ClientFault},
 	{"race", "ORD-6", 0,
 		"Under this order even the retail client ends in another state.",
 		"The server sends two messages whose order matters and that nothing keeps in order.", ServerFault},

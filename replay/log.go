@@ -21,8 +21,9 @@ type Log struct {
 	Header Header
 
 	// records holds the log if file is nil.
-	records []Record
-	file    *logFile
+	records  []Record
+	problems []Problem
+	file     *logFile
 }
 
 // Problem is damage that did not stop the reading or saving of a log.
@@ -69,7 +70,7 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 				return nil, err
 			}
 		}
-		return nil, nil
+		return l.problems, nil
 	}
 	s := scan{yield: yield}
 	err := l.file.scan(&s)

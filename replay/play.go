@@ -12,7 +12,6 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -44,6 +43,11 @@ type Result struct {
 	State *sim.State
 	// Findings holds the worst first.
 	Findings []invariants.Finding
+	// Thinned says that the client was asked for only some states of a long log,
+	// so that a fault which healed between two of them went unseen.
+	Thinned bool
+	// Client is the hello of the client.
+	Client sim.Hello
 	// Skipped holds the rules for which the client reports too little.
 	Skipped []invariants.Rule
 	// Drift is how well the client foresaw the recorded poses, or nil if the log gave none to measure.
@@ -68,6 +72,10 @@ func StateAt(log *Log, client sim.Client, at time.Duration, o Options) (*sim.Sta
 		return nil, fmt.Errorf("time %v is before the start of %s", at, log.Name)
 	}
 	p := NewPlayer(client)
+	log, err := p.delivered(log)
+	if err != nil {
+		return nil, err
+	}
 	if err := p.run.play(log, o, span{stop: true, until: at}); err != nil {
 		return nil, err
 	}
@@ -87,22 +95,50 @@ type Player struct {
 
 // NewPlayer returns a player for client.
 func NewPlayer(client sim.Client) *Player {
-	p := &Player{run: newRun(client)}
-	for _, rule := range invariants.Rules() {
-		if !p.run.hello.Reports.Has(rule.Needs) {
-			p.skipped = append(p.skipped, rule)
-		}
-	}
-	return p
+	return &Player{run: newRun(client), skipped: invariants.Skipped(client.Hello())}
 }
 
 // Play is the package's Play, for this player's client.
 func (p *Player) Play(log *Log, o Options) (*Result, error) {
-	result := &Result{Skipped: p.skipped}
-	err := p.run.play(log, o, span{judged: true})
+	log, err := p.delivered(log)
+	if err != nil {
+		return nil, err
+	}
+	result, err := p.play(log, o, nil)
+	if err != nil {
+		return nil, err
+	}
+	// A second replay tells which of many steps was at fault.
+	times := faultTimes(result.Findings)
+	if failure := asFailure(p.run.err); o.Watch == nil && (failure != nil && failure.vague || p.run.density.thinned && len(times) > 0) {
+		again, err := p.play(log, o, times)
+		if err != nil || failure == nil || asFailure(p.run.err) != nil {
+			return again, err
+		}
+	}
+	return result, nil
+}
+
+// delivered returns a log in the order in which the client's transport would deliver it.
+func (p *Player) delivered(log *Log) (*Log, error) {
+	if !p.run.hello.OrdersPackets || log.Header.Order != "" {
+		return log, nil
+	}
+	records, problems, err := log.Records()
+	sorted := NewLog(log.Name, log.Header, inPacketOrder(records))
+	sorted.problems = problems
+	return sorted, err
+}
+
+func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, error) {
+	result := &Result{Client: p.run.hello, Skipped: p.skipped}
+	err := p.run.play(log, o, span{judged: true, dense: dense})
+	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
 	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.checker.Hash())
-	result.Drift = p.run.checker.Drift()
+	if !result.Thinned {
+		result.Drift = p.run.checker.Drift()
+	}
 	if o.KeepState {
 		result.State = p.run.checker.State()
 	}
@@ -110,9 +146,8 @@ func (p *Player) Play(log *Log, o Options) (*Result, error) {
 		err = p.judgeEnd(log, o)
 	}
 	findings := p.run.checker.Findings()
-	var failure *clientFailure
-	switch {
-	case errors.As(err, &failure):
+	switch failure := asFailure(err); {
+	case failure != nil:
 		findings = append(findings, failure.finding())
 	case err != nil:
 		return nil, err

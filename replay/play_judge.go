@@ -25,9 +25,11 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 	switch {
 	case len(r.truth) > 0:
 		r.guard(func() error { return r.checker.CheckServer(r.truth, log.Header.Shrunk, x) })
+		r.checker.Conclude(x)
 		return r.err
 	case !r.delayed:
 		r.checker.CheckEnd()
+		r.checker.Conclude(noExcuses{})
 		return nil
 	}
 	records, err := log.Joined(o.Player)
@@ -43,8 +45,15 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 		return err
 	}
 	r.checker.CheckBaseline(p.second.checker.State(), x.Reason)
+	r.checker.Conclude(x)
 	return nil
 }
+
+// noExcuses serves for a log in its own order.
+type noExcuses struct{}
+
+func (noExcuses) Reason(sim.GUID) string { return "" }
+func (noExcuses) Unordered() string      { return "" }
 
 // lazyExcuses replays a log on the core only once a difference needs excusing, which is seldom.
 type lazyExcuses struct {

@@ -48,6 +48,7 @@ type progress struct {
 	requested sim.GUID
 	// steered says that the client was given a movement input, and so makes its own movement messages.
 	steered bool
+	density density
 	damage  []invariants.Finding
 }
 
@@ -59,6 +60,8 @@ type span struct {
 	stop  bool
 	// judged says that each session's end is checked.
 	judged bool
+	// dense holds the times before which a slow client is asked for every state.
+	dense []time.Duration
 }
 
 func newRun(client sim.Client) *run {
@@ -72,7 +75,7 @@ func (r *run) play(log *Log, o Options, s span) error {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && log.Header.Order != OrderHostile
 	r.progress, r.steps = progress{span: s, ordered: s.judged && log.Header.Order == ""}, r.steps[:0]
-	r.truth = r.truth[:0]
+	r.truth, r.density.around = r.truth[:0], s.dense
 	start, err := log.start(o.Player)
 	if err != nil {
 		return err
@@ -114,6 +117,7 @@ func (r *run) play(log *Log, o Options, s span) error {
 	if !finished {
 		r.cutter.Finish(s.until)
 	}
+	r.look()
 	r.flush()
 	if r.err != nil {
 		return fmt.Errorf("%s: %w", log.Name, r.err)
@@ -155,8 +159,9 @@ func (r *run) damaged(p Problem) {
 func (r *run) Frame(length time.Duration, records []Record) {
 	for i := range records {
 		if rec := &records[i]; rec.Kind == RecordInput && slices.Contains(r.hello.Inputs, rec.Input.Kind) {
-			r.step(sim.Step{Kind: sim.StepInput, Input: rec.Input, ID: rec.ID})
+			r.look()
 			r.requested, r.steered = rec.Input.Item, r.steered || rec.Input.Kind.Moves()
+			r.step(sim.Step{Kind: sim.StepInput, Input: rec.Input, ID: rec.ID})
 		}
 	}
 	r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
@@ -170,6 +175,7 @@ func (r *run) Frame(length time.Duration, records []Record) {
 	r.step(sim.Step{Kind: sim.StepEndFrame})
 	for i := range records {
 		if records[i].Kind == RecordExpect && r.judged {
+			r.look()
 			if r.flush(); r.err == nil {
 				r.checker.CheckExpected(records[i].Expected)
 			}
@@ -199,11 +205,22 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 			r.step(sim.Step{Kind: sim.StepEndFrame})
 			r.silence()
 			r.checker.CheckEnd()
+			r.checker.Conclude(noExcuses{})
 			r.step(sim.Step{Kind: sim.StepAdvance})
 		}
 		r.playing, r.steered = false, false
 	}
-	r.step(sim.Step{Kind: sim.StepIn, Message: m, ID: id})
+	r.deliver(sim.StepIn, m, id)
+}
+
+// deliver gives the client a message. Only the core can take a stub, which has no payload to parse.
+func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
+	if !r.hello.Reference {
+		m = m.ForOtherClient()
+	}
+	if m != nil {
+		r.step(sim.Step{Kind: kind, Message: m, ID: id})
+	}
 }
 
 func (r *run) outbound(m *wire.Message, id uint32) {
@@ -212,7 +229,7 @@ func (r *run) outbound(m *wire.Message, id uint32) {
 		r.requested = 0 // the client has made this request itself
 	case r.steered && steers(m):
 	case r.hello.Outs == nil || slices.Contains(r.hello.Outs, m.Name()):
-		r.step(sim.Step{Kind: sim.StepOut, Message: m, ID: id})
+		r.deliver(sim.StepOut, m, id)
 	}
 }
 
@@ -223,13 +240,6 @@ func steers(m *wire.Message) bool {
 		return true
 	}
 	return false
-}
-
-// step queues a step and asks for the state after it.
-func (r *run) step(s sim.Step) {
-	if r.steps = append(r.steps, s, sim.Step{Kind: sim.StepState}); len(r.steps) >= batchSteps {
-		r.flush()
-	}
 }
 
 func (r *run) flush() {
@@ -252,26 +262,22 @@ func (r *run) guard(call func() error) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.err = &clientFailure{r.checker.Now(), "panic", fmt.Errorf("the client panicked: %v", cause)}
+			r.failed(&clientFailure{kind: "panic", err: fmt.Errorf("it panicked: %v", cause)})
 		}
 	}()
-	if r.err = call(); r.err != nil && !errors.Is(r.err, sim.ErrLimit) {
-		r.err = &clientFailure{r.checker.Now(), "error", r.err}
+	r.err = call()
+	switch failure := asFailure(r.err); {
+	case failure != nil:
+		failure.at = r.checker.Now()
+	case r.err != nil && !errors.Is(r.err, sim.ErrLimit) && !errors.Is(r.err, ErrProtocol):
+		r.failed(&clientFailure{kind: "error", err: r.err})
 	}
 }
 
-// clientFailure is a client's error or panic, which is a finding.
-type clientFailure struct {
-	at   time.Duration
-	kind string
-	err  error
-}
-
-func (f *clientFailure) Error() string { return f.err.Error() }
-
-func (f *clientFailure) finding() invariants.Finding {
-	return invariants.Finding{
-		Rule: "client-failed", Level: invariants.Error, Time: f.at, Message: f.err.Error(),
-		Cause: "client-failed/run/" + f.kind, Count: 1, Fault: invariants.ClientFault,
+// failed keeps the failure of a client in this process, at the step that it did not answer.
+func (r *run) failed(f *clientFailure) {
+	if step, found := r.checker.Unanswered(); found {
+		f.step = step
 	}
+	f.at, r.err = r.checker.Now(), f
 }

@@ -48,6 +48,12 @@ type Hello struct {
 	OrdersPackets bool
 	// Idles says that the client takes StepIdle.
 	Idles bool
+	// ChangesOnly says that its reports are cheap whatever the number of
+	// objects. Other clients are asked for fewer of them on a long log.
+	ChangesOnly bool
+	// Reference is set by the core alone. It must follow every rule to the
+	// letter; any other client is judged by whether its faults last.
+	Reference bool
 }
 
 // StepKind says what a Step asks for.

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/wire"
@@ -51,6 +52,17 @@ var fieldNames = [...]string{
 
 // Has reports whether f holds all of want.
 func (f Fields) Has(want Fields) bool { return f&want == want }
+
+// ParseField returns the field of a name, or 0.
+func ParseField(name string) Fields {
+	if i := slices.Index(fieldNames[:], name); i >= 0 {
+		return 1 << (wire.Channels + i)
+	}
+	if name == "stamps" {
+		return FieldStamps
+	}
+	return 0
+}
 
 // String returns the names of the fields, separated by commas.
 func (f Fields) String() string {

@@ -61,6 +61,9 @@ var (
 		InputKey, InputAutorun, InputJump, InputMouseLook, InputMouse, InputEmote, InputCombatMode, InputAttack, InputSettings)
 )
 
+// InputKinds lists every kind of input.
+func InputKinds() []InputKind { return slices.Clone(allInputs) }
+
 // Moves reports whether inputs of this kind steer the player's body.
 func (k InputKind) Moves() bool {
 	switch k {

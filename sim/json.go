@@ -14,28 +14,38 @@ const objectJSONSize = 256
 // and lists in guid order. What is Missing is null, and so is a number that is
 // not finite, which JSON cannot spell.
 func (s State) MarshalJSON() ([]byte, error) {
-	b := make([]byte, 0, objectJSONSize*(len(s.Objects)+1))
-	b = appendGUID(append(b, `{"player":`...), s.Player)
+	whole := Report{State: s}
+	return whole.AppendJSON(make([]byte, 0, objectJSONSize*(len(s.Objects)+1)), 0), nil
+}
+
+// AppendJSON appends the report as a state of the client protocol, with those
+// of the optional fields and parts that are in extras.
+func (r *Report) AppendJSON(b []byte, extras Fields) []byte {
+	b = appendGUID(append(b, `{"player":`...), r.Player)
 	b = append(b, `,"objects":{`...)
-	objects := inGUIDOrder(s.Objects, func(o Object) GUID { return o.GUID })
+	objects := inGUIDOrder(r.Objects, func(o Object) GUID { return o.GUID })
 	for i := range objects {
 		b = appendGUID(appendComma(b, i), objects[i].GUID)
 		b = appendObject(append(b, ':'), &objects[i])
+		b = append(appendObjectExtras(b, &objects[i], extras), '}')
 	}
 	b = append(b, '}')
 
 	var present bool
-	if b, present = appendKey(b, `,"lists":`, s.Missing&FieldLists); present {
-		b = appendLists(b, s.Lists)
+	if b, present = appendKey(b, `,"lists":`, r.Missing&FieldLists); present {
+		b = appendLists(b, r.Lists)
 	}
-	if b, present = appendKey(b, `,"equipment":`, s.Missing&FieldEquipment); present {
-		b = appendEquipment(b, s.Equipment)
+	if !r.ChangesOnly || r.EquipmentChanged {
+		if b, present = appendKey(b, `,"equipment":`, r.Missing&FieldEquipment); present {
+			b = appendEquipment(b, r.Equipment)
+		}
 	}
-	if s.Missing.Has(FieldRequest) || !s.Request.Outstanding {
-		return append(b, `,"request":null}`...), nil
+	if r.Missing.Has(FieldRequest) || !r.Request.Outstanding {
+		b = append(b, `,"request":null`...)
+	} else {
+		b = append(appendGUID(append(b, `,"request":{"item":`...), r.Request.Item), '}')
 	}
-	b = appendGUID(append(b, `,"request":{"item":`...), s.Request.Item)
-	return append(b, "}}"...), nil
+	return append(r.appendExtras(b, extras), '}')
 }
 
 // inGUIDOrder returns the items sorted, and copies them only if they are not.
@@ -47,6 +57,7 @@ func inGUIDOrder[T any](items []T, guid func(T) GUID) []T {
 	return slices.SortedFunc(slices.Values(items), compare)
 }
 
+// appendObject leaves the object open, for its extras.
 func appendObject(b []byte, o *Object) []byte {
 	origin, rotation := o.Origin, o.Rotation
 	if o.Cell == 0 && !o.Missing.Has(FieldCell) {
@@ -63,13 +74,13 @@ func appendObject(b []byte, o *Object) []byte {
 	b = appendFloatsField(b, `,"velocity":`, o.Missing&FieldVelocity, o.Velocity[:])
 	b = appendNumberField(b, `,"state":`, o.Missing&FieldState, o.State)
 	if o.Missing.Has(FieldStamps) {
-		return append(b, `,"stamps":null}`...)
+		return append(b, `,"stamps":null`...)
 	}
 	b = append(b, `,"stamps":[`...)
 	for i, stamp := range o.Stamps {
 		b = appendNumberField(appendComma(b, i), "", o.Missing&(1<<i), uint32(stamp))
 	}
-	return append(b, "]}"...)
+	return append(b, ']')
 }
 
 func appendLists(b []byte, lists []Lists) []byte {

@@ -13,24 +13,27 @@ type Command = wire.Command
 // Motion is how a body moves: FieldMotion of an Object that is in the world.
 type Motion struct {
 	// Style and the three axes are the interpreted state (MOT-1).
-	Style                   Command
-	Forward, Sidestep, Turn Axis
-	Omega                   [3]float32
+	Style    Command    `json:"style"`
+	Forward  Axis       `json:"forward"`
+	Sidestep Axis       `json:"sidestep"`
+	Turn     Axis       `json:"turn"`
+	Omega    [3]float32 `json:"omega,omitzero"`
 	// Ground is the height of the flat ground under the body, which a missile lacks.
-	Ground   float32
-	Grounded bool
+	Ground   float32 `json:"ground"`
+	Grounded bool    `json:"grounded"`
 	// Node is what a server-driven move is doing, and Heading where a turn node ends.
-	Node    Node
-	Heading float32
+	Node    Node    `json:"node,omitzero"`
+	Heading float32 `json:"heading,omitzero"`
 	// Stuck says that the body sticks to another (MOT-15), Interpolating that it
 	// is on its way to a position from the server (NET-6).
-	Stuck, Interpolating bool
+	Stuck         bool `json:"stuck,omitzero"`
+	Interpolating bool `json:"interpolating,omitzero"`
 }
 
 // Axis is one axis of an interpreted motion.
 type Axis struct {
-	Command Command
-	Speed   float32
+	Command Command `json:"command"`
+	Speed   float32 `json:"speed"`
 }
 
 // Node is the present step of a server-driven move (MTO-2).
@@ -45,25 +48,29 @@ const (
 
 // Tick is what one advance did with one body's clock (CLK-2). Times are seconds.
 type Tick struct {
-	Object GUID
+	Object GUID `json:"object"`
 	// Quanta counts the quanta that ran; Shortest, Longest and Spent are their least, most and sum.
-	Quanta            int
-	Shortest, Longest float32
-	Spent             float64
+	Quanta   int     `json:"quanta"`
+	Shortest float32 `json:"shortest"`
+	Longest  float32 `json:"longest"`
+	Spent    float64 `json:"spent"`
 	// Carried and Remainder are the clock's remainder before and after, and Dropped is the time thrown away.
-	Carried, Remainder, Dropped float64
+	Carried   float64 `json:"carried,omitzero"`
+	Remainder float64 `json:"remainder,omitzero"`
+	Dropped   float64 `json:"dropped,omitzero"`
 }
 
 // Played is an action, or a combat motion, that a body played.
 type Played struct {
-	Object  GUID
-	Command Command
-	Speed   float32
+	Object  GUID    `json:"object"`
+	Command Command `json:"command"`
+	Speed   float32 `json:"speed"`
 	// Listed says that it came from a list of actions, with this Stamp, and not as a forward command.
-	Listed bool
-	Stamp  uint16
+	Listed bool   `json:"listed,omitzero"`
+	Stamp  uint16 `json:"stamp,omitzero"`
 	// Kind and Route are the combat animation plan (CAT-5). Kind is "" for a command with none.
-	Kind, Route string
+	Kind  string `json:"kind,omitzero"`
+	Route string `json:"route,omitzero"`
 }
 
 // String returns the command and its plan as one line.

@@ -103,15 +103,17 @@ type Request struct {
 
 // Notice is what the client tells its user interface of one move event.
 type Notice struct {
-	Item     GUID
-	From, To Triple
-	Slot     uint32
+	Item GUID   `json:"item"`
+	From Triple `json:"from"`
+	To   Triple `json:"to"`
+	Slot uint32 `json:"slot"`
 }
 
 // Triple says who has an item.
 type Triple struct {
-	Container, Wielder GUID
-	Location           EquipMask
+	Container GUID      `json:"container"`
+	Wielder   GUID      `json:"wielder"`
+	Location  EquipMask `json:"location"`
 }
 
 // Triple returns o's container, wielder and location.

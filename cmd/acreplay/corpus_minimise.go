@@ -44,7 +44,7 @@ func (c *corpusMinimiseCommand) run(ctx context.Context) error {
 	if c.client.player.value != 0 {
 		return errors.New("a case holds its own player: give --player to 'acreplay corpus add'")
 	}
-	client, err := c.client.newClient()
+	client, err := c.client.shared()
 	if err != nil {
 		return err
 	}

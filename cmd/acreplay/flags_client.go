@@ -1,47 +1,105 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"runtime"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
 // clientFlags choose the client under test. Every command that runs one has them.
 type clientFlags struct {
-	bugs   []string
-	player guidFlag
+	command string
+	timeout timeFlag
+	bugs    []string
+	player  guidFlag
+
+	// only is the client of a command that needs just one.
+	only sim.Client
 }
 
 func (f *clientFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.command, "client", "", "test the program that `command` starts, in place of the core (no shell is run)")
+	cmd.Flags().Var(&f.timeout, "client-timeout", "how long that program may take to answer (default 10s)")
+	addBugFlag(cmd, &f.bugs)
+	cmd.Flags().Var(&f.player, "player", "the player, for a log whose messages do not tell")
+}
+
+func addBugFlag(cmd *cobra.Command, bugs *[]string) {
 	const helpWidth = 64
 	var names []string
 	for _, bug := range sim.Bugs() {
 		names = append(names, bug.Name)
 	}
 	list := strings.Join(present.Wrap(strings.Join(names, ", "), helpWidth), "\n")
-	cmd.Flags().StringSliceVar(&f.bugs, "bug", nil, "plant the bug `name` in the core (repeatable; see 'acreplay bugs'):\n"+list)
-	cmd.Flags().Var(&f.player, "player", "the player, for a log whose messages do not tell")
+	cmd.Flags().StringSliceVar(bugs, "bug", nil, "plant the bug `name` in the core (repeatable; see 'acreplay bugs'):\n"+list)
 }
 
 // newClient returns a client that shares nothing with any other.
-func (f *clientFlags) newClient() (sim.Client, error) { return newCore(f.bugs...) }
-
-// replayCommand returns the command that replays path on the same client.
-func (f *clientFlags) replayCommand(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
+func (f *clientFlags) newClient() (sim.Client, error) {
+	if f.command == "" {
+		return newCore(f.bugs...)
 	}
-	words := []string{"acreplay", "replay", path}
+	if len(f.bugs) > 0 {
+		return nil, errors.New(`--bug plants a bug in the core, which --client replaces: for both, write --client "acreplay client --bug NAME"`)
+	}
+	argv, err := splitCommand(f.command, runtime.GOOS)
+	if err != nil {
+		return nil, fmt.Errorf("--client %s: %w", f.command, err)
+	}
+	return startClient(argv, replay.ClientOptions{Timeout: f.timeout.value})
+}
+
+// shared returns the same client on every call. Each log resets it.
+func (f *clientFlags) shared() (client sim.Client, err error) {
+	if f.only == nil {
+		f.only, err = f.newClient()
+	}
+	return f.only, err
+}
+
+// splitCommand splits a command into words as a shell would. On Windows a
+// backslash is part of a path, and escapes nothing.
+func splitCommand(command, system string) ([]string, error) {
+	if system != "windows" {
+		return shellquote.Split(command)
+	}
+	const standIn = "\x00"
+	words, err := shellquote.Split(strings.ReplaceAll(command, `\`, standIn))
+	for i := range words {
+		words[i] = strings.ReplaceAll(words[i], standIn, `\`)
+	}
+	return words, err
+}
+
+// words returns the flags that choose the same client again.
+func (f *clientFlags) words() []string {
+	var words []string
+	if f.command != "" {
+		words = append(words, "--client", f.command)
+	}
 	for _, bug := range f.bugs {
 		words = append(words, "--bug", bug)
 	}
 	if f.player.value != 0 {
 		words = append(words, "--player", f.player.String())
 	}
-	return present.Command(words...)
+	return words
+}
+
+// replayCommand returns the command that replays path on the same client.
+func (f *clientFlags) replayCommand(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return present.Command(append([]string{"acreplay", "replay", path}, f.words()...)...)
 }
 
 func newCore(bugs ...string) (sim.Client, error) {

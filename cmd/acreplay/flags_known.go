@@ -13,6 +13,7 @@ import (
 // knownFlags excuse findings by their cause. Every command that checks has them.
 type knownFlags struct {
 	readPath, writePath string
+	strict              bool
 
 	list  known.List // from readPath, after load
 	found known.List // the errors and warnings that mark has seen
@@ -21,6 +22,7 @@ type knownFlags struct {
 func (f *knownFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the causes listed in `file`")
 	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the causes of this run's errors and warnings to `file`")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 }
 
 func (f *knownFlags) load() (err error) {
@@ -34,7 +36,7 @@ func (f *knownFlags) load() (err error) {
 func (f *knownFlags) mark(findings []invariants.Finding) present.Findings {
 	marked := make(present.Findings, len(findings))
 	for i, finding := range findings {
-		marked[i] = present.Finding{Finding: finding, Known: f.list.Has(finding.Cause)}
+		marked[i] = present.Finding{Finding: finding, Known: f.list.Has(finding.Cause), Strict: f.strict}
 		if finding.Level != invariants.Info {
 			f.found = append(f.found, known.Entry{Cause: finding.Cause, Reason: finding.Message})
 		}

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -109,7 +106,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	summary := &present.Search{
 		Runs: result.Runs, Messages: result.Messages, Seconds: result.Elapsed.Seconds(), Seed: c.seed,
-		Logs: len(config.Logs), Interrupted: ctx.Err() != nil, Findings: c.findings(result),
+		Logs: len(config.Logs), Interrupted: ctx.Err() != nil, Findings: c.findings(result), Coverage: present.Cover(result.Client, true),
 	}
 	if len(config.Logs) == 0 {
 		summary.Unreached = append([]string{}, result.Unreached...)
@@ -156,8 +153,7 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 			return config, fmt.Errorf("--order is %q: want wire, loss or hostile", name)
 		}
 	}
-	_, err := c.client.newClient()
-	return config, err
+	return config, nil
 }
 
 // openAll opens the logs that args name, and reports those that it cannot.
@@ -203,19 +199,11 @@ func (c *fuzzCommand) findings(result *fuzz.Result) present.Findings {
 		}
 		all = append(all, finding)
 	}
-	marked := c.known.mark(append(all, result.Others...))
+	marked := c.known.mark(invariants.Merge(all, result.Others...))
 	for i, f := range marked {
 		if f.Log != "" {
 			marked[i].Reproduce = c.client.replayCommand(f.Log)
 		}
 	}
 	return marked
-}
-
-// interruptible returns a context that the first Ctrl-C ends. A second one
-// kills the program as usual.
-func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }

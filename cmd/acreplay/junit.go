@@ -40,7 +40,7 @@ func (f *junitFlag) save(a *app, suite string, cases []junit.Case) {
 func junitCase(name string, findings present.Findings) junit.Case {
 	story := printed(func(p *present.Printer) { p.Findings(findings) })
 	c := junit.Case{Name: name}
-	if at := slices.IndexFunc(findings, func(f present.Finding) bool { return f.Level == invariants.Error && !f.Known }); at >= 0 {
+	if at := slices.IndexFunc(findings, present.Finding.Fails); at >= 0 {
 		c.Failure = &junit.Problem{Message: findings[at].Message, Type: findings[at].Rule, Text: story}
 		return c
 	}

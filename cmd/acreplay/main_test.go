@@ -91,7 +91,9 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 		status, stdout, _ := acreplay(cmd.Name(), "--help")
 		assert.Equal(t, exitOK, status)
 		assert.Contains(t, stdout, "Examples:\n  acreplay "+cmd.Name())
-		assert.Contains(t, stdout, "--json")
+		if cmd.Name() != "client" { // it speaks nothing but JSON
+			assert.Contains(t, stdout, "--json")
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (c *replayCommand) run(args []string) error {
 		return err
 	}
 	// A wrong flag is one error, not one for each log.
-	if _, err := c.client.newClient(); err != nil {
+	if _, err := c.client.shared(); err != nil {
 		return err
 	}
 	if c.traced {
@@ -88,7 +88,7 @@ func (c *replayCommand) play(path string) (*present.Replay, error) {
 }
 
 func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
-	client, err := c.client.newClient()
+	client, err := c.client.shared()
 	if err != nil {
 		return nil, err
 	}
@@ -104,8 +104,8 @@ func replayVerdict(name string, r *replay.Result, known *knownFlags) *present.Re
 		Log: name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
 		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings),
 	}
-	for _, rule := range r.Skipped {
-		result.Skipped = append(result.Skipped, rule.Name)
+	if result.Coverage = present.Cover(r.Client, false); r.Thinned {
+		result.Notes = append(result.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)
 	}
 	return result
 }

@@ -16,7 +16,7 @@ func (c *replayCommand) trace(args []string) error {
 		return err
 	}
 	defer log.Close()
-	client, err := c.client.newClient()
+	client, err := c.client.shared()
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(checkOutput(args[0], c.output), c.known.load()); err != nil {
 		return err
 	}
-	client, err := c.client.newClient()
+	client, err := c.client.shared()
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ shows what the client's timers make of the silence.`,
 }
 
 func (c *stateCommand) run(path string) error {
-	client, err := c.client.newClient()
+	client, err := c.client.shared()
 	if err != nil {
 		return err
 	}

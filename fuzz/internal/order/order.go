@@ -9,6 +9,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
 )
 
 // The longest delays. ACE's sender holds a bundle for milliseconds; a lost
@@ -24,6 +25,10 @@ type Network struct {
 	Class replay.Order
 	// EventsInOrder keeps game events from passing one another.
 	EventsInOrder bool
+	// promptLogin keeps PlayerCreate and the player's first description from being delayed.
+	promptLogin bool
+	// awaited is the player, until its description is sent.
+	awaited wire.GUID
 
 	// lastEvent is when the last game event arrives.
 	lastEvent time.Duration
@@ -36,12 +41,22 @@ type waiting struct {
 	arrival time.Duration
 }
 
+// Suit leaves out the orders that would be unfair to a client. One that knows
+// its player beforehand holds nothing back for the login, as retail does, and
+// would meet races for which the core's trace has no excuse.
+func (n *Network) Suit(hello sim.Hello) {
+	n.EventsInOrder, n.promptLogin = hello.Unsequenced, !hello.Reference
+}
+
 // Restart forgets the messages under way.
-func (n *Network) Restart() { n.lastEvent, n.waiting = 0, n.waiting[:0] }
+func (n *Network) Restart() { n.lastEvent, n.awaited, n.waiting = 0, 0, n.waiting[:0] }
 
 // Admit returns the delay nearest to want that the class allows for m, sent
 // now. It must see every inbound message, in the order sent.
 func (n *Network) Admit(m *wire.Message, now, want time.Duration) time.Duration {
+	if n.promptLogin && n.isLogin(m) {
+		want = 0
+	}
 	if n.Class == replay.OrderWire {
 		return n.admitWire(m, now, want)
 	}
@@ -50,6 +65,18 @@ func (n *Network) Admit(m *wire.Message, now, want time.Duration) time.Duration 
 		return n.lastEvent - now
 	}
 	return want
+}
+
+func (n *Network) isLogin(m *wire.Message) bool {
+	if login, ok := m.Body.(*wire.PlayerCreate); ok {
+		n.awaited = login.Player
+		return true
+	}
+	if m.Subject == n.awaited && m.Description() != nil {
+		n.awaited = 0
+		return true
+	}
+	return false
 }
 
 // admitWire is ORD-3: the UI queue keeps its order and may pass the world

@@ -47,6 +47,7 @@ type Generator struct {
 func New(hello sim.Hello) *Generator {
 	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
 	g := &Generator{hello: hello, core: core}
+	g.network.Suit(hello)
 	g.onReport = g.report
 	return g
 }
@@ -57,7 +58,7 @@ func (g *Generator) Session(rng *rand.Rand, class replay.Order) []replay.Record 
 	g.rng, g.now, g.id = rng, 0, 0
 	g.plan, g.flying, g.records = g.plan[:0], g.flying[:0], g.records[:0]
 	g.pickSwarm()
-	g.network.Class, g.network.EventsInOrder = class, g.hello.Unsequenced
+	g.network.Class = class
 	g.network.Restart()
 	g.sampler = order.NewSampler(rng, class, 20+8*g.swarm.turns)
 	g.forger.Restart(rng)

@@ -17,6 +17,7 @@ type stream struct {
 // Deliver takes one inbound message.
 func (l *Ledger) Deliver(a trace.Arrival) {
 	l.Step.Last = a
+	wasAhead, waiting := l.Ahead(), l.held+len(l.early)
 	switch {
 	case a.Class == wire.ClassEvent && a.Recipient != 0:
 		l.offer(a)
@@ -26,6 +27,9 @@ func (l *Ledger) Deliver(a trace.Arrival) {
 		l.handleWorld(a)
 	default:
 		l.beforeLogin(a)
+	}
+	if (wasAhead || l.Ahead()) && waiting != l.held+len(l.early) {
+		l.Step.Loose = true
 	}
 }
 

@@ -21,6 +21,10 @@ const maxLapsed = 1_000
 
 // Ledger tracks held events, parked messages and stamp gates.
 type Ledger struct {
+	// Lenient says that the client need not wait for its login, as one that
+	// knows its player beforehand does not; Unsequenced, nor for an event's turn.
+	Lenient, Unsequenced bool
+
 	Now    time.Duration
 	Player wire.GUID
 	// Described says that a PlayerDescription was handled.
@@ -93,6 +97,11 @@ func (l *Ledger) Object(g wire.GUID) *Object { return l.objects.Get(g) }
 
 // Held returns the number of game events that wait.
 func (l *Ledger) Held() int { return l.held }
+
+// Ahead reports whether the client may have handled messages that still wait here.
+func (l *Ledger) Ahead() bool {
+	return l.Lenient && (l.held > 0 || len(l.early) > 0) && (l.Unsequenced || l.objects.Get(l.Player) == nil)
+}
 
 // Advance lets time pass.
 func (l *Ledger) Advance(length time.Duration) {

@@ -15,6 +15,8 @@ type Step struct {
 	// client must not change, but for the stamps that an Effect allows.
 	Active  bool
 	Refusal Refusal
+	// Loose says that the client may have handled other messages than these, so that nothing can be judged.
+	Loose bool
 	// Advanced says that time passed, Ended that a session did.
 	Advanced, Ended bool
 	// Relisted says that a PlayerDescription may have set any triple.
@@ -110,6 +112,7 @@ func (s *Step) clear() {
 	}
 	s.deferred, s.doubted = s.deferred[:0], s.doubted[:0]
 	s.Last, s.Refusal, s.Head, s.Moves, s.Accepted = trace.Arrival{}, NotRefused, 0, s.Moves[:0], s.Accepted[:0]
+	s.Loose = false
 	s.Active, s.Advanced, s.Ended, s.Relisted, s.Failed, s.PlayerDeleted = false, false, false, false, false, false
 }
 

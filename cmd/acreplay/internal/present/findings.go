@@ -14,6 +14,8 @@ type Finding struct {
 	invariants.Finding
 	// Known says that the user listed its cause, so it fails nothing.
 	Known bool
+	// Strict says that even as a warning it fails the run.
+	Strict bool
 	// Reproduce is a command that gives the finding again, or empty.
 	Reproduce string
 }
@@ -37,10 +39,13 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 // Findings is all that one run found.
 type Findings []Finding
 
-// Failed reports whether there is an error that is not known.
-func (fs Findings) Failed() bool {
-	return slices.ContainsFunc(fs, func(f Finding) bool { return f.Level == invariants.Error && !f.Known })
+// Fails reports whether the finding fails a run.
+func (f Finding) Fails() bool {
+	return !f.Known && (f.Level == invariants.Error || f.Strict && f.Level == invariants.Warning)
 }
+
+// Failed reports whether any finding fails the run.
+func (fs Findings) Failed() bool { return slices.ContainsFunc(fs, Finding.Fails) }
 
 // Verdict sums the findings up: "ok", "ok: 1 known", "FAIL: 2 errors, 1 warning".
 func (fs Findings) Verdict() string {
@@ -95,7 +100,7 @@ func (p *Printer) Finding(f Finding) {
 	}
 	p.Linef("%s (%s)", head, blame(f.Fault))
 	p.Linef("  %s", f.Message)
-	if f.Level == invariants.Error && !f.Known {
+	if f.Fails() {
 		p.rule(f.Rule)
 	}
 	p.Linef("  cause:     %s", f.Cause)

@@ -10,14 +10,14 @@ import (
 
 // Replay is the result of replaying one log.
 type Replay struct {
-	Log         string   `json:"log"`
-	MessagesIn  int      `json:"messages_in"`
-	MessagesOut int      `json:"messages_out"`
-	Assumed     int      `json:"assumed"`
-	Duration    float64  `json:"duration"`
-	Hash        string   `json:"hash"`
-	Skipped     []string `json:"skipped,omitempty"`
-	Findings    Findings `json:"findings"`
+	Log         string  `json:"log"`
+	MessagesIn  int     `json:"messages_in"`
+	MessagesOut int     `json:"messages_out"`
+	Assumed     int     `json:"assumed"`
+	Duration    float64 `json:"duration"`
+	Hash        string  `json:"hash"`
+	Coverage
+	Findings Findings `json:"findings"`
 	// Drift is nil if the log has no poses to measure it at.
 	Drift *invariants.Drift `json:"drift,omitempty"`
 	// Error says why the log could not be replayed.
@@ -30,9 +30,7 @@ func (p *Printer) Replay(r *Replay) {
 	if r.Assumed > 0 {
 		p.Linef("The log has no login: %s assumed in its place, from what the log shows later.", Count(r.Assumed, "message"))
 	}
-	if len(r.Skipped) > 0 {
-		p.Linef("The client reports too little for these rules: %s.", strings.Join(r.Skipped, ", "))
-	}
+	p.Coverage(r.Coverage)
 	if r.Drift != nil {
 		p.drift("the player", &r.Drift.Player)
 		p.drift("other objects", &r.Drift.Others)

@@ -20,6 +20,7 @@ type Search struct {
 	Logs        int      `json:"logs"`
 	Interrupted bool     `json:"interrupted,omitempty"`
 	Findings    Findings `json:"findings"`
+	Coverage
 	// Unreached lists the situations that no generated session came to. It is nil for a search of logs.
 	Unreached []string `json:"unreached,omitzero"`
 }
@@ -34,6 +35,7 @@ func (p *Printer) Search(s *Search) {
 	if s.Interrupted {
 		p.Linef("The search was interrupted.")
 	}
+	p.Coverage(s.Coverage)
 	var races Findings
 	for _, f := range s.Findings {
 		if f.Rule == "race" && f.Level == invariants.Info {

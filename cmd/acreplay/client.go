@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+func newClient() *cobra.Command {
+	var bugs []string
+	var plain bool
+	cmd := &cobra.Command{
+		Use:   "client",
+		Short: "Be the core, speaking the client protocol on stdin and stdout",
+		Long: `Client reads one JSON request a line from stdin and answers each on stdout, as
+an adapter for your own client must. Use it to see what a correct answer looks
+like, or to drive the core from another language.`,
+		Example: `  acreplay client < requests.jsonl
+  acreplay fuzz --client "acreplay client --plain --bug stale-wielder"`,
+		Args: exactly(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			core, err := sim.New(sim.Config{Bugs: bugs})
+			if err != nil {
+				return err
+			}
+			return replay.ServeClient(core, plain, cmd.InOrStdin(), cmd.OutOrStdout())
+		},
+	}
+	addBugFlag(cmd, &bugs)
+	cmd.Flags().BoolVar(&plain, "plain", false, "offer no input, capability or optional report, as a first adapter would")
+	return cmd
+}

@@ -1,0 +1,201 @@
+// Package child runs a program that answers each line on its standard input
+// with one on its standard output, and sees to it that it does not outlive us.
+package child
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// grace is how long a program has to exit by itself once its input has ended.
+const grace = 500 * time.Millisecond
+
+// The ways in which a program fails to answer.
+var (
+	ErrExited  = errors.New("it exited")
+	ErrSilent  = errors.New("it gave no answer")
+	ErrTooLong = errors.New("its answer has no end")
+)
+
+// Process is a running program. It is not safe for concurrent use.
+type Process struct {
+	cmd    *exec.Cmd
+	stdin  io.WriteCloser
+	stderr tail
+	// chunks carries the program's output, and closes at its end; spare takes the buffers back.
+	chunks, spare chan []byte
+	// exited closes once the program has been waited for; closing, when we are done with it.
+	exited, closing chan struct{}
+	killAll         func()
+	// unread holds output that has come and is not yet part of a line; taken is the length of the last line.
+	unread []byte
+	taken  int
+	// written is closed once the last request has been written, or could not be.
+	written chan struct{}
+}
+
+// Start runs a program, with no shell.
+func Start(argv []string) (*Process, error) {
+	p := &Process{
+		cmd:    exec.Command(argv[0], argv[1:]...),
+		chunks: make(chan []byte, 1), spare: make(chan []byte, 2),
+		exited: make(chan struct{}), closing: make(chan struct{}),
+	}
+	// Our own pipe, since Wait would close the library's before all was read.
+	stdout, into, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer into.Close()
+	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = into, &p.stderr, grace
+	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
+		err = p.launch()
+	}
+	if err != nil {
+		return nil, errors.Join(err, stdout.Close())
+	}
+	go p.read(stdout)
+	return p, nil
+}
+
+func (p *Process) read(stdout io.ReadCloser) {
+	defer close(p.chunks)
+	defer stdout.Close()
+	for {
+		var buffer []byte
+		select {
+		case buffer = <-p.spare:
+		default:
+			buffer = make([]byte, 64<<10)
+		}
+		n, err := stdout.Read(buffer[:cap(buffer)])
+		select {
+		case p.chunks <- buffer[:n]:
+		case <-p.closing:
+			return
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// Ask writes a request while it reads the answer, so that no pipe fills. The
+// answer is valid until the next call, and request must be left alone till then.
+func (p *Process) Ask(request []byte, patience time.Duration, limit int) ([]byte, error) {
+	written := make(chan struct{})
+	p.written = written
+	go func() {
+		defer close(written)
+		_, _ = p.stdin.Write(request) // a program that does not read fails to answer
+	}()
+	deadline := time.NewTimer(patience)
+	defer deadline.Stop()
+	line, err := p.line(deadline.C, limit)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-written:
+	case <-deadline.C:
+		// It spoke before it had read the request, so this line is no answer; the caller will see that.
+	}
+	return line, nil
+}
+
+// line returns the next line that is not blank.
+func (p *Process) line(deadline <-chan time.Time, limit int) ([]byte, error) {
+	exited := p.exited
+	for searched := 0; ; {
+		p.unread, p.taken = p.unread[:copy(p.unread, p.unread[p.taken:])], 0
+		if end := bytes.IndexByte(p.unread[searched:], '\n'); end >= 0 {
+			p.taken, searched = searched+end+1, 0
+			if line := bytes.TrimSpace(bytes.TrimPrefix(p.unread[:p.taken], []byte("\uFEFF"))); len(line) > 0 {
+				return line, nil
+			}
+			continue
+		}
+		if searched = len(p.unread); searched > limit {
+			return nil, ErrTooLong
+		}
+		select {
+		case chunk, open := <-p.chunks:
+			if !open {
+				return nil, ErrExited
+			}
+			p.unread = append(p.unread, chunk...)
+			select {
+			case p.spare <- chunk:
+			default:
+			}
+		case <-exited:
+			// Its own children may hold the pipe open.
+			p.killAll()
+			exited = nil
+		case <-deadline:
+			return nil, ErrSilent
+		}
+	}
+}
+
+// Partial returns the output that has come since the last whole line.
+func (p *Process) Partial() []byte { return p.unread[p.taken:] }
+
+// AnswersAtExit ends the program's input, and reports whether an answer then comes.
+func (p *Process) AnswersAtExit(limit int) bool {
+	_ = p.stdin.Close() // it may have gone already
+	_, err := p.line(time.After(grace), limit)
+	return err == nil
+}
+
+// Stop ends the program and all that it started: at once, or if patient after
+// it has had the chance to exit. It returns how the program ended.
+func (p *Process) Stop(patient bool) string {
+	_ = p.stdin.Close() // it may have gone already
+	if patient {
+		select {
+		case <-p.exited:
+		case <-time.After(grace):
+		}
+	}
+	p.killAll()
+	<-p.exited
+	select {
+	case <-p.closing:
+	default:
+		close(p.closing)
+	}
+	if p.written != nil {
+		<-p.written
+	}
+	return fmt.Sprint(p.cmd.ProcessState)
+}
+
+// Stderr returns the end of what the program wrote to its standard error.
+func (p *Process) Stderr() []byte {
+	p.stderr.mu.Lock()
+	defer p.stderr.mu.Unlock()
+	return bytes.Clone(p.stderr.text)
+}
+
+// tailSize is how much of a program's standard error is kept.
+const tailSize = 4 << 10
+
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data[max(0, len(data)-tailSize):]...)
+	t.text = t.text[:copy(t.text, t.text[max(0, len(t.text)-tailSize):])]
+	return len(data), nil
+}
