@@ -44,6 +44,17 @@ type Process interface {
 // StartClient runs a program and greets it. argv is its name and arguments;
 // no shell reads them. The result is also a sim.Saver if its hello says so.
 func StartClient(argv []string, o ClientOptions) (Process, error) {
+	p, err := startProcess(argv, o)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.greeting.Saves:
+		return savingProcess{p}, nil
+	}
+	return p, nil
+}
+
+func startProcess(argv []string, o ClientOptions) (*process, error) {
 	if len(argv) == 0 {
 		return nil, errors.New("the client's command is empty")
 	}
@@ -52,9 +63,7 @@ func StartClient(argv []string, o ClientOptions) (Process, error) {
 	if err := p.start(); err != nil {
 		return nil, err
 	}
-	if p.answers.Reports = p.greeting.Reports; p.greeting.Saves {
-		return savingProcess{p}, nil
-	}
+	p.answers.Reports, p.answers.Unordered = p.greeting.Reports, p.greeting.Unordered
 	return p, nil
 }
 
@@ -103,7 +112,12 @@ func (p *process) Close() error {
 	return nil
 }
 
+// start runs and greets the program, unless it is running.
 func (p *process) start() (err error) {
+	if p.child != nil {
+		return nil
+	}
+	p.leftover = ""
 	if p.child, err = child.Start(p.argv); err != nil {
 		return cannotStart(p.argv[0], err)
 	}
@@ -122,10 +136,8 @@ func (p *process) start() (err error) {
 
 // Run cuts the steps into requests. After a failure the next steps must begin with a reset.
 func (p *process) Run(steps []sim.Step, report func(*sim.Report)) error {
-	if p.child == nil {
-		if err := p.start(); err != nil {
-			return err
-		}
+	if err := p.start(); err != nil {
+		return err
 	}
 	resets := len(steps) > 0 && steps[0].Kind == sim.StepReset
 	if p.answers.Begin(resets); resets && p.careful > 0 {
@@ -134,23 +146,31 @@ func (p *process) Run(steps []sim.Step, report func(*sim.Report)) error {
 	for from := 0; from < len(steps); {
 		to, states := p.cut(steps, from)
 		p.request = protocol.AppendRun(p.request[:0], steps[from:to], p.greeting.ChangesOnly)
-		line, err := p.ask(p.request)
-		if err == nil {
-			p.states = max(1, min(4*p.states, states*answerGoal/len(line), batchSteps))
-			if err = p.answers.Read(line, steps, from, to, p.vet(steps, report)); err != nil {
-				err = badAnswer(line, err)
-			}
-			p.answered = true
-		}
-		if err == nil && p.leftover != "" {
-			err = fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover)
-		}
+		size, err := p.send(steps, from, to, report)
 		if err != nil {
-			return p.fail(err, steps[from:to])
+			return err
 		}
-		from = to
+		from, p.states = to, max(1, min(4*p.states, states*answerGoal/size, batchSteps))
 	}
 	return nil
+}
+
+// send asks p.request, which spells steps[from:to], and returns the size of the answer.
+func (p *process) send(steps []sim.Step, from, to int, report func(*sim.Report)) (int, error) {
+	line, err := p.ask(p.request)
+	if err == nil {
+		if err = p.answers.Read(line, steps, from, to, p.vet(steps, report)); err != nil {
+			err = badAnswer(line, err)
+		}
+		p.answered = true
+	}
+	if err == nil && p.leftover != "" {
+		err = fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover)
+	}
+	if err != nil {
+		return 0, p.fail(err, steps[from:to])
+	}
+	return len(line), nil
 }
 
 // cut returns the end of the request that starts at from, and the states that it asks for.
@@ -203,7 +223,7 @@ func (p savingProcess) Restore(saved []byte) error {
 
 func (p *process) exchange(request savedJSON) (answer savedJSON, err error) {
 	text, err := json.Marshal(request)
-	if err == nil && p.child == nil {
+	if err == nil {
 		err = p.start()
 	}
 	if err != nil {

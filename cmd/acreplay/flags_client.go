@@ -26,10 +26,15 @@ type clientFlags struct {
 }
 
 func (f *clientFlags) register(cmd *cobra.Command) {
+	f.registerProgram(cmd)
+	cmd.Flags().Var(&f.player, "player", "the player, for a log whose messages do not tell")
+}
+
+// registerProgram is for a command that takes no log.
+func (f *clientFlags) registerProgram(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.command, "client", "", "test the program that `command` starts, in place of the core (no shell is run)")
 	cmd.Flags().Var(&f.timeout, "client-timeout", "how long that program may take to answer (default 10s)")
 	addBugFlag(cmd, &f.bugs)
-	cmd.Flags().Var(&f.player, "player", "the player, for a log whose messages do not tell")
 }
 
 func addBugFlag(cmd *cobra.Command, bugs *[]string) {
@@ -47,6 +52,15 @@ func (f *clientFlags) newClient() (sim.Client, error) {
 	if f.command == "" {
 		return newCore(f.bugs...)
 	}
+	argv, err := f.argv()
+	if err != nil {
+		return nil, err
+	}
+	return startClient(argv, f.options())
+}
+
+// argv returns the words of --client.
+func (f *clientFlags) argv() ([]string, error) {
 	if len(f.bugs) > 0 {
 		return nil, errors.New(`--bug plants a bug in the core, which --client replaces: for both, write --client "acreplay client --bug NAME"`)
 	}
@@ -54,7 +68,11 @@ func (f *clientFlags) newClient() (sim.Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--client %s: %w", f.command, err)
 	}
-	return startClient(argv, replay.ClientOptions{Timeout: f.timeout.value})
+	return argv, nil
+}
+
+func (f *clientFlags) options() replay.ClientOptions {
+	return replay.ClientOptions{Timeout: f.timeout.value}
 }
 
 // shared returns the same client on every call. Each log resets it.
@@ -84,6 +102,9 @@ func (f *clientFlags) words() []string {
 	var words []string
 	if f.command != "" {
 		words = append(words, "--client", f.command)
+	}
+	if f.timeout.set {
+		words = append(words, "--client-timeout", f.timeout.String())
 	}
 	for _, bug := range f.bugs {
 		words = append(words, "--bug", bug)

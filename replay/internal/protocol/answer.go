@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,8 +23,9 @@ func (e *RefusalError) Error() string {
 
 // Answers turns a client's answers into reports.
 type Answers struct {
-	// Reports is what the client said that it fills in.
-	Reports sim.Fields
+	// Reports is what the client said that it fills in. The parts that are
+	// Unordered get sorted, since their order may differ from run to run.
+	Reports, Unordered sim.Fields
 
 	state  stateReader
 	states []jx.Raw
@@ -57,6 +59,7 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 		if r.Step, err = a.state.place(steps[:to], from, next); err != nil {
 			return fmt.Errorf("state %d: %w", i, err)
 		}
+		sortUnordered(r, a.Unordered)
 		if next = r.Step; steps[next].Kind == sim.StepState {
 			next++
 		}
@@ -75,6 +78,20 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 		return fmt.Errorf(`"states" has %d entries, but there were %d state steps: append one state for each`, len(a.states), countStates(steps[from:to]))
 	}
 	return nil
+}
+
+func sortUnordered(r *sim.Report, parts sim.Fields) {
+	if parts.Has(sim.FieldEquipment) {
+		slices.SortFunc(r.Equipment, func(a, b sim.Placement) int {
+			return cmp.Or(cmp.Compare(a.Item, b.Item), cmp.Compare(a.Location, b.Location))
+		})
+	}
+	if parts.Has(sim.FieldLists) {
+		for _, l := range r.Lists {
+			slices.Sort(l.Items)
+			slices.Sort(l.Packs)
+		}
+	}
 }
 
 func countStates(steps []sim.Step) int {

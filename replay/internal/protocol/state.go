@@ -13,8 +13,8 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// objectFields are those that are not judged when their key is absent or null.
-const objectFields = Plain &^ (sim.FieldLists | sim.FieldEquipment | sim.FieldRequest)
+// ObjectFields are those that are not judged when their key is absent or null.
+const ObjectFields = Plain &^ (sim.FieldLists | sim.FieldEquipment | sim.FieldRequest)
 
 // stateReader reads one state after another into the same report.
 type stateReader struct {
@@ -164,7 +164,7 @@ func byGUID(d *jx.Decoder, read func(*jx.Decoder, sim.GUID) error) error {
 }
 
 func (s *stateReader) object(d *jx.Decoder, g sim.GUID) error {
-	s.report.Objects = append(s.report.Objects, sim.Object{GUID: g, Missing: objectFields})
+	s.report.Objects = append(s.report.Objects, sim.Object{GUID: g, Missing: ObjectFields})
 	o := &s.report.Objects[len(s.report.Objects)-1]
 	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		field := sim.ParseField(string(key))

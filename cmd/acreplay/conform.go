@@ -1,0 +1,170 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+)
+
+type conformCommand struct {
+	*app
+	client clientFlags
+	known  knownFlags
+	junit  junitFlag
+	asJSON bool
+}
+
+// conformRow is one line of the table.
+type conformRow struct {
+	Subject string `json:"subject"`
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	// Result is pass, warn, fail, known or skipped, and Reason says why unless it is pass.
+	Result    string           `json:"result"`
+	Reason    string           `json:"reason,omitempty"`
+	Reproduce string           `json:"reproduce,omitempty"`
+	Findings  present.Findings `json:"findings"`
+}
+
+func newConform(a *app) *cobra.Command {
+	c := &conformCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "conform --client CMD [CHECK-or-SUBJECT...]",
+		Short: "Check a client against the protocol and the built-in scenarios",
+		Long: `Conform checks that a program speaks the client protocol, and then plays it the
+built-in scenarios, subject by subject. Work down the table: each failure has a
+reason and a command that shows it again. A scenario that needs more than the
+client's hello offers is skipped, and its line says what to add.`,
+		Example: `  acreplay conform --client ./adapter
+  acreplay conform --client "dotnet Adapter.dll" protocol inventory
+  acreplay conform --client ./adapter --known known.txt --junit conform.xml`,
+		RunE: c.run,
+	}
+	c.client.registerProgram(cmd)
+	c.known.register(cmd)
+	c.junit.register(cmd)
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
+	suite, err := conform.Select(names)
+	if err != nil {
+		return err
+	}
+	if err := c.known.load(); err != nil {
+		return err
+	}
+	argv, err := c.argv(cmd)
+	if err != nil {
+		return err
+	}
+	watchSignals()
+	report, err := suite.Run(argv, c.client.options())
+	if err != nil {
+		return err
+	}
+	rows, all, counts := []conformRow{}, present.Findings{}, map[string]int{"pass": 0, "warn": 0, "fail": 0, "known": 0, "skipped": 0}
+	for _, check := range report.Checks {
+		row := c.row(check)
+		rows, all = append(rows, row), append(all, row.Findings...)
+		counts[row.Result]++
+	}
+	c.judge(all)
+	c.known.save(c.app)
+	c.junit.save(c.app, "conform", junitConform(rows))
+	if c.asJSON {
+		c.out.JSON(map[string]any{"client": report.Client, "checks": rows, "counts": counts, "findings": all})
+		return nil
+	}
+	c.printTable(rows)
+	verdict := map[bool]string{true: "FAIL", false: "ok"}[all.Failed()]
+	c.out.Linef("\n%s: %d passed, %d warned, %d failed, %d known, %d skipped (client %q)",
+		verdict, counts["pass"], counts["warn"], counts["fail"], counts["known"], counts["skipped"], report.Client)
+	return nil
+}
+
+// argv returns the program to check. With --bug alone that is this one, as a client.
+func (c *conformCommand) argv(cmd *cobra.Command) ([]string, error) {
+	switch {
+	case c.client.command != "":
+		return c.client.argv()
+	case len(c.client.bugs) == 0:
+		return nil, usageError(cmd, errors.New("--client is missing"))
+	}
+	if _, err := newCore(c.client.bugs...); err != nil {
+		return nil, err
+	}
+	self, err := os.Executable()
+	return []string{self, "client", "--bug", strings.Join(c.client.bugs, ",")}, err
+}
+
+func (c *conformCommand) row(check conform.Check) conformRow {
+	row := conformRow{Subject: check.Subject, Name: check.Name, Title: check.Title, Result: "pass", Findings: c.known.mark(check.Findings)}
+	if check.Skipped != "" {
+		row.Result, row.Reason = "skipped", check.Skipped
+	}
+	if len(row.Findings) == 0 {
+		return row
+	}
+	if row.Reproduce = c.client.replayCommand(scenarioPrefix + check.Name); check.Subject == conform.Protocol {
+		row.Reproduce = present.Command(append([]string{"acreplay", "conform", check.Name}, c.client.words()...)...)
+	}
+	for i := range row.Findings {
+		row.Findings[i].Reproduce = row.Reproduce
+	}
+	// The worst come first.
+	worst := row.Findings[max(0, slices.IndexFunc(row.Findings, func(f present.Finding) bool { return !f.Known }))]
+	switch row.Reason = worst.Message; {
+	case worst.Known:
+		row.Result, row.Reason = "known", worst.Cause
+	case worst.Fails():
+		row.Result = "fail"
+	default:
+		row.Result = "warn"
+	}
+	return row
+}
+
+func (c *conformCommand) printTable(rows []conformRow) {
+	const indent = "           "
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row.Name))
+	}
+	for i, row := range rows {
+		if i == 0 || row.Subject != rows[i-1].Subject {
+			c.out.Linef("%s", row.Subject)
+		}
+		head := fmt.Sprintf("  %-7s  %-*s", strings.Replace(row.Result, "fail", "FAIL", 1), width, row.Name)
+		switch row.Result {
+		case "pass":
+			c.out.Linef("%s  %s", head, row.Title)
+		case "skipped", "known":
+			c.out.Linef("%s  %s", head, row.Reason)
+		default:
+			c.out.Linef("%s  %s", head, row.Title)
+			c.out.Linef("%s%s", indent, strings.ReplaceAll(row.Reason, "\n", "\n"+indent))
+			c.out.Linef("%sreproduce: %s", indent, row.Reproduce)
+		}
+	}
+}
+
+// junitConform makes one test of each row.
+func junitConform(rows []conformRow) []junit.Case {
+	cases := make([]junit.Case, len(rows))
+	for i, row := range rows {
+		if cases[i] = junitCase(row.Subject+"/"+row.Name, row.Findings); row.Result == "skipped" {
+			cases[i].Skipped = &junit.Problem{Message: row.Reason}
+		}
+	}
+	return cases
+}

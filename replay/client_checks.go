@@ -1,0 +1,192 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/acreplay/acreplay/replay/internal/protocol"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// largeRequest is the size of the largest request that a probe sends: many times what a pipe holds.
+const largeRequest = 1 << 20
+
+// ProtocolCheck is one thing that the protocol asks of a client.
+type ProtocolCheck struct {
+	// Name is stable, and Title says what must hold.
+	Name, Title string
+	// Capability is the key of hello that it tests, or "" if it is for every client.
+	Capability string
+	// Advice says that a client which fails it still works. Basic says that
+	// nothing else can be judged on such a client.
+	Advice, Basic bool
+
+	run func(*Probe) error
+}
+
+// ProtocolChecks lists the checks, the most basic first.
+func ProtocolChecks() []ProtocolCheck {
+	return []ProtocolCheck{
+		{Name: "reports", Title: "Every name in hello's reports has a meaning", Advice: true, run: (*Probe).checkNames},
+		{Name: "states", Title: "Each state step gets one state, and no other step does", Basic: true, run: (*Probe).checkStates},
+		{Name: "reset", Title: "Nothing is known after a reset", Basic: true, run: (*Probe).checkReset},
+		{Name: "repeatable", Title: "The same steps give the same states", Basic: true, run: (*Probe).checkRepeatable},
+		{Name: "filled-in", Title: "States hold what hello's reports promise", Advice: true, run: (*Probe).checkFilledIn},
+		{Name: "unknown-steps", Title: "Unknown steps and keys are ignored", run: (*Probe).checkUnknown},
+		{Name: "empty-request", Title: "A request with no steps is answered", run: (*Probe).checkEmpty},
+		{Name: "split-request", Title: "It makes no difference where a request ends", run: (*Probe).checkSplit},
+		{Name: "large-request", Title: "A request of 1 MiB is answered", run: (*Probe).checkLarge},
+		{Name: "changes", Title: "Changes add up to the whole state", Capability: "changes", run: (*Probe).checkChanges},
+		{Name: "idles", Title: "An idle step does what its frames would", Capability: "idles", run: (*Probe).checkIdles},
+		{Name: "saves", Title: "A restored client goes on as the saved one did", Capability: "saves", run: (*Probe).checkSaves},
+	}
+}
+
+func (p *Probe) checkNames() error {
+	if unknown := p.process.greeting.Unknown; len(unknown) > 0 {
+		return fmt.Errorf("hello reports %.40q, which mean nothing here: the names are %v", unknown[:min(len(unknown), 8)], ^sim.Fields(0))
+	}
+	return nil
+}
+
+func (p *Probe) checkStates() error {
+	state := sim.Step{Kind: sim.StepState}
+	_, err := p.transcribe([]sim.Step{
+		{Kind: sim.StepReset}, state, {Kind: sim.StepAdvance, Length: probeFrame}, {Kind: sim.StepEndFrame}, state, state,
+	}, manner{})
+	return err
+}
+
+// checkReset leaves the judging to the process, which vets every state that follows a reset.
+func (p *Probe) checkReset() error {
+	return p.eachStory(func(s *story) error {
+		_, err := p.transcribe(slices.Concat(s.steps, []sim.Step{{Kind: sim.StepReset}, {Kind: sim.StepState}}), manner{})
+		return err
+	})
+}
+
+func (p *Probe) checkRepeatable() error {
+	if err := p.process.Close(); err != nil { // the comparison needs a program that has played nothing
+		return err
+	}
+	var logs []*Log
+	for _, s := range p.stories {
+		if !s.fatal {
+			logs = append(logs, s.log)
+		}
+	}
+	return CheckRepeatable(p.process, func() (sim.Client, error) { return StartClient(p.process.argv, p.process.options) }, logs...)
+}
+
+func (p *Probe) checkFilledIn() error {
+	never := p.process.greeting.Reports & protocol.Plain
+	err := p.eachStory(func(s *story) error {
+		never &^= s.whole.filled
+		return nil
+	})
+	if err == nil && never != 0 && never&sim.FieldStamps != sim.FieldStamps {
+		never &^= sim.FieldStamps // a client may keep only some stamps
+	}
+	if err == nil && never != 0 {
+		err = fmt.Errorf("hello reports %v, but no state has a value for that, so it is never judged: check the spelling of the keys", never)
+	}
+	return err
+}
+
+func (p *Probe) checkUnknown() error {
+	later := strings.NewReplacer(
+		`{"op":"run",`, `{"op":"run","from_a_later_version":{"steps":[]},`,
+		`{"end_frame":true`, `{"end_frame":true,"remark":"]}\"\u00e9"`,
+		`,{}`, `,{"from_a_later_version":[1.5e3,null,{"reset":true}]}`,
+	)
+	return p.eachStory(func(s *story) error {
+		steps := slices.Insert(slices.Clone(s.steps), len(s.steps)-1, sim.Step{})
+		return p.matches(s.whole, steps, manner{edit: later}, "with an unknown step and unknown keys added")
+	})
+}
+
+func (p *Probe) checkEmpty() error {
+	_, err := p.transcribe(nil, manner{})
+	return err
+}
+
+func (p *Probe) checkSplit() error {
+	const piece = 7 // no multiple of a frame's steps, so requests end everywhere
+	return p.eachStory(func(s *story) error {
+		return p.matches(s.whole, s.steps, manner{piece: piece}, fmt.Sprintf("with %d steps to a request", piece))
+	})
+}
+
+func (p *Probe) checkLarge() error {
+	var steps []sim.Step
+	var want transcript
+	err := p.eachStory(func(s *story) error {
+		// Only the last state is asked for, to keep the answer small.
+		brief := append(slices.DeleteFunc(slices.Clone(s.steps), func(s sim.Step) bool { return s.Kind == sim.StepState }), sim.Step{Kind: sim.StepState})
+		steps, want.states = append(steps, brief...), append(want.states, s.whole.states[len(s.whole.states)-1])
+		want.sent = append(want.sent, s.whole.sent...)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	times := largeRequest/len(protocol.AppendRun(nil, steps, false)) + 1
+	want.states, want.sent = slices.Repeat(want.states, times), slices.Repeat(want.sent, times)
+	return p.matches(want, slices.Repeat(steps, times), manner{}, "with many sessions in one request")
+}
+
+func (p *Probe) checkChanges() error {
+	return p.eachStory(func(s *story) error {
+		return p.matches(s.whole, s.steps, manner{changes: true}, "with its changes added up")
+	})
+}
+
+func (p *Probe) checkIdles() error {
+	hello := p.Hello()
+	return p.eachStory(func(s *story) error {
+		// The last step outlasts every timer.
+		idling := append(stepsOf(s.log, hello), sim.Step{Kind: sim.StepIdle, Length: probeFrame, Frames: 700}, sim.Step{Kind: sim.StepState})
+		var framed []sim.Step
+		for _, step := range idling {
+			if step.Kind != sim.StepIdle {
+				framed = append(framed, step)
+				continue
+			}
+			framed = append(framed, slices.Repeat([]sim.Step{{Kind: sim.StepAdvance, Length: step.Length}, {Kind: sim.StepEndFrame}}, int(step.Frames))...)
+		}
+		want, err := p.transcribe(framed, manner{})
+		if err != nil {
+			return err
+		}
+		return p.matches(want, idling, manner{}, "with idle steps for its empty frames")
+	})
+}
+
+func (p *Probe) checkSaves() error {
+	saver := savingProcess{p.process}
+	return p.eachStory(func(s *story) error {
+		half := len(s.steps) / 2
+		half += slices.IndexFunc(s.steps[half:], func(s sim.Step) bool { return s.Kind == sim.StepState }) + 1
+		if _, err := p.transcribe(s.steps[:half], manner{}); err != nil {
+			return err
+		}
+		answer, err := p.process.exchange(savedJSON{Op: "save"})
+		if err != nil {
+			return err
+		}
+		if answer.Saved == nil || bytes.Equal(answer.Saved, []byte("null")) {
+			return errors.New(`its answer to save lacks "saved"`)
+		}
+		want, err := p.transcribe(s.steps[half:], manner{})
+		// Twice, since going on must leave what was saved as it is.
+		for i := 0; i < 2 && err == nil; i++ {
+			if err = saver.Restore(answer.Saved); err == nil {
+				err = p.matches(want, s.steps[half:], manner{}, "after a restore")
+			}
+		}
+		return err
+	})
+}
