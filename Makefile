@@ -1,7 +1,7 @@
 GO ?= go
 GOLANGCI_LINT_VERSION := 2.15.0
 
-.PHONY: build demo test race determinism bugs soak lint
+.PHONY: rust build demo test race determinism bugs soak protocol lint
 
 build:
 	$(GO) build -o bin/ ./cmd/acreplay
@@ -27,8 +27,16 @@ bugs:
 soak:
 	$(GO) run ./internal/bench soak -cases bin/soak
 
+# What batching gains in the client protocol, and how soon a slow client's findings shrink.
+protocol:
+	$(GO) run ./internal/bench protocol
+
 lint:
 	@bin/golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_LINT_VERSION) ' || \
 		GOBIN='$(CURDIR)/bin' $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 	bin/golangci-lint run ./...
 	$(GO) vet ./...
+
+# Lints the Rust example, and tests it with and without its mistake.
+rust:
+	GO='$(GO)' .ci/rust
