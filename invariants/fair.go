@@ -8,33 +8,111 @@ import (
 )
 
 // A client other than the core is judged by whether its faults last. What it
-// first does wrong with an object makes that object a suspect, and a warning.
-// If the object is still wrong once the network is quiet, the warning becomes
-// an error: so a lasting fault is named by its cause, not by its symptoms.
+// first does wrong with an object is a warning, and makes that object a suspect
+// until it agrees with the core again. All else that goes wrong with it meanwhile
+// is put down to that fault, which becomes an error if the object is still wrong
+// once the network is quiet: so a lasting fault is named by its cause, not by its
+// symptoms, and one that heals hides nothing that comes later.
 
-// suspect is an object's first fault.
-type suspect struct {
+// suspect holds an object's open faults, one for each of its sides.
+type suspect [len(sides)]fault
+
+// fault is the first thing that went wrong with one side of an object.
+type fault struct {
 	Finding
+	open bool
+	// wrong holds the aspects that differed from the core when last compared.
+	wrong aspects
+	// compared is false until the end of the step that opened it.
+	compared bool
 	// ruleBroken is false for a mere difference from the core.
 	ruleBroken bool
+	// follows is set in place of Finding if a fault of that object led to this one.
+	follows sim.GUID
 }
 
-// accuse makes g a suspect, unless it is one.
+// accuse opens a fault in the step being judged.
 func (c *Checker) accuse(f Finding, ruleBroken bool) {
-	f.Level, f.Time, f.Count = Warning, c.Now(), 1
-	if !ruleBroken && c.isAdrift(f.GUID) {
-		return // it follows from the expiry, which has been noted
+	if e := c.ledger.Step.Effect(f.GUID); ruleBroken && e != nil && e.Fresh && c.twin.unheeded.Get(f.GUID) != nil {
+		return // it may have kept what retail forgets; the comparison with the core will tell
 	}
-	if s, added := c.suspects.Add(f.GUID); added {
-		*s = suspect{f, ruleBroken}
+	f.Level, f.Time, f.Count = Warning, c.Now(), 1
+	aspect := c.generalize(&f)
+	c.open(f.GUID, aspect, fault{Finding: f, ruleBroken: ruleBroken})
+}
+
+func (c *Checker) open(g sim.GUID, aspect aspects, f fault) {
+	s, added := c.suspects.Add(g)
+	if added {
+		*s = suspect{}
+	}
+	f.open, f.wrong = true, aspect
+	s[aspect.side()] = f
+	c.twin.changed.Add(g)
+}
+
+// review takes the aspects in which g now differs from the core. It closes the
+// faults that have healed, and returns the aspects that no fault explains.
+func (c *Checker) review(g sim.GUID, wrong aspects) (unexplained aspects) {
+	s := c.suspects.Get(g)
+	if s == nil {
+		return wrong
+	}
+	unexplained = wrong
+	for side := range s {
+		f := &s[side]
+		if !f.open {
+			continue
+		}
+		// What parts in a fault's own step is its doing, and so is all else where the object's very existence is at stake.
+		reach := sides[side]
+		if !f.compared || (f.wrong|wrong)&aspectKnown != 0 {
+			reach = wrong
+		}
+		if f.compared && f.wrong&wrong == 0 && (f.wrong|wrong)&aspectKnown == 0 || wrong&reach == 0 {
+			c.close(f)
+			continue
+		}
+		f.wrong, f.compared = wrong&(reach|f.wrong), true
+		unexplained &^= f.wrong
+	}
+	if !s[0].open && !s[1].open {
+		c.suspects.Delete(g)
+	}
+	return unexplained
+}
+
+func (c *Checker) close(f *fault) {
+	if f.open = false; f.follows == 0 {
+		c.findings = append(c.findings, f.Finding)
+	}
+	if f.wrong&(aspectPlace|aspectMotion|aspectVelocity) != 0 {
+		c.twin.misplaced.Add(f.GUID)
 	}
 }
 
-// differ records a difference from the core.
-func (c *Checker) differ(g sim.GUID, field, format string, args ...any) {
-	if c.suspects.Get(g) == nil && c.aside.Get(g) == nil {
-		c.accuse(c.blameStep("differs-from-core", g, field, fmt.Sprintf(format, args...)), false)
+// faultOf returns g's open fault, that of the aspect's side if there are two, or nil.
+func (c *Checker) faultOf(g sim.GUID, aspect aspects) *fault {
+	if s := c.suspects.Get(g); s != nil {
+		for _, side := range [...]int{aspect.side(), 1 - aspect.side()} {
+			if s[side].open {
+				return &s[side]
+			}
+		}
 	}
+	return nil
+}
+
+// faultIn returns g's open fault if it touches any of the aspects, or nil.
+func (c *Checker) faultIn(g sim.GUID, touched aspects) *fault {
+	if s := c.suspects.Get(g); s != nil {
+		for side := range s {
+			if s[side].open && s[side].wrong&touched != 0 {
+				return &s[side]
+			}
+		}
+	}
+	return nil
 }
 
 // note records a difference that is nobody's fault.
@@ -44,14 +122,46 @@ func (c *Checker) note(rule string, g sim.GUID, field, format string, args ...an
 
 // absorb takes a finding of the quiet state that an earlier one explains, and reports whether it did.
 func (c *Checker) absorb(f *Finding) bool {
-	if c.isAdrift(f.GUID) && f.Level != Info {
-		return true
+	_, field := splitCause(f.Cause)
+	aspect := aspectByName[field]
+	if field == "lists" && c.faultIn(f.GUID, sides[0]) == nil && c.listsReordered(f.GUID) {
+		return true // compareQuiet tells of it, as the lesser fault that it is
 	}
-	s := c.suspects.Get(f.GUID)
-	if s != nil && f.Level == Error && s.Level != Error {
-		s.Level, s.Message = Error, s.Message+"; and once the network is quiet, "+f.Message
+	first := c.faultOf(f.GUID, aspect)
+	if first == nil {
+		if c.isAdrift(f.GUID) || field == "origin" && c.twin.misplaced.Get(f.GUID) != nil {
+			return true
+		}
+		if first = c.faultAround(f, field); first == nil {
+			return isShared(f, field) && c.twin.adrift.Len() > 0 && c.twin.listsParted
+		}
 	}
-	return s != nil
+	if first.follows != 0 {
+		first = c.faultOf(first.follows, aspect)
+	}
+	if first != nil && first.follows == 0 && f.Level == Error && first.Level != Error {
+		first.Level, first.Message = Error, first.Message+"; and once the network is quiet, "+f.Message
+	}
+	return true
+}
+
+// isShared reports whether a finding of the quiet state concerns several items, and names just one.
+func isShared(f *Finding, field string) bool {
+	return field == "overlap" || f.Rule == "stack-totals" || f.Rule == "combat-ready"
+}
+
+// faultAround returns the open fault of another object that explains a finding of the quiet state, or nil.
+func (c *Checker) faultAround(f *Finding, field string) *fault {
+	candidates, touched := c.holders(f.GUID), aspectKnown|aspectOwner
+	if isShared(f, field) {
+		candidates, touched = c.suspects.Keys(), sides[0]
+	}
+	for _, g := range candidates {
+		if found := c.faultIn(g, touched); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // Conclude settles, after the checks of the quiet state, how much the
@@ -61,31 +171,44 @@ func (c *Checker) Conclude(x Excuses) {
 		return
 	}
 	c.compareQuiet(x)
+	for i := range c.findings {
+		excuseDifference(&c.findings[i], x)
+	}
 	if c.suspects.Len() == 0 {
 		return
 	}
 	lasting := Compare(c.State(), c.twin.mirror.State())
 	for g, s := range c.suspects.All() {
 		at := slices.IndexFunc(lasting, func(d Difference) bool { return d.GUID == g })
-		switch {
-		case s.Level == Error, s.ruleBroken && (at < 0 || c.isAdrift(g)):
-		case x.Reason(g) == "":
-			if s.ruleBroken {
-				s.Level, s.Message = Error, fmt.Sprintf("%s; and it ends up %s, but in the core %s", s.Message, lasting[at].A, lasting[at].B)
+		for side := range s {
+			switch f := &s[side]; {
+			case !f.open || f.Level != Warning:
+			case !f.ruleBroken:
+				excuseDifference(&f.Finding, x)
+			case at >= 0 && !c.isAdrift(g) && x.Reason(g) == "":
+				f.Level, f.Message = Error, fmt.Sprintf("%s; and it ends up %s, but in the core %s", f.Message, lasting[at].A, lasting[at].B)
 			}
-		case !s.ruleBroken:
-			// Retail itself goes wrong here, so to differ from it may be to do better.
-			s.Level, s.Fault, s.Cause = Info, NoFault, cause(s.Rule, "any", "race")
-			s.Message += "; that may be better than retail, since " + x.Reason(g)
 		}
 	}
 }
 
-// suspicions returns the suspects' findings.
+// excuseDifference makes information of a difference from the core where retail itself goes wrong.
+func excuseDifference(f *Finding, x Excuses) {
+	if f.Rule == "differs-from-core" && f.Level == Warning && x.Reason(f.GUID) != "" {
+		f.Level, f.Fault, f.Cause = Info, NoFault, cause(f.Rule, "any", "race")
+		f.Message += "; that may be better than retail, since " + x.Reason(f.GUID)
+	}
+}
+
+// suspicions returns the findings of the open faults.
 func (c *Checker) suspicions() []Finding {
 	var findings []Finding
 	for _, s := range c.suspects.Values() {
-		findings = append(findings, s.Finding)
+		for side := range s {
+			if f := &s[side]; f.open && f.follows == 0 {
+				findings = append(findings, f.Finding)
+			}
+		}
 	}
 	return findings
 }

@@ -36,11 +36,20 @@ func (p *Printer) Search(s *Search) {
 		p.Linef("The search was interrupted.")
 	}
 	p.Coverage(s.Coverage)
-	var races Findings
+	var races, others Findings
 	for _, f := range s.Findings {
 		if f.Rule == "race" && f.Level == invariants.Info {
 			races = append(races, f)
 		} else {
+			others = append(others, f)
+		}
+	}
+	racesMax := listedMax
+	if len(others) > detailedMax {
+		p.compact(others)
+		racesMax = 1
+	} else {
+		for _, f := range others {
 			p.Linef("")
 			p.Finding(f)
 		}
@@ -49,9 +58,12 @@ func (p *Printer) Search(s *Search) {
 	lines := make([]string, len(races))
 	for i, f := range races {
 		lines[i] = fmt.Sprintf("%s, %s: %s", f.Cause, Count(f.Count, "time"), f.Message)
+		if len(others) > detailedMax {
+			lines[i] = clip(lines[i], lineWidth-2)
+		}
 	}
-	p.brief("Races, which a correct client loses too (the server's fault):", lines)
-	p.brief("Situations never reached:", s.Unreached)
+	p.brief("Races, which a correct client loses too (the server's fault):", lines, racesMax)
+	p.brief("Situations never reached:", s.Unreached, listedMax)
 	if len(s.Findings)+len(s.Unreached) > 0 {
 		p.Linef("")
 	}
@@ -62,15 +74,15 @@ func (p *Printer) Search(s *Search) {
 }
 
 // brief prints the first lines of a list, if it has any.
-func (p *Printer) brief(heading string, lines []string) {
+func (p *Printer) brief(heading string, lines []string, most int) {
 	if len(lines) == 0 {
 		return
 	}
 	p.Linef("\n%s", heading)
-	for _, line := range lines[:min(len(lines), listedMax)] {
+	for _, line := range lines[:min(len(lines), most)] {
 		p.Linef("  %s", line)
 	}
-	if len(lines) > listedMax {
-		p.Linef("  and %d more; --json lists all", len(lines)-listedMax)
+	if len(lines) > most {
+		p.Linef("  and %d more; --json lists all", len(lines)-most)
 	}
 }
