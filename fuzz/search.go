@@ -97,7 +97,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 	running := ctx
 	if c.Time > 0 {
 		var cancel context.CancelFunc
-		running, cancel = context.WithDeadline(ctx, s.started.Add(c.Time))
+		running, cancel = context.WithTimeout(ctx, c.Time) // a client that was slow to start, or hung, still gets its runs
 		defer cancel()
 	}
 	next := int64(0)

@@ -34,7 +34,7 @@ type ClientOptions struct {
 }
 
 // Process is a program that speaks the client protocol. It lives for many
-// runs, and is started anew after a crash or a hang.
+// runs, and is started anew when used after a crash, a hang or Close.
 type Process interface {
 	sim.Client
 	// Close ends the program and all that it started.
@@ -59,7 +59,7 @@ func startProcess(argv []string, o ClientOptions) (*process, error) {
 		return nil, errors.New("the client's command is empty")
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	p := &process{argv: argv, options: o, patience: o.Timeout, states: 64}
+	p := &process{argv: argv, options: o, pace: paceOf(argv), states: 64}
 	if err := p.start(); err != nil {
 		return nil, err
 	}
@@ -98,8 +98,7 @@ type process struct {
 	answered bool
 	// leftover is what a state showed right after a reset, if anything.
 	leftover string
-	// patience is the timeout in force, and slowest the longest that an answer has taken.
-	patience, slowest time.Duration
+	pace     *pace
 }
 
 func (p *process) Hello() sim.Hello { return p.greeting.Hello }
@@ -125,10 +124,12 @@ func (p *process) start() (err error) {
 	if err == nil {
 		if p.greeting, err = protocol.ParseGreeting(line); err != nil {
 			err = badAnswer(line, err)
+		} else {
+			err = p.hasRead()
 		}
 	}
 	if err != nil {
-		_, text := p.diagnose(err, p.options.Timeout)
+		_, text := p.diagnose(err)
 		return fmt.Errorf("%w: %s did not answer hello: %s", ErrProtocol, p.argv[0], text)
 	}
 	return nil
@@ -164,6 +165,9 @@ func (p *process) send(steps []sim.Step, from, to int, report func(*sim.Report))
 		}
 		p.answered = true
 	}
+	if err == nil {
+		err = p.hasRead()
+	}
 	if err == nil && p.leftover != "" {
 		err = fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover)
 	}
@@ -190,11 +194,18 @@ func isEvent(s *sim.Step) bool { return s.Message != nil || s.Input != nil }
 
 func (p *process) ask(request []byte) ([]byte, error) {
 	began := time.Now()
-	line, err := p.child.Ask(request, p.patience, protocol.MaxLine)
+	line, err := p.child.Ask(request, p.pace.patience(len(request), p.options.Timeout), protocol.MaxLine)
 	if err == nil {
-		p.slowest = max(p.slowest, time.Since(began))
+		p.pace.answered(len(request), time.Since(began))
 	}
 	return line, err
+}
+
+func (p *process) hasRead() error {
+	if !p.child.HasRead(p.options.Timeout) {
+		return errors.New("it answered before it had read the whole request: read up to the newline, however long the line, and answer once")
+	}
+	return nil
 }
 
 // savingProcess is a process whose hello offers save and restore.
@@ -235,6 +246,8 @@ func (p *process) exchange(request savedJSON) (answer savedJSON, err error) {
 			err = badAnswer(line, err)
 		} else if answer.Error != nil {
 			err = &protocol.RefusalError{Text: *answer.Error}
+		} else {
+			err = p.hasRead()
 		}
 	}
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/acreplay/acreplay/replay/internal/child"
@@ -19,9 +18,6 @@ import (
 
 // stderrLines is how many of a client's last lines a failure quotes.
 const stderrLines = 8
-
-// leastPatience is the timeout for a quick client once it has hung, so that shrinking a hang is quick too.
-const leastPatience = 400 * time.Millisecond
 
 func cannotStart(program string, err error) error {
 	switch {
@@ -73,7 +69,7 @@ func leftover(r *sim.Report) string {
 // fail ends the program after it has failed on some steps. A crash, a hang or
 // an error is a finding; anything else is the adapter's fault.
 func (p *process) fail(err error, steps []sim.Step) error {
-	kind, text := p.diagnose(err, p.patience)
+	kind, text := p.diagnose(err)
 	if kind == "" {
 		return fmt.Errorf("%w: %s: %s", ErrProtocol, p.argv[0], text)
 	}
@@ -82,14 +78,14 @@ func (p *process) fail(err error, steps []sim.Step) error {
 		failure.step = steps[0]
 	}
 	if p.careful = carefulRuns; kind == "hang" {
-		p.patience = min(p.patience, max(leastPatience, 10*p.slowest))
+		p.pace.hung()
 	}
 	return failure
 }
 
 // diagnose ends the program and says what went wrong and what to do about it.
 // The kind is "" for a fault of the protocol.
-func (p *process) diagnose(err error, waited time.Duration) (kind, text string) {
+func (p *process) diagnose(err error) (kind, text string) {
 	c := p.child
 	p.child, text = nil, err.Error()
 	_, refused := errors.AsType[*protocol.RefusalError](err)
@@ -106,10 +102,18 @@ func (p *process) diagnose(err error, waited time.Duration) (kind, text string) 
 	case !p.answered && c.AnswersAtExit(protocol.MaxLine):
 		text = "its answer came only once its input had ended: answer each line as it comes, and flush stdout after it"
 	default:
-		kind, text = "hang", fmt.Sprintf("it gave no answer within %v: it may be looping, or not flushing stdout; a slow one needs --client-timeout", waited.Round(time.Millisecond))
+		kind, text = "hang", fmt.Sprintf("it stopped answering: it may be looping, not reading stdin or not flushing stdout; one that is only slow needs a --client-timeout above %v", p.options.Timeout)
 	}
 	c.Stop(false)
 	return kind, text + quoteStderr(c.Stderr())
+}
+
+// lastWords quotes the end of the running program's stderr.
+func (p *process) lastWords() string {
+	if p.child == nil {
+		return ""
+	}
+	return quoteStderr(p.child.Stderr())
 }
 
 // quoteStderr returns the last lines of a client's log, indented and with no control characters.

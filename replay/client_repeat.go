@@ -30,9 +30,14 @@ func CheckRepeatable(client sim.Client, another func() (sim.Client, error), logs
 	case err != nil:
 		return err
 	case slices.Equal(again, sums):
-		return fmt.Errorf("%w: state survives reset: it answers the same steps differently the second time; build the whole client anew at reset, with its time, event numbers, stamps and parked messages", ErrProtocol)
+		err = fmt.Errorf("%w: state survives reset: it answers the same steps differently the second time; build the whole client anew at reset, with its time, event numbers, stamps and parked messages", ErrProtocol)
+	default:
+		err = fmt.Errorf("%w: its answers vary from run to run: it must not read a clock or a random source, or let a hash table's order into a list", ErrProtocol)
 	}
-	return fmt.Errorf("%w: its answers vary from run to run: it must not read a clock or a random source, or let a hash table's order into a list", ErrProtocol)
+	if p, ok := client.(interface{ lastWords() string }); ok {
+		err = fmt.Errorf("%w%s", err, p.lastWords())
+	}
+	return err
 }
 
 // fingerprints hashes all that a client reports of each log.

@@ -110,7 +110,8 @@ func (p *Player) Play(log *Log, o Options) (*Result, error) {
 	}
 	// A second replay tells which of many steps was at fault.
 	times := faultTimes(result.Findings)
-	if failure := asFailure(p.run.err); o.Watch == nil && (failure != nil && failure.vague || p.run.density.thinned && len(times) > 0) {
+	if failure := asFailure(p.run.err); failure != nil && failure.vague || o.Watch == nil && p.run.density.thinned && len(times) > 0 {
+		o.Watch = nil // it has seen the log once
 		again, err := p.play(log, o, times)
 		if err != nil || failure == nil || asFailure(p.run.err) != nil {
 			return again, err

@@ -11,8 +11,8 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// exitInterrupted is what a shell reports for a program that Ctrl-C killed.
-const exitInterrupted = 130
+// exitSignalled plus a signal's number is what a shell reports for a program that it killed.
+const exitSignalled = 128
 
 // children holds the clients that were started, so that none outlives us.
 var children struct {
@@ -59,14 +59,15 @@ var watchSignals = sync.OnceFunc(func() {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
-		for range signals {
+		for received := range signals {
 			children.Lock()
 			finish := children.finish
 			children.finish = nil
 			children.Unlock()
 			if finish == nil {
 				replay.KillClients()
-				os.Exit(exitInterrupted)
+				number, _ := received.(syscall.Signal)
+				os.Exit(exitSignalled + int(number))
 			}
 			finish()
 		}

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -23,6 +26,8 @@ type clientFlags struct {
 
 	// only is the client of a command that needs just one.
 	only sim.Client
+	// vouched says that the program has been checked for repeatable answers.
+	vouched bool
 }
 
 func (f *clientFlags) register(cmd *cobra.Command) {
@@ -81,6 +86,22 @@ func (f *clientFlags) shared() (client sim.Client, err error) {
 		f.only, err = f.newClient()
 	}
 	return f.only, err
+}
+
+// vouch fails if a program that has just been found at fault does not answer
+// repeatably, since then that is the thing to mend.
+func (f *clientFlags) vouch(findings []invariants.Finding) error {
+	if f.command == "" || f.vouched || !slices.ContainsFunc(findings, func(f invariants.Finding) bool {
+		return f.Fault == invariants.ClientFault && f.Level != invariants.Info && f.Rule != "client-failed"
+	}) {
+		return nil
+	}
+	f.vouched = true
+	fresh, err := f.newClient()
+	if err != nil {
+		return err
+	}
+	return fuzz.CheckRepeatable(fresh, f.newClient)
 }
 
 // splitCommand splits a command into words as a shell would. On Windows a

@@ -93,6 +93,9 @@ func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 		return nil, err
 	}
 	r, err := replay.Play(log, client, replay.Options{Player: c.client.player.value})
+	if err == nil {
+		err = c.client.vouch(r.Findings)
+	}
 	if err != nil {
 		return nil, err
 	}

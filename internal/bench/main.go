@@ -2,6 +2,7 @@
 //
 //	go run ./internal/bench bugs [-seeds 20] [-cases DIR] [BUG...]
 //	go run ./internal/bench soak [-runs 1000000] [-seed 1] [-cases DIR] [CLASS...]
+//	go run ./internal/bench protocol [-runs 200] [-seeds 3]
 package main
 
 import (
@@ -21,7 +22,7 @@ import (
 // table measures what its arguments ask for, and prints it as Markdown.
 type table func(ctx context.Context, args []string) error
 
-var tables = map[string]table{"bugs": bugsTable, "soak": soakTable}
+var tables = map[string]table{"bugs": bugsTable, "soak": soakTable, "protocol": protocolTable, "client": serveClient}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

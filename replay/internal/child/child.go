@@ -87,7 +87,8 @@ func (p *Process) read(stdout io.ReadCloser) {
 }
 
 // Ask writes a request while it reads the answer, so that no pipe fills. The
-// answer is valid until the next call, and request must be left alone till then.
+// answer is valid until the next call. Only after HasRead or Stop may request be
+// changed, and only after HasRead may there be a next call.
 func (p *Process) Ask(request []byte, patience time.Duration, limit int) ([]byte, error) {
 	written := make(chan struct{})
 	p.written = written
@@ -97,23 +98,32 @@ func (p *Process) Ask(request []byte, patience time.Duration, limit int) ([]byte
 	}()
 	deadline := time.NewTimer(patience)
 	defer deadline.Stop()
-	line, err := p.line(deadline.C, limit)
-	if err != nil {
-		return nil, err
+	return p.line(deadline.C, limit)
+}
+
+// HasRead waits until the program has taken the last request, or all of it
+// that a pipe does not hold. After false the program can only be stopped.
+func (p *Process) HasRead(patience time.Duration) bool {
+	select {
+	case <-p.written:
+		return true
+	default:
 	}
 	select {
-	case <-written:
-	case <-deadline.C:
-		// It spoke before it had read the request, so this line is no answer; the caller will see that.
+	case <-p.written:
+		return true
+	case <-time.After(patience):
+		return false
 	}
-	return line, nil
 }
 
 // line returns the next line that is not blank.
 func (p *Process) line(deadline <-chan time.Time, limit int) ([]byte, error) {
 	exited := p.exited
 	for searched := 0; ; {
-		p.unread, p.taken = p.unread[:copy(p.unread, p.unread[p.taken:])], 0
+		if p.taken > 0 {
+			p.unread, p.taken = p.unread[:copy(p.unread, bytes.TrimLeft(p.unread[p.taken:], " \t\r\n"))], 0
+		}
 		if end := bytes.IndexByte(p.unread[searched:], '\n'); end >= 0 {
 			p.taken, searched = searched+end+1, 0
 			if line := bytes.TrimSpace(bytes.TrimPrefix(p.unread[:p.taken], []byte("\uFEFF"))); len(line) > 0 {

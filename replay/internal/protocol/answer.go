@@ -50,7 +50,7 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 	if err := a.split(line, from, to); err != nil {
 		return err
 	}
-	next := from
+	next, last := from, moment{step: -1}
 	for i, raw := range a.states {
 		r, err := a.state.read(raw, a.Reports)
 		if err != nil {
@@ -59,12 +59,15 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 		if r.Step, err = a.state.place(steps[:to], from, next); err != nil {
 			return fmt.Errorf("state %d: %w", i, err)
 		}
+		if last, err = last.then(r); err != nil {
+			return fmt.Errorf("state %d: %w", i, err)
+		}
 		sortUnordered(r, a.Unordered)
 		if next = r.Step; steps[next].Kind == sim.StepState {
 			next++
 		}
 		due := 0
-		for due < len(a.sent) && a.sent[due].Step < r.Step {
+		for due < len(a.sent) && a.sent[due].Step < next {
 			due++
 		}
 		r.Sent = slices.Insert(r.Sent, 0, a.sent[:due]...)
@@ -78,6 +81,21 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 		return fmt.Errorf(`"states" has %d entries, but there were %d state steps: append one state for each`, len(a.states), countStates(steps[from:to]))
 	}
 	return nil
+}
+
+// moment is a state's place among the steps, and among the frames of an idle step.
+type moment struct {
+	step  int
+	frame int64
+	ended bool
+}
+
+// then returns the moment of the next report, which must be a later one.
+func (m moment) then(r *sim.Report) (moment, error) {
+	if r.Step == m.step && (r.Frame < m.frame || r.Frame == m.frame && (m.ended || !r.Ended)) {
+		return m, fmt.Errorf("it names frame %d after frame %d: give an idle step's states in order, each once", r.Frame, m.frame)
+	}
+	return moment{r.Step, r.Frame, r.Ended}, nil
 }
 
 func sortUnordered(r *sim.Report, parts sim.Fields) {
@@ -115,7 +133,9 @@ func (a *Answers) split(line []byte, from, to int) error {
 			return d.Null()
 		case name == "error":
 			text, err := d.Raw()
-			refusal = &RefusalError{strings.Trim(text.String(), `" `)}
+			if refusal = new(RefusalError); json.Unmarshal(text, &refusal.Text) != nil {
+				refusal.Text = strings.TrimSpace(text.String())
+			}
 			return err
 		case name == "states":
 			return d.Arr(func(d *jx.Decoder) error {
@@ -143,6 +163,7 @@ func (a *Answers) split(line []byte, from, to int) error {
 	case refusal != nil:
 		return refusal
 	}
+	slices.SortStableFunc(a.sent, func(a, b sim.Sent) int { return cmp.Compare(a.Step, b.Step) })
 	return nil
 }
 

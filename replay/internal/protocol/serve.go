@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/acreplay/acreplay/sim"
@@ -47,6 +48,10 @@ type server struct {
 	greeting  Greeting
 	request   Request
 	out, sent []byte
+	// unshown holds what happened before the reports that nobody asked for, and
+	// owed says that there has been one since the last state.
+	unshown sim.Report
+	owed    bool
 }
 
 func (s *server) answer(line []byte) (err error) {
@@ -62,6 +67,7 @@ func (s *server) answer(line []byte) (err error) {
 	case op == "save" && s.greeting.Saves:
 		s.out, err = json.Marshal(map[string][]byte{"saved": saver.Save()})
 	case op == "restore" && s.greeting.Saves:
+		s.unshown = sim.Report{}
 		s.out, err = append(s.out[:0], "{}"...), saver.Restore(s.request.Saved)
 	default:
 		err = fmt.Errorf("unknown op %q", op)
@@ -76,8 +82,14 @@ func (s *server) run() error {
 		// could not be thrown away, so there that waits for the next state.
 		steps = append(steps, sim.Step{Kind: sim.StepState})
 	}
+	if slices.ContainsFunc(steps, func(s sim.Step) bool { return s.Kind == sim.StepReset }) {
+		s.unshown = sim.Report{}
+	}
 	s.out, s.sent = append(s.out[:0], `{"states":[`...), s.sent[:0]
 	err := s.client.Run(steps, s.report)
+	if len(s.out) > MaxLine {
+		return fmt.Errorf("the answer would be longer than %d MiB: ask for fewer states at once", MaxLine>>20)
+	}
 	s.out = append(bytes.TrimSuffix(s.out, []byte(",")), ']')
 	s.out = append(append(append(s.out, `,"sent":[`...), bytes.TrimSuffix(s.sent, []byte(","))...), "]}"...)
 	return err
@@ -89,13 +101,19 @@ func (s *server) report(r *sim.Report) {
 	if !idle {
 		s.sent = appendSent(s.sent, r)
 	}
+	shown := *r
+	if u := &s.unshown; s.owed || !asked {
+		u.Notices, u.Ticks, u.Played = append(u.Notices, r.Notices...), append(u.Ticks, r.Ticks...), append(u.Played, r.Played...)
+		shown.Notices, shown.Ticks, shown.Played = u.Notices, u.Ticks, u.Played
+	}
 	if !asked || len(s.out) > MaxLine {
+		s.owed = true
 		return
 	}
-	shown := *r
-	if whole, ok := s.client.(Whole); ok && r.ChangesOnly && !s.request.Changes {
+	if whole, ok := s.client.(Whole); ok && r.ChangesOnly && (s.owed || !s.request.Changes) {
 		shown.State, shown.ChangesOnly = *whole.State(), false
 	}
+	s.unshown, s.owed = sim.Report{}, false
 	if s.out = shown.AppendJSON(s.out, s.greeting.Reports); idle {
 		s.out = fmt.Appendf(s.out[:len(s.out)-1], `,"idle_step":%d,"frame":%d,"ended":%t,"sent":[`, r.Step, r.Frame, r.Ended)
 		s.out = append(bytes.TrimSuffix(appendSent(s.out, r), []byte(",")), "]}"...)

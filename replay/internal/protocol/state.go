@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
-	"strconv"
 
 	"github.com/go-faster/jx"
 
@@ -16,11 +14,20 @@ import (
 // ObjectFields are those that are not judged when their key is absent or null.
 const ObjectFields = Plain &^ (sim.FieldLists | sim.FieldEquipment | sim.FieldRequest)
 
+var errTwice = errors.New("the state has this guid twice")
+
 // stateReader reads one state after another into the same report.
 type stateReader struct {
-	report  sim.Report
-	decoder jx.Decoder
-	reports sim.Fields
+	report sim.Report
+	// decoder reads the state, and inner one of its objects.
+	decoder, inner jx.Decoder
+	reports        sim.Fields
+	// number counts the states.
+	number  uint64
+	seen    map[sim.GUID]*lastSeen
+	motions map[string]sim.Motion
+	// listed holds the containers whose lists this state has had.
+	listed map[sim.GUID]bool
 	// guids backs the report's lists.
 	guids []sim.GUID
 	// idleStep is the "step" of a state from within an idle step, or -1.
@@ -30,9 +37,13 @@ type stateReader struct {
 
 func (s *stateReader) read(raw jx.Raw, reports sim.Fields) (*sim.Report, error) {
 	r := &s.report
+	if s.number++; s.seen == nil || len(s.seen) > memoEntries+2*len(r.Objects) || len(s.motions) > memoEntries {
+		s.seen, s.motions, s.listed = map[sim.GUID]*lastSeen{}, map[string]sim.Motion{}, map[sim.GUID]bool{}
+	}
+	clear(s.listed)
 	*r = sim.Report{
 		State: sim.State{Objects: r.Objects[:0], Lists: r.Lists[:0], Equipment: r.Equipment[:0], Missing: sim.FieldLists | sim.FieldEquipment},
-		Sent:  r.Sent[:0],
+		Sent:  r.Sent[:0], Ticks: r.Ticks[:0],
 	}
 	s.reports, s.guids, s.idleStep, s.hasObjects = reports, s.guids[:0], -1, false
 	if raw.Type() != jx.Object {
@@ -41,6 +52,9 @@ func (s *stateReader) read(raw jx.Raw, reports sim.Fields) (*sim.Report, error) 
 	s.decoder.ResetBytes(raw)
 	if err := s.decoder.ObjBytes(s.key); err != nil {
 		return nil, err
+	}
+	if s.idleStep < 0 {
+		r.Frame, r.Ended = 0, false
 	}
 	if r.ChangesOnly {
 		r.Missing = 0
@@ -114,6 +128,11 @@ func (s *stateReader) extra(d *jx.Decoder, key []byte) (err error) {
 		r.Frame, err = d.Int64()
 	case "ended":
 		r.Ended, err = d.Bool()
+	case "ticks":
+		if !s.reports.Has(sim.FieldClock) {
+			return d.Skip()
+		}
+		err = d.Arr(s.tick)
 	case "sent":
 		err = d.Arr(func(d *jx.Decoder) error {
 			sent, err := readSent(d)
@@ -134,7 +153,7 @@ func (s *stateReader) optional(d *jx.Decoder, key string) error {
 		field sim.Fields
 		value any
 	}{
-		{"server_control", sim.FieldControl, &r.ServerControl}, {"ticks", sim.FieldClock, &r.Ticks},
+		{"server_control", sim.FieldControl, &r.ServerControl},
 		{"notices", sim.FieldNotices, &r.Notices}, {"played", sim.FieldPlayed, &r.Played},
 		{"held_events", sim.FieldPending, &r.HeldEvents}, {"placeholders", sim.FieldPending, &r.Placeholders},
 		{"ammunition", sim.FieldAmmunition, &r.Ammunition},
@@ -156,6 +175,9 @@ func byGUID(d *jx.Decoder, read func(*jx.Decoder, sim.GUID) error) error {
 		if err != nil {
 			return err
 		}
+		if g == 0 {
+			return errors.New("the guid 0 stands for none, and cannot be a key")
+		}
 		if err := read(d, g); err != nil {
 			return fmt.Errorf("%v: %w", g, err)
 		}
@@ -163,109 +185,11 @@ func byGUID(d *jx.Decoder, read func(*jx.Decoder, sim.GUID) error) error {
 	})
 }
 
-func (s *stateReader) object(d *jx.Decoder, g sim.GUID) error {
-	s.report.Objects = append(s.report.Objects, sim.Object{GUID: g, Missing: ObjectFields})
-	o := &s.report.Objects[len(s.report.Objects)-1]
-	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-		field := sim.ParseField(string(key))
-		if field == 0 || !s.reports.Has(field) || d.Next() == jx.Null {
-			return d.Skip()
-		}
-		o.Missing &^= field
-		if err := s.field(d, o, field); err != nil {
-			return fmt.Errorf("%s: %w", key, err)
-		}
-		return nil
-	})
-}
-
-func (s *stateReader) field(d *jx.Decoder, o *sim.Object, field sim.Fields) (err error) {
-	switch field {
-	case sim.FieldContainer:
-		o.Container, err = readGUID(d)
-	case sim.FieldWielder:
-		o.Wielder, err = readGUID(d)
-	case sim.FieldParent:
-		o.Parent, err = readGUID(d)
-	case sim.FieldCell:
-		err = readNumber(d, &o.Cell)
-	case sim.FieldLocation:
-		err = readNumber(d, &o.Location)
-	case sim.FieldState:
-		err = readNumber(d, &o.State)
-	case sim.FieldStack:
-		err = readNumber(d, &o.Stack)
-		o.Stack = max(o.Stack, 1)
-	case sim.FieldOrigin:
-		err = readFloats(d, o.Origin[:], o, field)
-	case sim.FieldRotation:
-		err = readFloats(d, o.Rotation[:], o, field)
-	case sim.FieldVelocity:
-		err = readFloats(d, o.Velocity[:], o, field)
-	case sim.FieldStamps:
-		err = readStamps(d, o)
-	case sim.FieldAppearance:
-		o.Appearance, err = d.UInt64()
-	case sim.FieldDeadline:
-		o.Deadline, err = readSeconds(d)
-	case sim.FieldChildren:
-		o.Children, err = s.list(d)
-	case sim.FieldMotion:
-		err = readPlain(d, &o.Motion)
-	default:
-		err = d.Skip()
-	}
-	return err
-}
-
-// readArray reads exactly n entries, and skips the nulls among them after telling null.
-func readArray(d *jx.Decoder, n int, entry func(i int) error, null func(i int)) error {
-	count := 0
-	if d.Next() == jx.Array {
-		if err := d.Arr(func(d *jx.Decoder) error {
-			count++
-			switch {
-			case count > n:
-			case d.Next() != jx.Null:
-				return entry(count - 1)
-			default:
-				null(count - 1)
-			}
-			return d.Skip()
-		}); err != nil {
-			return err
-		}
-	}
-	if count != n {
-		return fmt.Errorf("want a list of %d numbers, or null", n)
-	}
-	return nil
-}
-
-func readFloats(d *jx.Decoder, values []float32, o *sim.Object, field sim.Fields) error {
-	return readArray(d, len(values), func(i int) error {
-		text, err := d.Num()
-		if err != nil || text.Str() {
-			return errors.New("want a number")
-		}
-		value, _ := strconv.ParseFloat(string(text), 32) // one that is too large is infinite, and judged as such
-		values[i] = float32(value)
-		return nil
-	}, func(int) { o.Missing |= field })
-}
-
-func readStamps(d *jx.Decoder, o *sim.Object) error {
-	return readArray(d, len(o.Stamps), func(i int) error {
-		var stamp uint32
-		err := readNumber(d, &stamp)
-		if o.Stamps[i] = sim.Stamp(stamp); stamp > math.MaxUint16 {
-			return fmt.Errorf("the stamp %d is above 65535", stamp)
-		}
-		return err
-	}, func(i int) { o.Missing |= 1 << i })
-}
-
 func (s *stateReader) lists(d *jx.Decoder, container sim.GUID) error {
+	if s.listed[container] {
+		return errTwice
+	}
+	s.listed[container] = true
 	l := sim.Lists{Container: container}
 	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch {
@@ -342,6 +266,9 @@ func readNumber[T ~uint32](d *jx.Decoder, value *T) error {
 }
 
 func parseGUID(text []byte) (sim.GUID, error) {
+	if len(text) == 1 && text[0] == '0' || string(text) == "0x00000000" {
+		return 0, nil // as most are
+	}
 	g, err := wire.ParseGUID(string(text))
 	if err != nil {
 		return 0, fmt.Errorf(`%.40q is neither a whole number from 0 to 4294967295 nor like "0x50000001"`, text)

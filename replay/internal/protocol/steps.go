@@ -84,6 +84,9 @@ type Request struct {
 // Parse reads a request into r, and reuses its buffers. Unknown keys and steps are ignored.
 func (r *Request) Parse(line []byte) error {
 	*r = Request{Steps: r.Steps[:0]}
+	if !jx.Valid(line) {
+		return errors.New("it is not valid JSON: write each request on one line")
+	}
 	return jx.DecodeBytes(line).ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "op":
@@ -120,11 +123,9 @@ func (s stepReader) key(d *jx.Decoder, key []byte) (err error) {
 	case "player":
 		s.Player, err = readGUID(d)
 	case "advance":
-		s.Kind = sim.StepAdvance
-		s.Length, err = readSeconds(d)
+		err = s.time(d, sim.StepAdvance)
 	case "idle":
-		s.Kind = sim.StepIdle
-		s.Length, err = readSeconds(d)
+		err = s.time(d, sim.StepIdle)
 	case "frames":
 		s.Frames, err = d.Int64()
 	case "in":
@@ -140,6 +141,14 @@ func (s stepReader) key(d *jx.Decoder, key []byte) (err error) {
 		err = d.Skip()
 	}
 	return err
+}
+
+func (s stepReader) time(d *jx.Decoder, kind sim.StepKind) (err error) {
+	s.Kind = kind
+	if s.Length, err = readSeconds(d); err != nil || s.Length < 0 {
+		return errors.New("a time is a number of seconds, 0 or more")
+	}
+	return nil
 }
 
 func (s stepReader) flag(d *jx.Decoder, kind sim.StepKind) error {

@@ -1,0 +1,272 @@
+package protocol_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/internal/protocol"
+	"github.com/acreplay/acreplay/sim"
+)
+
+func newCore(t testing.TB) *sim.Core {
+	core, err := sim.New(sim.Config{})
+	require.NoError(t, err)
+	return core
+}
+
+// serve returns the core's answers to some requests.
+func serve(t testing.TB, requests ...string) []string {
+	var answers bytes.Buffer
+	core := newCore(t)
+	require.NoError(t, protocol.Serve(core, protocol.Greeting{Hello: core.Hello(), Saves: true}, strings.NewReader(strings.Join(requests, "\n")), &answers))
+	return slices.Collect(strings.Lines(answers.String()))
+}
+
+// recording is the core, keeping its steps.
+type recording struct {
+	*sim.Core
+	steps []sim.Step
+}
+
+func (r *recording) Run(steps []sim.Step, report func(*sim.Report)) error {
+	r.steps = append(r.steps, steps...)
+	return r.Core.Run(steps, report)
+}
+
+func scenarioSteps(t testing.TB, name string) []sim.Step {
+	log, err := corpus.OpenScenario(name)
+	require.NoError(t, err)
+	client := &recording{Core: newCore(t)}
+	_, err = replay.Play(log, client, replay.Options{})
+	require.NoError(t, err)
+	return client.steps
+}
+
+func TestStepsAndReportsSurviveTheRoundTrip(t *testing.T) {
+	all := newCore(t).Hello().Reports
+	collect := func(lines *[]string) func(*sim.Report) {
+		return func(r *sim.Report) {
+			line := fmt.Sprintf("%d %d %t %s", r.Step, r.Frame, r.Ended, r.AppendJSON(nil, all))
+			for _, sent := range r.Sent {
+				line += fmt.Sprintf(" %x", sent.Message.Bytes())
+			}
+			*lines = append(*lines, line)
+		}
+	}
+	for _, scenario := range corpus.Scenarios() {
+		steps := scenarioSteps(t, scenario.Name)
+		var want []string
+		require.NoError(t, newCore(t).Run(steps, collect(&want)))
+		for _, piece := range []int{len(steps), 1} {
+			var requests, got []string
+			for part := range slices.Chunk(steps, piece) {
+				requests = append(requests, string(protocol.AppendRun(nil, part, true)))
+			}
+			answers := protocol.Answers{Reports: all}
+			for i, line := range serve(t, requests...) {
+				require.NoError(t, answers.Read([]byte(line), steps, i*piece, (i+1)*piece, collect(&got)))
+			}
+			require.Equal(t, want, got, "%s, %d steps to a request", scenario.Name, piece)
+		}
+	}
+}
+
+func TestGreetingSurvivesTheRoundTrip(t *testing.T) {
+	want := protocol.Greeting{Saves: true, Hello: sim.Hello{
+		Name: "mine", Reports: sim.FieldStamps | sim.FieldLists, Unordered: sim.FieldLists, Inputs: []sim.InputKind{sim.InputUse},
+		Outs: []string{}, Unsequenced: true, OrdersPackets: true, Idles: true, ChangesOnly: true,
+	}}
+	line, err := json.Marshal(want)
+	require.NoError(t, err)
+	got, err := protocol.ParseGreeting(line)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+const login = `{"reset":true},{"advance":0.04},{"in":"46f7000001000050"},{"end_frame":true}`
+
+func TestWithoutCapabilitiesStatesAreWholeAndSentNamesItsStep(t *testing.T) {
+	steps := scenarioSteps(t, "bow")
+	steps = slices.DeleteFunc(steps, func(s sim.Step) bool { return s.Kind == sim.StepIdle || s.Kind == sim.StepState })
+	input := slices.IndexFunc(steps, func(s sim.Step) bool { return s.Kind == sim.StepInput })
+	require.Positive(t, input)
+	answers := serve(t, string(protocol.AppendRun(nil, steps[:input], false)), string(protocol.AppendRun(nil, []sim.Step{{}, steps[input]}, false)),
+		`{"op":"run","steps":[{"state":true},{"state":true}]}`)
+	assert.Regexp(t, `^\{"states":\[\],"sent":\[\{"step":1,"out":"b1f7[0-9a-f]+"\}\]\}`, answers[1])
+
+	var last struct {
+		States []struct{ Objects map[string]any }
+	}
+	require.NoError(t, json.Unmarshal([]byte(answers[2]), &last))
+	require.Len(t, last.States, 2)
+	assert.Contains(t, last.States[1].Objects, "0x50000001")
+	assert.Equal(t, last.States[0], last.States[1])
+}
+
+func TestNoticesWaitForTheNextState(t *testing.T) {
+	steps := slices.DeleteFunc(scenarioSteps(t, "bow"), func(s sim.Step) bool { return s.Kind == sim.StepIdle || s.Kind == sim.StepState })
+	answers := serve(t, string(protocol.AppendRun(nil, steps, false)), `{"op":"run","steps":[{"state":true}]}`)
+	assert.Contains(t, answers[1], `"notices":[{`)
+}
+
+func TestABadRequestGetsAnErrorAndTheNextAnAnswer(t *testing.T) {
+	for request, want := range map[string]string{
+		`{"op":"run"`:                            "not valid JSON",
+		`{"op":"dance"}`:                         "unknown op",
+		`{"op":"run","steps":[{"in":"4"}]}`:      "step 0: a message is an even number",
+		`{"op":"run","steps":[{"advance":-1}]}`:  "step 0: a time is",
+		`{"op":"run","steps":[{"advance":"1"}]}`: "step 0: a time is",
+	} {
+		answers := serve(t, request, `{"op":"run","steps":[`+login+`,{"state":true}]}`)
+		assert.Regexp(t, `^\{"error":".*`+want, answers[0])
+		assert.Contains(t, answers[1], `"player":"0x50000001"`)
+	}
+}
+
+// scripted is a client that gives one answer to everything but a reset.
+type scripted struct {
+	hello  sim.Hello
+	answer []byte
+}
+
+func (s scripted) Hello() sim.Hello { return s.hello }
+
+func (s scripted) Run(steps []sim.Step, report func(*sim.Report)) error {
+	answers := protocol.Answers{Reports: s.hello.Reports}
+	if steps[0].Kind == sim.StepReset {
+		return answers.Read([]byte(`{"states":[{"objects":{}}]}`), steps, 0, len(steps), report)
+	}
+	return answers.Read(s.answer, steps, 0, len(steps), report)
+}
+
+// judge checks an answer to a login, a state step, three idle frames (step 3) and another state step.
+func judge(t testing.TB, answer string) ([]invariants.Finding, error) {
+	hello := newCore(t).Hello()
+	hello.Reference = false
+	created, err := sim.Inbound([]byte{0x46, 0xf7, 0, 0, 1, 0, 0, 0x50})
+	require.NoError(t, err)
+	checker := invariants.NewChecker(scripted{hello, []byte(answer)})
+	require.NoError(t, checker.Run([]sim.Step{{Kind: sim.StepReset}, {Kind: sim.StepState}}))
+	err = checker.Run([]sim.Step{
+		{Kind: sim.StepAdvance}, {Kind: sim.StepIn, Message: created}, {Kind: sim.StepState},
+		{Kind: sim.StepIdle, Length: 40 * time.Millisecond, Frames: 3}, {Kind: sim.StepState},
+	})
+	checker.CheckEnd()
+	checker.Hash()
+	return checker.Findings(), err
+}
+
+const empty = `{"player":"0x50000001","objects":{}}`
+
+func between(states string) string { return `{"states":[` + empty + `,` + states + `]}` }
+
+func idle(frame int) string { return fmt.Sprintf(`{"changes":true,"idle_step":3,"frame":%d},`, frame) }
+
+var wrongAnswers = map[string]string{
+	`{"states":[` + empty + `]}`:                                  "has 1 entries, but there were 2 state steps",
+	between(empty + "," + empty):                                  "no state step asked for it",
+	between(`{"objects":{"0x1":{},"1":{}}}`):                      "0x00000001: the state has this guid twice",
+	between(`{"objects":{"1":{}},"objects":{"1":{}}}`):            "the state has this guid twice",
+	between(`{"objects":{},"lists":{"1":{},"1":{}}}`):             "lists: 0x00000001: the state has this guid twice",
+	between(`{"objects":{"0":{}}}`):                               "the guid 0 stands for none",
+	between(`{"objects":{"1":null}}`):                             "leave out an object that is not known",
+	between(`{"objects":[]}`):                                     "keys are guids",
+	between(`{"objects":{"1":{"origin":[1,2]}}}`):                 "origin: want a list of 3",
+	between(`{"objects":{"1":{"origin":[NaN,2,3]}}}`):             "null for NaN",
+	between(`{"objects":{"1":{"container":-5}}}`):                 `container: "-5" is neither`,
+	between(`{"objects":{"1":{"stamps":[65536]}}}`):               "above 65535",
+	between(idle(3) + empty):                                      "has no such frame",
+	between(idle(-1) + empty):                                     "has no such frame",
+	between(idle(2) + idle(1) + empty):                            "names frame 1 after frame 2",
+	between(idle(1) + idle(1) + empty):                            "names frame 1 after frame 1",
+	`{"states":[` + idle(0) + empty + `]}`:                        "not the next idle step",
+	`{"states":[],"sent":[{"step":5,"out":"00"}]}`:                "names step 5",
+	`{"error":"no \"room\"","states":[` + empty + `]}`:            `the error "no \"room\""`,
+	`{"states":[` + empty + "," + empty + `]}{"states":["more"]}`: "not valid JSON",
+}
+
+func TestAWrongAnswerIsAnErrorAndNoFinding(t *testing.T) {
+	for answer, want := range wrongAnswers {
+		findings, err := judge(t, answer)
+		assert.ErrorContains(t, err, want, answer)
+		assert.Empty(t, findings, answer)
+	}
+}
+
+func TestAbsurdStatesAreTheClientsFault(t *testing.T) {
+	var crowd []string
+	for i := range 5000 {
+		crowd = append(crowd, fmt.Sprintf(`"%d":{"parent":7,"container":7,"wielder":"0x50000001","cell":0}`, i+10))
+	}
+	for _, objects := range []string{
+		strings.Join(crowd, ",") + `,"7":{"parent":0,"cell":1}`,
+		`"1":{"parent":2,"container":2,"children":[2,2]},"2":{"parent":1,"container":1,"children":[1]}`,
+		`"1":{"parent":1,"container":1,"cell":1,"origin":[1e99,0,0]}`,
+	} {
+		state := `{"player":"0x50000001","objects":{` + objects + `}}`
+		for _, second := range []string{state, empty} {
+			findings, err := judge(t, `{"states":[`+state+`,`+second+`]}`)
+			require.NoError(t, err)
+			require.NotEmpty(t, findings)
+			assert.Equal(t, invariants.ClientFault, findings[0].Fault, findings[0])
+		}
+	}
+}
+
+func TestUnorderedPartsAreSortedAndRepeatedObjectsKeptApart(t *testing.T) {
+	const state = `{"objects":{"1":{"stack":%d,"children":[5,6]}},"lists":{"1":{"items":[3,2]}},"equipment":[{"item":9},{"item":8}]}`
+	answers := protocol.Answers{Reports: ^sim.Fields(0), Unordered: sim.FieldLists | sim.FieldEquipment}
+	var stacks []uint32
+	line := fmt.Appendf(nil, `{"states":[`+state+","+state+","+state+"]}", 4, 4, 7)
+	require.NoError(t, answers.Read(line, slices.Repeat([]sim.Step{{Kind: sim.StepState}}, 3), 0, 3, func(r *sim.Report) {
+		stacks = append(stacks, r.Objects[0].Stack)
+		assert.Equal(t, []sim.GUID{5, 6}, r.Objects[0].Children)
+		assert.Equal(t, []sim.GUID{2, 3}, r.Lists[0].Items)
+		assert.Equal(t, []sim.Placement{{Item: 8}, {Item: 9}}, r.Equipment)
+	}))
+	assert.Equal(t, []uint32{4, 4, 7}, stacks)
+}
+
+func FuzzAnswer(f *testing.F) {
+	for answer := range wrongAnswers {
+		f.Add(answer)
+	}
+	f.Add(between(idle(0) + `{"player":1342177281,"objects":{"1342177281":{"cell":1,"origin":[1,2,3],"parent":2,"children":[2],"deadline":1,"motion":{"node":1}},"2":{"container":2}},` +
+		`"lists":{"2":{"items":[2],"packs":[2]}},"equipment":[{"item":2,"location":1}],"request":{"item":2},"ticks":[{"object":2,"quanta":1}],` +
+		`"notices":[{"item":2}],"played":[{"object":2}],"gone":[2],"sent":[{"out":"b1f70000010000001a000000d45e0680c4000000"}]}`))
+	f.Fuzz(func(t *testing.T, answer string) {
+		findings, _ := judge(t, answer)
+		for _, finding := range findings {
+			assert.Contains(t, []invariants.Fault{invariants.ClientFault, invariants.NoFault}, finding.Fault, finding)
+		}
+	})
+}
+
+// longIdle matches a request that is within its rights to take hours.
+var longIdle = regexp.MustCompile(`"frames"\s*:\s*\d{4}`)
+
+func FuzzRequest(f *testing.F) {
+	f.Add(protocol.HelloRequest + `{"op":"save"}` + "\n" + `{"op":"restore","saved":"AAAA"}`)
+	f.Add(`{"op":"run","steps":[` + login + `,{"idle":1,"frames":30},{"input":{"kind":"jump","down":true}},{"out":"b1f7"},{"state":true}]}`)
+	f.Add(string(protocol.AppendRun(nil, scenarioSteps(f, "short-run"), true)))
+	f.Fuzz(func(t *testing.T, requests string) {
+		if longIdle.MatchString(requests) {
+			t.Skip()
+		}
+		for _, answer := range serve(t, requests) {
+			assert.True(t, json.Valid([]byte(answer)), answer)
+		}
+	})
+}
