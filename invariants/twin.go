@@ -187,8 +187,10 @@ func (c *Checker) differingFields(own, core *sim.Object) sim.Fields {
 	return fields
 }
 
+// equipmentDiffers reports whether just one of the two has g in some slot. An entry
+// with no location is the server's fault, and a client may keep it or drop it.
 func (c *Checker) equipmentDiffers(g sim.GUID) bool {
-	isItem := func(p sim.Placement) bool { return p.Item == g }
+	isItem := func(p sim.Placement) bool { return p.Item == g && p.Location != 0 }
 	return c.mirror.Parts.Has(sim.FieldEquipment) && c.ledger.Described &&
 		slices.ContainsFunc(c.mirror.Equipment, isItem) != slices.ContainsFunc(c.twin.mirror.Equipment, isItem)
 }
