@@ -9,7 +9,7 @@ import (
 // Once a client has hung, it is given some times as long as it has ever needed
 // and no less than leastPatience, so that a hang shrinks in seconds.
 const (
-	patienceFactor = 10
+	patienceFactor = 4
 	leastPatience  = 250 * time.Millisecond
 )
 
@@ -49,6 +49,6 @@ func (p *pace) patience(size int, timeout time.Duration) time.Duration {
 	if !p.hasHung {
 		return timeout
 	}
-	expected := p.slowest * time.Duration(1+size/max(p.largest, 1))
+	expected := p.slowest * time.Duration(max(1, size/max(p.largest, 1)))
 	return min(timeout, max(leastPatience, patienceFactor*expected))
 }
