@@ -104,6 +104,11 @@ func (c *Checker) generalize(f *Finding) aspects {
 	}
 	if strings.Contains(kind, "UpdateProperty") {
 		kind = "property" // of whichever type
+		// The guard also covers the item of a request, which only the core's account shows.
+		before, now := c.mirror.Before(f.GUID), c.mirror.Get(f.GUID)
+		if f.Rule == "differs-from-core" && before != nil && now != nil && before.Triple() != now.Triple() {
+			f.Rule = "server-moves-items"
+		}
 	}
 	switch early := c.cameEarly(f.GUID); {
 	case f.Rule == "event-order":

@@ -251,3 +251,28 @@ func TestAHealedFaultIsAWarningAndHidesNoOther(t *testing.T) {
 		"move-applied/PutObjInContainer/owner":     invariants.Error,
 	}, faults(play(t, log, newOutsider(t, "optimistic-wield", "stale-wielder")).Findings))
 }
+
+func TestAStaleMessageAppliedIsAnErrorOnlyIfItLasts(t *testing.T) {
+	const overtaken = login + `
+		CreateObject guid=chest cell=0xA9B4001F origin=80,7,94
+		SetState guid=chest state=0x400 stamp=2
+		SetState guid=chest state=0x404 stamp=1
+	`
+	for text, level := range map[string]invariants.Level{
+		overtaken: invariants.Error,
+		overtaken + "SetState guid=chest state=0x408 stamp=3": invariants.Warning,
+	} {
+		client, stamp := newOutsider(t), uint32(0)
+		client.hello.Reports &^= sim.FieldStamps
+		client.instead = func(step sim.Step) []sim.Step {
+			if step.Kind == sim.StepIn {
+				if m, ok := wire.Of(wire.In, step.Message).Body.(*wire.SetState); ok {
+					stamp++
+					step = about(0xF74B, chest, m.State, stamp<<16)
+				}
+			}
+			return []sim.Step{step}
+		}
+		assert.Equal(t, map[string]invariants.Level{"dropped-message/stale/state": level}, faults(play(t, script(t, text), client).Findings))
+	}
+}

@@ -189,10 +189,13 @@ func (c *Checker) differingFields(own, core *sim.Object) sim.Fields {
 
 // equipmentDiffers reports whether just one of the two has g in some slot. An entry
 // with no location is the server's fault, and a client may keep it or drop it.
+// equipmentDiffers reports whether the client's equipment disagrees on g with the core's and with the item's own wielder.
 func (c *Checker) equipmentDiffers(g sim.GUID) bool {
-	isItem := func(p sim.Placement) bool { return p.Item == g && p.Location != 0 }
-	return c.mirror.Parts.Has(sim.FieldEquipment) && c.ledger.Described &&
-		slices.ContainsFunc(c.mirror.Equipment, isItem) != slices.ContainsFunc(c.twin.mirror.Equipment, isItem)
+	m, t := &c.mirror, &c.twin.mirror
+	isItem := func(p sim.Placement) bool { return p.Item == g }
+	equipped, core := slices.ContainsFunc(m.Equipment, isItem), t.Get(g)
+	return m.Parts.Has(sim.FieldEquipment) && c.ledger.Described &&
+		equipped != slices.ContainsFunc(t.Equipment, isItem) && equipped != (core != nil && core.Wielder == m.Player)
 }
 
 // listedAmiss reports whether a list that both keep disagrees with the core's and with the item's own container.
