@@ -53,6 +53,7 @@ type Checker struct {
 	ledger   ledger.Ledger
 	movement movementChecks
 	recorded recordedChecks
+	logins   logins
 	sender   senderChecks
 	// acted is the last input or out step since the last report, or nil.
 	acted *sim.Step
@@ -89,6 +90,7 @@ func (c *Checker) Reset(options Options) {
 	c.ledger.Reset()
 	c.mirror.Reset(c.hello.Reports)
 	c.recorded.reset()
+	c.logins = logins{}
 	c.sender = senderChecks{}
 	c.forgetSession()
 }

@@ -20,7 +20,7 @@ func TestAFailingClientIsAFinding(t *testing.T) {
 	log := script(t, login+packedRing)
 	for cause, client := range map[string]sim.Client{
 		"client-failed/CreateObject/panic": faulty(t, log, func(*sim.Report) { panic("out of mana") }),
-		"client-failed/run/error": failing{newCore(t)},
+		"client-failed/run/error":          failing{newCore(t)},
 	} {
 		result := play(t, log, client)
 		require.Len(t, result.Findings, 1)

@@ -40,6 +40,9 @@ func (c *Checker) Silence() error {
 // CheckEnd checks CHK-18 to CHK-21 on a log that just stops, after Silence
 // (REC-2). Unless the log is as recorded, all it finds is information.
 func (c *Checker) CheckEnd() {
+	if c.options.Recorded {
+		c.noteInventory()
+	}
 	quiet{Checker: c, weigh: func(f *Finding) {
 		switch {
 		case !c.options.Recorded:

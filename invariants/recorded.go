@@ -35,6 +35,7 @@ func (c *Checker) Record(at time.Duration, id uint32, m sim.Message, outbound bo
 		e.Assumed = slices.Contains(c.options.Assumed, d.Object)
 	}
 	c.checkSender(e)
+	c.logins.take(e.Message, at, id)
 	for _, breach := range c.recorded.judge.Take(e) {
 		c.addBreach(&breach)
 	}

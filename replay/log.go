@@ -23,7 +23,10 @@ type Log struct {
 	// records holds the log if file is nil.
 	records  []Record
 	problems []Problem
-	file     *logFile
+	// base, if set, is the log of which this one is a view, and edit gives the change for one scan.
+	base *Log
+	edit func() func(*Record)
+	file *logFile
 }
 
 // Problem is damage that did not stop the reading or saving of a log.
@@ -44,6 +47,9 @@ func NewLog(name string, h Header, records []Record) *Log {
 // Format names the format that the log was read from, such as "pcap", "text log"
 // or "acr", whether compressed or not. For a log from NewLog it is "memory".
 func (l *Log) Format() string {
+	if l.base != nil {
+		return l.base.Format()
+	}
 	if l.file == nil {
 		return "memory"
 	}
@@ -64,6 +70,15 @@ func (l *Log) Close() error {
 // An error from yield ends the scan and is returned as it is. Any other error
 // starts with the log's name.
 func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
+	if l.base != nil {
+		edit := l.edit()
+		var edited Record
+		return l.base.Scan(func(r *Record) error {
+			edited = *r
+			edit(&edited)
+			return yield(&edited)
+		})
+	}
 	if l.file == nil {
 		for i := range l.records {
 			if err := yield(&l.records[i]); err != nil {

@@ -26,6 +26,9 @@ type OpenOptions struct {
 	// CaptureClient chooses among several clients, from 1. Without it such a
 	// capture is an error that lists them.
 	CaptureClient int
+	// AllMessages keeps whole the messages that would become stubs, chat among
+	// them. Those of the login and the account never are.
+	AllMessages bool
 }
 
 // Open opens a text log, a binary log or a capture, told apart by content. The
@@ -146,6 +149,7 @@ func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
 func (l *Log) identify(head []byte, o OpenOptions) error {
 	f := l.file
 	if format, ok := capture.Detect(head); ok && !acr.Detect(head) {
+		l.Header.Unredacted = o.AllMessages
 		return f.openCapture(format, o)
 	}
 	in, err := f.source.open()

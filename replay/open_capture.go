@@ -17,11 +17,16 @@ type captureReader struct {
 	options capture.Options
 	// guessed says that the ports came from the traffic, not from the user.
 	guessed bool
+	// take makes a message of the bytes that may be kept.
+	take func(wire.Direction, []byte) (*wire.Message, error)
 }
 
 // openCapture settles the ports and the client, in a pass over the whole file.
 func (f *logFile) openCapture(format capture.Format, o OpenOptions) error {
 	c := &captureReader{format: format, options: capture.Options{Ports: append([]uint16(nil), o.Ports...)}}
+	if c.take = wire.Import; o.AllMessages {
+		c.take = wire.ImportWhole
+	}
 	view, err := c.survey(f.source)
 	if err == nil && len(view.Clients) == 0 && view.Certain && len(view.SuggestedPorts) > 0 && len(o.Ports) == 0 {
 		c.options.Ports, c.guessed = view.SuggestedPorts, true
@@ -113,7 +118,7 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 			r.Kind, dir = RecordOut, wire.Out
 		}
 		var flaw error
-		r.Message, flaw = wire.Import(dir, m.Data)
+		r.Message, flaw = c.take(dir, m.Data)
 		if err := textlog.Check(&r, s.time); err != nil {
 			return fmt.Errorf("record %d: %w", s.records+1, err)
 		}

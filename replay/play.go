@@ -26,6 +26,8 @@ type Options struct {
 	Player sim.GUID
 	// KeepState asks for Result.State.
 	KeepState bool
+	// EveryState asks for a report after every step of every frame, however slow that is.
+	EveryState bool
 	// Watch, if set, is called with each report and the step before it. Both
 	// are valid during the call.
 	Watch func(now time.Duration, step *sim.Step, r *sim.Report)
@@ -145,6 +147,7 @@ func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, erro
 	}
 	if err == nil {
 		err = p.judgeEnd(log, o)
+		p.run.checker.CheckLogins()
 	}
 	findings := p.run.checker.Findings()
 	switch failure := asFailure(err); {

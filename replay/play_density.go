@@ -36,7 +36,7 @@ type density struct {
 // step queues a step, with the states that it calls for.
 func (r *run) step(s sim.Step) {
 	switch d := &r.density; {
-	case r.hello.Reference || r.steered || r.hello.ChangesOnly:
+	case r.hello.Reference || r.everyState || r.steered || r.hello.ChangesOnly:
 		r.steps = append(r.steps, s, sim.Step{Kind: sim.StepState})
 	case !isEvent(&s):
 		r.steps, d.unseen = append(r.steps, s), true
@@ -68,14 +68,7 @@ func (r *run) isRoutine(s *sim.Step) bool {
 		slices.ContainsFunc(d.around, func(at time.Duration) bool { return now > at-denseBefore && now <= at }) {
 		return false
 	}
-	switch m := wire.Of(wire.In, s.Message).Body.(type) {
-	case *wire.UpdatePosition, *wire.UpdateMotion, *wire.ObjDescEvent, *wire.UpdateHealth, *wire.Stub,
-		*wire.MoveToState, *wire.AutonomousPosition:
-		return true
-	case *wire.PropertyInt:
-		return m.Private
-	}
-	return false
+	return wire.Of(wire.In, s.Message).IsRoutine()
 }
 
 // faultTimes returns when the client was found at fault.

@@ -80,16 +80,21 @@ func (l *Log) scanJoined(s start, yield func(*Record) error) ([]Problem, error) 
 	})
 }
 
-// Joined returns the records as a replay meets them: each with its ID and, if
-// the log begins after login, behind the messages that are assumed in its
-// place. player is as in Options.
-func (l *Log) Joined(player sim.GUID) ([]Record, error) {
+// ScanJoined is Scan for the records as a replay meets them: each with its ID
+// and, if the log begins after login, behind the messages that are assumed in
+// its place. player is as in Options.
+func (l *Log) ScanJoined(player sim.GUID, yield func(*Record) error) error {
 	s, err := l.start(player)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = l.scanJoined(s, yield)
 	}
-	records := make([]Record, 0, len(s.Prelude)+len(l.records))
-	_, err = l.scanJoined(s, func(r *Record) error {
+	return err
+}
+
+// Joined returns the records that ScanJoined yields.
+func (l *Log) Joined(player sim.GUID) ([]Record, error) {
+	records := make([]Record, 0, len(l.records))
+	err := l.ScanJoined(player, func(r *Record) error {
 		records = append(records, *r)
 		return nil
 	})

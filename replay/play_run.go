@@ -48,8 +48,10 @@ type progress struct {
 	requested sim.GUID
 	// steered says that the client was given a movement input, and so makes its own movement messages.
 	steered bool
-	density density
-	damage  []invariants.Finding
+	// whole says that the log may hold whole messages that are not modelled; everyState is as in Options.
+	whole, everyState bool
+	density           density
+	damage            []invariants.Finding
 }
 
 // span says how much of a log to play.
@@ -75,6 +77,7 @@ func (r *run) play(log *Log, o Options, s span) error {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && log.Header.Order != OrderHostile
 	r.progress, r.steps = progress{span: s, ordered: s.judged && log.Header.Order == ""}, r.steps[:0]
+	r.whole, r.everyState = log.Header.Unredacted, o.EveryState
 	r.truth, r.density.around = r.truth[:0], s.dense
 	start, err := log.start(o.Player)
 	if err != nil {
@@ -185,7 +188,7 @@ func (r *run) Frame(length time.Duration, records []Record) {
 
 // Idle turns empty frames into steps.
 func (r *run) Idle(length time.Duration, frames int64) {
-	if r.hello.Idles {
+	if r.hello.Idles && !r.everyState {
 		r.step(sim.Step{Kind: sim.StepIdle, Length: length, Frames: frames})
 		return
 	}
@@ -215,7 +218,7 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 
 // deliver gives the client a message. Only the core can take a stub, which has no payload to parse.
 func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
-	if !r.hello.Reference {
+	if !r.hello.Reference && (!r.whole || !m.IsWhole()) {
 		m = m.ForOtherClient()
 	}
 	if m != nil {

@@ -25,6 +25,7 @@ type Record = record.Record
 //	Title   string               what the log is about
 //	Order   Order                the class of reordering that made it from its baseline
 //	Shrunk  bool                 records were deleted, so it need not end tidily
+//	Unredacted  bool             it holds whole messages that a replay does not need
 //	Player  sim.GUID             the player, if the messages do not tell
 //	Names   map[string]sim.GUID  names that a text log may use for guids
 type Header = record.Header

@@ -6,13 +6,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/replay"
 )
 
 type convertCommand struct {
 	*app
-	logs   logFlags
-	player guidFlag
-	asJSON bool
+	logs    logFlags
+	player  guidFlag
+	privacy privacyFlags
+	redact  bool
+	asJSON  bool
 }
 
 func newConvert(a *app) *cobra.Command {
@@ -25,12 +28,15 @@ for reading and editing) or .pcap (messages only). A capture loses its chat and
 account names on the way. OUT appears whole or not at all.`,
 		Example: `  acreplay convert session.pcap session.acr
   acreplay convert session.pcapng session.jsonl --port 9050
-  acreplay convert scenario:bow bow.jsonl`,
+  acreplay convert session.pcap for-the-bug-report.acr --redact`,
 		Args: exactly("IN", "OUT"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0], args[1]) },
 	}
 	c.logs.register(cmd)
 	cmd.Flags().Var(&c.player, "player", "name this player in the log's header")
+	cmd.Flags().BoolVar(&c.redact, "redact", false, "also replace the names and guids of players")
+	cmd.Flags().BoolVar(&c.privacy.unredacted, "unredacted", false, "with --all-messages, write the whole messages, chat too")
+	cmd.MarkFlagsMutuallyExclusive("redact", "unredacted")
 	addJSONFlag(cmd, &c.asJSON)
 	return cmd
 }
@@ -47,7 +53,14 @@ func (c *convertCommand) run(in, out string) error {
 	if c.player.value != 0 {
 		log.Header.Player = c.player.value
 	}
-	problems, err := log.Save(out)
+	written, err := c.privacy.output(c.app, log)
+	if err == nil && c.redact {
+		written, err = log.Redacted(replay.Redaction{Names: true, GUIDs: true})
+	}
+	if err != nil {
+		return err
+	}
+	problems, err := written.Save(out)
 	if err != nil {
 		return err
 	}

@@ -2,12 +2,10 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -39,7 +37,7 @@ the keys that it holds are checked.`,
 	c.logs.register(cmd)
 	flags := cmd.Flags()
 	flags.Var(&c.player, "player", "the player, for a log whose messages do not tell; it is stored in the case")
-	flags.StringArrayVar(&c.objects, "expect", nil, "expect the last state of `object`: a guid, or a name from the log's header (repeatable)")
+	flags.StringArrayVar(&c.objects, "expect", nil, "expect the last state of `object`: a guid, or a part of its name (repeatable)")
 	flags.StringVar(&c.title, "title", "", "the `text` that says what the case is about, and starts its name (default: the log's)")
 	return cmd
 }
@@ -75,7 +73,7 @@ func (c *corpusAddCommand) add(path string) (corpus.Change, error) {
 	c.warn(log, problems)
 	guids := make([]sim.GUID, len(c.objects))
 	for i, object := range c.objects {
-		if guids[i], err = expectedObject(log, object); err != nil {
+		if guids[i], err = findObject(log, object); err != nil {
 			return corpus.Change{}, err
 		}
 	}
@@ -86,16 +84,4 @@ func (c *corpusAddCommand) add(path string) (corpus.Change, error) {
 		return corpus.Change{}, err
 	}
 	return c.dir.Add(whole)
-}
-
-// expectedObject returns the object that a value of --expect means.
-func expectedObject(log *replay.Log, object string) (sim.GUID, error) {
-	if guid, named := log.Header.Names[object]; named {
-		return guid, nil
-	}
-	guid, err := wire.ParseGUID(object)
-	if err != nil {
-		return 0, fmt.Errorf("%s: --expect is %q: want a guid such as 0x80000012, or a name from the log's header", log.Name, object)
-	}
-	return guid, nil
 }

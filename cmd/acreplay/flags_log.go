@@ -21,11 +21,13 @@ const scenarioPrefix = "scenario:"
 type logFlags struct {
 	ports         []int
 	captureClient int
+	allMessages   bool
 }
 
 func (f *logFlags) register(cmd *cobra.Command) {
 	cmd.Flags().IntSliceVar(&f.ports, "port", nil, "in a capture, the server's lower `port` (repeatable)")
 	cmd.Flags().IntVar(&f.captureClient, "capture-client", 0, "in a capture of several clients, take client `n`, from 1")
+	cmd.Flags().BoolVar(&f.allMessages, "all-messages", false, "keep a capture's messages whole, chat too, where it would get stubs")
 }
 
 // open opens a file, or the built-in scenario that arg names.
@@ -36,7 +38,7 @@ func (f *logFlags) open(arg string) (*replay.Log, error) {
 	if f.captureClient < 0 {
 		return nil, fmt.Errorf("--capture-client is %d: clients count from 1", f.captureClient)
 	}
-	options := replay.OpenOptions{CaptureClient: f.captureClient}
+	options := replay.OpenOptions{CaptureClient: f.captureClient, AllMessages: f.allMessages}
 	for _, port := range f.ports {
 		if port < 1 || port > math.MaxUint16 {
 			return nil, fmt.Errorf("--port is %d: want 1 to %d", port, math.MaxUint16)

@@ -18,7 +18,10 @@ type shrinkCommand struct {
 	logs          logFlags
 	client        clientFlags
 	known         knownFlags
+	privacy       privacyFlags
 	output, cause string
+	object        string
+	from, to      timeFlag
 	asJSON        bool
 }
 
@@ -29,9 +32,15 @@ func newShrink(a *app) *cobra.Command {
 		Short: "Cut a log that breaks a rule down to a few messages",
 		Long: `Shrink deletes records for as long as the log still gives a finding of the same
 cause, and saves what is left. It exits 0 when it has written OUT, and 2 when the
-log has nothing to shrink.`,
+log has nothing to shrink.
+
+Where no rule broke, --object, --from and --to cut the log down to one object or
+a stretch of time, with all that it takes to replay to the same state.
+
+OUT has stand-ins for the names of players, and no chat.`,
 		Example: `  acreplay shrink session.pcap --bug stale-wielder -o case.jsonl
-  acreplay shrink session.acr --cause move-applied/PutObjInContainer/wielder -o case.jsonl`,
+  acreplay shrink session.acr --cause move-applied/PutObjInContainer/wielder -o case.jsonl
+  acreplay shrink session.pcap --object "training bow" -o bow.jsonl`,
 		Args: exactly("LOG"),
 		RunE: c.run,
 	}
@@ -40,6 +49,10 @@ log has nothing to shrink.`,
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
 	cmd.Flags().StringVar(&c.cause, "cause", "", "keep this `cause` (default: the worst finding that is not known)")
+	cmd.Flags().StringVar(&c.object, "object", "", "keep the life of this `object`, a guid or a part of a name, and no finding")
+	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
+	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")
+	c.privacy.register(cmd)
 	addJSONFlag(cmd, &c.asJSON)
 	return cmd
 }
@@ -60,6 +73,12 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer log.Close()
+	if c.object != "" || c.from.set || c.to.set {
+		return c.cut(cmd.Context(), log, client)
+	}
+	if log, err = c.privacy.input(log); err != nil {
+		return err
+	}
 	options := fuzz.ShrinkOptions{Cause: c.cause, Player: c.client.player.value}
 	if options.Cause == "" && len(c.known.list) > 0 {
 		if options.Cause, err = c.worstUnknown(log, client); err != nil {
@@ -77,7 +96,7 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	case c.cause != "":
 		return fmt.Errorf("%s: no finding has the cause %q; 'acreplay replay' lists the causes", log.Name, c.cause)
 	default:
-		return fmt.Errorf("%w; 'acreplay fuzz' tries other orders", err)
+		return fmt.Errorf("%w; 'acreplay fuzz' tries other orders, and --object, --from or --to cut a log down", err)
 	}
 }
 
@@ -96,11 +115,9 @@ func (c *shrinkCommand) worstUnknown(log *replay.Log, client sim.Client) (string
 }
 
 func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
-	problems, err := shrunk.Log.Save(c.output)
-	if err != nil {
+	if err := c.write(shrunk.Log); err != nil {
 		return err
 	}
-	c.warn(log, problems)
 	findings := c.known.mark([]invariants.Finding{shrunk.Finding})
 	f := &findings[0]
 	f.Log, f.Reproduce = c.output, c.client.replayCommand(c.output)
@@ -112,4 +129,14 @@ func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
 	c.out.Linef("%s: shrunk from %s to %d\n", log.Name, present.Count(shrunk.Before, "inbound message"), f.Messages)
 	c.out.Finding(*f)
 	return nil
+}
+
+func (c *shrinkCommand) write(log *replay.Log) error {
+	log, err := c.privacy.output(c.app, log)
+	if err != nil {
+		return err
+	}
+	problems, err := log.Save(c.output)
+	c.warn(log, problems)
+	return err
 }

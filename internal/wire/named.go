@@ -45,3 +45,15 @@ func (m *Message) EndsSession() bool {
 	}
 	return false
 }
+
+// IsRoutine reports whether m is of the steady traffic that makes up most of a
+// log, and that moves no item and makes or destroys no object.
+func (m *Message) IsRoutine() bool {
+	switch body := m.Body.(type) {
+	case *UpdatePosition, *UpdateMotion, *ObjDescEvent, *UpdateHealth, *Stub, *MoveToState, *AutonomousPosition:
+		return true
+	case *PropertyInt:
+		return body.Private
+	}
+	return false
+}

@@ -16,12 +16,14 @@ type Test func(baseline []replay.Record) bool
 type shrinker struct {
 	records []replay.Record
 	test    Test
+	// pinned, if set, tells the records that must stay.
+	pinned func(*replay.Record) bool
 }
 
 // Minimal returns the smallest baseline it can reach from one that passes
 // test. focus is the object that the fault is about, or 0.
 func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
-	s := shrinker{baseline, test}
+	s := shrinker{records: baseline, test: test}
 	// Most faults show without the server's truth, and the others with that of their object.
 	if !s.keepIf(func(r *replay.Record) bool { return r.Expected == nil }) {
 		s.keepIf(func(r *replay.Record) bool { return r.Expected == nil || subject(r) == focus })
@@ -55,7 +57,7 @@ func (s *shrinker) try(candidate []replay.Record) bool {
 func (s *shrinker) keepIf(keep func(*replay.Record) bool) bool {
 	var kept []replay.Record
 	for i := range s.records {
-		if r := &s.records[i]; keep(r) || isLogin(r) {
+		if r := &s.records[i]; keep(r) || isLogin(r) || s.pinned != nil && s.pinned(r) {
 			kept = append(kept, *r)
 		}
 	}

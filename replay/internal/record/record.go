@@ -17,6 +17,9 @@ type Header struct {
 	Order Order `json:"order,omitempty"`
 	// Shrunk says that records were deleted, so the log need not end tidily.
 	Shrunk bool `json:"shrunk,omitempty"`
+	// Unredacted says that the log holds whole messages that a replay does not
+	// need, chat among them, and that other clients are given those.
+	Unredacted bool `json:"unredacted,omitempty"`
 	// Player is the player's guid, for a log whose messages do not tell it.
 	Player sim.GUID `json:"player,omitempty"`
 	// Names lets a hand-written log say "bow" wherever it takes a guid.

@@ -30,13 +30,15 @@ type Options struct {
 	Player sim.GUID
 	// Findings are given their places among the other events.
 	Findings []invariants.Finding
+	// Reported, if set, is called with each report, after the events of its step.
+	Reported func(now time.Duration, r *sim.Report)
 }
 
 // Play replays a log and calls yield with each event, which is valid during the
 // call. An error from yield ends the events and is returned. A client that
 // keeps no trace gives no decisions, releases or expiries.
 func Play(log *replay.Log, client sim.Client, o Options, yield func(*Event) error) error {
-	m := &merger{yield: yield, findings: slices.Clone(o.Findings), written: map[trace.Write]bool{}}
+	m := &merger{yield: yield, reported: o.Reported, findings: slices.Clone(o.Findings), written: map[trace.Write]bool{}}
 	slices.SortStableFunc(m.findings, func(a, b invariants.Finding) int { return cmp.Compare(a.Time, b.Time) })
 	if source, ok := client.(trace.Source); ok {
 		source.Trace(&m.trace)
@@ -50,9 +52,10 @@ func Play(log *replay.Log, client sim.Client, o Options, yield func(*Event) erro
 }
 
 type merger struct {
-	yield func(*Event) error
-	err   error
-	trace trace.Trace
+	yield    func(*Event) error
+	reported func(time.Duration, *sim.Report)
+	err      error
+	trace    trace.Trace
 	// findings holds those not yet placed, by time.
 	findings []invariants.Finding
 	// last is the time of the last event, and reached the highest record met.
@@ -81,6 +84,9 @@ func (m *merger) watch(now time.Duration, step *sim.Step, r *sim.Report) {
 	}
 	for i := range r.Played {
 		m.emit(&Event{Kind: Played, Time: now, Object: r.Played[i].Object, Played: &r.Played[i]})
+	}
+	if m.reported != nil {
+		m.reported(now, r)
 	}
 	m.place(func(f *invariants.Finding) bool { return f.Time <= now && slices.Contains(m.settled, f.Record) })
 }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/sim"
+)
+
+type diffCommand struct {
+	*app
+	logs            logFlags
+	client, against clientFlags
+	options         diff.Options
+	asJSON          bool
+}
+
+func newDiff(a *app) *cobra.Command {
+	c := &diffCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "diff LOG [LOG]",
+		Short: "Find where two logs, or two clients on one log, first part",
+		Long: `Diff replays side by side, and names the first frame, object and field in which
+the states differ, both values, and the message behind each. It exits 1 if there
+is one.
+
+With two logs, the same client plays both. With one, the client that --client or
+--bug chooses is compared with the correct core, or with the one --against names.`,
+		Example: `  acreplay diff before.pcap after.pcap
+  acreplay diff scenario:bow --bug stale-wielder
+  acreplay diff session.pcap --client ./new --against ./old --ignore origin,rotation`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 2 {
+				return nil
+			}
+			return exactly("LOG")(cmd, args)
+		},
+		RunE: c.run,
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&c.against.command, "against", "", "the `command` of the second client, in place of the core")
+	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "let this `field` differ (repeatable)")
+	flags.Float32Var(&c.options.Tolerance, "tolerance", 0.001, "how far two floats may differ")
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
+	for _, field := range c.options.Ignore {
+		if err := checkField(field); err != nil {
+			return err
+		}
+	}
+	chosen := c.client.command != "" || len(c.client.bugs) > 0
+	switch {
+	case len(args) == 1 && !chosen && c.against.command == "":
+		return usageError(cmd, errors.New("there is nothing to compare: give a second LOG, --client or --bug"))
+	case len(args) == 2 && c.against.command == "":
+		c.against = c.client
+	}
+	c.against.timeout, c.options.Player = c.client.timeout, c.client.player.value
+	var sides [2]diff.Replay
+	var indexes [2]*names.Index
+	var titles [2]string
+	for i, flags := range []*clientFlags{&c.client, &c.against} {
+		side := &sides[i]
+		var err error
+		if side.Log = sides[0].Log; i < len(args) {
+			if side.Log, err = c.logs.open(args[i]); err != nil {
+				return err
+			}
+			defer side.Log.Close()
+		}
+		if indexes[i], err = names.Read(side.Log); err != nil {
+			return err
+		}
+		if side.Client, err = flags.newClient(); err != nil {
+			return err
+		}
+		if titles[i] = side.Log.Name; len(args) == 1 {
+			titles[i] = cmp.Or(strings.Join(flags.words(), " "), "the core")
+		}
+	}
+	c.options.Label = func(g sim.GUID) string {
+		if indexes[0].Name(g) == "" {
+			return indexes[1].Label(g)
+		}
+		return indexes[0].Label(g)
+	}
+	parting, err := diff.First(sides[0], sides[1], c.options)
+	if err != nil {
+		return err
+	}
+	if parting != nil {
+		c.status = exitViolation
+	}
+	if c.asJSON {
+		c.out.JSON(map[string]any{"same": parting == nil, "a": titles[0], "b": titles[1], "difference": parting})
+	} else {
+		c.out.Parting(parting, titles, c.options.Label)
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/replay"
+)
+
+// privacyFlags say what may stay in the files that a command writes to be shared.
+type privacyFlags struct {
+	keepNames, unredacted bool
+	// warned says that the user was told what the files hold or lack.
+	warned bool
+}
+
+func (f *privacyFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.keepNames, "keep-names", false, "do not replace the names of players in what is written")
+	cmd.Flags().BoolVar(&f.unredacted, "unredacted", false, "keep names, and with --all-messages chat too, in what is written")
+}
+
+// input returns the log to work on. Names are replaced first, while the whole
+// log can still tell a player's corpse from a creature's.
+func (f *privacyFlags) input(log *replay.Log) (*replay.Log, error) {
+	return log.Redacted(replay.Redaction{Names: !f.keepNames && !f.unredacted, Whole: true})
+}
+
+// output returns a log made from an input, as it may be written.
+func (f *privacyFlags) output(a *app, log *replay.Log) (*replay.Log, error) {
+	if log.Header.Unredacted && !f.warned {
+		if f.warned = true; f.unredacted {
+			a.notef("warning: what is written is unredacted: it may hold chat and names, so read it before you share it")
+		} else {
+			a.notef("what is written has stubs for the messages that --all-messages kept; if a case needs one whole, add --unredacted")
+		}
+	}
+	return log.Redacted(replay.Redaction{Whole: f.unredacted})
+}

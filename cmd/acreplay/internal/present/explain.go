@@ -1,0 +1,69 @@
+package present
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Life prints an object's life, an event a line.
+func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
+	p.Linef("%s in %s\n", index.Label(life.GUID), log)
+	rows := make([][]string, len(life.Entries))
+	for i, e := range life.Entries {
+		var words []string
+		for _, c := range e.Changes {
+			words = append(words, changeInWords(c))
+		}
+		record := ""
+		if e.Record != 0 {
+			record = fmt.Sprintf("#%d", e.Record)
+		}
+		rows[i] = []string{fmt.Sprintf("%8.2f s", e.Time), record, e.What, strings.Join(append(words, e.Notes...), "; ")}
+	}
+	p.Table(rows)
+	if len(rows) > 0 {
+		p.Linef("")
+	}
+	if life.Movements > 0 {
+		p.Linef("%s only moved it; the field origin shows them.", Count(life.Movements, "more message"))
+	}
+	p.Linef("At the end it is %s.", life.End)
+}
+
+func changeInWords(c why.Change) string {
+	switch {
+	case c.Field != "known":
+		return fmt.Sprintf("%s: %s -> %s", c.Field, c.From, c.To)
+	case strings.HasPrefix(c.To, "unknown"):
+		return "destroyed"
+	}
+	return "appears, " + c.To
+}
+
+// Parting prints where two replays first differ, or that they do not.
+func (p *Printer) Parting(d *diff.Parting, titles [2]string, label func(sim.GUID) string) {
+	if d == nil {
+		p.Linef("same: %s and %s agree at the end of every frame", titles[0], titles[1])
+		return
+	}
+	p.Linef("They part in frame %d, at %.2f s, on the field %s of %s.", d.Frame, d.Time, d.Field, label(d.GUID))
+	for i, side := range []diff.Side{d.A, d.B} {
+		p.Linef("\n%s: %s", titles[i], side.Value)
+		switch {
+		case side.Record != 0:
+			p.Linef("  after #%d %s", side.Record, side.Cause)
+		case side.Cause != "":
+			p.Linef("  after %s", side.Cause)
+		default:
+			p.Linef("  nothing was about it in this frame")
+		}
+	}
+	if d.More > 0 {
+		p.Linef("\nThey also differ on %s in that frame.", Count(d.More, "other object"))
+	}
+}

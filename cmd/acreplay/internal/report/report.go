@@ -1,0 +1,77 @@
+// Package report writes one HTML file that explains replays, and that needs no network.
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+var (
+	//go:embed page.html
+	page string
+	//go:embed page.css
+	style string
+	//go:embed page.js
+	script string
+)
+
+// Part is one log of a report.
+type Part struct {
+	Title string
+	Log   *replay.Log
+	// Findings, if not nil, are shown in place of those of the log's replay.
+	Findings []invariants.Finding
+}
+
+// Report is what the page shows.
+type Report struct {
+	Title string  `json:"title"`
+	Logs  []*view `json:"logs"`
+	// Others holds the findings that have no log.
+	Others []invariants.Finding `json:"others"`
+}
+
+// New replays each part on the client. The parts share the page's budget.
+func New(title string, parts []Part, client sim.Client, player sim.GUID) (*Report, error) {
+	r := &Report{Title: title, Logs: []*view{}, Others: []invariants.Finding{}}
+	for _, part := range parts {
+		v, err := observe(part, client, player, len(parts))
+		if err != nil {
+			return nil, err
+		}
+		r.Logs = append(r.Logs, v)
+	}
+	return r, nil
+}
+
+// Findings returns those of all the parts.
+func (r *Report) Findings() []invariants.Finding {
+	var all []invariants.Finding
+	for _, v := range r.Logs {
+		all = append(all, v.Findings...)
+	}
+	return all
+}
+
+// HTML returns the page. All text from a log travels as JSON, in which < is
+// escaped, and the script puts it only into text nodes. The policy then lets
+// no other script run and nothing be fetched.
+func (r *Report) HTML() ([]byte, error) {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	// A browser hashes the script with its line ends normalised.
+	code := bytes.ReplaceAll([]byte(script), []byte("\r\n"), []byte("\n"))
+	sum := sha256.Sum256(code)
+	return fmt.Appendf(nil, page, base64.StdEncoding.EncodeToString(sum[:]), html.EscapeString(r.Title), style, data, code), nil
+}

@@ -1,0 +1,211 @@
+// Package track follows a client's state from its reports, field by field and
+// in words, for the commands that explain a replay.
+package track
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Fields lists what can be followed of an object, in the order that explains most.
+var Fields = []string{
+	"known", "container", "wielder", "location", "stack", "parent", "cell", "origin", "rotation", "velocity", "state", "stamps",
+	"items", "packs", "equipment", "request",
+}
+
+// Object is what a client shows of one guid. The equipment and the request are the player's.
+type Object struct {
+	sim.Object
+	Known        bool
+	Items, Packs []sim.GUID
+	Equipment    []sim.Placement
+	Request      sim.Request
+}
+
+// State is a client's state as of its last report.
+type State struct {
+	Player  sim.GUID
+	reports sim.Fields
+	objects map[sim.GUID]Object
+}
+
+// New returns the empty state of a client that fills in reports.
+func New(reports sim.Fields) *State {
+	return &State{reports: reports, objects: map[sim.GUID]Object{}}
+}
+
+// Get returns what the client shows of g.
+func (s *State) Get(g sim.GUID) Object {
+	o := s.objects[g]
+	o.GUID = g
+	return o
+}
+
+// Apply takes a report, and calls changed, in guid order, for each guid that it may have changed.
+func (s *State) Apply(r *sim.Report, changed func(before, after *Object)) {
+	before := map[sim.GUID]Object{}
+	edit := func(g sim.GUID, change func(*Object)) {
+		o := s.Get(g)
+		if _, seen := before[g]; !seen {
+			before[g] = o
+		}
+		change(&o)
+		s.objects[g] = o
+	}
+	if !r.ChangesOnly {
+		for g := range s.objects {
+			edit(g, func(o *Object) { *o = Object{} })
+		}
+	}
+	for _, g := range r.Gone {
+		edit(g, func(o *Object) { o.Object, o.Known = sim.Object{}, false })
+	}
+	for _, g := range r.ListsGone {
+		edit(g, func(o *Object) { o.Items, o.Packs = nil, nil })
+	}
+	for i := range r.Objects {
+		edit(r.Objects[i].GUID, func(o *Object) { o.Object, o.Known, o.Children = r.Objects[i], true, nil })
+	}
+	for _, l := range r.Lists {
+		edit(l.Container, func(o *Object) { o.Items, o.Packs = slices.Clone(l.Items), slices.Clone(l.Packs) })
+	}
+	if s.Player = r.Player; r.EquipmentChanged || !r.ChangesOnly {
+		edit(r.Player, func(o *Object) { o.Equipment = slices.Clone(r.Equipment) })
+	}
+	if r.Request != s.objects[r.Player].Request {
+		edit(r.Player, func(o *Object) { o.Request = r.Request })
+	}
+	for _, g := range slices.Sorted(maps.Keys(before)) {
+		was, now := before[g], s.Get(g)
+		if !now.Known && len(now.Items)+len(now.Packs)+len(now.Equipment) == 0 && !now.Request.Outstanding {
+			delete(s.objects, g)
+		}
+		changed(&was, &now)
+	}
+}
+
+// Shows reports whether the client gives a value for a field of o.
+func (s *State) Shows(o *Object, field string) bool {
+	switch field {
+	case "known":
+		return true
+	case "items", "packs":
+		return s.reports.Has(sim.FieldLists)
+	}
+	return (s.reports&^o.Missing)&sim.ParseField(field) != 0
+}
+
+// Differs reports whether two objects differ in a field. Floats may differ by the tolerance.
+func Differs(a, b *Object, field string, tolerance float32) bool {
+	far := func(x, y []float32) bool {
+		return !slices.EqualFunc(x, y, func(p, q float32) bool { return max(p-q, q-p) <= tolerance })
+	}
+	switch field {
+	case "known":
+		return a.Known != b.Known
+	case "items":
+		return !slices.Equal(a.Items, b.Items)
+	case "packs":
+		return !slices.Equal(a.Packs, b.Packs)
+	case "equipment":
+		return !slices.Equal(a.Equipment, b.Equipment)
+	case "request":
+		return a.Request != b.Request
+	case "origin":
+		return a.Cell != 0 && b.Cell != 0 && far(a.Origin[:], b.Origin[:])
+	case "rotation":
+		return a.Cell != 0 && b.Cell != 0 && far(a.Rotation[:], b.Rotation[:])
+	case "velocity":
+		return far(a.Velocity[:], b.Velocity[:])
+	case "stamps":
+		for i := range a.Stamps {
+			if a.Stamps[i] != b.Stamps[i] && (a.Missing|b.Missing)&(1<<i) == 0 {
+				return true
+			}
+		}
+		return false
+	}
+	return a.scalar(field) != b.scalar(field)
+}
+
+func (o *Object) scalar(field string) uint32 {
+	switch field {
+	case "container":
+		return uint32(o.Container)
+	case "wielder":
+		return uint32(o.Wielder)
+	case "parent":
+		return uint32(o.Parent)
+	case "location":
+		return uint32(o.Location)
+	case "stack":
+		return o.Stack
+	case "cell":
+		return uint32(o.Cell)
+	}
+	return o.State
+}
+
+// Text returns a field's value in words, with label for the guids in it.
+func (o *Object) Text(field string, label func(sim.GUID) string) string {
+	list := func(guids []sim.GUID) string {
+		words := make([]string, len(guids))
+		for i, g := range guids {
+			words[i] = label(g)
+		}
+		return "[" + strings.Join(words, ", ") + "]"
+	}
+	switch field {
+	case "known":
+		return map[bool]string{true: "known", false: "unknown"}[o.Known]
+	case "container", "wielder", "parent":
+		return label(sim.GUID(o.scalar(field)))
+	case "items":
+		return list(o.Items)
+	case "packs":
+		return list(o.Packs)
+	case "equipment":
+		var words []string
+		for _, p := range o.Equipment {
+			words = append(words, label(p.Item)+" in "+p.Location.String())
+		}
+		return "[" + strings.Join(words, ", ") + "]"
+	case "request":
+		return label(o.Request.Item)
+	case "stamps":
+		return fmt.Sprint(o.Stamps)
+	case "cell":
+		if o.Cell == 0 {
+			return "none"
+		}
+	}
+	return o.Value(sim.ParseField(field))
+}
+
+// Whereabouts says in words who has o, or where it is.
+func (o *Object) Whereabouts(label func(sim.GUID) string) string {
+	var words []string
+	if o.Wielder != 0 {
+		words = append(words, fmt.Sprintf("wielded by %s in %v", label(o.Wielder), o.Location))
+	}
+	switch {
+	case o.Container != 0:
+		words = append(words, "held by "+label(o.Container))
+	case o.Cell != 0:
+		words = append(words, fmt.Sprintf("in the world at cell %v (%.1f, %.1f)", o.Cell, o.Origin[0], o.Origin[1]))
+	case o.Wielder == 0 && o.Parent != 0:
+		words = append(words, "attached to "+label(o.Parent))
+	case !o.Known:
+		return "unknown to the client"
+	case o.Wielder == 0:
+		return "nowhere and nobody's"
+	}
+	if o.Stack > 1 {
+		words = append(words, fmt.Sprintf("a stack of %d", o.Stack))
+	}
+	return strings.Join(words, ", ")
+}

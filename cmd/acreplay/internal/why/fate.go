@@ -1,0 +1,210 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// writes returns the fields that a message can write.
+func writes(m *wire.Message) string {
+	switch m.Body.(type) {
+	case *wire.CreateObject, *wire.UpdateObject, *wire.DeleteObject:
+		return strings.Join(track.Fields, " ")
+	case *wire.UpdatePosition, *wire.PositionAndMovement, *wire.PickupEvent, *wire.ParentEvent:
+		return "cell origin rotation parent stamps"
+	case *wire.UpdateMotion:
+		return "origin rotation stamps"
+	case *wire.VectorUpdate:
+		return "velocity stamps"
+	case *wire.SetState:
+		return "state stamps"
+	case *wire.SetStackSize:
+		return "stack request"
+	case *wire.ObjDescEvent:
+		return "stamps"
+	}
+	return "known container wielder location items packs equipment request"
+}
+
+// matters reports whether the fate of a message bears on the question.
+func (t *teller) matters(m *wire.Message) bool {
+	return t.Field == "" || slices.Contains(strings.Fields(writes(m)), t.Field)
+}
+
+// fateOf says why a message had no effect when it came, or "" if it had, or was never meant to.
+func fateOf(e *timeline.Event, m *wire.Message, o track.Object) string {
+	switch d := e.Decision; {
+	case d.Outcome == trace.Applied && e.Kind == timeline.Released:
+		return "its wait is over"
+	case d.Outcome == trace.Applied:
+		if refusal, ok := m.Body.(*wire.InventoryServerSaveFailed); ok {
+			return "the server refuses" + errorInWords(m, refusal.Error)
+		}
+		if !o.Known && m.Class == wire.ClassEvent && m.Subject == o.GUID && d.Rule == "INV-3" {
+			return "the item is not known yet, so only lists change (INV-3)"
+		}
+	case d.Outcome != trace.Ignored:
+		return Fate(d.Verdict, m, o.Stamps)
+	case d.Rule == "INV-12":
+		return "ignored: the size is above the item's largest (INV-12)"
+	case d.Rule == "INV-11" && contradicts(m, &o):
+		return "ignored: only move events place an item that the player has or has asked for (INV-11)"
+	}
+	return ""
+}
+
+func errorInWords(m *wire.Message, code uint32) string {
+	if _, name, found := strings.Cut(m.String(), "error="); found && code != 0 {
+		return ": " + strings.Fields(name)[0]
+	}
+	return ""
+}
+
+// contradicts reports whether a placement property has another value than the object.
+func contradicts(m *wire.Message, o *track.Object) bool {
+	switch p := m.Body.(type) {
+	case *wire.PropertyGUID:
+		return p.Key == wire.KeyContainer && p.Value != o.Container || p.Key == wire.KeyWielder && p.Value != o.Wielder
+	case *wire.PropertyInt:
+		return p.Key == wire.KeyLocation && wire.EquipMask(p.Value) != o.Location
+	}
+	return false
+}
+
+// Fate words what became of a message, given its object's stamps before it came.
+func Fate(v trace.Verdict, m *wire.Message, stamps [wire.Channels]sim.Stamp) string {
+	why := map[string]string{
+		"OBJ-12": "its object is not known yet", "ATT-2": "its parent or child is not known yet", "OBJ-8": "its parent is not known yet",
+		"OBJ-13": "it is for a later instance of its object", "OBJ-16": "the login has not come yet",
+		"ORD-2": "an earlier game event, or the player's description, has not come yet", "INV-10": "its object is not known",
+	}[v.Rule]
+	switch v.Outcome {
+	case trace.Applied:
+		return "applied"
+	case trace.Ignored:
+		return strings.TrimSuffix("no effect ("+v.Rule+")", " ()")
+	case trace.Stale:
+		why = stale(v.Rule, m, stamps)
+	default:
+	}
+	return fmt.Sprintf("%v: %s (%s)", v.Outcome, cmp.Or(why, "the client cannot take it yet"), v.Rule)
+}
+
+// stale names the stamp by which a message was dropped.
+func stale(rule string, m *wire.Message, stamps [wire.Channels]sim.Stamp) string {
+	channel, stamp := wire.ChannelPosition, sim.Stamp(0)
+	switch body := m.Body.(type) {
+	case *wire.UpdatePosition:
+		if stamp = body.Stamp; int16(body.TeleportStamp-stamps[wire.ChannelTeleport]) < 0 {
+			channel, stamp = wire.ChannelTeleport, body.TeleportStamp
+		}
+	case *wire.PositionAndMovement:
+		stamp = body.Position.Stamp
+	case *wire.PickupEvent:
+		stamp = body.Stamp
+	case *wire.ParentEvent:
+		if stamp = body.Stamp; int16(stamp-stamps[channel]) > 0 {
+			return "it is for an earlier instance of the parent"
+		}
+	case *wire.UpdateMotion:
+		if channel, stamp = wire.ChannelMovement, body.Stamp; int16(stamp-stamps[channel]) > 0 {
+			channel, stamp = wire.ChannelServerControl, body.ServerControl
+		}
+	case *wire.SetState:
+		channel, stamp = wire.ChannelState, body.Stamp
+	case *wire.VectorUpdate:
+		channel, stamp = wire.ChannelVector, body.Stamp
+	case *wire.ObjDescEvent:
+		channel, stamp = wire.ChannelObjDesc, body.Stamp
+	case *wire.PlayerTeleport:
+		return "its teleport stamp is older than the player's"
+	}
+	switch rule {
+	case "OBJ-3", "OBJ-8":
+		return fmt.Sprintf("its instance stamp is older than the object's %d", stamps[wire.ChannelInstance])
+	case "ORD-2":
+		return fmt.Sprintf("game event %d has come before", m.Sequence)
+	case "INV-10":
+		return "its property stamp is older than the last one"
+	}
+	return fmt.Sprintf("its %v stamp %d is not newer than the object's %d", channel, stamp, stamps[channel])
+}
+
+// target returns the object that a request is aimed at, besides its item.
+func target(m *wire.Message) sim.GUID {
+	switch r := m.Body.(type) {
+	case *wire.StackableMerge:
+		return r.Target
+	case *wire.UseWithTarget:
+		return r.Target
+	}
+	return 0
+}
+
+// request words what a client's message asks for.
+func request(m *wire.Message, label func(sim.GUID) string) string {
+	switch r := m.Body.(type) {
+	case *wire.GetAndWieldItem:
+		return fmt.Sprintf("wield it in %v", r.Location)
+	case *wire.PutItemInContainer:
+		return "move it to " + label(r.Container)
+	case *wire.GiveObjectRequest:
+		return fmt.Sprintf("give %d to %s", r.Amount, label(r.Target))
+	case *wire.StackableMerge:
+		return fmt.Sprintf("merge %d of %s into %s", r.Amount, label(r.Item), label(r.Target))
+	case *wire.UseWithTarget:
+		return fmt.Sprintf("use %s on %s", label(r.Item), label(r.Target))
+	case *wire.DropItem:
+		return "drop it"
+	case *wire.Use:
+		return "use it"
+	case *wire.ForceObjectDescSend:
+		return "describe it again"
+	}
+	return m.String()
+}
+
+// overtakings returns, by record, what passed each message about the object on its way.
+func overtakings(log *replay.Log, q Question) (map[uint32]string, error) {
+	var arrived []replay.Record
+	if err := log.ScanJoined(q.Player, func(r *replay.Record) error {
+		if r.Kind != replay.RecordIn || r.Repeat {
+			return nil
+		}
+		if m := wire.Of(wire.In, r.Message); m.Subject == q.Object {
+			if _, isStub := m.Body.(*wire.Stub); !isStub {
+				arrived = append(arrived, *r)
+			}
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	sent := replay.EmissionOrder(arrived)
+	if log.Header.Order != "" {
+		sent = slices.SortedStableFunc(slices.Values(arrived), func(a, b replay.Record) int { return cmp.Compare(a.Time-a.Delay, b.Time-b.Delay) })
+	}
+	rank := map[uint32]int{}
+	for i, r := range sent {
+		rank[r.ID] = i
+	}
+	overtaken := map[uint32]string{}
+	var latest *replay.Record
+	for i := range arrived {
+		if r := &arrived[i]; latest == nil || rank[r.ID] > rank[latest.ID] {
+			latest = r
+		} else {
+			overtaken[r.ID] = fmt.Sprintf("%s #%d", wire.Of(wire.In, latest.Message).Name(), latest.ID)
+		}
+	}
+	return overtaken, nil
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
+	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/replay"
+)
+
+type reportCommand struct {
+	*app
+	logs      logFlags
+	client    clientFlags
+	known     knownFlags
+	keepNames bool
+	output    string
+	asJSON    bool
+}
+
+func newReport(a *app) *cobra.Command {
+	c := &reportCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "report LOG -o FILE.html",
+		Short: "Explain a replay in one HTML file",
+		Long: `Report replays a log and writes a page that needs no network: the findings, the
+order of sending against that of arrival, who had each item when, the player's
+path, the inventory at any moment, and every message with what became of it.
+
+The page has stand-ins for the names of players, and no chat. Like replay, the
+command exits 1 if a rule was broken.`,
+		Example: `  acreplay report session.pcap -o session.html
+  acreplay report scenario:bow --bug stale-wielder -o bow.html`,
+		Args: exactly("LOG"),
+		RunE: c.run,
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	c.known.register(cmd)
+	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write")
+	cmd.Flags().BoolVar(&c.keepNames, "keep-names", false, "do not replace the names of players")
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
+	if c.output == "" {
+		return usageError(cmd, errors.New("-o FILE.html is missing"))
+	}
+	if err := errors.Join(checkOutput(args[0], c.output), c.known.load()); err != nil {
+		return err
+	}
+	log, err := c.logs.open(args[0])
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	shared, err := log.Redacted(replay.Redaction{Names: !c.keepNames})
+	if err != nil {
+		return err
+	}
+	// A path may hold a user's name.
+	title := filepath.Base(log.Name)
+	page, err := newPage(title, []report.Part{{Title: title, Log: shared}}, &c.client)
+	if err != nil {
+		return err
+	}
+	size, err := writePage(c.output, page)
+	if err != nil {
+		return err
+	}
+	findings := c.known.mark(page.Findings())
+	c.judge(findings)
+	c.known.save(c.app)
+	if c.asJSON {
+		c.out.JSON(map[string]any{"report": c.output, "bytes": size, "findings": findings})
+	} else {
+		c.out.Linef("%s: %s; %s", c.output, present.Count(size, "byte"), findings.Verdict())
+	}
+	return nil
+}
+
+func newPage(title string, parts []report.Part, flags *clientFlags) (*report.Report, error) {
+	client, err := flags.shared()
+	if err != nil {
+		return nil, err
+	}
+	return report.New(title, parts, client, flags.player.value)
+}
+
+func writePage(path string, page *report.Report) (size int, err error) {
+	text, err := page.HTML()
+	if err != nil {
+		return 0, err
+	}
+	return len(text), atomicfile.WriteFile(path, text)
+}

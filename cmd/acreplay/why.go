@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/replay"
+)
+
+type whyCommand struct {
+	*app
+	logs   logFlags
+	client clientFlags
+	asJSON bool
+}
+
+func newWhy(a *app) *cobra.Command {
+	c := &whyCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "why LOG OBJECT [FIELD]",
+		Short: "Tell an object's life, and what wrote each change",
+		Long: `Why tells where an object came from and where it ended: each change with the
+message that wrote it, and each message that was dropped, parked or overtaken.
+OBJECT is a guid, "player", or a part of a name. Movement is left out unless
+FIELD asks for it. The fields are:
+  ` + strings.Join(track.Fields, " "),
+		Example: `  acreplay why session.pcap "training bow"
+  acreplay why scenario:bow bow wielder --bug stale-wielder`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 3 {
+				return nil
+			}
+			return exactly("LOG", "OBJECT")(cmd, args)
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			return c.run(args[0], args[1], strings.Join(args[2:], ""))
+		},
+	}
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *whyCommand) run(path, object, field string) error {
+	if field != "" {
+		if err := checkField(field); err != nil {
+			return err
+		}
+	}
+	log, err := c.logs.open(path)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	index, err := names.Read(log)
+	if err != nil {
+		return err
+	}
+	question := why.Question{Field: field, Label: index.Short, Player: c.client.player.value}
+	if question.Object, err = index.Find(object); err != nil {
+		return err
+	}
+	client, err := c.client.shared()
+	if err != nil {
+		return err
+	}
+	result, err := replay.Play(log, client, replay.Options{Player: question.Player})
+	if err != nil {
+		return err
+	}
+	question.Findings = result.Findings
+	life, err := why.Tell(log, client, question)
+	if err != nil {
+		return err
+	}
+	if len(life.Entries)+life.Movements == 0 && field == "" {
+		return fmt.Errorf("%s: no message is about %v", log.Name, question.Object)
+	}
+	if life.Name = index.Name(life.GUID); c.asJSON {
+		c.out.JSON(life)
+	} else {
+		c.out.Life(life, index, log.Name)
+	}
+	return nil
+}
+
+func checkField(field string) error {
+	if !slices.Contains(track.Fields, field) {
+		return fmt.Errorf("unknown field %q: want one of %s", field, strings.Join(track.Fields, ", "))
+	}
+	return nil
+}

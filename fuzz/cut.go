@@ -1,0 +1,133 @@
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// CutOptions says what a cut keeps: the life of Object, or a stretch of time, or that life within the stretch.
+type CutOptions struct {
+	Object sim.GUID
+	// To is the log's end if 0.
+	From, To time.Duration
+	// Player is as in replay.Options.
+	Player sim.GUID
+}
+
+// Cut returns the part of a log that the options ask for, with just what else
+// it takes to replay to the same state: of the object at each of its changes,
+// or else of everything at both ends of the stretch. Times stay as they are.
+func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) (*replay.Log, error) {
+	records, err := log.Joined(o.Player)
+	if err != nil {
+		return nil, err
+	}
+	if n := len(records); n > 0 && (o.To == 0 || o.To > records[n-1].Time) {
+		o.To = records[n-1].Time
+	}
+	records = slices.DeleteFunc(records, func(r replay.Record) bool { return r.Time > o.To || r.Expected != nil })
+	pinned := func(r *replay.Record) bool {
+		return r.Kind == replay.RecordFrame || r.Time >= o.From && (o.Object == 0 || shrink.Names(r, o.Object))
+	}
+	if !slices.ContainsFunc(records, func(r replay.Record) bool { return r.Kind != replay.RecordFrame && pinned(&r) }) {
+		return nil, fmt.Errorf("%s has no record to keep from %v to %v", log.Name, o.From, o.To)
+	}
+	c := cutting{CutOptions: o, client: client, player: replay.NewPlayer(client), header: log.Header}
+	c.header.Shrunk, c.header.Order = true, ""
+	for i := range records {
+		records[i].Delay = 0
+	}
+	want, err := c.outcome(replay.NewLog(log.Name, c.header, records))
+	if err != nil {
+		return nil, err
+	}
+	return c.log(shrink.Prune(records, pinned, func(candidate []replay.Record) bool {
+		if ctx.Err() != nil {
+			return false
+		}
+		got, err := c.outcome(c.log(candidate))
+		return err == nil && got == want
+	})), nil
+}
+
+type cutting struct {
+	CutOptions
+	client sim.Client
+	player *replay.Player
+	header replay.Header
+}
+
+// log makes a log of the records, with their events numbered anew.
+func (c *cutting) log(records []replay.Record) *replay.Log {
+	records = slices.Clone(records)
+	shrink.Renumber(records)
+	return replay.NewLog("cut", c.header, records)
+}
+
+// outcome returns, as text, all that a cut must keep the same.
+func (c *cutting) outcome(log *replay.Log) (string, error) {
+	if c.Object != 0 {
+		return c.life(log)
+	}
+	var text []byte
+	for _, at := range []time.Duration{c.From, c.To} {
+		state, err := replay.StateAt(log, c.client, at, replay.Options{})
+		if err != nil {
+			return "", err
+		}
+		spelled, _ := state.MarshalJSON() // it never fails
+		text = append(text, spelled...)
+	}
+	return string(text), nil
+}
+
+// life returns each state of the object in turn, where it stands after the last
+// message about it, and whether any rule was broken.
+func (c *cutting) life(log *replay.Log) (string, error) {
+	var states []string
+	var last string
+	result, err := c.player.Play(log, replay.Options{Watch: func(now time.Duration, step *sim.Step, r *sim.Report) {
+		at := slices.IndexFunc(r.Objects, func(o sim.Object) bool { return o.GUID == c.Object })
+		if at < 0 || step.Kind != sim.StepIn {
+			return
+		}
+		o := &r.Objects[at]
+		state := fmt.Sprint(o.Triple(), o.Stack, o.Parent, o.Cell != 0, o.State, o.Stamps)
+		if state != last && now >= c.From {
+			states = append(states, state)
+		}
+		last = state
+	}})
+	if err != nil {
+		return "", err
+	}
+	end, err := replay.StateAt(log, c.client, c.To, replay.Options{})
+	if err != nil {
+		return "", err
+	}
+	final := "unknown"
+	if o := end.Object(c.Object); o != nil {
+		final = fmt.Sprint(o.Triple(), o.Stack, o.Parent, o.Cell, o.Origin, o.Rotation, o.Velocity, o.State, o.Stamps)
+	}
+	return fmt.Sprint(states, final, listings(end, c.Object), result.Failed()), nil
+}
+
+// listings returns the containers that list g, and the player if its equipment does.
+func listings(state *sim.State, g sim.GUID) []sim.GUID {
+	var in []sim.GUID
+	for _, l := range state.Lists {
+		if slices.Contains(l.Items, g) || slices.Contains(l.Packs, g) {
+			in = append(in, l.Container)
+		}
+	}
+	if slices.ContainsFunc(state.Equipment, func(p sim.Placement) bool { return p.Item == g }) {
+		in = append(in, state.Player)
+	}
+	return in
+}

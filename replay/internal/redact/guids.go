@@ -1,0 +1,71 @@
+package redact
+
+import (
+	"reflect"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+const firstPlayer wire.GUID = 0x50000001
+
+// InPlayerRange reports whether g is of the kind that servers give to characters.
+func InPlayerRange(g wire.GUID) bool { return g >= firstPlayer && g <= 0x5FFFFFFF }
+
+// GUIDs numbers players in the order in which they are met. The zero value is ready.
+type GUIDs struct{ numbered map[wire.GUID]wire.GUID }
+
+// Of returns the stand-in for a player's guid, and any other as it is.
+func (p *GUIDs) Of(g wire.GUID) wire.GUID {
+	if !InPlayerRange(g) {
+		return g
+	}
+	if p.numbered == nil {
+		p.numbered = map[wire.GUID]wire.GUID{}
+	}
+	if p.numbered[g] == 0 {
+		p.numbered[g] = firstPlayer + wire.GUID(len(p.numbered))
+	}
+	return p.numbered[g]
+}
+
+// Apply returns m with every player's guid replaced, wherever it stands.
+func (p *GUIDs) Apply(m *wire.Message) *wire.Message {
+	return m.Rewritten(func(copied *wire.Message) {
+		copied.Recipient = p.Of(copied.Recipient)
+		p.Within(copied.Body)
+	})
+}
+
+// Within replaces the guids in all that a pointer leads to. Going by type
+// means that a field added to a message cannot be forgotten here.
+func (p *GUIDs) Within(pointer any) { p.walk(reflect.ValueOf(pointer)) }
+
+func (p *GUIDs) walk(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			p.walk(v.Elem())
+		}
+	case reflect.Struct:
+		if house, ok := v.Addr().Interface().(*wire.HouseRestrictions); ok {
+			for i := range house.Guests.Entries {
+				guest := &house.Guests.Entries[i].Key
+				*guest = uint32(p.Of(wire.GUID(*guest)))
+			}
+		}
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				p.walk(field)
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			p.walk(v.Index(i))
+		}
+	case reflect.Uint32:
+		if v.Type() == reflect.TypeFor[wire.GUID]() {
+			v.SetUint(uint64(p.Of(wire.GUID(v.Uint()))))
+		}
+	default:
+	}
+}

@@ -1,0 +1,125 @@
+// Package redact takes out of a log what would tell who played.
+package redact
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+// Names replaces the names of players, and of what is named after them. It
+// must learn from a whole log before it replaces anything.
+type Names struct {
+	// aliases maps a player's name to its stand-in; owners does so by guid.
+	aliases   map[string]string
+	owners    map[wire.GUID]string
+	creatures map[string]bool
+	// longestFirst holds the keys of aliases, so that no name hides a longer one.
+	longestFirst []string
+}
+
+// stranger stands for a player who is named in the log but never described.
+const stranger = "a player"
+
+// alias matches the stand-ins, which a second redaction leaves alone.
+var alias = regexp.MustCompile(`^Player\d+$`)
+
+func isPlayer(d *wire.Description) bool {
+	return d.Weenie.Behavior&wire.BehaviorPlayer != 0 || InPlayerRange(d.Object)
+}
+
+// Learn notes the name in a description.
+func (n *Names) Learn(d *wire.Description) {
+	if n.aliases == nil {
+		n.aliases, n.owners, n.creatures = map[string]string{}, map[wire.GUID]string{}, map[string]bool{}
+	}
+	// A plus sign marks an administrator, and is left out of some names.
+	name := strings.TrimPrefix(d.Weenie.Name, "+")
+	if !isPlayer(d) {
+		if d.Weenie.ItemType&wire.TypeCreature != 0 && d.Weenie.PetOwner == 0 {
+			n.creatures[name] = true
+		}
+		return
+	}
+	if name != "" && n.aliases[name] == "" {
+		n.aliases[name] = fmt.Sprintf("Player%d", len(n.aliases)+1)
+		if alias.MatchString(name) {
+			n.aliases[name] = name
+		}
+		at, _ := slices.BinarySearchFunc(n.longestFirst, name, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+		n.longestFirst = slices.Insert(n.longestFirst, at, name)
+	}
+	n.owners[d.Object] = n.aliases[name]
+}
+
+// Of returns the name and plural name that a description should have.
+func (n *Names) Of(d *wire.Description) (name, plural string) {
+	w := &d.Weenie
+	owner := func(g wire.GUID) string { return cmp.Or(n.owners[g], stranger) }
+	switch kind, of, isRemains := strings.Cut(w.Name, " of "); {
+	case isPlayer(d):
+		return n.aliases[strings.TrimPrefix(w.Name, "+")], ""
+	case w.PetOwner != 0:
+		return "Pet of " + owner(w.PetOwner), ""
+	case w.HouseOwner != 0 && strings.Contains(w.Name, "'"):
+		return "Property of " + owner(w.HouseOwner), ""
+	case w.Behavior&wire.BehaviorCorpse != 0 && !n.creatures[of]:
+		// Whose it is cannot be told, so it may be a player's.
+		if !isRemains {
+			kind = "Corpse"
+		}
+		if of = strings.TrimPrefix(of, "+"); !alias.MatchString(of) {
+			of = cmp.Or(n.aliases[of], stranger)
+		}
+		return n.Replace(kind) + " of " + of, ""
+	}
+	return n.Replace(w.Name), n.Replace(w.PluralName)
+}
+
+// Replace replaces the players' names in a text, wherever one is a whole word.
+func (n *Names) Replace(text string) string {
+	var replaced strings.Builder
+	for inWord := false; text != ""; {
+		at := -1
+		if !inWord {
+			at = slices.IndexFunc(n.longestFirst, func(name string) bool { return startsWithWord(text, name) })
+		}
+		if at >= 0 {
+			replaced.WriteString(n.aliases[n.longestFirst[at]])
+			text = text[len(n.longestFirst[at]):]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		replaced.WriteRune(r)
+		text, inWord = text[size:], unicode.IsLetter(r)
+	}
+	return replaced.String()
+}
+
+// startsWithWord allows the s of a plural or a genitive.
+func startsWithWord(text, word string) bool {
+	rest, found := strings.CutPrefix(text, word)
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(rest, "s"))
+	return found && !unicode.IsLetter(next)
+}
+
+// Apply returns m with the names replaced.
+func (n *Names) Apply(m *wire.Message) *wire.Message {
+	d := m.Description()
+	if d == nil {
+		return m
+	}
+	name, plural := n.Of(d)
+	if name == d.Weenie.Name && plural == d.Weenie.PluralName {
+		return m
+	}
+	return m.Rewritten(func(copied *wire.Message) {
+		copied.Description().Weenie.Name, copied.Description().Weenie.PluralName = name, plural
+	})
+}

@@ -1,0 +1,121 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/redact"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// Redaction says what to take out of a log. Chat, account names and all else
+// that a replay does not need always go, unless Whole is set.
+type Redaction struct {
+	// Names replaces the names of players, and of what is named after them.
+	Names bool
+	// GUIDs replaces the players' guids, which identify characters on their server.
+	GUIDs bool
+	// Whole keeps the messages of a log that was opened with AllMessages.
+	Whole bool
+}
+
+// Redacted returns a view of the log that gives the same findings and less
+// away. It reads from l, which must stay open.
+func (l *Log) Redacted(r Redaction) (*Log, error) {
+	var names redact.Names
+	if r.Names {
+		if _, err := l.Scan(func(rec *Record) error {
+			if rec.Kind == RecordIn {
+				if d := wire.Of(wire.In, rec.Message).Description(); d != nil {
+					names.Learn(d)
+				}
+			}
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	r.Whole = r.Whole && l.Header.Unredacted && !r.GUIDs
+	view := &Log{Name: l.Name, base: l}
+	view.Header = (&redactor{Redaction: r, names: &names}).header(l.Header)
+	view.edit = func() func(*Record) {
+		// Each scan numbers the players anew, and so in the same way.
+		pass := &redactor{Redaction: r, names: &names}
+		pass.header(l.Header)
+		return pass.record
+	}
+	return view, nil
+}
+
+// redactor is one pass over a log.
+type redactor struct {
+	Redaction
+	names *redact.Names
+	guids redact.GUIDs
+}
+
+func (r *redactor) header(h Header) Header {
+	h.Unredacted, h.Title = r.Whole, r.names.Replace(h.Title)
+	if r.GUIDs {
+		h.Player = r.guids.Of(h.Player)
+	}
+	names := h.Names
+	if r.Names || r.GUIDs {
+		h.Names = nil
+		for name, g := range names {
+			if redact.InPlayerRange(g) && (r.GUIDs || name != "player") || r.names.Replace(name) != name {
+				continue
+			}
+			if h.Names == nil {
+				h.Names = map[string]sim.GUID{}
+			}
+			h.Names[name] = g
+		}
+	}
+	return h
+}
+
+func (r *redactor) record(rec *Record) {
+	if rec.Message != nil {
+		rec.Message = r.message(wire.Of(directionOf(rec), rec.Message))
+	}
+	switch {
+	case !r.GUIDs:
+	case rec.Input != nil:
+		rec.Input = new(*rec.Input)
+		for _, g := range []*sim.GUID{&rec.Input.Item, &rec.Input.Container, &rec.Input.Target} {
+			*g = r.guids.Of(*g)
+		}
+	case rec.Expected != nil:
+		e := *rec.Expected
+		e.Items, e.Packs, e.Object.Children = slices.Clone(e.Items), slices.Clone(e.Packs), nil
+		r.guids.Within(&e)
+		rec.Expected = &e
+	case rec.Emission.Ephemeral:
+		// Such a fragment's number names a channel, which may be an object.
+		rec.Emission.Fragment = uint32(r.guids.Of(sim.GUID(rec.Emission.Fragment)))
+	}
+}
+
+func (r *redactor) message(m *wire.Message) *wire.Message {
+	// What will not decode becomes a stub; the scan has reported it.
+	if r.Whole {
+		m, _ = wire.ImportWhole(m.Dir, m.Bytes())
+	} else {
+		m, _ = wire.Import(m.Dir, m.Bytes())
+	}
+	if r.Names {
+		m = r.names.Apply(m)
+	}
+	if r.GUIDs {
+		m = r.guids.Apply(m)
+	}
+	return m
+}
+
+func directionOf(r *Record) wire.Direction {
+	if r.Kind == RecordOut {
+		return wire.Out
+	}
+	return wire.In
+}
