@@ -21,15 +21,15 @@ determinism:
 
 # How soon the search finds each planted bug, and how small the cases are.
 bugs:
-	$(GO) run ./internal/bench bugs
+	$(GO) run ./cmd/internal/bench bugs
 
 # A million runs on the correct core in each order class, which must give no error.
 soak:
-	$(GO) run ./internal/bench soak -cases bin/soak
+	$(GO) run ./cmd/internal/bench soak -cases bin/soak
 
 # What batching gains in the client protocol, and how soon a slow client's findings shrink.
 protocol:
-	$(GO) run ./internal/bench protocol
+	$(GO) run ./cmd/internal/bench protocol
 
 lint:
 	@bin/golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_LINT_VERSION) ' || \

@@ -1,8 +1,8 @@
 // Command bench makes the project's long measurements, and fails if one misses its bound.
 //
-//	go run ./internal/bench bugs [-seeds 20] [-cases DIR] [BUG...]
-//	go run ./internal/bench soak [-runs 1000000] [-seed 1] [-cases DIR] [CLASS...]
-//	go run ./internal/bench protocol [-runs 200] [-seeds 3]
+//	go run ./cmd/internal/bench bugs [-seeds 20] [-cases DIR] [BUG...]
+//	go run ./cmd/internal/bench soak [-runs 1000000] [-seed 1] [-cases DIR] [CLASS...]
+//	go run ./cmd/internal/bench protocol [-runs 200] [-seeds 3]
 package main
 
 import (
