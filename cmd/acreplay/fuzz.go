@@ -22,6 +22,9 @@ const (
 	logRunsDefault       = 2000
 	generatedRunsDefault = 20000
 	timeDefault          = 5 * time.Second
+	// A child process manages only some hundreds of runs a second.
+	programRunsDefault = 5000
+	programTimeDefault = 20 * time.Second
 
 	jobsMax = 1024
 )
@@ -32,6 +35,8 @@ type fuzzCommand struct {
 	client     clientFlags
 	known      knownFlags
 	junit      junitFlag
+	report     reportFlag
+	privacy    privacyFlags
 	seed       uint64
 	runs, jobs int
 	time       timeFlag
@@ -51,10 +56,11 @@ theirs. Each fault is shrunk to a few messages and saved as a text log that
 'acreplay replay' rejects. A race, which a correct client loses too, fails nothing.
 
 With neither --runs nor --time it stops after 20000 sessions, or 2000 runs of logs,
-or else after 5 s. The same --seed and --runs give the same findings and files for
-any --jobs. Ctrl-C keeps what was found.`,
+or else after 5 s; with --client, after 5000 runs or 20 s. The same --seed and --runs
+give the same findings and files for any --jobs. Ctrl-C keeps what was found.
+Cases made from logs have stand-ins for the names of players, and no chat.`,
 		Example: `  acreplay fuzz
-  acreplay fuzz --bug stale-wielder --out cases
+  acreplay fuzz --bug stale-wielder --out cases --report cases.html
   acreplay fuzz --seed 7 --runs 100000 --known known.txt --junit report.xml
   acreplay fuzz session.pcap --time 10m --order wire`,
 		RunE: c.run,
@@ -63,6 +69,8 @@ any --jobs. Ctrl-C keeps what was found.`,
 	c.client.register(cmd)
 	c.known.register(cmd)
 	c.junit.register(cmd)
+	c.report.register(cmd)
+	c.privacy.register(cmd)
 	flags := cmd.Flags()
 	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all sessions and orders follow")
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
@@ -82,16 +90,23 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	config.Logs = c.openAll(args)
-	for _, log := range config.Logs {
+	for _, log := range c.openAll(args) {
 		defer log.Close()
+		if err := checkOutput(log.Name, c.report.path); err != nil {
+			return err
+		}
+		input, err := searchInput(c.app, &c.privacy, log)
+		if err != nil {
+			return err
+		}
+		config.Logs = append(config.Logs, input)
 	}
 	if len(config.Logs) == 0 && len(args) > 0 {
 		return nil // each has been reported
 	}
 	// Saving at once keeps a case even if the search is killed. What cannot be
 	// saved now is tried again, and reported, at the end.
-	config.Found = func(found *fuzz.Case) { _, _ = saveCase(c.dir, found) }
+	config.Found = func(found *fuzz.Case) { _, _ = c.save(found) }
 	line := progress.New(c.stderr)
 	config.Progress = func(p fuzz.Progress) {
 		line.Update(p.Elapsed, present.Count(p.Runs, "run")+", "+present.Count(p.Messages, "message")+", "+present.Count(p.Cases, "case"))
@@ -112,11 +127,12 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 		summary.Unreached = append([]string{}, result.Unreached...)
 	}
 	if config.Runs > 0 && c.runs == 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
-		c.notef("stopped after %v; --runs %d repeats this search", timeDefault, result.Runs)
+		c.notef("stopped after %v; --runs %d repeats this search", config.Time, result.Runs)
 	}
 	c.judge(summary.Findings)
 	c.known.save(c.app)
 	c.junit.save(c.app, "fuzz", junitSearch(summary))
+	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", present.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
 	if c.asJSON {
 		c.out.JSON(summary)
 	} else {
@@ -140,6 +156,8 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 		return config, fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
 	case c.dir == "" || err == nil && !info.IsDir():
 		return config, fmt.Errorf("--out is %q: want a directory", c.dir)
+	case !runsGiven && !c.time.set && c.client.command != "":
+		config.Runs, config.Time = programRunsDefault, programTimeDefault
 	case !runsGiven && !c.time.set && generated:
 		config.Runs, config.Time = generatedRunsDefault, timeDefault
 	case !runsGiven && !c.time.set:
@@ -188,16 +206,21 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 	return log, nil
 }
 
+func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
+	return saveCase(c.app, &c.privacy, c.dir, found.Finding.Cause, found.Log)
+}
+
 // findings saves the cases, and returns their findings and then the others.
 func (c *fuzzCommand) findings(result *fuzz.Result) present.Findings {
 	var all []invariants.Finding
 	for _, found := range result.Cases {
 		finding := found.Finding
 		var err error
-		if finding.Log, err = saveCase(c.dir, found); err != nil {
+		if finding.Log, err = c.save(found); err != nil {
 			c.cannot(err)
 		}
 		all = append(all, finding)
+		c.report.add(found.Finding.Cause, found.Log, found.Finding)
 	}
 	marked := c.known.mark(invariants.Merge(all, result.Others...))
 	for i, f := range marked {

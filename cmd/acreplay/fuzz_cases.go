@@ -8,22 +8,37 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/replay"
 )
 
 // caseStemMax bounds the part of a case's file name that spells its cause.
 const caseStemMax = 100
 
+// searchInput returns the log that a search works on. It gives the warning about
+// what cases hold now, so that saving one from a job prints nothing.
+func searchInput(a *app, privacy *privacyFlags, log *replay.Log) (*replay.Log, error) {
+	input, err := privacy.input(log)
+	if err != nil {
+		return nil, err
+	}
+	_, err = privacy.output(a, input)
+	return input, err
+}
+
 // saveCase writes a case into dir as a text log, and returns its path. The name
 // tells the cause and the content, so saving twice changes nothing and no case
 // replaces another.
-func saveCase(dir string, c *fuzz.Case) (string, error) {
-	var text bytes.Buffer
-	if err := c.Log.WriteText(&text); err != nil {
+func saveCase(a *app, privacy *privacyFlags, dir, cause string, log *replay.Log) (string, error) {
+	log, err := privacy.output(a, log)
+	if err != nil {
 		return "", err
 	}
-	words := strings.FieldsFunc(c.Finding.Cause, func(r rune) bool {
+	var text bytes.Buffer
+	if err := log.WriteText(&text); err != nil {
+		return "", err
+	}
+	words := strings.FieldsFunc(cause, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
 	})
 	sum := sha256.Sum256(text.Bytes())

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"reflect"
 	"runtime"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
 )
 
 type racesCommand struct {
@@ -21,6 +24,8 @@ type racesCommand struct {
 	logs                 logFlags
 	client               clientFlags
 	known                knownFlags
+	report               reportFlag
+	privacy              privacyFlags
 	delay, lossDelay     timeFlag
 	window, states, jobs int
 	dir                  string
@@ -39,7 +44,7 @@ of the two orders, and ends with "complete" or with the bounds that it reached.
 A race that needs no packet loss and no delay over --max-delay is an error of the
 server's. The others are information. Ctrl-C keeps what was found.`,
 		Example: `  acreplay races session.pcap
-  acreplay races scenario:ace-1755
+  acreplay races scenario:ace-1755 --report races.html
   acreplay races session.pcap --max-loss-delay 2s --window 20`,
 		Args: exactly("LOG"),
 		RunE: c.run,
@@ -47,6 +52,8 @@ server's. The others are information. Ctrl-C keeps what was found.`,
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	c.known.register(cmd)
+	c.report.register(cmd)
+	c.privacy.register(cmd)
 	flags := cmd.Flags()
 	flags.Var(&c.delay, "max-delay", "the longest that a message is late with no packet lost")
 	flags.Var(&c.lossDelay, "max-loss-delay", "the longest that a lost packet takes to come again, up to 15s")
@@ -59,7 +66,7 @@ server's. The others are information. Ctrl-C keeps what was found.`,
 }
 
 func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(c.checkFlags(), c.known.load()); err != nil {
+	if err := cmp.Or(c.checkFlags(), checkOutput(args[0], c.report.path), c.known.load()); err != nil {
 		return err
 	}
 	log, err := c.logs.open(args[0])
@@ -67,10 +74,14 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer log.Close()
+	input, err := searchInput(c.app, &c.privacy, log)
+	if err != nil {
+		return err
+	}
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	started, line := time.Now(), progress.New(c.stderr)
-	result, err := fuzz.Races(ctx, log, fuzz.RacesConfig{
+	result, err := fuzz.Races(ctx, input, fuzz.RacesConfig{
 		NewClient: c.client.newClient, Player: c.client.player.value, MaxDelay: c.delay.value, MaxLossDelay: c.lossDelay.value,
 		Window: c.window, MaxStates: c.states, Jobs: c.jobs,
 		Progress: func(searched, windows int) {
@@ -88,10 +99,13 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		finding.Log = paths[1]
 		findings = append(findings, finding)
 		summary.Add(race, paths)
+		c.report.add(finding.Cause+", swapped", race.Logs[1], locateRace(race))
+		c.report.add(finding.Cause+", as logged", race.Logs[0])
 	}
 	summary.Findings = c.known.mark(append(findings, result.Failures...))
 	c.judge(summary.Findings)
 	c.known.save(c.app)
+	c.report.save(c.app, "acreplay races: "+filepath.Base(log.Name), &c.client, result.Failures)
 	if c.asJSON {
 		c.out.JSON(summary)
 	} else {
@@ -116,12 +130,24 @@ func (c *racesCommand) checkFlags() error {
 	return nil
 }
 
+// locateRace returns a race's finding, pointed at the overtaken message in the swapped log.
+func locateRace(race *fuzz.Race) invariants.Finding {
+	finding := race.Finding
+	// The log is in memory, so scanning it cannot fail.
+	_, _ = race.Logs[1].Scan(func(r *replay.Record) error {
+		if r.Kind == replay.RecordIn && reflect.DeepEqual(r.Message, race.Pairs[0].Records[0].Message) {
+			finding.Record, finding.Time = r.ID, r.Time
+		}
+		return nil
+	})
+	return finding
+}
+
 // save writes a race's two logs, and returns their paths.
 func (c *racesCommand) save(race *fuzz.Race) (paths [2]string) {
 	for i, order := range []string{"/logged", "/swapped"} {
 		var err error
-		named := invariants.Finding{Cause: race.Finding.Cause + order}
-		if paths[i], err = saveCase(c.dir, &fuzz.Case{Finding: named, Log: race.Logs[i]}); err != nil {
+		if paths[i], err = saveCase(c.app, &c.privacy, c.dir, race.Finding.Cause+order, race.Logs[i]); err != nil {
 			c.cannot(err)
 		}
 	}

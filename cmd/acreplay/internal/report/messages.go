@@ -34,6 +34,20 @@ type message struct {
 	Fate string `json:"f,omitempty"`
 }
 
+// size is about what the message takes in the page, where an escape has up to six bytes.
+func (m message) size() int {
+	size := rowBytes + len(m.Text)
+	for _, b := range []byte(m.Text) {
+		switch b {
+		case '<', '>', '&':
+			size += 5
+		case '"', '\\':
+			size++
+		}
+	}
+	return size
+}
+
 // messageList holds the records that fit the page, in their order of arrival.
 type messageList struct {
 	kept []message
@@ -52,7 +66,7 @@ func (l *messageList) plan(log *replay.Log, player sim.GUID, findings []invarian
 			arrivals = append(arrivals, replay.Record{ID: r.ID, Time: r.Time - r.Delay, Emission: r.Emission, Repeat: r.Repeat})
 		}
 		if total <= budget {
-			total += rowBytes + len(spell(r).Text)
+			total += spell(r).size()
 		}
 		return nil
 	}); err != nil {
@@ -73,7 +87,7 @@ func (l *messageList) plan(log *replay.Log, player sim.GUID, findings []invarian
 		default:
 			m := spell(r)
 			m.Rank, l.at[r.ID] = ranks[r.ID], len(l.kept)
-			l.kept, budget = append(l.kept, m), budget-rowBytes-len(m.Text)
+			l.kept, budget = append(l.kept, m), budget-m.size()
 		}
 		return nil
 	})

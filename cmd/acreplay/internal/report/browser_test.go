@@ -1,0 +1,117 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/stretchr/testify/require"
+)
+
+// browserTimeMax ends a browser that hangs.
+const browserTimeMax = 90 * time.Second
+
+// tab is a page in headless Chromium, with what it asked for and complained of.
+type tab struct {
+	*rod.Page
+	url                  string
+	mutex                sync.Mutex
+	requests, complaints []string
+}
+
+// startChromium starts the browser that ACREPLAY_CHROMIUM names, or else chromium.
+func startChromium(t *testing.T) *rod.Browser {
+	program, err := exec.LookPath(cmp.Or(os.Getenv("ACREPLAY_CHROMIUM"), "chromium"))
+	if err != nil {
+		require.NotEqual(t, "1", os.Getenv("ACREPLAY_REQUIRE_TOOLS"), "the report's test needs chromium: %v", err)
+		t.Skipf("the report's test needs chromium, on PATH or in ACREPLAY_CHROMIUM: %v", err)
+	}
+	// The browser's helpers may still write here as it ends, which would fail a t.TempDir.
+	profile, err := os.MkdirTemp("", "acreplay-chromium")
+	require.NoError(t, err)
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run", "--remote-debugging-port=0", "--user-data-dir=" + profile,
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), browserTimeMax)
+	cmd := exec.CommandContext(ctx, program, append(args, "about:blank")...)
+	stderr, err := cmd.StderrPipe()
+	require.NoError(t, err)
+	t.Cleanup(func() {
+		cancel()
+		_ = cmd.Wait()
+		_ = os.RemoveAll(profile)
+	})
+	require.NoError(t, cmd.Start())
+	var said []string
+	for lines := bufio.NewScanner(stderr); lines.Scan(); said = append(said, lines.Text()) {
+		if address, ok := strings.CutPrefix(lines.Text(), "DevTools listening on "); ok {
+			go func() { _, _ = io.Copy(io.Discard, stderr) }()
+			browser := rod.New().Context(ctx).ControlURL(address)
+			require.NoError(t, browser.Connect())
+			t.Cleanup(func() { _ = browser.Close() })
+			return browser
+		}
+	}
+	require.FailNow(t, "chromium did not start", strings.Join(said, "\n"))
+	return nil
+}
+
+func openTab(t *testing.T, browser *rod.Browser, r *Report) *tab {
+	text, err := r.HTML()
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "report.html")
+	require.NoError(t, os.WriteFile(path, text, 0o600))
+	page, err := browser.Page(proto.TargetCreateTarget{})
+	require.NoError(t, err)
+	b := &tab{Page: page, url: "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	note := func(list *[]string, text string) {
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		*list = append(*list, text)
+	}
+	go page.EachEvent(
+		func(e *proto.NetworkRequestWillBeSent) {
+			if !strings.HasPrefix(e.Request.URL, "data:") {
+				note(&b.requests, e.Request.URL)
+			}
+		},
+		func(e *proto.RuntimeExceptionThrown) { note(&b.complaints, e.ExceptionDetails.Exception.Description) },
+		func(e *proto.RuntimeConsoleAPICalled) { note(&b.complaints, "console."+string(e.Type)) },
+		// What the page's policy blocks is told here.
+		func(e *proto.LogEntryAdded) { note(&b.complaints, e.Entry.Text) },
+		func(e *proto.PageJavascriptDialogOpening) { note(&b.complaints, "dialog: "+e.Message) },
+	)()
+	require.NoError(t, page.Navigate(b.url))
+	require.NoError(t, page.WaitLoad())
+	return b
+}
+
+// texts returns the text of each element that a selector matches.
+func (b *tab) texts(selector string) []string {
+	var texts []string
+	for _, text := range b.MustEval(`s => [...document.querySelectorAll(s)].map(e => e.textContent)`, selector).Arr() {
+		texts = append(texts, text.Str())
+	}
+	return texts
+}
+
+func (b *tab) text(selector string) string { return strings.Join(b.texts(selector), "\n") }
+
+// slide drags the time slider to a time.
+func (b *tab) slide(seconds float64) {
+	b.MustElement("#time").MustEval(`function (t) { this.value = t; this.dispatchEvent(new Event("input")) }`, seconds)
+}
