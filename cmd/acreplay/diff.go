@@ -100,6 +100,9 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if parting != nil {
 		c.status = exitViolation
+		if !c.asJSON {
+			parting.A.Cause, parting.B.Cause = indexes[0].Annotate(parting.A.Cause), indexes[1].Annotate(parting.B.Cause)
+		}
 	}
 	if c.asJSON {
 		c.out.JSON(map[string]any{"same": parting == nil, "a": titles[0], "b": titles[1], "difference": parting})

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -24,7 +25,8 @@ func newReplay(a *app) *cobra.Command {
 		Short: "Replay logs and check the rules after every message",
 		Long: `Replay gives each log to the client in the log's own order, and checks the rules
 after every step. Findings with one cause are shown once. Only an error that is
-not known fails the run. A directory stands for the logs below it.`,
+not known fails the run. A directory stands for the logs below it. Several logs
+get a line each, and their findings are grouped by rule.`,
 		Example: `  acreplay replay session.pcap
   acreplay replay scenario:bow --bug stale-wielder
   acreplay replay scenario:bow-facing-away --trace
@@ -68,7 +70,7 @@ func (c *replayCommand) run(args []string) error {
 		}
 	}
 	c.known.save(c.app)
-	c.junit.save(c.app, "replay", junitReplays(results...))
+	c.junit.save(c.app, "replay", junitReplays(named(results)...))
 	c.print(results, len(args) > 1 || isDir(args[0]))
 	return nil
 }
@@ -92,14 +94,32 @@ func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := replay.Play(log, client, replay.Options{Player: c.client.player.value})
+	index, options := names.New(log), replay.Options{Player: c.client.player.value}
+	if c.client.command == "" {
+		options.Watch = index.Watch
+	} else if index, err = names.Read(log); err != nil {
+		// A watched replay is not repeated to place a program's findings exactly, so this reads apart.
+		return nil, err
+	}
+	r, err := replay.Play(log, client, options)
 	if err == nil {
 		err = c.client.vouch(r.Findings)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return replayVerdict(log.Name, r, &c.known), nil
+	result := replayVerdict(log.Name, r, &c.known)
+	result.Contents = present.NewContents(log.Format(), index, result.Findings)
+	return result, nil
+}
+
+// named returns the results as people read them. JSON keeps to guids, which no redaction of names changes.
+func named(results []*present.Replay) []*present.Replay {
+	told := make([]*present.Replay, len(results))
+	for i, r := range results {
+		told[i] = r.Named()
+	}
+	return told
 }
 
 func replayVerdict(name string, r *replay.Result, known *knownFlags) *present.Replay {
@@ -118,28 +138,11 @@ func (c *replayCommand) print(results []*present.Replay, several bool) {
 	case several && c.asJSON:
 		c.out.JSON(map[string]any{"logs": results})
 	case several:
-		c.printSeveral(results)
+		c.out.Summary(named(results))
 	case results[0].Error != "":
 	case c.asJSON:
 		c.out.JSON(results[0])
 	default:
-		c.out.Replay(results[0])
+		c.out.Replay(results[0].Named())
 	}
-}
-
-func (c *replayCommand) printSeveral(results []*present.Replay) {
-	var failed, unreadable int
-	for _, r := range results {
-		if r.Error != "" {
-			unreadable++
-			continue
-		}
-		if r.Findings.Failed() {
-			failed++
-		}
-		c.out.Replay(r)
-		c.out.Linef("")
-	}
-	c.out.Linef("%s: %d ok, %d failed, %d unreadable",
-		present.Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
 }

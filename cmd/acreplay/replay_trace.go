@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 )
 
@@ -32,14 +33,18 @@ func (c *replayCommand) trace(args []string) error {
 	}
 	c.judge(result.Findings)
 	c.known.save(c.app)
-	c.junit.save(c.app, "replay", junitReplays(result))
+	c.junit.save(c.app, "replay", junitReplays(result.Named()))
 	if c.asJSON {
 		return c.out.TraceJSON(result, events)
 	}
-	if err := c.out.Trace(events, log.Header.Names); err != nil {
+	index, err := names.Read(log)
+	if err != nil {
+		return err
+	}
+	if err := c.out.Trace(events, log.Header.Names, index.Annotate); err != nil {
 		return err
 	}
 	c.out.Linef("")
-	c.out.Replay(result)
+	c.out.Replay(result.Named())
 	return nil
 }

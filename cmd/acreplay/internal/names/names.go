@@ -24,50 +24,98 @@ type Index struct {
 	player  sim.GUID
 	objects []object
 	byGUID  map[sim.GUID]int
+	// aliases holds the header's names, which serve where the messages give none.
+	aliases  map[sim.GUID]string
+	logins   int
+	problems []replay.Problem
 }
 
 type object struct {
 	guid sim.GUID
 	name string
 	// seen is when it was first described, and owned says that the player had it at some time.
-	seen  time.Duration
-	owned bool
+	seen             time.Duration
+	owned, described bool
 }
 
-// Read learns the names in a log.
-func Read(log *replay.Log) (*Index, error) {
-	x := &Index{log: log, player: log.Header.Player, byGUID: map[sim.GUID]int{}}
-	_, err := log.Scan(func(r *replay.Record) error {
+// New returns an index that has only the names in a log's header, and learns the others from Watch.
+func New(log *replay.Log) *Index {
+	x := &Index{log: log, player: log.Header.Player, byGUID: map[sim.GUID]int{}, aliases: map[sim.GUID]string{}}
+	for name, g := range log.Header.Names {
+		// Of several, the same one must win every time.
+		if other, taken := x.aliases[g]; !taken || name < other {
+			x.aliases[g] = name
+		}
+	}
+	return x
+}
+
+// Read learns the names in a log. With an error it returns those that came before it.
+func Read(log *replay.Log) (x *Index, err error) {
+	x = New(log)
+	x.problems, err = log.Scan(func(r *replay.Record) error {
 		if r.Kind == replay.RecordIn {
 			x.learn(wire.Of(wire.In, r.Message), r.Time)
 		}
 		return nil
 	})
-	for name, g := range log.Header.Names {
-		// Of several, the same one must win every time.
-		if o := x.entry(g, 0); o.name == "" || log.Header.Names[o.name] == g && name < o.name {
-			o.name = name
+	return x, err
+}
+
+// Watch suits replay.Options, so that a replay learns the names without reading the log again.
+func (x *Index) Watch(now time.Duration, step *sim.Step, _ *sim.Report) {
+	if step.Kind == sim.StepIn {
+		x.learn(wire.Of(wire.In, step.Message), now)
+	}
+}
+
+// Problems returns the damage that Read met.
+func (x *Index) Problems() []replay.Problem { return x.problems }
+
+// Census is what a log holds.
+type Census struct {
+	Player sim.GUID
+	// Objects counts those that were described, and Items those that the player had at some time.
+	Sessions, Objects, Items int
+}
+
+// Census counts what the index has met.
+func (x *Index) Census() Census {
+	c := Census{Player: x.player, Sessions: x.logins}
+	for _, o := range x.objects {
+		if o.described {
+			c.Objects++
+		}
+		if o.owned {
+			c.Items++
 		}
 	}
-	return x, err
+	return c
 }
 
 func (x *Index) learn(m *wire.Message, at time.Duration) {
 	switch body := m.Body.(type) {
 	case *wire.PlayerCreate:
 		x.player = cmp.Or(x.player, body.Player)
+		x.logins++
 	case *wire.WieldObject:
 		x.entry(m.Subject, at).owned = true
 	case *wire.PutObjInContainer:
 		o := x.entry(m.Subject, at)
-		o.owned = o.owned || body.Container == x.player
+		o.owned = o.owned || x.isPlayers(body.Container)
 	}
 	x.player = cmp.Or(x.player, m.Recipient)
 	if d := m.Description(); d != nil {
 		o := x.entry(d.Object, at)
-		o.name = cmp.Or(d.Weenie.Name, o.name)
-		o.owned = o.owned || x.player != 0 && (d.Weenie.Container == x.player || d.Weenie.Wielder == x.player)
+		o.name, o.described = cmp.Or(d.Weenie.Name, o.name), true
+		o.owned = o.owned || x.isPlayers(d.Weenie.Container) || x.isPlayers(d.Weenie.Wielder)
 	}
+}
+
+// isPlayers reports whether g is the player, or a pack that the player has had.
+func (x *Index) isPlayers(g sim.GUID) bool {
+	at, met := x.byGUID[g]
+	return g != 0 && (g == x.player || met && x.objects[at].owned)
 }
 
 func (x *Index) entry(g sim.GUID, at time.Duration) *object {
@@ -82,10 +130,10 @@ func (x *Index) Name(g sim.GUID) string {
 	if x == nil {
 		return ""
 	}
-	if at, ok := x.byGUID[g]; ok {
+	if at, ok := x.byGUID[g]; ok && x.objects[at].name != "" {
 		return x.objects[at].name
 	}
-	return ""
+	return x.aliases[g]
 }
 
 // Label returns a guid with its name, which is quoted so that no name can act on a terminal.
@@ -107,15 +155,18 @@ func (x *Index) Short(g sim.GUID) string {
 	return x.Label(g)
 }
 
-var guidInText = regexp.MustCompile(`\b0x[0-9A-F]{8}\b( name=| ")?`)
+var guidInText = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\b0x[0-9A-F]{8}\b(?: name=| ?"(?:[^"\\\n]|\\.)*")?`)
 
-// Annotate gives each object its name where a text first mentions it.
+// Annotate gives each object its name where a text first mentions it outside quotes.
 func (x *Index) Annotate(text string) string {
 	var named []sim.GUID
 	return guidInText.ReplaceAllStringFunc(text, func(word string) string {
 		const digits = len("0x00000000")
-		g, _ := wire.ParseGUID(word[:digits]) // the pattern lets only guids through
-		if x.Name(g) == "" || slices.Contains(named, g) {
+		if word[0] == '"' {
+			return word
+		}
+		g, _ := wire.ParseGUID(word[:digits]) // what is left is a guid
+		if name := x.Name(g); name == "" || name == "player" || slices.Contains(named, g) {
 			return word
 		}
 		if named = append(named, g); len(word) > digits {
@@ -154,7 +205,7 @@ func (x *Index) Find(text string) (sim.GUID, error) {
 func (x *Index) matching(match func(lowerName string) bool) []object {
 	var matches []object
 	for _, o := range x.objects {
-		if o.name != "" && match(strings.ToLower(o.name)) {
+		if name := x.Name(o.guid); name != "" && match(strings.ToLower(name)) {
 			matches = append(matches, o)
 		}
 	}

@@ -2,6 +2,7 @@ package present
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
@@ -13,8 +14,15 @@ import (
 // Life prints an object's life, an event a line.
 func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 	p.Linef("%s in %s\n", index.Label(life.GUID), log)
-	rows := make([][]string, len(life.Entries))
-	for i, e := range life.Entries {
+	var rows [][]string
+	for i := 0; i < len(life.Entries); i++ {
+		if period, times := repeats(life.Entries, i); times > 0 {
+			i += period*times - 1
+			what := map[int]string{1: "the line above", 2: "the two lines above"}[period]
+			rows = append(rows, []string{fmt.Sprintf("%8.2f s", life.Entries[i].Time), "", "...", fmt.Sprintf("%s, %s by now", what, Count(times, "more time"))})
+			continue
+		}
+		e := life.Entries[i]
 		var words []string
 		for _, c := range e.Changes {
 			words = append(words, changeInWords(c))
@@ -23,7 +31,8 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 		if e.Record != 0 {
 			record = fmt.Sprintf("#%d", e.Record)
 		}
-		rows[i] = []string{fmt.Sprintf("%8.2f s", e.Time), record, e.What, strings.Join(append(words, e.Notes...), "; ")}
+		text := index.Annotate(strings.Join(append(words, e.Notes...), "; "))
+		rows = append(rows, []string{fmt.Sprintf("%8.2f s", e.Time), record, e.What, indented(text, "            ")})
 	}
 	p.Table(rows)
 	if len(rows) > 0 {
@@ -33,6 +42,24 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 		p.Linef("%s only moved it; the field origin shows them.", Count(life.Movements, "more message"))
 	}
 	p.Linef("At the end it is %s.", life.End)
+}
+
+// repeats says how often the one or two entries before at come again from there on, changing nothing.
+func repeats(entries []why.Entry, at int) (period, times int) {
+	for period = 1; period <= min(2, at); period++ {
+		n := 0
+		for ; at+n < len(entries); n++ {
+			a, b := &entries[at+n-period], &entries[at+n]
+			if a.What != b.What || len(a.Changes)+len(b.Changes) > 0 || !slices.Equal(a.Notes, b.Notes) {
+				break
+			}
+		}
+		// A single line says more than the line that would stand for it.
+		if n >= 2 {
+			return period, n / period
+		}
+	}
+	return 0, 0
 }
 
 func changeInWords(c why.Change) string {

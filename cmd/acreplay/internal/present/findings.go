@@ -99,7 +99,7 @@ func (p *Printer) Finding(f Finding) {
 		head += fmt.Sprintf(", %d times", f.Count)
 	}
 	p.Linef("%s (%s)", head, blame(f.Fault))
-	p.Linef("  %s", f.Message)
+	p.Linef("  %s", indented(f.Message, "    "))
 	if f.Fails() {
 		p.rule(f.Rule)
 	}
@@ -110,6 +110,15 @@ func (p *Printer) Finding(f Finding) {
 	if f.Reproduce != "" {
 		p.Linef("  reproduce: %s", f.Reproduce)
 	}
+}
+
+// indented indents all lines of a text but the first.
+func indented(text, indent string) string {
+	lines := strings.Split(text, "\n")
+	for i := 1; i < len(lines); i++ {
+		lines[i] = indent + strings.TrimLeft(lines[i], " ")
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (p *Printer) rule(name string) {

@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Printer is buffered output that remembers its first error, so that a command
@@ -19,10 +22,29 @@ type Printer struct {
 // NewPrinter returns a printer that writes to w.
 func NewPrinter(w io.Writer) *Printer { return &Printer{out: bufio.NewWriterSize(w, 32<<10)} }
 
-// Linef prints one line.
+// Linef prints one line. Whatever a log put into it, nothing in it acts on a terminal.
 func (p *Printer) Linef(format string, args ...any) {
-	_, err := fmt.Fprintf(p.out, format+"\n", args...)
+	_, err := p.out.WriteString(inert(fmt.Sprintf(format+"\n", args...)))
 	p.keep(err)
+}
+
+// inert spells out the characters that a terminal would obey, but for line ends and tabs.
+func inert(text string) string {
+	acts := func(r rune) bool {
+		return r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+	}
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, acts) {
+		return text
+	}
+	var plain strings.Builder
+	for _, r := range text {
+		if acts(r) {
+			plain.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			plain.WriteRune(r)
+		}
+	}
+	return plain.String()
 }
 
 // JSON prints v on one line.

@@ -31,6 +31,9 @@ type Record struct {
 	Delay    float64              `json:"delay,omitempty"`
 	Repeat   bool                 `json:"repeat,omitempty"`
 	Assumed  bool                 `json:"assumed,omitempty"`
+	// Outcome is what the client did with an inbound message, and Reason why, if it did not apply it.
+	Outcome string `json:"outcome,omitempty"`
+	Reason  string `json:"reason,omitempty"`
 }
 
 type hexBytes []byte
@@ -90,6 +93,12 @@ func (p *Printer) Record(r *Record) {
 	note := ""
 	if len(marks) > 0 {
 		note = "  (" + strings.Join(marks, ", ") + ")"
+	}
+	if r.Outcome != "" {
+		note += "  => " + r.Outcome
+	}
+	if r.Reason != "" {
+		note += ": " + r.Reason
 	}
 	p.Linef("%6d %9.3f  %-5s %s%s", r.ID, r.Time, r.Dir, r.Text, note)
 }

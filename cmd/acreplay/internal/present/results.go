@@ -22,11 +22,16 @@ type Replay struct {
 	Drift *invariants.Drift `json:"drift,omitempty"`
 	// Error says why the log could not be replayed.
 	Error string `json:"error,omitempty"`
+	// Contents is nil if nobody counted.
+	Contents *Contents `json:"-"`
 }
 
 // Replay prints what was replayed, what was not covered, and what was found.
 func (p *Printer) Replay(r *Replay) {
 	p.Linef("%s: %s in, %d out, %.2f s, hash %s", r.Log, Count(r.MessagesIn, "message"), r.MessagesOut, r.Duration, r.Hash)
+	if r.Contents != nil {
+		p.contents(r)
+	}
 	if r.Assumed > 0 {
 		p.Linef("The log has no login: %s assumed in its place, from what the log shows later.", Count(r.Assumed, "message"))
 	}

@@ -120,11 +120,13 @@ func (e *Event) remark() string {
 // Events calls yield with each event of a replay, until it gives an error.
 type Events func(yield func(*timeline.Event) error) error
 
-// Trace prints a line for each event as it comes, with the log's names in place of guids.
-func (p *Printer) Trace(events Events, names map[string]sim.GUID) error {
+// Trace prints a line for each event as it comes, with the header's names in place of
+// guids, and with what annotate adds to the other guids.
+func (p *Printer) Trace(events Events, names map[string]sim.GUID, annotate func(string) string) error {
+	const textColumn = 29
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		pairs = append(pairs, names[name].String(), name)
+		pairs = append(pairs, names[name].String(), strings.ReplaceAll(name, "\n", `\n`))
 	}
 	named := strings.NewReplacer(pairs...)
 	return events(func(e *timeline.Event) error {
@@ -132,7 +134,7 @@ func (p *Printer) Trace(events Events, names map[string]sim.GUID) error {
 		if d.Record != 0 {
 			id = strconv.FormatUint(uint64(d.Record), 10)
 		}
-		p.Linef("%6s %9.3f  %-8s %s", id, d.Time, d.Kind, named.Replace(d.Text+d.remark()))
+		p.Linef("%6s %9.3f  %-8s %s", id, d.Time, d.Kind, indented(annotate(named.Replace(d.Text+d.remark())), strings.Repeat(" ", textColumn)))
 		return p.err
 	})
 }

@@ -26,12 +26,15 @@ import (
 
 // Options tunes a timeline.
 type Options struct {
-	// Player is as in replay.Options.
-	Player sim.GUID
+	// Player and EveryState are as in replay.Options.
+	Player     sim.GUID
+	EveryState bool
 	// Findings are given their places among the other events.
 	Findings []invariants.Finding
 	// Reported, if set, is called with each report, after the events of its step.
 	Reported func(now time.Duration, r *sim.Report)
+	// Failed, if set, is told why the client gave out before the log's end.
+	Failed func(reason string)
 }
 
 // Play replays a log and calls yield with each event, which is valid during the
@@ -44,8 +47,14 @@ func Play(log *replay.Log, client sim.Client, o Options, yield func(*Event) erro
 		source.Trace(&m.trace)
 		defer source.Trace(nil)
 	}
-	if _, err := replay.Play(log, client, replay.Options{Player: o.Player, Watch: m.watch}); err != nil {
+	result, err := replay.Play(log, client, replay.Options{Player: o.Player, EveryState: o.EveryState, Watch: m.watch})
+	if err != nil {
 		return err
+	}
+	for _, f := range result.Findings {
+		if f.Rule == "client-failed" && o.Failed != nil {
+			o.Failed(f.Message)
+		}
 	}
 	m.place(func(*invariants.Finding) bool { return true })
 	return m.err

@@ -14,6 +14,8 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
+const waitOver = "its wait is over"
+
 // writes returns the fields that a message can write.
 func writes(m *wire.Message) string {
 	switch m.Body.(type) {
@@ -44,7 +46,7 @@ func (t *teller) matters(m *wire.Message) bool {
 func fateOf(e *timeline.Event, m *wire.Message, o track.Object) string {
 	switch d := e.Decision; {
 	case d.Outcome == trace.Applied && e.Kind == timeline.Released:
-		return "its wait is over"
+		return waitOver
 	case d.Outcome == trace.Applied:
 		if refusal, ok := m.Body.(*wire.InventoryServerSaveFailed); ok {
 			return "the server refuses" + errorInWords(m, refusal.Error)
@@ -64,7 +66,7 @@ func fateOf(e *timeline.Event, m *wire.Message, o track.Object) string {
 
 func errorInWords(m *wire.Message, code uint32) string {
 	if _, name, found := strings.Cut(m.String(), "error="); found && code != 0 {
-		return ": " + strings.Fields(name)[0]
+		return " with error " + strings.Fields(name)[0]
 	}
 	return ""
 }
@@ -82,21 +84,35 @@ func contradicts(m *wire.Message, o *track.Object) bool {
 
 // Fate words what became of a message, given its object's stamps before it came.
 func Fate(v trace.Verdict, m *wire.Message, stamps [wire.Channels]sim.Stamp) string {
-	why := map[string]string{
-		"OBJ-12": "its object is not known yet", "ATT-2": "its parent or child is not known yet", "OBJ-8": "its parent is not known yet",
-		"OBJ-13": "it is for a later instance of its object", "OBJ-16": "the login has not come yet",
-		"ORD-2": "an earlier game event, or the player's description, has not come yet", "INV-10": "its object is not known",
-	}[v.Rule]
+	if why := reason(v, m, stamps); why != "" {
+		return fmt.Sprintf("%v: %s", v.Outcome, why)
+	}
+	return v.Outcome.String()
+}
+
+// waitsFor says, by rule, why a message is parked, held or lost.
+var waitsFor = map[string]string{
+	"OBJ-12": "its object is not known yet", "ATT-2": "its parent or child is not known yet", "OBJ-8": "its parent is not known yet",
+	"OBJ-13": "it is for a later instance of its object", "OBJ-16": "the login has not come yet",
+	"ORD-2": "it waits for an earlier game event, or for the player", "INV-10": "its object is not known",
+}
+
+// reason is the part of a fate that follows the outcome, or "".
+func reason(v trace.Verdict, m *wire.Message, stamps [wire.Channels]sim.Stamp) string {
+	why := waitsFor[v.Rule]
 	switch v.Outcome {
 	case trace.Applied:
-		return "applied"
+		return ""
 	case trace.Ignored:
-		return strings.TrimSuffix("no effect ("+v.Rule+")", " ()")
+		if v.Rule == "" {
+			return ""
+		}
+		why = "it changes nothing that is tracked"
 	case trace.Stale:
 		why = stale(v.Rule, m, stamps)
 	default:
 	}
-	return fmt.Sprintf("%v: %s (%s)", v.Outcome, cmp.Or(why, "the client cannot take it yet"), v.Rule)
+	return fmt.Sprintf("%s (%s)", cmp.Or(why, "the client cannot take it yet"), v.Rule)
 }
 
 // stale names the stamp by which a message was dropped.

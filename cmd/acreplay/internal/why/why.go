@@ -3,6 +3,7 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -49,6 +50,9 @@ type Entry struct {
 	Changes []Change `json:"changes,omitempty"`
 	// Notes say what else there is to know: that it was dropped, parked or overtaken, and why.
 	Notes []string `json:"notes,omitempty"`
+
+	// about is the subject of a message that does not name the object.
+	about sim.GUID
 }
 
 // Change is one field's.
@@ -69,9 +73,25 @@ func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
 		return nil, err
 	}
 	t.flush()
-	end := t.state.Get(q.Object)
-	t.life.End = end.Whereabouts(q.Label)
+	t.life.End = t.end()
 	return &t.life, nil
+}
+
+// end says where the object is or, if it is gone, where it was last.
+func (t *teller) end() string {
+	o := t.state.Get(t.Object)
+	holder := cmp.Or(o.Container, o.Wielder)
+	switch {
+	case !o.Known && t.lastPlace != "":
+		return fmt.Sprintf("gone. Until %.2f s it was %s", t.leftAt.Seconds(), t.lastPlace)
+	case holder != 0 && holder != t.state.Player && !t.state.Get(holder).Known:
+		return fmt.Sprintf("out of sight: it was last %s, and the client does not know that holder now", o.Whereabouts(t.Label))
+	}
+	return o.Whereabouts(t.Label)
+}
+
+func isPlaced(o *track.Object) bool {
+	return o.Known && (o.Container != 0 || o.Wielder != 0 || o.Cell != 0)
 }
 
 type teller struct {
@@ -84,6 +104,11 @@ type teller struct {
 	cause   Entry
 	// writer is the index in pending, plus 1, of the entry that takes the step's changes.
 	writer int
+	// created says that the writer made the object, so that a message which waited for it does not take its place.
+	created bool
+	// lastPlace is where the object was when it last ceased to be anywhere, at leftAt.
+	lastPlace string
+	leftAt    time.Duration
 }
 
 func (t *teller) event(e *timeline.Event) error {
@@ -102,17 +127,20 @@ func (t *teller) event(e *timeline.Event) error {
 	case e.Kind == timeline.Expired:
 		entry.What = "timer"
 	case e.Message != nil:
-		concerned = t.describe(&entry, e)
+		if concerned = t.describe(&entry, e); !concerned && e.Object != t.Object {
+			entry.about = e.Object
+		}
 	default:
 		return nil
 	}
 	if e.Kind == timeline.In || e.Kind == timeline.Out || e.Kind == timeline.Input {
-		t.cause = Entry{Time: entry.Time, Record: entry.Record, What: entry.What, Message: entry.Message}
+		t.cause = Entry{Time: entry.Time, Record: entry.Record, What: entry.What, Message: entry.Message, about: entry.about}
 	}
 	wrote := e.Decision != nil && slices.ContainsFunc(e.Decision.Writes, func(w trace.Write) bool { return w.Object == t.Object && w.Part != trace.Contents })
 	if concerned || wrote {
-		if t.pending = append(t.pending, entry); wrote || e.Decision == nil && e.Kind == timeline.In {
+		if t.pending = append(t.pending, entry); !t.created && (wrote || e.Decision == nil && e.Kind == timeline.In) {
 			t.writer = len(t.pending)
+			t.created = wrote && slices.Contains(e.Decision.Writes, trace.Write{Object: t.Object, Part: trace.Created})
 		}
 	}
 	return nil
@@ -144,6 +172,9 @@ func (t *teller) report(now time.Duration, r *sim.Report) {
 		if after.GUID != t.Object {
 			return
 		}
+		if isPlaced(before) && !isPlaced(after) {
+			t.lastPlace, t.leftAt = before.Whereabouts(t.Label), now
+		}
 		changes, notes := t.compare(before, after)
 		if len(changes)+len(notes) == 0 {
 			return
@@ -157,6 +188,9 @@ func (t *teller) report(now time.Duration, r *sim.Report) {
 		}
 		entry := &t.pending[t.writer-1]
 		entry.Changes, entry.Notes = changes, append(entry.Notes, notes...)
+		if entry.about != 0 && t.Field == "" {
+			entry.Notes = append(entry.Notes, "the message is about "+t.Label(entry.about))
+		}
 	})
 	t.flush()
 }
@@ -192,13 +226,16 @@ func (t *teller) flush() {
 			for i := range entry.Changes {
 				t.life.Entries[last].Changes[i].To = entry.Changes[i].To
 			}
+		case last >= 0 && t.life.Entries[last].Record == entry.Record && len(entry.Changes) == 0 && slices.Equal(entry.Notes, []string{waitOver}):
+			// Nothing came between, so one line tells of the wait and of its end.
+			t.life.Entries[last].Notes = append(t.life.Entries[last].Notes, fmt.Sprintf("applied at %.2f s", entry.Time))
 		case len(entry.Changes)+len(entry.Notes) > 0:
 			t.life.Entries = append(t.life.Entries, entry)
 		case isMovement(entry.What):
 			t.life.Movements++
 		}
 	}
-	t.pending, t.cause, t.writer = t.pending[:0], Entry{}, 0
+	t.pending, t.cause, t.writer, t.created = t.pending[:0], Entry{}, 0, false
 }
 
 func sameFields(a, b []Change) bool {

@@ -1,0 +1,152 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/invariants"
+)
+
+// causesListedMax bounds the causes that a summary lists under one rule.
+const causesListedMax = 5
+
+// Contents is what a log holds.
+type Contents struct {
+	format, player string
+	census         names.Census
+	// messages holds the message of each finding, with its objects named.
+	messages []string
+}
+
+// NewContents takes from an index all that printing needs, so that the index need not be kept.
+func NewContents(format string, index *names.Index, findings Findings) *Contents {
+	c := &Contents{format: format, census: index.Census()}
+	c.player = index.Label(c.census.Player)
+	for _, f := range findings {
+		c.messages = append(c.messages, index.Annotate(f.Message))
+	}
+	return c
+}
+
+// Named returns a copy of r whose findings name their objects.
+func (r *Replay) Named() *Replay {
+	named := *r
+	if r.Contents != nil {
+		named.Findings = slices.Clone(r.Findings)
+		for i, message := range r.Contents.messages {
+			named.Findings[i].Message = message
+		}
+	}
+	return &named
+}
+
+func (r *Replay) broke(rule string) bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == rule })
+}
+
+func (p *Printer) contents(r *Replay) {
+	c, lost := r.Contents, "Nothing is known to be lost."
+	if r.broke("damaged-log") {
+		lost = "Some of it is damaged or lost: see damaged-log below."
+	}
+	format := c.format
+	if format == "memory" {
+		format = "built in"
+	}
+	p.Linef("Contents (%s): %s, player %s, %s, %s that the player had.",
+		format, Count(c.census.Sessions, "session"), c.player, Count(c.census.Objects, "object"), Count(c.census.Items, "item"))
+	p.Linef("%s", lost)
+}
+
+// Summary prints a line for each log, the findings of all grouped by rule, and the totals.
+func (p *Printer) Summary(results []*Replay) {
+	var failed, unreadable int
+	var rows [][]string
+	for _, r := range results {
+		if r.Error != "" {
+			unreadable++
+			rows = append(rows, []string{r.Log, "", "", "", "unreadable"})
+			continue
+		}
+		if r.Findings.Failed() {
+			failed++
+		}
+		verdict := r.Findings.Verdict()
+		if r.Assumed > 0 {
+			verdict += " (begins after login)"
+		}
+		rows = append(rows, []string{r.Log, fmt.Sprintf("%d in", r.MessagesIn), fmt.Sprintf("%d out", r.MessagesOut), fmt.Sprintf("%.2f s", r.Duration), verdict})
+	}
+	p.Table(rows)
+	// One client played them all, so what it leaves unchecked is said once.
+	if at := slices.IndexFunc(results, func(r *Replay) bool { return r.Error == "" }); at >= 0 {
+		fullest := results[at]
+		for _, r := range results {
+			if len(r.Notes) > len(fullest.Notes) {
+				fullest = r
+			}
+		}
+		p.Coverage(fullest.Coverage)
+	}
+	for _, group := range byRule(results) {
+		p.ruleGroup(group)
+	}
+	p.Linef("\n%s: %d ok, %d failed, %d unreadable", Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
+}
+
+// sighting is a finding with the log that gave it.
+type sighting struct {
+	Finding
+	from *Replay
+}
+
+// byRule groups the findings of all logs by rule and level, the worst first.
+func byRule(results []*Replay) [][]sighting {
+	var all []sighting
+	for _, r := range results {
+		for _, f := range r.Findings {
+			all = append(all, sighting{f, r})
+		}
+	}
+	order := func(a, b sighting) int {
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Level, b.Level))
+	}
+	slices.SortStableFunc(all, order)
+	var groups [][]sighting
+	for i, s := range all {
+		if i == 0 || order(all[i-1], s) != 0 {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], s)
+	}
+	return groups
+}
+
+// ruleGroup prints one rule's findings: how many, and the first of each cause.
+func (p *Printer) ruleGroup(group []sighting) {
+	times, logs, logsByCause := 0, map[*Replay]bool{}, map[string]int{}
+	var firsts []sighting
+	for _, s := range group {
+		times, logs[s.from] = times+s.Count, true
+		if logsByCause[s.Cause]++; logsByCause[s.Cause] == 1 {
+			firsts = append(firsts, s)
+		}
+	}
+	head := fmt.Sprintf("%s %s", group[0].Level, group[0].Rule)
+	if group[0].Known {
+		head = "known " + head
+	}
+	p.Linef("\n%s: %s in %s", head, Count(times, "time"), Count(len(logs), "log"))
+	for _, s := range firsts[:min(len(firsts), causesListedMax)] {
+		p.Linef("  %s in %s, first in %s at %.2f s (%s)", s.Cause, Count(logsByCause[s.Cause], "log"), s.from.Log, s.Time.Seconds(), blame(s.Fault))
+		p.Linef("    %s", indented(s.Message, "      "))
+	}
+	if more := len(firsts) - causesListedMax; more > 0 {
+		p.Linef("  and %s; --json lists all", Count(more, "more cause"))
+	}
+	if group[0].Level == invariants.Error && !group[0].Known {
+		p.rule(group[0].Rule)
+	}
+}
