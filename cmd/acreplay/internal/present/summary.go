@@ -67,7 +67,7 @@ func (p *Printer) Summary(results []*Replay) {
 	for _, r := range results {
 		if r.Error != "" {
 			unreadable++
-			rows = append(rows, []string{r.Log, "", "", "", "unreadable"})
+			rows = append(rows, []string{r.Log, "", "", "", "", "unreadable"})
 			continue
 		}
 		if r.Findings.Failed() {
@@ -77,7 +77,7 @@ func (p *Printer) Summary(results []*Replay) {
 		if r.Assumed > 0 {
 			verdict += " (begins after login)"
 		}
-		rows = append(rows, []string{r.Log, fmt.Sprintf("%d in", r.MessagesIn), fmt.Sprintf("%d out", r.MessagesOut), fmt.Sprintf("%.2f s", r.Duration), verdict})
+		rows = append(rows, []string{r.Log, fmt.Sprintf("%d in", r.MessagesIn), fmt.Sprintf("%d out", r.MessagesOut), fmt.Sprintf("%.2f s", r.Duration), "hash " + r.Hash, verdict})
 	}
 	p.Table(rows)
 	// One client played them all, so what it leaves unchecked is said once.

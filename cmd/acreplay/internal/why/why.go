@@ -231,8 +231,11 @@ func (t *teller) flush() {
 			t.life.Entries[last].Notes = append(t.life.Entries[last].Notes, fmt.Sprintf("applied at %.2f s", entry.Time))
 		case len(entry.Changes)+len(entry.Notes) > 0:
 			t.life.Entries = append(t.life.Entries, entry)
-		case isMovement(entry.What):
+		case isMovement(entry.What) && t.Field == "":
 			t.life.Movements++
+		case isMovement(entry.What) && slices.Contains([]string{"cell", "origin", "rotation"}, t.Field):
+			entry.Notes = []string{"no change at once; it steers the frames that follow"}
+			t.life.Entries = append(t.life.Entries, entry)
 		}
 	}
 	t.pending, t.cause, t.writer, t.created = t.pending[:0], Entry{}, 0, false
