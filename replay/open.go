@@ -101,7 +101,7 @@ func spool(src io.Reader) (data *io.SectionReader, release func() error, err err
 		return inMemory(head), nil, nil
 	}
 	// An endless stream of something else must not fill the disk.
-	if !mayBeLog(head[:headBytes]) {
+	if !mayBeLog(head[:headBytes]) && findPacketHeading(bytes.NewReader(head)) == nil {
 		return nil, nil, notALog(head[:headBytes])
 	}
 	temp, err := os.CreateTemp("", "acreplay-*")

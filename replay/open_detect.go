@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"sync"
 
@@ -59,6 +61,26 @@ func isLog(head []byte) bool {
 func mayBeLog(head []byte) bool {
 	undo, _ := layerOf(head)
 	return undo != nil || isZip(head) || isLog(head)
+}
+
+// maxPreambleBytes is how far into a text the first packet of an ACE log is looked for.
+const maxPreambleBytes = 64 << 20
+
+// findPacketHeading returns the first line of a text that opens an entry of
+// ACE's packet log, or nil. It gives up on binary data.
+func findPacketHeading(in io.Reader) []byte {
+	lines := bufio.NewReaderSize(io.LimitReader(in, maxPreambleBytes), headBytes)
+	for {
+		line, err := lines.ReadSlice('\n')
+		if bytes.Contains(line, []byte(" Packet (Len: ")) {
+			if format, ok := capture.Detect(line); ok && format == capture.ACELog {
+				return line
+			}
+		}
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) || bytes.IndexByte(line, 0) >= 0 {
+			return nil
+		}
+	}
 }
 
 // notALog says what a file is instead. It quotes none of it.

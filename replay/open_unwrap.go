@@ -110,7 +110,7 @@ func unwrap(s source) (source, []byte, error) {
 		}
 		undo, packing := layerOf(head)
 		if undo == nil {
-			return s, head, nil
+			return s, s.telling(head), nil
 		}
 		if len(s.layers) == maxLayers {
 			return s, nil, fmt.Errorf("the file is wrapped more than %d times: unpack it first", maxLayers)
@@ -119,6 +119,20 @@ func unwrap(s source) (source, []byte, error) {
 			s.packing = packing
 		}
 	}
+}
+
+// telling returns the bytes that tell a source's format: its head or, in a
+// server's log that starts with other matters, the first packet's heading.
+func (s source) telling(head []byte) []byte {
+	if len(head) < headBytes || isLog(head) {
+		return head
+	}
+	if in, err := s.open(); err == nil {
+		if heading := findPacketHeading(in); heading != nil {
+			return heading
+		}
+	}
+	return head
 }
 
 // layerOf returns what a file that starts with head is wrapped in, or nil.
