@@ -43,16 +43,18 @@ func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) 
 	for i := range records {
 		records[i].Delay = 0
 	}
-	want, err := c.outcome(replay.NewLog(log.Name, c.header, records))
+	whole := replay.NewLog(log.Name, c.header, records)
+	first, err := replay.StateAt(whole, client, o.From, replay.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return c.log(shrink.Prune(records, pinned, func(candidate []replay.Record) bool {
-		if ctx.Err() != nil {
-			return false
-		}
-		got, err := c.outcome(c.log(candidate))
-		return err == nil && got == want
+	same, err := c.sameAs(whole)
+	if err != nil {
+		return nil, err
+	}
+	needed := func(g sim.GUID) bool { return o.Object == 0 && first.Object(g) != nil }
+	return c.log(shrink.Prune(records, pinned, needed, func(candidate []replay.Record) bool {
+		return ctx.Err() == nil && same(c.log(candidate))
 	})), nil
 }
 
@@ -70,21 +72,41 @@ func (c *cutting) log(records []replay.Record) *replay.Log {
 	return replay.NewLog("cut", c.header, records)
 }
 
-// outcome returns, as text, all that a cut must keep the same.
-func (c *cutting) outcome(log *replay.Log) (string, error) {
-	if c.Object != 0 {
-		return c.life(log)
+// measure returns, as text, something that a cut must keep the same.
+type measure func(*replay.Log) (string, error)
+
+// sameAs returns a test for the measures of whole, which stops at the first that differs.
+func (c *cutting) sameAs(whole *replay.Log) (func(*replay.Log) bool, error) {
+	measures := []measure{c.life}
+	if c.Object == 0 {
+		measures = []measure{c.stateAt(c.From), c.stateAt(c.To)}
 	}
-	var text []byte
-	for _, at := range []time.Duration{c.From, c.To} {
+	want := make([]string, len(measures))
+	for i, of := range measures {
+		var err error
+		if want[i], err = of(whole); err != nil {
+			return nil, err
+		}
+	}
+	return func(log *replay.Log) bool {
+		for i, of := range measures {
+			if got, err := of(log); err != nil || got != want[i] {
+				return false
+			}
+		}
+		return true
+	}, nil
+}
+
+func (c *cutting) stateAt(at time.Duration) measure {
+	return func(log *replay.Log) (string, error) {
 		state, err := replay.StateAt(log, c.client, at, replay.Options{})
 		if err != nil {
 			return "", err
 		}
-		spelled, _ := state.MarshalJSON() // it never fails
-		text = append(text, spelled...)
+		spelled, err := state.MarshalJSON()
+		return string(spelled), err
 	}
-	return string(text), nil
 }
 
 // life returns each state of the object in turn, where it stands after the last

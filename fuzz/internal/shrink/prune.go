@@ -10,11 +10,17 @@ import (
 const fewEnough = 300
 
 // Prune deletes from a log the records that are not pinned, as far as test
-// allows, and changes no time. It first tries those that seldom matter.
-func Prune(records []replay.Record, pinned func(*replay.Record) bool, test Test) []replay.Record {
+// allows, and changes no time. It first tries those that seldom matter. The
+// objects that are needed may lose records, but are not tried whole.
+func Prune(records []replay.Record, pinned func(*replay.Record) bool, needed func(sim.GUID) bool, test Test) []replay.Record {
 	s := shrinker{records: records, test: test, pinned: pinned}
 	s.deleteSuperseded()
-	s.deleteGroups(func(r *replay.Record) uint32 { return uint32(subject(r)) })
+	s.deleteGroups(func(r *replay.Record) uint32 {
+		if g := subject(r); !needed(g) {
+			return uint32(g)
+		}
+		return 0
+	})
 	free := 0
 	for i := range s.records {
 		if !pinned(&s.records[i]) {
@@ -30,24 +36,45 @@ func Prune(records []replay.Record, pinned func(*replay.Record) bool, test Test)
 // Names reports whether a record is about g.
 func Names(r *replay.Record, g sim.GUID) bool { return names(r, g) }
 
-// deleteSuperseded tries the messages that a later one of the same kind and
-// object follows, and those that have no payload.
+// channel is one kind of message about one object.
+type channel struct {
+	subject sim.GUID
+	code    uint32
+}
+
+// deleteSuperseded tries the messages that have no payload, and then all but
+// the last few of each channel. A try costs a replay, so channels go whole, and
+// one that needs more than a round's number is left as it is.
 func (s *shrinker) deleteSuperseded() {
-	type channel struct {
-		subject sim.GUID
-		code    uint32
-	}
-	seen, superseded := map[channel]bool{}, map[uint32]bool{}
-	for i := len(s.records) - 1; i >= 0; i-- {
-		if r, m := &s.records[i], message(&s.records[i]); m != nil && !s.pinned(r) {
-			_, isStub := m.Body.(*wire.Stub)
-			superseded[r.ID], seen[channel{m.Subject, m.Code}] = isStub || seen[channel{m.Subject, m.Code}], true
-		}
-	}
 	s.deleteGroups(func(r *replay.Record) uint32 {
-		if superseded[r.ID] {
-			return r.ID
+		if m := message(r); m != nil && !s.pinned(r) {
+			if _, isStub := m.Body.(*wire.Stub); isStub {
+				return m.Code
+			}
 		}
 		return 0
 	})
+	asked := map[channel]int{}
+	for _, keep := range []int{32, 4, 1} {
+		ids, numbers := map[channel][]uint32{}, map[channel]uint32{}
+		for i := range s.records {
+			if r, m := &s.records[i], message(&s.records[i]); m != nil && !s.pinned(r) {
+				c := channel{m.Subject, m.Code}
+				if ids[c] = append(ids[c], r.ID); numbers[c] == 0 {
+					numbers[c] = uint32(len(ids))
+				}
+			}
+		}
+		groups := map[uint32]uint32{}
+		for c, list := range ids {
+			if refused := asked[c] != 0 && len(list) > asked[c]; refused || len(list) <= keep {
+				continue
+			}
+			asked[c] = keep
+			for _, id := range list[:len(list)-keep] {
+				groups[id] = numbers[c]
+			}
+		}
+		s.deleteGroups(func(r *replay.Record) uint32 { return groups[r.ID] })
+	}
 }
