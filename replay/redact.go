@@ -58,12 +58,13 @@ func (r *redactor) header(h Header) Header {
 	h.Unredacted, h.Title = r.Whole, r.names.Replace(h.Title)
 	if r.GUIDs {
 		h.Player = r.guids.Of(h.Player)
+		h.Title = r.guids.Replace(h.Title)
 	}
 	names := h.Names
 	if r.Names || r.GUIDs {
 		h.Names = nil
 		for name, g := range names {
-			if redact.InPlayerRange(g) && (r.GUIDs || name != "player") || r.names.Replace(name) != name {
+			if isPlayer := redact.InPlayerRange(g); isPlayer && (r.GUIDs || name != "player") || !isPlayer && r.names.Mentioned(name) {
 				continue
 			}
 			if h.Names == nil {

@@ -13,6 +13,7 @@ import (
 type corpusAddCommand struct {
 	*corpusCommand
 	logs    logFlags
+	privacy privacyFlags
 	player  guidFlag
 	objects []string
 	title   string
@@ -24,7 +25,8 @@ func newCorpusAdd(parent *corpusCommand) *cobra.Command {
 		Use:   "add LOG-or-DIR...",
 		Short: "Store logs as cases",
 		Long: `Add stores each log, in whatever format, as a text log. Adding one twice changes
-nothing, even if the case has been edited since.
+nothing, even if the case has been edited since. A case has stand-ins for the
+names of players, and no chat.
 
 --expect ends the case with an object's fields as the correct core has them then.
 That guards against a bug which breaks no rule. Edit the line as you like: only
@@ -35,6 +37,7 @@ the keys that it holds are checked.`,
 		Run:  func(_ *cobra.Command, args []string) { c.run(args) },
 	}
 	c.logs.register(cmd)
+	c.privacy.register(cmd)
 	flags := cmd.Flags()
 	flags.Var(&c.player, "player", "the player, for a log whose messages do not tell; it is stored in the case")
 	flags.StringArrayVar(&c.objects, "expect", nil, "expect the last state of `object`: a guid, or a part of its name (repeatable)")
@@ -66,7 +69,15 @@ func (c *corpusAddCommand) add(path string) (corpus.Change, error) {
 		return corpus.Change{}, err
 	}
 	defer log.Close()
-	records, problems, err := log.Records()
+	log.Header.Title, log.Header.Player = cmp.Or(c.title, log.Header.Title), cmp.Or(c.player.value, log.Header.Player)
+	shared, err := c.privacy.input(log)
+	if err == nil {
+		shared, err = c.privacy.output(c.app, shared)
+	}
+	if err != nil {
+		return corpus.Change{}, err
+	}
+	records, problems, err := shared.Records()
 	if err != nil {
 		return corpus.Change{}, err
 	}
@@ -77,9 +88,7 @@ func (c *corpusAddCommand) add(path string) (corpus.Change, error) {
 			return corpus.Change{}, err
 		}
 	}
-	header := log.Header
-	header.Title, header.Player = cmp.Or(c.title, header.Title), cmp.Or(c.player.value, header.Player)
-	whole, err := corpus.Expect(replay.NewLog(log.Name, header, records), guids...)
+	whole, err := corpus.Expect(replay.NewLog(log.Name, shared.Header, records), guids...)
 	if err != nil {
 		return corpus.Change{}, err
 	}

@@ -2,6 +2,8 @@ package redact
 
 import (
 	"reflect"
+	"regexp"
+	"strconv"
 
 	"github.com/acreplay/acreplay/internal/wire"
 )
@@ -26,6 +28,17 @@ func (p *GUIDs) Of(g wire.GUID) wire.GUID {
 		p.numbered[g] = firstPlayer + wire.GUID(len(p.numbered))
 	}
 	return p.numbered[g]
+}
+
+// spelledGUID matches a player's guid as people write it.
+var spelledGUID = regexp.MustCompile(`\b0[xX]5[0-9a-fA-F]{7}\b`)
+
+// Replace replaces the players' guids in a text.
+func (p *GUIDs) Replace(text string) string {
+	return spelledGUID.ReplaceAllStringFunc(text, func(spelled string) string {
+		g, _ := strconv.ParseUint(spelled, 0, 32) // the pattern admits nothing else
+		return p.Of(wire.GUID(g)).String()
+	})
 }
 
 // Apply returns m with every player's guid replaced, wherever it stands.

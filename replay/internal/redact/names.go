@@ -102,6 +102,15 @@ func (n *Names) Replace(text string) string {
 	return replaced.String()
 }
 
+// Mentioned reports whether a label such as "alices_corpse" holds a player's name, in whatever case.
+func (n *Names) Mentioned(label string) bool {
+	return slices.ContainsFunc(n.longestFirst, func(name string) bool {
+		return slices.ContainsFunc(strings.Fields(name), func(word string) bool {
+			return strings.Contains(strings.ToLower(label), strings.ToLower(word))
+		})
+	})
+}
+
 // startsWithWord allows the s of a plural or a genitive.
 func startsWithWord(text, word string) bool {
 	rest, found := strings.CutPrefix(text, word)
