@@ -97,9 +97,9 @@ func (q quiet) checkAll() {
 	switch {
 	case m.Request.Outstanding:
 		q.flag("nothing-pending", m.Request.Item, "request", "the request for %v was never answered", m.Request.Item)
-	case m.HeldEvents > 0 || c.ledger.Held() > 0:
+	case m.HeldEvents > 0 && m.Parts.Has(sim.FieldPending) || c.ledger.Held() > 0:
 		q.flag("nothing-pending", m.Player, "events", "%d game events wait for one that never came", max(m.HeldEvents, c.ledger.Held()))
-	case m.Placeholders > 0:
+	case m.Placeholders > 0 && m.Parts.Has(sim.FieldPending):
 		q.flag("nothing-pending", 0, "placeholders", "%d placeholders outlived their timers", m.Placeholders)
 	}
 }

@@ -110,8 +110,10 @@ func (l *Log) Records() ([]Record, []Problem, error) {
 type logFile struct {
 	format string
 	source source
-	read   func(io.Reader, *scan) error
-	close  func() error // nil if nothing is held
+	// seekable is the file, if it is a binary log that nothing wraps.
+	seekable *io.SectionReader
+	read     func(io.Reader, *scan) error
+	close    func() error // nil if nothing is held
 }
 
 func (f *logFile) scan(s *scan) error {

@@ -139,6 +139,11 @@ func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
 		l.file = &logFile{source: src}
 		err = l.identify(head, o)
 	}
+	if start := make([]byte, min(data.Size(), 12)); err == nil {
+		if _, _ = data.ReadAt(start, 0); acr.Detect(start) {
+			l.file.seekable = data
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -68,7 +68,8 @@ func Play(log *Log, client sim.Client, o Options) (*Result, error) {
 }
 
 // StateAt returns the client's state once it has met the records up to a
-// time, which may lie beyond the last.
+// time, which may lie beyond the last. The correct core starts from a
+// checkpoint, if the file has one.
 func StateAt(log *Log, client sim.Client, at time.Duration, o Options) (*sim.State, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("time %v is before the start of %s", at, log.Name)
@@ -78,8 +79,15 @@ func StateAt(log *Log, client sim.Client, at time.Duration, o Options) (*sim.Sta
 	if err != nil {
 		return nil, err
 	}
-	if err := p.run.play(log, o, span{stop: true, until: at}); err != nil {
-		return nil, err
+	core, isCore := client.(*sim.Core)
+	unchecked := isCore && o.Watch == nil
+	if !unchecked || o.Player != 0 || !p.run.resume(log, at) {
+		if err := p.run.play(log, o, span{stop: true, until: at, unchecked: unchecked}); err != nil {
+			return nil, err
+		}
+	}
+	if unchecked {
+		return core.State(), nil
 	}
 	return p.run.checker.State(), nil
 }

@@ -36,6 +36,8 @@ type density struct {
 // step queues a step, with the states that it calls for.
 func (r *run) step(s sim.Step) {
 	switch d := &r.density; {
+	case r.unchecked:
+		r.steps = append(r.steps, s)
 	case r.hello.Reference || r.everyState || r.steered || r.hello.ChangesOnly:
 		r.steps = append(r.steps, s, sim.Step{Kind: sim.StepState})
 	case !isEvent(&s):

@@ -62,6 +62,8 @@ type span struct {
 	stop  bool
 	// judged says that each session's end is checked.
 	judged bool
+	// unchecked says that the client is the core, and that only its last state matters.
+	unchecked bool
 	// dense holds the times before which a slow client is asked for every state.
 	dense []time.Duration
 }
@@ -74,15 +76,30 @@ var errStop = errors.New("stop")
 
 // play takes the client through a log, up to its last record.
 func (r *run) play(log *Log, o Options, s span) error {
+	start, err := log.start(o.Player)
+	if r.begin(log, o, s, start); err != nil {
+		return err
+	}
+	err = r.feed(func(yield func(*Record) error) error {
+		problems, err := log.scanJoined(start, yield)
+		for _, p := range problems {
+			r.damaged(p)
+		}
+		return err
+	})
+	if err != nil && errors.Is(err, r.err) {
+		return fmt.Errorf("%s: %w", log.Name, err)
+	}
+	return err
+}
+
+// begin resets the run, the checks and the client for a log.
+func (r *run) begin(log *Log, o Options, s span, start start) {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && log.Header.Order != OrderHostile
 	r.progress, r.steps = progress{span: s, ordered: s.judged && log.Header.Order == ""}, r.steps[:0]
 	r.whole, r.everyState = log.Header.Unredacted, o.EveryState
 	r.truth, r.density.around = r.truth[:0], s.dense
-	start, err := log.start(o.Player)
-	if err != nil {
-		return err
-	}
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
@@ -92,19 +109,22 @@ func (r *run) play(log *Log, o Options, s span) error {
 	})
 	r.cutter.Reset(r, 0)
 	r.steps = append(r.steps, sim.Step{Kind: sim.StepReset, Player: start.Player}, sim.Step{Kind: sim.StepState})
+}
 
+// feed plays the records that scan yields, as far as the span goes.
+func (r *run) feed(scan func(yield func(*Record) error) error) error {
 	beyond, finished := 0, false
-	problems, err := log.scanJoined(start, func(rec *Record) error {
+	err := scan(func(rec *Record) error {
 		switch {
 		case r.err != nil:
 			return errStop
-		case !s.stop || rec.Time <= s.until:
+		case !r.stop || rec.Time <= r.until:
 			r.take(rec)
 		case rec.Kind == RecordFrame:
-			r.cutter.FinishWithin(rec, s.until)
+			r.cutter.FinishWithin(rec, r.until)
 			finished = true
 			return errStop
-		case beyond == lookAhead:
+		case beyond == lookAhead || r.cutter.IsUnmarked():
 			return errStop
 		default:
 			beyond++
@@ -114,18 +134,12 @@ func (r *run) play(log *Log, o Options, s span) error {
 	if err != nil && !errors.Is(err, errStop) {
 		return err
 	}
-	for _, p := range problems {
-		r.damaged(p)
-	}
 	if !finished {
-		r.cutter.Finish(s.until)
+		r.cutter.Finish(r.until)
 	}
 	r.look()
 	r.flush()
-	if r.err != nil {
-		return fmt.Errorf("%s: %w", log.Name, r.err)
-	}
-	return nil
+	return r.err
 }
 
 func (r *run) take(rec *Record) {
@@ -246,7 +260,11 @@ func steers(m *wire.Message) bool {
 }
 
 func (r *run) flush() {
-	if len(r.steps) > 0 {
+	switch {
+	case len(r.steps) == 0:
+	case r.unchecked:
+		r.guard(func() error { return r.client.(*sim.Core).Drive(r.steps, nil) })
+	default:
 		r.guard(func() error { return r.checker.Run(r.steps) })
 	}
 	r.steps = r.steps[:0]

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/replay/internal/acr"
@@ -83,7 +84,14 @@ func (l *Log) copyTo(w recordWriter) ([]Problem, error) {
 		}
 		return fmt.Errorf("%s: %w", l.Name, err)
 	}
-	problems, err := l.Scan(func(r *Record) error { return named(w.Write(r)) })
+	records, length := 0, time.Duration(0)
+	problems, err := l.Scan(func(r *Record) error {
+		records, length = records+1, r.Time
+		return named(w.Write(r))
+	})
+	if binary, ok := w.(*acr.Writer); ok && err == nil {
+		err = l.writeCheckpoints(binary, records, length)
+	}
 	if err != nil {
 		return problems, err
 	}

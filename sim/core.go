@@ -69,6 +69,7 @@ func (c *Core) Hello() Hello {
 // be reset.
 func (c *Core) Run(steps []Step, report func(*Report)) error {
 	w := c.world
+	w.Unwatched = report == nil
 	for i := range steps {
 		step := &steps[i]
 		w.Outbox.Step = i
@@ -92,7 +93,9 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 		case StepEndFrame:
 			w.EndFrame()
 		case StepState:
-			c.report.send(w, i, 0, false, report)
+			if report != nil {
+				c.report.send(w, i, 0, false, report)
+			}
 		case StepIdle:
 			c.idle(i, step, report)
 		}
@@ -101,6 +104,19 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 		}
 	}
 	return nil
+}
+
+// Drive is Run at the core's full speed, with no reports; the next one is a
+// whole state. It calls sent, unless that is nil, with each message that the
+// core sent, which is valid during the call.
+func (c *Core) Drive(steps []Step, sent func(Message)) error {
+	w := c.world
+	err := c.Run(steps, nil)
+	for i := 0; i < len(w.Outbox.Sent) && sent != nil; i++ {
+		sent(&w.Outbox.Sent[i].Message)
+	}
+	w.Unreport()
+	return err
 }
 
 // State returns a copy of the whole state. It does not count as a report.
@@ -124,9 +140,11 @@ func (c *Core) idle(index int, step *Step, report func(*Report)) {
 		if frame += quiet; frame == step.Frames {
 			return
 		}
-		w.Advance(step.Length)
-		c.report.send(w, index, frame, false, report)
-		w.EndFrame()
-		c.report.send(w, index, frame, true, report)
+		if w.Advance(step.Length); report != nil {
+			c.report.send(w, index, frame, false, report)
+		}
+		if w.EndFrame(); report != nil && len(w.Outbox.Sent) > 0 {
+			c.report.send(w, index, frame, true, report)
+		}
 	}
 }

@@ -26,8 +26,8 @@ type Generator struct {
 	hello  sim.Hello
 	core   *sim.Core
 	server server.Server
-	// onReport is the method value report, made once.
-	onReport func(*sim.Report)
+	// onSent is the method value sent, made once.
+	onSent func(sim.Message)
 
 	rng     *rand.Rand
 	swarm   swarm
@@ -48,7 +48,7 @@ func New(hello sim.Hello) *Generator {
 	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
 	g := &Generator{hello: hello, core: core}
 	g.network.Suit(hello)
-	g.onReport = g.report
+	g.onSent = g.sent
 	return g
 }
 
@@ -107,7 +107,7 @@ func (g *Generator) playUntil(until time.Duration) {
 		if idle := int64((at - g.now - 1) / length); idle > 0 {
 			g.now += time.Duration(idle) * length
 			g.add(replay.Record{Kind: replay.RecordFrame, Time: g.now, Frames: idle})
-			g.run(sim.Step{Kind: sim.StepIdle, Length: length, Frames: idle}, sim.Step{Kind: sim.StepState})
+			g.run(sim.Step{Kind: sim.StepIdle, Length: length, Frames: idle})
 		} else {
 			g.frame(length)
 		}
@@ -121,7 +121,7 @@ func (g *Generator) frame(length time.Duration) {
 		input := g.plan[0].Input
 		g.plan = slices.Delete(g.plan, 0, 1)
 		g.add(replay.Record{Kind: replay.RecordInput, Time: start, Input: input, Op: g.server.NextOp()})
-		g.run(sim.Step{Kind: sim.StepInput, Input: input}, sim.Step{Kind: sim.StepState})
+		g.run(sim.Step{Kind: sim.StepInput, Input: input})
 	}
 	for sent, ok := g.server.Take(end); ok; sent, ok = g.server.Take(end) {
 		g.launch(sent)
@@ -135,7 +135,7 @@ func (g *Generator) frame(length time.Duration) {
 	g.records, g.flying = append(g.records, g.flying[:arrived]...), slices.Delete(g.flying, 0, arrived)
 	g.now = end
 	g.add(replay.Record{Kind: replay.RecordFrame, Time: end})
-	g.steps = append(g.steps, sim.Step{Kind: sim.StepEndFrame}, sim.Step{Kind: sim.StepState})
+	g.steps = append(g.steps, sim.Step{Kind: sim.StepEndFrame})
 	g.run(g.steps...)
 }
 
@@ -170,17 +170,15 @@ func (g *Generator) add(r replay.Record) {
 }
 
 func (g *Generator) run(steps ...sim.Step) {
-	_ = g.core.Run(steps, g.onReport) // no session comes near the core's limits
+	_ = g.core.Drive(steps, g.onSent) // no session comes near the core's limits
 }
 
-// report passes what the core sent to the server. A request also goes into the
-// log, where it stands in for its input with a client that takes none.
-func (g *Generator) report(r *sim.Report) {
-	for _, sent := range r.Sent {
-		m := wire.Of(wire.Out, sent.Message)
-		if last := &g.records[len(g.records)-1]; last.Kind == replay.RecordInput && last.Input.Item != 0 {
-			g.add(replay.Record{Kind: replay.RecordOut, Time: last.Time, Op: last.Op, Message: wire.NewAction(m.Sequence, m.Body)})
-		}
-		g.server.Receive(m, g.now)
+// sent passes a message of the core's to the server. A request also goes into
+// the log, where it stands in for its input with a client that takes none.
+func (g *Generator) sent(message sim.Message) {
+	m := wire.Of(wire.Out, message)
+	if last := &g.records[len(g.records)-1]; last.Kind == replay.RecordInput && last.Input.Item != 0 {
+		g.add(replay.Record{Kind: replay.RecordOut, Time: last.Time, Op: last.Op, Message: wire.NewAction(m.Sequence, m.Body)})
 	}
+	g.server.Receive(m, g.now)
 }

@@ -1,6 +1,6 @@
 // Package acr reads and writes the binary log, a series of zstd frames:
 //
-//	header  (marker  chunk)...  index
+//	header  (marker  chunk)...  [checkpoint...  table]  index
 //
 // A chunk is an ordinary zstd frame of records. The others are skippable
 // frames, each with a checksum. A marker describes its chunk fully, so a reader

@@ -1,7 +1,6 @@
 package acr
 
 import (
-	"hash/crc32"
 	"io"
 	"time"
 
@@ -50,17 +49,7 @@ func parseIndex(body []byte) (x index, ok bool) {
 
 // readIndex returns the index at a file's end, or an empty one.
 func readIndex(file io.ReaderAt, size int64) index {
-	var tail [4 + crc32.Size]byte
-	if n, _ := file.ReadAt(tail[:], max(size-int64(len(tail)), 0)); n < len(tail) {
-		return index{}
-	}
-	length := int64(le.Uint32(tail[:]))
-	if length > min(size, maxFrame) {
-		return index{}
-	}
-	frame := make([]byte, length)
-	n, _ := file.ReadAt(frame, size-length)
-	body, _ := frameBody(frame[:n], tagIndex)
+	body, _ := frameBefore(file, size, tagIndex)
 	x, _ := parseIndex(body)
 	return x
 }

@@ -28,7 +28,9 @@ type Writer struct {
 	chunk   []byte
 	packed  []byte
 
-	index  index // its totals count the closed chunks
+	index index // its totals count the closed chunks
+	// table lists the checkpoints.
+	table  []byte
 	chunks int
 	stride int // the index lists every stride-th chunk
 }
@@ -72,7 +74,7 @@ func (w *Writer) Close() error {
 			return err
 		}
 	}
-	return w.write(w.index.frame())
+	return w.write(append(w.tableFrame(), w.index.frame()...))
 }
 
 func (w *Writer) closeChunk() error {

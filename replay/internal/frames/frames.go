@@ -43,6 +43,15 @@ func (c *Cutter) Reset(sink Sink, end time.Duration) {
 // Unmarked says that no mark will come, so that no record need wait for one.
 func (c *Cutter) Unmarked() { c.unmarked = true }
 
+// IsUnmarked reports whether no record waits for a mark.
+func (c *Cutter) IsUnmarked() bool { return c.unmarked }
+
+// Resumable reports whether the frames so far hold exactly the records up to
+// End, given the time of the last record. A new Cutter can then go on from there.
+func (c *Cutter) Resumable(last time.Duration) bool {
+	return last > c.end && (len(c.waiting) == 0 || c.waiting[0].Time > c.end) && (c.mark.Kind != record.Frame || c.mark.Time > c.end)
+}
+
 // End returns the time at which the last frame ended.
 func (c *Cutter) End() time.Duration { return c.end }
 

@@ -46,6 +46,9 @@ func (l *Lists) Changes(visit func(wire.GUID, *Contents)) {
 	l.changed = l.changed[:0]
 }
 
+// Marks returns how much Changes has to go through.
+func (l *Lists) Marks() int { return len(l.changed) }
+
 func (l *Lists) reset() {
 	l.byContainer.Clear()
 	l.listedIn.Clear()

@@ -135,8 +135,8 @@ func (t *Table) Changes(visit func(*Object), gone func(wire.GUID)) {
 	t.changed = t.changed[:0]
 }
 
-// Changed reports whether Changes has anything to tell.
-func (t *Table) Changed() bool { return len(t.changed) > 0 }
+// Marks returns how much Changes has to go through.
+func (t *Table) Marks() int { return len(t.changed) }
 
 // Create makes g known, taking over its placeholder with its attachment (OBJ-9).
 func (t *Table) Create(g wire.GUID) *Object {

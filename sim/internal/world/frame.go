@@ -151,7 +151,9 @@ func (w *World) tick(o *objects.Object, length time.Duration) {
 	}
 	carried := o.Clock.Remainder
 	quanta := o.Clock.Advance(length)
-	w.Ticks = append(w.Ticks, Tick{o.GUID, carried, o.Clock.Remainder, quanta})
+	if !w.Unwatched {
+		w.Ticks = append(w.Ticks, Tick{o.GUID, carried, o.Clock.Remainder, quanta})
+	}
 	for i := 0; i < quanta.Count() && !o.Motion.AtRest(&o.Body); i++ {
 		w.quantum(o, quanta.At(i))
 	}

@@ -35,6 +35,8 @@ type World struct {
 	// Ticks and Played gather until the next report clears them.
 	Ticks  []Tick   `snapshot:"-"`
 	Played []Played `snapshot:"-"`
+	// Unwatched says that no report will ask for Ticks.
+	Unwatched bool `snapshot:"-"`
 	// Forgot says that everything was forgotten since the last report cleared it.
 	Forgot bool
 
@@ -73,6 +75,18 @@ func (w *World) Reset() {
 	w.Outbox.Clear()
 	w.Ticks, w.Played = w.Ticks[:0], w.Played[:0]
 	w.endSession()
+}
+
+// Unreport drops all that was gathered for a report, so that the next must be a whole state.
+func (w *World) Unreport() {
+	// The marks on changed objects may stay, which spares setting them again.
+	const staleMarksMax = 4096
+	if w.Objects.Marks() > staleMarksMax || w.Inventory.Lists.Marks() > staleMarksMax {
+		w.Objects.Changes(func(*objects.Object) {}, func(wire.GUID) {})
+		w.Inventory.Lists.Changes(func(wire.GUID, *inventory.Contents) {})
+	}
+	w.Inventory.Notices, w.Ticks, w.Played, w.Forgot = w.Inventory.Notices[:0], w.Ticks[:0], w.Played[:0], true
+	w.Outbox.Clear()
 }
 
 // AwaitsTeleport reports whether a teleport was announced and has not come (OBJ-7).

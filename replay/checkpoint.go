@@ -1,0 +1,128 @@
+package replay
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/snapshot"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/acr"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// coreRevision changes whenever the core does anything differently, so that
+// older checkpoints go unused. A test pins it to what the core does.
+const coreRevision = 1
+
+// A log gets checkpoints if it has more records or lasts longer than this, and then about so many.
+const (
+	checkpointRecords = 20_000
+	checkpointLength  = time.Hour
+	checkpointsWanted = 100
+)
+
+// checkpoint is the correct core and its player at the end of a frame. It
+// serves StateAt alone, which judges nothing, so it holds no state of the checks.
+type checkpoint struct {
+	revision                   int
+	end                        time.Duration
+	requested                  sim.GUID
+	playing, steered, unmarked bool
+	core                       []byte
+	// numbers holds, for a log that begins after login, the new numbers of the
+	// events that follow (JOIN-5), as far as the next checkpoint.
+	numbers []uint32
+}
+
+var checkpointCodec = sync.OnceValues(snapshot.New[checkpoint])
+
+// writeCheckpoints replays a long log, of so many records and so long, and adds checkpoints to its file.
+func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration) error {
+	if records <= checkpointRecords && length <= checkpointLength {
+		return nil
+	}
+	codec, err := checkpointCodec()
+	if err != nil {
+		return err
+	}
+	begin, err := l.start(0)
+	if err != nil {
+		return err
+	}
+	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+	r := newRun(core)
+	r.begin(l, Options{}, span{unchecked: true}, begin)
+
+	var last *checkpoint
+	var events []Record
+	// write adds the last checkpoint, once the events up to the next are known.
+	write := func(upTo time.Duration) error {
+		at := slices.IndexFunc(append(events, Record{Time: upTo + 1}), func(e Record) bool { return e.Time > upTo })
+		defer func() { events = slices.Delete(events, 0, at) }()
+		if last == nil {
+			return nil
+		}
+		for _, e := range events {
+			last.numbers = append(last.numbers, wire.Of(wire.In, e.Message).Sequence)
+		}
+		return w.Checkpoint(last.end, codec.Append(nil, last))
+	}
+	since, taken := 0, time.Duration(0)
+	_, err = l.scanJoined(begin, func(rec *Record) error {
+		if len(begin.Prelude) > 0 && isGameEvent(rec) {
+			events = append(events, *rec)
+		}
+		r.take(rec)
+		since++
+		end := r.cutter.End()
+		if since < records/checkpointsWanted && end-taken < length/checkpointsWanted || end == taken || !r.cutter.Resumable(rec.Time) {
+			return nil
+		}
+		if r.flush(); r.err != nil {
+			return errStop // past the core's limits there is nothing more to cache
+		}
+		err := write(end)
+		last = &checkpoint{coreRevision, end, r.requested, r.playing, r.steered, r.cutter.IsUnmarked(), core.Save(), nil}
+		since, taken = 0, end
+		return err
+	})
+	if err != nil && !errors.Is(err, errStop) {
+		return err
+	}
+	return write(length)
+}
+
+func isGameEvent(r *Record) bool {
+	return r.Kind == RecordIn && wire.Of(wire.In, r.Message).Class == wire.ClassEvent
+}
+
+// resume plays a log up to a time from the last checkpoint before it. It gives
+// false if the file has none that this client can use.
+func (r *run) resume(l *Log, at time.Duration) bool {
+	core, isCore := r.client.(*sim.Core)
+	codec, err := checkpointCodec()
+	if !isCore || err != nil || l.file == nil || l.file.seekable == nil {
+		return false
+	}
+	file := l.file.seekable
+	var c checkpoint
+	if codec.Decode(acr.FindCheckpoint(file, file.Size(), at), &c) != nil || c.revision != coreRevision || c.end > at || core.Restore(c.core) != nil {
+		return false
+	}
+	r.progress, r.steps = progress{span: span{unchecked: true, stop: true, until: at}, requested: c.requested, playing: c.playing, steered: c.steered}, r.steps[:0]
+	if r.cutter.Reset(r, c.end); c.unmarked {
+		r.cutter.Unmarked()
+	}
+	whole := true
+	err = r.feed(func(yield func(*Record) error) error {
+		return acr.ScanFrom(file, file.Size(), c.end+1, func(rec *Record, _ error) error {
+			if len(c.numbers) > 0 && isGameEvent(rec) {
+				rec.Message, c.numbers = wire.Of(wire.In, rec.Message).Renumbered(c.numbers[0]), c.numbers[1:]
+			}
+			return yield(rec)
+		}, func(acr.Damage) { whole = false })
+	})
+	return err == nil && whole
+}
