@@ -167,7 +167,7 @@ func (c *Checker) judge(r *sim.Report) {
 	} else {
 		c.checkMovement(step, r)
 		c.measureDrift()
-		if !c.ledger.Step.Loose {
+		if !c.ledger.Step.Loose && !c.uneventful(r) {
 			c.checkObjects()
 			c.checkMoves(r)
 			c.checkRequest(r)
@@ -186,6 +186,14 @@ func (c *Checker) judge(r *sim.Report) {
 	if c.options.Watch != nil && !c.silent {
 		c.options.Watch(c.Now(), step, r)
 	}
+}
+
+// uneventful reports whether nothing came, nothing changed and no deadline
+// passed, as in most frames, so that no object or inventory rule can be broken.
+func (c *Checker) uneventful(r *sim.Report) bool {
+	m := &c.mirror
+	return c.ledger.Step.Last.Message == nil && c.acted == nil && len(m.Changed)+len(r.Notices) == 0 && m.Request == m.RequestBefore &&
+		(len(c.deadlines) == 0 || c.deadlines[0].at >= c.ledger.Now)
 }
 
 // catchUp gives the ledger the batch's steps before end.

@@ -134,14 +134,21 @@ func (in *Input) Validate() error {
 		if in.Down && in.Target == 0 || in.Height > 3 {
 			return errors.New(`input "attack" needs a "target" when "down", and a "height" of 1, 2 or 3 if any`)
 		}
+		return nil
 	case InputSettings:
 		return in.Settings.validate()
+	case InputAutorun, InputJump, InputMouseLook, InputMouse:
+		return nil
 	default:
+		return in.validateRequest()
 	}
-	switch inventory := slices.Contains(inventoryInputs, in.Kind); {
-	case !slices.Contains(allInputs, in.Kind):
+}
+
+func (in *Input) validateRequest() error {
+	switch {
+	case !slices.Contains(inventoryInputs, in.Kind):
 		return fmt.Errorf("unknown input kind %q: want one of %v", in.Kind, allInputs)
-	case inventory && in.Item == 0:
+	case in.Item == 0:
 		return fmt.Errorf(`input %q needs an "item"`, in.Kind)
 	case in.Target == 0 && (in.Kind == InputGive || in.Kind == InputMerge):
 		return fmt.Errorf(`input %q needs a "target"`, in.Kind)

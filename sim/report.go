@@ -38,6 +38,10 @@ func (r *reporter) send(w *world.World, step int, frame int64, ended bool, to fu
 }
 
 func (r *reporter) fillChanges(w *world.World) {
+	if r.EquipmentChanged = w.Inventory.EquipmentChanged; !r.EquipmentChanged && w.Objects.Marks()+w.Inventory.Lists.Marks() == 0 {
+		r.fillScalars(w)
+		return
+	}
 	w.Objects.Changes(
 		func(o *objects.Object) { r.addObject(w, o) },
 		func(g GUID) { r.Gone = append(r.Gone, g) },
@@ -49,7 +53,7 @@ func (r *reporter) fillChanges(w *world.World) {
 			r.addLists(container, c)
 		}
 	})
-	if r.EquipmentChanged = w.Inventory.EquipmentChanged; r.EquipmentChanged {
+	if r.EquipmentChanged {
 		r.fillEquipment(w)
 	}
 	if r.EquipmentChanged || len(r.Objects)+len(r.Gone) > 0 {

@@ -65,8 +65,9 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 		Example: `  acreplay demo
   acreplay replay session.pcap
   acreplay fuzz session.pcap --bug stale-wielder`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		PersistentPreRun: tuneCollector,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
