@@ -1,7 +1,8 @@
 GO ?= go
 GOLANGCI_LINT_VERSION := 2.15.0
+ACTIONLINT_VERSION := 1.7.12
 
-.PHONY: rust build demo test race determinism bugs soak protocol lint
+.PHONY: slurm actionlint rust build demo test race determinism bench bugs soak protocol lint
 
 build:
 	$(GO) build -o bin/ ./cmd/acreplay
@@ -18,6 +19,10 @@ race:
 # STRICT=1 fails on a target that this machine cannot run.
 determinism:
 	GO='$(GO)' .ci/determinism $(if $(STRICT),--strict)
+
+# Each speed target beside its baseline. ROWS='jobs idle' measures only those.
+bench:
+	@$(GO) run ./cmd/internal/bench targets $(ROWS)
 
 # How soon the search finds each planted bug, and how small the cases are.
 bugs:
@@ -40,3 +45,13 @@ lint:
 # Lints the Rust example, and tests it with and without its mistake.
 rust:
 	GO='$(GO)' .ci/rust
+
+# Checks the GitHub Actions recipe.
+actionlint:
+	@bin/actionlint -version 2>/dev/null | grep -qx 'v$(ACTIONLINT_VERSION)' || \
+		GOBIN='$(CURDIR)/bin' $(GO) install github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)
+	bin/actionlint examples/github-actions/*.yml
+
+# Runs the Slurm recipe on a private one-node cluster. Needs Debian's slurm-wlm, munge, iproute2 and jq.
+slurm: build
+	ACREPLAY='$(CURDIR)/bin/acreplay' examples/slurm/try-locally

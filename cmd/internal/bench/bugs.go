@@ -57,7 +57,7 @@ func bugsTable(ctx context.Context, args []string) error {
 			own.add(c, elapsed)
 			all.add(c, elapsed)
 		}
-		own.print("`"+bug+"`")
+		own.print("`" + bug + "`")
 	}
 	if all.print("all"); all.messages.median() > medianMessagesMax {
 		return fmt.Errorf("the median case has %g inbound messages: want at most %d", all.messages.median(), medianMessagesMax)

@@ -1,5 +1,6 @@
 // Command bench makes the project's long measurements, and fails if one misses its bound.
 //
+//	go run ./cmd/internal/bench targets [-repeats 5] [-gigabyte] [-keep DIR] [ROW...]
 //	go run ./cmd/internal/bench bugs [-seeds 20] [-cases DIR] [BUG...]
 //	go run ./cmd/internal/bench soak [-runs 1000000] [-seed 1] [-cases DIR] [CLASS...]
 //	go run ./cmd/internal/bench protocol [-runs 200] [-seeds 3]
@@ -22,7 +23,9 @@ import (
 // table measures what its arguments ask for, and prints it as Markdown.
 type table func(ctx context.Context, args []string) error
 
-var tables = map[string]table{"bugs": bugsTable, "soak": soakTable, "protocol": protocolTable, "client": serveClient}
+var tables = map[string]table{
+	"targets": targetsTable, "bugs": bugsTable, "soak": soakTable, "protocol": protocolTable, "client": serveClient,
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -85,9 +85,8 @@ func batchingRow(ctx context.Context, plain bool, runs int) error {
 	}
 	name := map[bool]string{true: "plain", false: "every capability"}[plain]
 	fmt.Printf("| %s | %.0f | %.0f | %.0f | %.1f |\n", name, sessions, batched, single, batched/single)
-	// An idle step is a batch of frames in itself, so only the plain client shows all the gain.
-	if plain && batched < batchGainMin*single {
-		return fmt.Errorf("batching gains a factor of %.1f: want at least %d", batched/single, batchGainMin)
+	if batched < batchGainMin*single {
+		return fmt.Errorf("%s: batching gains a factor of %.1f: want at least %d", name, batched/single, batchGainMin)
 	}
 	return nil
 }

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
+
+const (
+	townPlayer    wire.GUID   = 0x50000001
+	townCell      wire.CellID = 0xA9B40019
+	townCreatures             = 40
+	townCorpses               = 5
+	corpseItems               = 4
+	// townGap is the mean time between messages.
+	townGap = 125 * time.Millisecond
+)
+
+// town is an endless, legal stream of inbound messages. Creatures move about,
+// die and are replaced; their corpses are opened, listed, closed and removed.
+type town struct {
+	rng       *rand.Rand
+	queue     []*wire.Message
+	last      wire.GUID
+	events    uint32
+	creatures [townCreatures]creature
+	corpses   []wire.GUID
+}
+
+type creature struct {
+	guid             wire.GUID
+	position, motion wire.Stamp
+}
+
+// newTown queues a login, after which some resting objects are known beside the creatures.
+func newTown(resting int) *town {
+	t := &town{rng: rand.New(rand.NewPCG(1, 1)), last: 0x80000000}
+	t.event(&wire.PlayerDescription{})
+	t.send(&wire.PlayerCreate{Player: townPlayer})
+	t.send(&wire.CreateObject{Description: wire.Description{
+		Object: townPlayer, Physics: t.standing(), Weenie: wire.WeenieDesc{Name: "Adventurer", Behavior: wire.BehaviorPlayer},
+	}})
+	for i := range t.creatures {
+		t.creatures[i] = t.spawn()
+	}
+	// The scenery draws its own numbers, so that the traffic is the same whatever its amount.
+	traffic := t.rng
+	t.rng = rand.New(rand.NewPCG(2, 2))
+	for range resting {
+		t.create(t.standing(), wire.WeenieDesc{Name: "Barrel"})
+	}
+	t.rng = traffic
+	return t
+}
+
+func (t *town) next() *wire.Message {
+	if len(t.queue) == 0 {
+		t.happen()
+	}
+	m := t.queue[0]
+	t.queue = t.queue[1:]
+	return m
+}
+
+func (t *town) happen() {
+	c := &t.creatures[t.rng.IntN(townCreatures)]
+	switch roll := t.rng.IntN(100); {
+	case roll < 55:
+		c.position++
+		t.send(&wire.UpdatePosition{Object: c.guid, PositionPack: wire.PositionPack{Flags: wire.PositionGrounded, Position: t.place(), Stamp: c.position}})
+	case roll < 88:
+		c.motion++
+		state := wire.IdleInterpreted()
+		if c.motion%2 == 1 {
+			state.Forward = wire.WalkForward.Short()
+		}
+		t.send(&wire.UpdateMotion{Object: c.guid, MovementData: wire.MovementData{
+			Stamp: c.motion, ServerControl: c.motion, Body: wire.MovementBody{State: state},
+		}})
+	case roll < 99:
+		t.event(&wire.UpdateHealth{Object: c.guid, Fraction: t.rng.Float32()})
+	default:
+		t.send(&wire.DeleteObject{Object: c.guid})
+		t.leaveCorpse()
+		*c = t.spawn()
+	}
+}
+
+func (t *town) leaveCorpse() {
+	corpse := t.create(t.standing(), wire.WeenieDesc{Name: "Corpse of Drudge", Behavior: wire.BehaviorCorpse | wire.BehaviorOpenable, ItemCapacity: 120})
+	listing := &wire.ViewContents{Container: corpse}
+	for range corpseItems {
+		listing.Contents = append(listing.Contents, wire.Content{Item: t.create(wire.PhysicsDesc{}, wire.WeenieDesc{Name: "Ring", Container: corpse})})
+	}
+	t.event(listing)
+	t.event(&wire.CloseGroundContainer{Container: corpse})
+	if t.corpses = append(t.corpses, corpse); len(t.corpses) > townCorpses {
+		t.send(&wire.DeleteObject{Object: t.corpses[0]})
+		t.corpses = t.corpses[1:]
+	}
+}
+
+func (t *town) spawn() creature {
+	return creature{guid: t.create(t.standing(), wire.WeenieDesc{Name: "Drudge", Behavior: wire.BehaviorAttackable})}
+}
+
+func (t *town) create(physics wire.PhysicsDesc, weenie wire.WeenieDesc) wire.GUID {
+	t.last++
+	t.send(&wire.CreateObject{Description: wire.Description{Object: t.last, Physics: physics, Weenie: weenie}})
+	return t.last
+}
+
+func (t *town) standing() wire.PhysicsDesc {
+	return wire.PhysicsDesc{State: wire.StateGravity, Position: t.place()}
+}
+
+func (t *town) place() wire.Position {
+	return wire.Position{Cell: townCell, Origin: wire.Vec3{72 + 24*t.rng.Float32(), 24 * t.rng.Float32(), 94}, Rotation: wire.Quat{1}}
+}
+
+func (t *town) send(body wire.Body) { t.queue = append(t.queue, wire.New(body)) }
+
+func (t *town) event(body wire.Body) {
+	t.events++
+	t.queue = append(t.queue, wire.NewEvent(townPlayer, t.events, body))
+}
+
+// townLog writes a log of the town in the format of name's extension, unless
+// that is done, and returns its path. A pause comes before its last message.
+func (l *lab) townLog(name string, length, pause time.Duration) (string, error) {
+	path, text := l.path(name), l.path(name+".jsonl")
+	if l.logs[name] {
+		return path, nil
+	}
+	file, err := os.Create(text)
+	if err != nil {
+		return "", err
+	}
+	out, t := bufio.NewWriter(file), newTown(100)
+	write := func(at time.Duration) {
+		fmt.Fprintf(out, "{\"t\":%.3f,\"in\":\"%x\"}\n", at.Seconds(), t.next().Bytes())
+	}
+	fmt.Fprintf(out, "{\"acreplay\":1}\n")
+	for len(t.queue) > 0 {
+		write(0)
+	}
+	for at := time.Duration(0); at < length && l.ctx.Err() == nil; at += time.Duration(t.rng.Int64N(int64(2 * townGap))) {
+		for write(at); len(t.queue) > 0; at += townGap {
+			write(at)
+		}
+	}
+	write(length + time.Minute + pause)
+	if err = errors.Join(out.Flush(), file.Close()); err == nil {
+		_, err = l.run(l.acreplay, "convert", text, path)
+	}
+	l.logs[name] = err == nil
+	return path, errors.Join(err, os.Remove(text))
+}
