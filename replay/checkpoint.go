@@ -28,7 +28,7 @@ const (
 type checkpoint struct {
 	revision                   int
 	end                        time.Duration
-	requested                  sim.GUID
+	player, requested          sim.GUID // player is the header's
 	playing, steered, unmarked bool
 	core                       []byte
 	// numbers holds, for a log that begins after login, the new numbers of the
@@ -53,7 +53,9 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 	}
 	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
 	r := newRun(core)
-	r.begin(l, Options{}, span{unchecked: true}, begin)
+	if r.begin(l, Options{}, span{unchecked: true}, begin); l.startsUnmarked() {
+		r.cutter.Unmarked()
+	}
 
 	var last *checkpoint
 	var events []Record
@@ -74,17 +76,16 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 		if len(begin.Prelude) > 0 && isGameEvent(rec) {
 			events = append(events, *rec)
 		}
-		r.take(rec)
-		since++
-		end := r.cutter.End()
-		if since < records/checkpointsWanted && end-taken < length/checkpointsWanted || end == taken || !r.cutter.Resumable(rec.Time) {
+		due := since >= records/checkpointsWanted
+		resumable, end := r.takeResumable(rec), r.cutter.End()
+		if since++; !resumable || !due && end-taken < length/checkpointsWanted {
 			return nil
 		}
 		if r.flush(); r.err != nil {
 			return errStop // past the core's limits there is nothing more to cache
 		}
 		err := write(end)
-		last = &checkpoint{coreRevision, end, r.requested, r.playing, r.steered, r.cutter.IsUnmarked(), core.Save(), nil}
+		last = &checkpoint{coreRevision, end, l.Header.Player, r.requested, r.playing, r.steered, r.cutter.IsUnmarked(), core.Save(), nil}
 		since, taken = 0, end
 		return err
 	})
@@ -92,6 +93,30 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 		return err
 	}
 	return write(length)
+}
+
+// startsUnmarked reports whether no replay of the log's first records finds a
+// frame mark, wherever it stops. Their frames can then be cut without waiting for one.
+func (l *Log) startsUnmarked() bool {
+	seen, marked := 0, false
+	_, _ = l.Scan(func(r *Record) error { // an error comes again in the replay
+		if r.Kind != RecordTruth {
+			seen++
+		}
+		if marked = r.Kind == RecordFrame; marked || seen > 2*lookAhead {
+			return errStop
+		}
+		return nil
+	})
+	return !marked
+}
+
+// takeResumable takes a record, and reports whether that ended a frame from which a replay can go on.
+// Where frame marks begin or cease, a replay that stops just short of the record cuts its frames otherwise.
+func (r *run) takeResumable(rec *Record) bool {
+	end, unmarked := r.cutter.End(), r.cutter.IsUnmarked()
+	r.take(rec)
+	return r.cutter.End() > end && r.cutter.IsUnmarked() == unmarked && r.cutter.Resumable(rec.Time)
 }
 
 func isGameEvent(r *Record) bool {
@@ -108,7 +133,8 @@ func (r *run) resume(l *Log, at time.Duration) bool {
 	}
 	file := l.file.seekable
 	var c checkpoint
-	if codec.Decode(acr.FindCheckpoint(file, file.Size(), at), &c) != nil || c.revision != coreRevision || c.end > at || core.Restore(c.core) != nil {
+	if codec.Decode(acr.FindCheckpoint(file, file.Size(), at), &c) != nil ||
+		c.revision != coreRevision || c.player != l.Header.Player || c.end > at || core.Restore(c.core) != nil {
 		return false
 	}
 	r.progress, r.steps = progress{span: span{unchecked: true, stop: true, until: at}, requested: c.requested, playing: c.playing, steered: c.steered}, r.steps[:0]
