@@ -52,6 +52,9 @@ type RacesConfig struct {
 type RacesResult struct {
 	// Races holds one race for each cause and level, the worst first.
 	Races []*Race
+	// Candidates is set for a shard, and holds each pair as a race of its own. Another
+	// shard may tell any pair better, and then the next must stand for its cause.
+	Candidates []*Race
 	// Failures holds the client's errors and panics.
 	Failures []invariants.Finding
 	// Windows counts those to search, and Searched those that were before ctx ended.
@@ -75,6 +78,8 @@ type Bound struct {
 	Time  time.Duration
 	// Messages, for "window", is the size that would have sufficed.
 	Messages int
+	// Window is the number of the window in the whole search, from 0.
+	Window int
 }
 
 // Races tries every order of the log's messages that the delays allow, and
@@ -98,20 +103,21 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 	if errors.Is(err, sim.ErrLimit) {
 		return nil, fmt.Errorf("%s: %w", log.Name, err)
 	} else if err != nil {
-		return &RacesResult{Failures: []invariants.Finding{clientFailed(err, 0, 0)}}, nil
+		return &RacesResult{Failures: []invariants.Finding{clientFailed(err, 0, 0, beforeAnyRun)}}, nil
 	}
-	var windows []*race.Window
+	var windows []searched
 	number := 0
 	for _, s := range sessions {
 		for _, w := range s.Windows(bounds) {
 			if c.Shards == 0 || number%c.Shards == c.Shard-1 {
-				windows = append(windows, w)
+				windows = append(windows, searched{window: w, number: number})
 			}
 			number++
 		}
 	}
-	result, races := gather(c.searchAll(ctx, windows, clients))
-	result.Races = describeRaces(ctx, races, clients[0])
+	c.searchAll(ctx, windows, clients)
+	result, races := gather(windows)
+	result.Races, result.Candidates = describeRaces(ctx, races, clients[0], c.Shards != 0)
 	return result, nil
 }
 
@@ -125,10 +131,8 @@ func (c *RacesConfig) bounds() (race.Bounds, error) {
 		return b, fmt.Errorf("the window is %d: want 2 to %d messages", b.Size, race.MaxSize)
 	case b.States < 1:
 		return b, fmt.Errorf("the most states is %d: want at least 1", b.States)
-	case (c.Shard != 0 || c.Shards != 0) && (c.Shard < 1 || c.Shard > c.Shards):
-		return b, fmt.Errorf("there is no shard %d of %d: shards count from 1", c.Shard, c.Shards)
 	}
-	return b, nil
+	return b, checkShard(c.Shard, c.Shards)
 }
 
 func (c *RacesConfig) clients() (clients []sim.Client, err error) {
@@ -157,14 +161,14 @@ func closeClients(clients []sim.Client) {
 // searched is what became of one window.
 type searched struct {
 	window *race.Window
+	number int
 	result *race.Result
 	err    error
 	// whole says that ctx did not end first.
 	whole bool
 }
 
-func (c *RacesConfig) searchAll(ctx context.Context, windows []*race.Window, clients []sim.Client) []searched {
-	all := make([]searched, len(windows))
+func (c *RacesConfig) searchAll(ctx context.Context, windows []searched, clients []sim.Client) {
 	var taken atomic.Int64
 	var wg sync.WaitGroup
 	var progress sync.Mutex
@@ -172,8 +176,9 @@ func (c *RacesConfig) searchAll(ctx context.Context, windows []*race.Window, cli
 	for _, client := range clients {
 		wg.Go(func() {
 			for i := int(taken.Add(1) - 1); i < len(windows) && ctx.Err() == nil; i = int(taken.Add(1) - 1) {
-				result, err := windows[i].Search(ctx, client)
-				all[i] = searched{windows[i], result, err, ctx.Err() == nil}
+				s := &windows[i]
+				s.result, s.err = s.window.Search(ctx, client)
+				s.whole = ctx.Err() == nil
 				progress.Lock()
 				if done++; c.Progress != nil {
 					c.Progress(done, len(windows))
@@ -183,38 +188,40 @@ func (c *RacesConfig) searchAll(ctx context.Context, windows []*race.Window, cli
 		})
 	}
 	wg.Wait()
-	return all
 }
 
 // gather sums the windows up, and returns their races.
-func gather(all []searched) (*RacesResult, []*race.Race) {
+func gather(all []searched) (*RacesResult, []rankedRace) {
 	result := &RacesResult{Windows: len(all)}
-	var races []*race.Race
+	var races []rankedRace
 	for _, s := range all {
 		if s.whole {
 			result.Searched++
 		}
 		if s.err != nil {
-			result.Failures = invariants.Merge(result.Failures, clientFailed(s.err, s.window.Object(), s.window.Start()))
+			result.Failures = invariants.Merge(result.Failures, clientFailed(s.err, s.window.Object(), s.window.Start(), s.number))
 		}
 		if s.result == nil {
 			continue
 		}
-		result.Runs, races = result.Runs+s.result.Runs, append(races, s.result.Races...)
+		result.Runs += s.result.Runs
+		for _, r := range s.result.Races {
+			races = append(races, rankedRace{r, rankOf(r, s.number)})
+		}
 		if s.window.Split != 0 {
-			result.Bounds = append(result.Bounds, Bound{"window", s.window.Object(), s.window.Start(), s.window.Split})
+			result.Bounds = append(result.Bounds, Bound{"window", s.window.Object(), s.window.Start(), s.window.Split, s.number})
 		}
 		if s.result.Cut {
-			result.Bounds = append(result.Bounds, Bound{"states", s.window.Object(), s.window.Start(), 0})
+			result.Bounds = append(result.Bounds, Bound{"states", s.window.Object(), s.window.Start(), 0, s.number})
 		}
 	}
 	slices.SortStableFunc(result.Bounds, func(a, b Bound) int { return cmp.Compare(a.Time, b.Time) })
 	return result, races
 }
 
-func clientFailed(err error, g sim.GUID, at time.Duration) invariants.Finding {
+func clientFailed(err error, g sim.GUID, at time.Duration, window int) invariants.Finding {
 	return invariants.Finding{
 		Rule: "client-failed", Level: invariants.Error, Time: at, GUID: g, Message: err.Error(),
-		Cause: "client-failed/races/error", Count: 1, Fault: invariants.ClientFault,
+		Cause: "client-failed/races/error", Count: 1, Fault: invariants.ClientFault, Run: int64(window),
 	}
 }

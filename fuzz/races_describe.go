@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,35 +32,50 @@ type RacePair struct {
 	Outcomes [2]string
 	// Plain says that they can swap with no packet lost.
 	Plain bool
+	// Rank orders pairs under slices.Compare, the simplest first, whichever shards found them.
+	Rank []int64
 }
 
-// describeRaces groups races by cause, names each pair once, and cuts two logs for each cause.
-func describeRaces(ctx context.Context, found []*race.Race, client sim.Client) []*Race {
-	rank := func(first bool) int { return map[bool]int{false: 1}[first] }
+type rankedRace struct {
+	*race.Race
+	rank []int64
+}
+
+func rankOf(r *race.Race, window int) []int64 {
+	first := map[bool]int64{true: 0, false: 1}
 	// A holder's race shows in all that it holds, but is best told of the holder.
-	direct := func(r *race.Race) bool { return wire.Of(wire.In, r.Pair()[1].Message).Subject == r.GUID }
-	slices.SortStableFunc(found, func(a, b *race.Race) int {
-		return cmp.Or(rank(a.ClientOnly)-rank(b.ClientOnly), rank(a.Plain())-rank(b.Plain()), rank(direct(a))-rank(direct(b)),
-			a.Swaps()-b.Swaps(), cmp.Compare(a.Pair()[0].Time, b.Pair()[0].Time))
-	})
-	var races []*Race
+	direct := wire.Of(wire.In, r.Pair()[1].Message).Subject == r.GUID
+	return []int64{first[r.ClientOnly], first[r.Plain()], first[direct], int64(r.Swaps()), int64(r.Pair()[0].Time), int64(window)}
+}
+
+// describeRaces groups races by cause, names each pair once, and cuts two logs
+// for each cause. For a shard it also returns each pair with logs of its own.
+func describeRaces(ctx context.Context, found []rankedRace, client sim.Client, shard bool) (races, candidates []*Race) {
+	slices.SortStableFunc(found, func(a, b rankedRace) int { return slices.Compare(a.rank, b.rank) })
 	named := map[[2]uint32]bool{}
 	for _, r := range found {
-		pair := RacePair{Records: r.Pair(), GUID: r.GUID, Outcomes: [2]string{r.A, r.B}, Plain: r.Plain()}
+		pair := RacePair{Records: r.Pair(), GUID: r.GUID, Outcomes: [2]string{r.A, r.B}, Plain: r.Plain(), Rank: r.rank}
 		ids := [2]uint32{pair.Records[0].ID, pair.Records[1].ID}
 		if named[ids] {
 			continue
 		}
 		named[ids] = true
-		f := raceFinding(r)
+		f := raceFinding(r.Race)
 		at := slices.IndexFunc(races, func(other *Race) bool { return other.Finding.Cause == f.Cause && other.Finding.Level == f.Level })
-		if at < 0 {
-			at, races = len(races), append(races, newRace(f, r, r.Logs(ctx, client)))
+		if at < 0 || shard {
+			alone := newRace(f, r.Race, r.Logs(ctx, client))
+			if at < 0 {
+				at, races = len(races), append(races, new(*alone))
+			}
+			if shard {
+				alone.Pairs, alone.Finding.Count = []RacePair{pair}, 1
+				candidates = append(candidates, alone)
+			}
 		}
 		races[at].Pairs = append(races[at].Pairs, pair)
 		races[at].Finding.Count++
 	}
-	return races
+	return races, candidates
 }
 
 func newRace(f invariants.Finding, r *race.Race, records [2][]replay.Record) *Race {

@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -39,6 +40,9 @@ type Config struct {
 	Time time.Duration
 	// Jobs is how many runs go on at once; 0 means 1.
 	Jobs int
+	// Shard, from 1 to Shards, takes every Shards-th of the Runs, and shard 1 also
+	// what is done only once. With no Shards, all are taken.
+	Shard, Shards int
 	// Orders are the classes to draw from; by default wire and, unless the
 	// client orders packets, loss.
 	Orders []replay.Order
@@ -77,6 +81,9 @@ const (
 	largestRound = 2048
 )
 
+// beforeAnyRun is the Run of a finding that belongs to no run or window.
+const beforeAnyRun = -1
+
 // search is one search under way.
 type search struct {
 	Config
@@ -100,12 +107,9 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		running, cancel = context.WithTimeout(ctx, c.Time) // a client that was slow to start, or hung, still gets its runs
 		defer cancel()
 	}
-	next := int64(0)
-	for size := int64(firstRound); running.Err() == nil && (c.Runs == 0 || next < int64(c.Runs)); {
-		end := next + size
-		if c.Runs > 0 {
-			end = min(end, int64(c.Runs))
-		}
+	next, share := int64(0), s.share()
+	for size := int64(firstRound); running.Err() == nil && next < share; {
+		end := min(next+size, share)
 		began := time.Now()
 		if err := s.merge(ctx, s.round(running, next, end)); err != nil {
 			return nil, err
@@ -124,7 +128,32 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 	return &s.result, nil
 }
 
+// share returns how many runs are this shard's.
+func (s *search) share() int64 {
+	switch {
+	case s.Runs == 0:
+		return math.MaxInt64
+	case s.Runs < s.Shard:
+		return 0
+	}
+	return int64((s.Runs-s.Shard)/s.Shards + 1)
+}
+
+// runNumber returns the number in the whole search of this shard's nth run.
+func (s *search) runNumber(nth int64) int64 { return nth*int64(s.Shards) + int64(s.Shard-1) }
+
+func checkShard(shard, shards int) error {
+	if (shard != 0 || shards != 0) && (shard < 1 || shard > shards) {
+		return fmt.Errorf("there is no shard %d of %d: shards count from 1", shard, shards)
+	}
+	return nil
+}
+
 func (s *search) prepare() error {
+	if err := checkShard(s.Shard, s.Shards); err != nil {
+		return err
+	}
+	s.Shard, s.Shards = max(s.Shard, 1), max(s.Shards, 1)
 	switch {
 	case s.NewClient == nil:
 		return errors.New("a search needs NewClient")
@@ -160,9 +189,18 @@ func (s *search) prepare() error {
 			return err
 		}
 		s.recordings = append(s.recordings, r)
-		s.result.Others = invariants.Merge(s.result.Others, r.emissionRaces()...)
+		if s.Shard == 1 {
+			s.addOthers(beforeAnyRun, r.emissionRaces()...)
+		}
 	}
 	return nil
+}
+
+func (s *search) addOthers(run int64, findings ...invariants.Finding) {
+	for _, f := range findings {
+		f.Run = run
+		s.result.Others = invariants.Merge(s.result.Others, f)
+	}
 }
 
 func (s *search) close() {
@@ -179,7 +217,7 @@ func (s *search) round(ctx context.Context, from, to int64) []outcome {
 	for _, w := range s.workers {
 		wg.Go(func() {
 			for i := taken.Add(1) - 1; i < to-from && ctx.Err() == nil; i = taken.Add(1) - 1 {
-				outcomes[i] = w.run(s, from+i)
+				outcomes[i] = w.run(s, s.runNumber(from+i))
 			}
 		})
 	}
@@ -209,7 +247,7 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 					return err
 				}
 			default:
-				s.result.Others = invariants.Merge(s.result.Others, f)
+				s.addOthers(o.run, f)
 			}
 		}
 	}

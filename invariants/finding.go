@@ -55,6 +55,9 @@ type Finding struct {
 	// the number of inbound messages in it.
 	Log      string `json:"log,omitempty"`
 	Messages int    `json:"messages,omitempty"`
+	// Run is set by a search for a finding with no case: the number of the run or
+	// window that it tells of, or -1 for what came before any.
+	Run int64 `json:"-"`
 }
 
 // String returns the finding as one line.

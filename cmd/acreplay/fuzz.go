@@ -12,7 +12,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -37,6 +36,7 @@ type fuzzCommand struct {
 	junit      junitFlag
 	report     reportFlag
 	privacy    privacyFlags
+	shard      shardFlag
 	seed       uint64
 	runs, jobs int
 	time       timeFlag
@@ -62,7 +62,8 @@ Cases made from logs have stand-ins for the names of players, and no chat.`,
 		Example: `  acreplay fuzz
   acreplay fuzz --bug stale-wielder --out cases --report cases.html
   acreplay fuzz --seed 7 --runs 100000 --known known.txt --junit report.xml
-  acreplay fuzz session.pcap --time 10m --order wire`,
+  acreplay fuzz session.pcap --time 10m --order wire
+  acreplay fuzz --runs 1000000 --shard 3/8 --out results`,
 		RunE: c.run,
 	}
 	c.logs.register(cmd)
@@ -71,6 +72,7 @@ Cases made from logs have stand-ins for the names of players, and no chat.`,
 	c.junit.register(cmd)
 	c.report.register(cmd)
 	c.privacy.register(cmd)
+	c.shard.register(cmd, "runs")
 	flags := cmd.Flags()
 	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all sessions and orders follow")
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
@@ -104,6 +106,9 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if len(config.Logs) == 0 && len(args) > 0 {
 		return nil // each has been reported
 	}
+	if c.dir, err = c.shard.begin(c.dir, config.Logs); err != nil {
+		return err
+	}
 	// Saving at once keeps a case even if the search is killed. What cannot be
 	// saved now is tried again, and reported, at the end.
 	config.Found = func(found *fuzz.Case) { _, _ = c.save(found) }
@@ -119,33 +124,43 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.conclude(config, result, ctx.Err() != nil)
+	return nil
+}
+
+// conclude saves and prints what a search found.
+func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, interrupted bool) {
+	cases := c.saveAll(result.Cases)
 	summary := &present.Search{
 		Runs: result.Runs, Messages: result.Messages, Seconds: result.Elapsed.Seconds(), Seed: c.seed,
-		Logs: len(config.Logs), Interrupted: ctx.Err() != nil, Findings: c.findings(result), Coverage: present.Cover(result.Client, true),
+		Logs: len(config.Logs), Interrupted: interrupted, Coverage: present.Cover(result.Client, true),
+		Findings: searchFindings(cases, result.Others, &c.known, &c.client, &c.report),
 	}
 	if len(config.Logs) == 0 {
 		summary.Unreached = append([]string{}, result.Unreached...)
 	}
-	if config.Runs > 0 && c.runs == 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
+	if config.Runs > 0 && c.runs == 0 && config.Time > 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
 		c.notef("stopped after %v; --runs %d repeats this search", config.Time, result.Runs)
+	}
+	if c.shard.given() {
+		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, cases, result.Others), interrupted)
 	}
 	c.judge(summary.Findings)
 	c.known.save(c.app)
-	c.junit.save(c.app, "fuzz", junitSearch(summary))
+	c.junit.save(c.app, "fuzz", junitSearch(namedSearch(summary, cases)))
 	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", present.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
 	if c.asJSON {
 		c.out.JSON(summary)
 	} else {
-		c.out.Search(summary)
+		c.out.Search(namedSearch(summary, cases))
 	}
-	return nil
 }
 
 // config checks the flags and turns them into a search of no logs yet.
 func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 	config := fuzz.Config{
 		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Causes(),
-		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs,
+		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 	}
 	switch info, err := os.Stat(c.dir); {
 	case runsGiven && c.runs < 1:
@@ -162,6 +177,9 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 		config.Runs, config.Time = generatedRunsDefault, timeDefault
 	case !runsGiven && !c.time.set:
 		config.Runs, config.Time = logRunsDefault, timeDefault
+	}
+	if c.shard.given() && !c.time.set {
+		config.Time = 0 // a slow machine must not leave a hole in the campaign
 	}
 	for _, name := range c.orders {
 		switch order := replay.Order(name); order {
@@ -210,23 +228,15 @@ func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
 	return saveCase(c.app, &c.privacy, c.dir, found.Finding.Cause, found.Log)
 }
 
-// findings saves the cases, and returns their findings and then the others.
-func (c *fuzzCommand) findings(result *fuzz.Result) present.Findings {
-	var all []invariants.Finding
-	for _, found := range result.Cases {
-		finding := found.Finding
+// saveAll saves the cases, and returns them with their paths in their findings.
+func (c *fuzzCommand) saveAll(found []*fuzz.Case) []fuzz.Case {
+	cases := make([]fuzz.Case, len(found))
+	for i := range found {
 		var err error
-		if finding.Log, err = c.save(found); err != nil {
+		cases[i] = *found[i]
+		if cases[i].Finding.Log, err = c.save(found[i]); err != nil {
 			c.cannot(err)
 		}
-		all = append(all, finding)
-		c.report.add(found.Finding.Cause, found.Log, found.Finding)
 	}
-	marked := c.known.mark(invariants.Merge(all, result.Others...))
-	for i, f := range marked {
-		if f.Log != "" {
-			marked[i].Reproduce = c.client.replayCommand(f.Log)
-		}
-	}
-	return marked
+	return cases
 }

@@ -6,9 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -24,6 +29,36 @@ func searchInput(a *app, privacy *privacyFlags, log *replay.Log) (*replay.Log, e
 	}
 	_, err = privacy.output(a, input)
 	return input, err
+}
+
+// searchFindings returns the findings of saved cases and then the others, and puts the cases on the page.
+func searchFindings(cases []fuzz.Case, others []invariants.Finding, known *knownFlags, client *clientFlags, page *reportFlag) present.Findings {
+	var all []invariants.Finding
+	for _, found := range cases {
+		all = append(all, found.Finding)
+		found.Finding.Log = "" // a path may hold a user's name
+		page.add(found.Finding.Cause, found.Log, found.Finding)
+	}
+	marked := known.mark(invariants.Merge(all, others...))
+	for i, f := range marked {
+		if f.Log != "" {
+			marked[i].Reproduce = client.replayCommand(f.Log)
+		}
+	}
+	return marked
+}
+
+// namedSearch returns a summary for people, in which objects have the names that their cases give them.
+func namedSearch(summary *present.Search, cases []fuzz.Case) *present.Search {
+	named := *summary
+	named.Findings = slices.Clone(summary.Findings)
+	for i, f := range named.Findings {
+		if at := slices.IndexFunc(cases, func(c fuzz.Case) bool { return f.Log != "" && c.Finding.Log == f.Log }); at >= 0 {
+			index, _ := names.Read(cases[at].Log) // a case has been read whole before
+			named.Findings[i].Message = index.Annotate(f.Message)
+		}
+	}
+	return &named
 }
 
 // saveCase writes a case into dir as a text log, and returns its path. The name

@@ -26,6 +26,7 @@ type racesCommand struct {
 	known                knownFlags
 	report               reportFlag
 	privacy              privacyFlags
+	shard                shardFlag
 	delay, lossDelay     timeFlag
 	window, states, jobs int
 	dir                  string
@@ -45,7 +46,8 @@ A race that needs no packet loss and no delay over --max-delay is an error of th
 server's. The others are information. Ctrl-C keeps what was found.`,
 		Example: `  acreplay races session.pcap
   acreplay races scenario:ace-1755 --report races.html
-  acreplay races session.pcap --max-loss-delay 2s --window 20`,
+  acreplay races session.pcap --max-loss-delay 2s --window 20
+  acreplay races session.pcap --shard 3/8 --out results`,
 		Args: exactly("LOG"),
 		RunE: c.run,
 	}
@@ -54,6 +56,7 @@ server's. The others are information. Ctrl-C keeps what was found.`,
 	c.known.register(cmd)
 	c.report.register(cmd)
 	c.privacy.register(cmd)
+	c.shard.register(cmd, "windows")
 	flags := cmd.Flags()
 	flags.Var(&c.delay, "max-delay", "the longest that a message is late with no packet lost")
 	flags.Var(&c.lossDelay, "max-loss-delay", "the longest that a lost packet takes to come again, up to 15s")
@@ -78,12 +81,15 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if c.dir, err = c.shard.begin(c.dir, []*replay.Log{input}); err != nil {
+		return err
+	}
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	started, line := time.Now(), progress.New(c.stderr)
 	result, err := fuzz.Races(ctx, input, fuzz.RacesConfig{
 		NewClient: c.client.newClient, Player: c.client.player.value, MaxDelay: c.delay.value, MaxLossDelay: c.lossDelay.value,
-		Window: c.window, MaxStates: c.states, Jobs: c.jobs,
+		Window: c.window, MaxStates: c.states, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 		Progress: func(searched, windows int) {
 			line.Update(time.Since(started), fmt.Sprintf("%d of %s", searched, present.Count(windows, "window")))
 		},
@@ -103,6 +109,10 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		c.report.add(finding.Cause+", as logged", race.Logs[0])
 	}
 	summary.Findings = c.known.mark(append(findings, result.Failures...))
+	if c.shard.given() {
+		summary.Shard = c.shard.String()
+		c.shard.finish(c.app, c.dir, c.shardResult(result, summary), ctx.Err() != nil)
+	}
 	c.judge(summary.Findings)
 	c.known.save(c.app)
 	c.report.save(c.app, "acreplay races: "+filepath.Base(log.Name), &c.client, result.Failures)

@@ -24,26 +24,33 @@ type Races struct {
 	Seconds  float64 `json:"seconds"`
 	// Delay is the longest that was tried, in seconds.
 	Delay  float64     `json:"max_loss_delay"`
-	Bounds []raceBound `json:"bounds"`
+	Bounds []RaceBound `json:"bounds"`
 	// Findings begins with one for each of Races.
 	Findings Findings `json:"findings"`
-	Races    []race   `json:"races"`
+	Races    []Race   `json:"races"`
+	// Partial says that this is a merge which lacks shards.
+	Partial bool `json:"-"`
+	// Shard is "I/N" if only that share of the windows was searched.
+	Shard string `json:"shard,omitempty"`
 }
 
-type raceBound struct {
+// RaceBound is a place where orders were left out.
+type RaceBound struct {
 	Limit    string   `json:"limit"`
 	GUID     sim.GUID `json:"guid"`
 	Seconds  float64  `json:"t"`
 	Messages int      `json:"messages,omitempty"`
 }
 
-type race struct {
+// Race is all the pairs with one cause and level, and the two logs of the first.
+type Race struct {
 	Cause string     `json:"cause"`
 	Logs  [2]string  `json:"logs"`
-	Pairs []racePair `json:"pairs"`
+	Pairs []RacePair `json:"pairs"`
 }
 
-type racePair struct {
+// RacePair is two messages whose order matters.
+type RacePair struct {
 	GUID     sim.GUID   `json:"guid"`
 	Plain    bool       `json:"plain"`
 	Seconds  [2]float64 `json:"t"`
@@ -55,24 +62,27 @@ type racePair struct {
 func NewRaces(r *fuzz.RacesResult, elapsed, delay time.Duration) *Races {
 	s := &Races{
 		Complete: r.Complete(), Windows: r.Windows, Searched: r.Searched, Runs: r.Runs,
-		Seconds: elapsed.Seconds(), Delay: delay.Seconds(), Bounds: []raceBound{}, Races: []race{},
+		Seconds: elapsed.Seconds(), Delay: delay.Seconds(), Bounds: []RaceBound{}, Races: []Race{},
 	}
 	for _, b := range r.Bounds {
-		s.Bounds = append(s.Bounds, raceBound{b.Limit, b.GUID, b.Time.Seconds(), b.Messages})
+		s.Bounds = append(s.Bounds, RaceBound{b.Limit, b.GUID, b.Time.Seconds(), b.Messages})
 	}
 	return s
 }
 
 // Add appends a race, with the paths of its two logs.
 func (s *Races) Add(r *fuzz.Race, paths [2]string) {
-	added := race{Cause: r.Finding.Cause, Logs: paths}
+	added := Race{Cause: r.Finding.Cause, Logs: paths}
 	for _, p := range r.Pairs {
-		a, b := &p.Records[0], &p.Records[1]
-		added.Pairs = append(added.Pairs, racePair{
-			p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, [2]string{a.Message.String(), b.Message.String()}, p.Outcomes,
-		})
+		added.Pairs = append(added.Pairs, NewRacePair(p))
 	}
 	s.Races = append(s.Races, added)
+}
+
+// NewRacePair puts a pair into words.
+func NewRacePair(p fuzz.RacePair) RacePair {
+	a, b := &p.Records[0], &p.Records[1]
+	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, [2]string{a.Message.String(), b.Message.String()}, p.Outcomes}
 }
 
 // Races prints each race, the verdict, and how far the search came.
@@ -94,8 +104,12 @@ func (p *Printer) Races(s *Races) {
 		}
 	}
 	switch {
+	case s.Complete && s.Shard != "":
+		p.Linef("complete for shard %s: every order of its windows with delays of up to %g s", s.Shard, s.Delay)
 	case s.Complete:
 		p.Linef("complete: every order with delays of up to %g s", s.Delay)
+	case s.Partial:
+		p.Linef("incomplete: the windows of some shards are missing")
 	case s.Searched < s.Windows:
 		p.Linef("interrupted after %d of %s", s.Searched, Count(s.Windows, "window"))
 	case len(s.Bounds) > boundsShown:
@@ -105,7 +119,7 @@ func (p *Printer) Races(s *Races) {
 	}
 }
 
-func (p *Printer) race(r *race) {
+func (p *Printer) race(r *Race) {
 	first := &r.Pairs[0]
 	for i, label := range []string{"first: ", "second:"} {
 		line := []rune(first.Messages[i])

@@ -1,0 +1,63 @@
+package present
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Shards tells which shards of a campaign were merged.
+type Shards struct {
+	Command  string     `json:"command"`
+	Count    int        `json:"count"`
+	Merged   int        `json:"merged"`
+	Missing  []int      `json:"missing"`
+	Rejected []Rejected `json:"rejected"`
+	// Duplicates lists the directories of shards that were merged from another.
+	Duplicates []string `json:"duplicates,omitempty"`
+}
+
+// Rejected is a result that was left out.
+type Rejected struct {
+	Dir    string `json:"dir"`
+	Reason string `json:"reason"`
+}
+
+// Problems returns a line for all that keeps the merge from being the whole campaign.
+func (s Shards) Problems() []string {
+	var lines []string
+	for _, r := range s.Rejected {
+		lines = append(lines, fmt.Sprintf("left out %s: %s", r.Dir, r.Reason))
+	}
+	if len(s.Missing) > 0 {
+		lines = append(lines, fmt.Sprintf("missing %s of %d: %s", Count(len(s.Missing), "shard"), s.Count, ranges(s.Missing)))
+	}
+	return lines
+}
+
+// ranges spells rising numbers as schedulers take them: "2,5-7".
+func ranges(numbers []int) string {
+	var parts []string
+	for from, to := 0, 0; from < len(numbers); from = to + 1 {
+		for to = from; to+1 < len(numbers) && numbers[to+1] == numbers[to]+1; {
+			to++
+		}
+		part := strconv.Itoa(numbers[from])
+		if to > from {
+			part += "-" + strconv.Itoa(numbers[to])
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ",")
+}
+
+// Shards prints what was merged into a directory, and what was not.
+func (p *Printer) Shards(s Shards, dir string) {
+	p.Linef("merged %d of %s of %s into %s", s.Merged, Count(s.Count, "shard"), s.Command, dir)
+	if len(s.Duplicates) > 0 {
+		p.Linef("ignored %s", Count(len(s.Duplicates), "duplicate"))
+	}
+	for _, line := range s.Problems() {
+		p.Linef("%s", line)
+	}
+}

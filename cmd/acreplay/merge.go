@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/known"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
+)
+
+type mergeCommand struct {
+	*app
+	client clientFlags
+	known  knownFlags
+	junit  junitFlag
+	report reportFlag
+	dir    string
+	asJSON bool
+}
+
+// merged is a campaign's verdict in each of its forms.
+type merged struct {
+	findings present.Findings
+	json     any
+	print    func(*present.Printer)
+	tests    []junit.Case
+}
+
+func newMerge(a *app) *cobra.Command {
+	c := &mergeCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "merge DIR...",
+		Short: "Merge the shards of a campaign into one summary, corpus and report",
+		Long: `Merge finds the results that 'fuzz --shard' or 'races --shard' left below the
+directories, and writes summary.json, corpus/ and report.html. The findings are
+those of one search with no shards. Merging twice changes nothing.
+
+If shards are missing, damaged or from other settings, it names them, merges the
+rest and exits with 2. It never runs a command that a result names.`,
+		Example: `  acreplay merge results --out merged
+  acreplay merge results --known known.txt --junit report.xml`,
+		Args: atLeast("DIR"),
+		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
+	}
+	c.known.register(cmd)
+	c.junit.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&c.client.command, "client", "", "play the report's cases on the program that `command` starts, in place of the core")
+	flags.Var(&c.client.timeout, "client-timeout", "how long that program may take to answer (default 10s)")
+	flags.StringVar(&c.dir, "out", "merged", "write the summary, corpus and report in `dir`")
+	addJSONFlag(cmd, &c.asJSON)
+	return cmd
+}
+
+func (c *mergeCommand) run(args []string) error {
+	if info, err := os.Stat(c.dir); c.dir == "" || err == nil && !info.IsDir() {
+		return fmt.Errorf("--out is %q: want a directory", c.dir)
+	}
+	if err := c.known.load(); err != nil {
+		return err
+	}
+	campaign, err := shard.Collect(args)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(c.corpus()), 0o777); err != nil {
+		return err
+	}
+	c.adopt(campaign.Settings)
+	merge := c.search
+	if campaign.Settings.Command == "races" {
+		merge = c.races
+	}
+	m, shards := merge(campaign), campaign.Shards
+	summary := printed(func(p *present.Printer) { p.JSON(m.json) })
+	if err := atomicfile.WriteFile(filepath.Join(c.dir, "summary.json"), []byte(summary+"\n")); err != nil {
+		return err
+	}
+	c.saveReport(campaign)
+	whole := junit.Case{Name: "shards"}
+	if problems := shards.Problems(); len(problems) > 0 {
+		whole.Error = &junit.Problem{Message: strings.Join(problems, "\n")}
+	}
+	c.judge(m.findings)
+	c.known.save(c.app)
+	c.junit.save(c.app, "merge", append(m.tests, whole))
+	if c.asJSON {
+		c.out.JSON(m.json)
+	} else {
+		c.out.Shards(shards, c.dir)
+		m.print(c.out)
+	}
+	if whole.Error != nil {
+		return fmt.Errorf("the campaign is incomplete: %s missing, %s left out", present.Count(len(shards.Missing), "shard"), present.Count(len(shards.Rejected), "result"))
+	}
+	return nil
+}
+
+// adopt takes those of the shards' settings that can run no program.
+func (c *mergeCommand) adopt(s shard.Settings) {
+	if c.client.player.value = s.Player; c.client.command == "" {
+		c.client.bugs = s.Bugs
+	}
+	for _, cause := range s.Known {
+		if !c.known.list.Has(cause) && !strings.ContainsAny(cause, "\r\n") {
+			c.known.list = append(c.known.list, known.Entry{Cause: cause})
+		}
+	}
+}
+
+func (c *mergeCommand) saveReport(campaign *shard.Campaign) {
+	s := campaign.Shards
+	title := fmt.Sprintf("acreplay %s: %d of %s", s.Command, s.Merged, present.Count(s.Count, "shard"))
+	if campaign.Settings.Client != "" && c.client.command == "" {
+		title += ", played on the core"
+		c.notef("the shards tested a program, but the report plays their cases on the core: give --client to see them on it")
+	}
+	c.report.path = filepath.Join(c.dir, "report.html")
+	c.report.save(c.app, title, &c.client, campaign.Others())
+}
+
+func (c *mergeCommand) corpus() corpus.Dir { return corpus.Dir(filepath.Join(c.dir, "corpus")) }
+
+// keep adds a log to the corpus, and returns its path.
+func (c *mergeCommand) keep(log *replay.Log) string {
+	change, err := c.corpus().Add(log)
+	if err != nil {
+		c.cannot(err)
+	}
+	return change.Path
+}
+
+func (c *mergeCommand) search(campaign *shard.Campaign) merged {
+	summary, cases := campaign.Search()
+	for i := range cases {
+		cases[i].Finding.Log = c.keep(cases[i].Log)
+	}
+	// A stranger's command is not offered for pasting either.
+	reproducer := c.client
+	if campaign.Settings.Client != "" {
+		reproducer.command = cmp.Or(c.client.command, "COMMAND")
+	}
+	summary.Findings = searchFindings(cases, campaign.Others(), &c.known, &reproducer, &c.report)
+	named := namedSearch(summary, cases)
+	return merged{
+		findings: summary.Findings, print: func(p *present.Printer) { p.Search(named) }, tests: junitSearch(named),
+		json: struct {
+			*present.Search
+			Shards present.Shards `json:"shards"`
+		}{summary, campaign.Shards},
+	}
+}
+
+func (c *mergeCommand) races(campaign *shard.Campaign) merged {
+	summary, races := campaign.Races()
+	var findings []invariants.Finding
+	for _, race := range races {
+		paths := [2]string{c.keep(race.Orders[0]), c.keep(race.Orders[1])}
+		finding, located := race.Finding, race.Finding
+		finding.Log, located.Record, located.Time = paths[1], race.Overtaken, race.OvertakenAt
+		findings = append(findings, finding)
+		summary.Races = append(summary.Races, present.Race{Cause: finding.Cause, Logs: paths, Pairs: race.Pairs})
+		c.report.add(finding.Cause+", swapped", race.Orders[1], located)
+		c.report.add(finding.Cause+", as logged", race.Orders[0])
+	}
+	summary.Findings = c.known.mark(slices.Concat(findings, campaign.Others()))
+	m := merged{findings: summary.Findings, print: func(p *present.Printer) { p.Races(summary) }, json: struct {
+		*present.Races
+		Shards present.Shards `json:"shards"`
+	}{summary, campaign.Shards}}
+	m.tests = []junit.Case{{Name: "search", Output: printed(m.print)}}
+	for _, f := range summary.Findings {
+		if f.Level == invariants.Error {
+			m.tests = append(m.tests, junitCase(f.Cause, present.Findings{f}))
+		}
+	}
+	return m
+}
