@@ -64,6 +64,8 @@ func (s *State) Interpolate(b *physics.Body, to wire.Position) {
 			p.nodes = p.nodes[:len(p.nodes)-1]
 		}
 	}
+	// All the room is taken at once, so that a longer queue than before allocates nothing.
+	p.nodes = slices.Grow(p.nodes, max(0, maxNodes-len(p.nodes)))
 	p.nodes = append(slices.Delete(p.nodes, 0, max(0, len(p.nodes)-maxNodes+1)), to)
 }
 
