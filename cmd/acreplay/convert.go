@@ -38,14 +38,14 @@ account names on the way. OUT appears whole or not at all.`,
 	cmd.Flags().BoolVar(&c.privacy.unredacted, "unredacted", false, "with --all-messages, write the whole messages, chat too")
 	cmd.MarkFlagsMutuallyExclusive("redact", "unredacted")
 	addJSONFlag(cmd, &c.asJSON)
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *convertCommand) run(in, out string) error {
 	if err := checkOutput(in, out); err != nil {
 		return err
 	}
-	log, err := c.logs.open(in)
+	log, err := c.openShown(&c.logs, in)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ With two logs, the same client plays both. With one, the client that --client or
 	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "let this `field` differ (repeatable)")
 	flags.Float32Var(&c.options.Tolerance, "tolerance", 0.001, "how far two floats may differ")
 	addJSONFlag(cmd, &c.asJSON)
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
@@ -73,7 +73,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 		side := &sides[i]
 		var err error
 		if side.Log = sides[0].Log; i < len(args) {
-			if side.Log, err = c.logs.open(args[i]); err != nil {
+			if side.Log, err = c.openShown(&c.logs, args[i]); err != nil {
 				return err
 			}
 			defer side.Log.Close()

@@ -40,7 +40,7 @@ get a line each, and their findings are grouped by rule.`,
 	c.junit.register(cmd)
 	cmd.Flags().BoolVar(&c.traced, "trace", false, "list all that happens in one log: inputs, messages and their effects, actions and findings")
 	addJSONFlag(cmd, &c.asJSON)
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *replayCommand) run(args []string) error {
@@ -81,7 +81,7 @@ func (c *replayCommand) unreadable(path string, err error) *present.Replay {
 }
 
 func (c *replayCommand) play(path string) (*present.Replay, error) {
-	log, err := c.logs.open(path)
+	log, err := c.openShown(&c.logs, path)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ command exits 1 if a rule was broken.`,
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write")
 	cmd.Flags().BoolVar(&c.keepNames, "keep-names", false, "do not replace the names of players")
 	addJSONFlag(cmd, &c.asJSON)
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
@@ -54,7 +54,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(checkOutput(args[0], c.output), c.known.load()); err != nil {
 		return err
 	}
-	log, err := c.logs.open(args[0])
+	log, err := c.openShown(&c.logs, args[0])
 	if err != nil {
 		return err
 	}

@@ -52,11 +52,11 @@ A record must pass every filter; a filter that is repeated takes any of its valu
 	flags.StringSliceVar(&c.kinds, "kind", nil, "only messages or inputs of this `name`, in any case")
 	flags.StringSliceVar(&c.dirs, "dir", nil, "only records of this `direction`: in, out, input, frame, truth or expect")
 	flags.BoolVar(&c.asJSON, "json", false, "print one JSON object a line")
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *showCommand) run(path string) error {
-	log, err := c.logs.open(path)
+	log, err := c.openShown(&c.logs, path)
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ OUT has stand-ins for the names of players, and no chat.`,
 	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")
 	c.privacy.register(cmd)
 	addJSONFlag(cmd, &c.asJSON)
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
@@ -68,7 +68,7 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	log, err := c.logs.open(args[0])
+	log, err := c.openShown(&c.logs, args[0])
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ shows what the client's timers make of the silence.`,
 	c.client.register(cmd)
 	cmd.Flags().Var(&c.at, "at", "time since the log's start, such as 12.5 or 1m30s (default: the end)")
 	cmd.Flags().Bool("json", false, "changes nothing: a state is always JSON")
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *stateCommand) run(path string) error {
@@ -40,7 +40,7 @@ func (c *stateCommand) run(path string) error {
 	if err != nil {
 		return err
 	}
-	log, err := c.logs.open(path)
+	log, err := c.openShown(&c.logs, path)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ FIELD asks for it. The fields are:
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	addJSONFlag(cmd, &c.asJSON)
-	return cmd
+	return a.withProgress(cmd)
 }
 
 func (c *whyCommand) run(path, object, field string) error {
@@ -54,7 +54,7 @@ func (c *whyCommand) run(path, object, field string) error {
 			return err
 		}
 	}
-	log, err := c.logs.open(path)
+	log, err := c.openShown(&c.logs, path)
 	if err != nil {
 		return err
 	}
