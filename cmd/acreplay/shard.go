@@ -101,10 +101,9 @@ func (f *shardFlag) result(command string, client *clientFlags, known *knownFlag
 	if info, ok := debug.ReadBuildInfo(); ok {
 		version = info.Main.Version
 	}
-	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 	return &shard.Result{Shard: f.index, Settings: shard.Settings{
 		Command: command, Acreplay: version, Shards: f.count, Logs: f.hashes,
-		Bugs: set(client.bugs), Client: client.command, Player: client.player.value, Known: set(known.list.Causes()),
+		Bugs: client.bugs, Client: client.command, Player: client.player.value, Known: slices.Compact(slices.Sorted(slices.Values(known.list.Causes()))),
 		KeepNames: privacy.keepNames, Unredacted: privacy.unredacted,
 	}}
 }
