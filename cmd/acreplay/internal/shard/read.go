@@ -34,7 +34,7 @@ func read(dir string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }() // it is only read
 	files := &reader{root, bytesMax}
 	text, err := files.file(resultName)
 	if err != nil {
