@@ -14,8 +14,9 @@ import (
 
 const (
 	week = 7 * 24 * time.Hour
-	// gigabyteLength is how long the town takes to fill a capture of 1 GB.
-	gigabyteLength = 270 * time.Hour
+	// gigabyteLength is how long the town takes to fill a capture of 1 GB, with gigabyteGap between messages.
+	gigabyteLength = 270 * time.Minute
+	gigabyteGap    = 2 * time.Millisecond
 )
 
 func captureRow(l *lab) ([]line, error) {
@@ -41,7 +42,7 @@ func jobsRow(l *lab) ([]line, error) {
 		return nil, skipped("needs 2 cores")
 	}
 	search := func(jobs string) []string {
-		return []string{l.acreplay, "fuzz", "--runs", "10000", "--out", l.path("findings"), "--jobs", jobs}
+		return []string{l.acreplay, "fuzz", "--runs", "20000", "--out", l.path("findings"), "--jobs", jobs}
 	}
 	two, one, err := l.compare(l.run, search("2"), search("1"))
 	if err != nil {
@@ -51,7 +52,7 @@ func jobsRow(l *lab) ([]line, error) {
 }
 
 func checkpointsRow(l *lab) ([]line, error) {
-	log, err := l.townLog("ten-hours.acr", 10*time.Hour, 0)
+	log, err := l.townLog("ten-hours.acr", 10*time.Hour, townGap, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +69,8 @@ func checkpointsRow(l *lab) ([]line, error) {
 }
 
 func lengthRow(l *lab) ([]line, error) {
-	longLog, longErr := l.townLog("ten-hours.acr", 10*time.Hour, 0)
-	usualLog, err := l.townLog("one-hour.acr", time.Hour, 0)
+	longLog, longErr := l.townLog("ten-hours.acr", 10*time.Hour, townGap, 0)
+	usualLog, err := l.townLog("one-hour.acr", time.Hour, townGap, 0)
 	if err = cmp.Or(longErr, err); err != nil {
 		return nil, err
 	}
@@ -84,8 +85,8 @@ func lengthRow(l *lab) ([]line, error) {
 }
 
 func idleRow(l *lab) ([]line, error) {
-	pausedLog, pausedErr := l.townLog("paused.acr", 5*time.Minute, week)
-	plainLog, err := l.townLog("unpaused.acr", 5*time.Minute, 0)
+	pausedLog, pausedErr := l.townLog("paused.acr", 5*time.Minute, townGap, week)
+	plainLog, err := l.townLog("unpaused.acr", 5*time.Minute, townGap, 0)
 	if err = cmp.Or(pausedErr, err); err != nil {
 		return nil, err
 	}
@@ -97,7 +98,7 @@ func idleRow(l *lab) ([]line, error) {
 }
 
 func gigabyteRow(l *lab) ([]line, error) {
-	capture, err := l.townLog("gigabyte.pcap", gigabyteLength, 0)
+	capture, err := l.townLog("gigabyte.pcap", gigabyteLength, gigabyteGap, 0)
 	if err != nil {
 		return nil, err
 	}

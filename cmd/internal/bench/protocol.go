@@ -57,7 +57,7 @@ func speed(ctx context.Context, plain bool, batch, runs int) (runsPerSecond, mes
 	if err != nil {
 		return 0, 0, err
 	}
-	defer client.(io.Closer).Close()
+	defer func() { _ = client.(io.Closer).Close() }() // its speed is known by then
 	player, messages, spent := replay.NewPlayer(client), 0, 0.0
 	for run := range runs {
 		log := fuzz.Session(rand.NewPCG(1, uint64(run)), client.Hello(), replay.OrderWire)

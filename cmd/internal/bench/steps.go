@@ -137,17 +137,18 @@ func restingRow(l *lab) ([]line, error) {
 }
 
 func allocationsRow(l *lab) ([]line, error) {
-	const warmUp = 10 * stretch
+	// Objects are reused, and each gets a buffer when it first moves. It takes hours of play until all have one.
+	const warmUps = 60
 	t, core := newTown(100), newCore()
 	ignore := func(*sim.Report) {}
-	if err := core.Run(append(t.login(), t.frames(warmUp, 1)...), ignore); err != nil {
+	if err := core.Run(t.login(), ignore); err != nil {
 		return nil, err
 	}
 	var counts sample
-	for range l.repeats {
+	for range warmUps + l.repeats {
 		steps := t.frames(stretch, 1)
 		var before, after runtime.MemStats
-		runtime.GC()
+		runtime.GC() // a collection under way would allocate for itself
 		runtime.ReadMemStats(&before)
 		if err := core.Run(steps, ignore); err != nil {
 			return nil, err
@@ -155,6 +156,7 @@ func allocationsRow(l *lab) ([]line, error) {
 		runtime.ReadMemStats(&after)
 		counts = append(counts, float64(after.Mallocs-before.Mallocs))
 	}
-	work := fmt.Sprintf("The core's allocations in %d messages and as many frames", stretch)
-	return []line{{work, fmt.Sprint(counts.median()), "", counts.median(), "", atMost(0)}}, nil
+	counts = counts[warmUps:]
+	work := fmt.Sprintf("The core's allocations in %d messages and as many frames: median / worst", stretch)
+	return []line{{work, counts.cell("%g"), "", counts.median(), "", atMost(0)}}, nil
 }

@@ -17,7 +17,7 @@ const (
 	townCreatures             = 40
 	townCorpses               = 5
 	corpseItems               = 4
-	// townGap is the mean time between messages.
+	// townGap is the usual mean time between messages.
 	townGap = 125 * time.Millisecond
 )
 
@@ -132,7 +132,7 @@ func (t *town) event(body wire.Body) {
 
 // townLog writes a log of the town in the format of name's extension, unless
 // that is done, and returns its path. A pause comes before its last message.
-func (l *lab) townLog(name string, length, pause time.Duration) (string, error) {
+func (l *lab) townLog(name string, length, gap, pause time.Duration) (string, error) {
 	path, text := l.path(name), l.path(name+".jsonl")
 	if l.logs[name] {
 		return path, nil
@@ -149,8 +149,8 @@ func (l *lab) townLog(name string, length, pause time.Duration) (string, error) 
 	for len(t.queue) > 0 {
 		write(0)
 	}
-	for at := time.Duration(0); at < length && l.ctx.Err() == nil; at += time.Duration(t.rng.Int64N(int64(2 * townGap))) {
-		for write(at); len(t.queue) > 0; at += townGap {
+	for at := time.Duration(0); at < length && l.ctx.Err() == nil; at += time.Duration(t.rng.Int64N(int64(2 * gap))) {
+		for write(at); len(t.queue) > 0; at += gap {
 			write(at)
 		}
 	}
