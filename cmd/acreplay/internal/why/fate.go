@@ -18,7 +18,11 @@ const waitOver = "its wait is over"
 
 // writes returns the fields that a message can write.
 func writes(m *wire.Message) string {
-	switch m.Body.(type) {
+	switch body := m.Body.(type) {
+	case *wire.PropertyGUID:
+		return map[uint32]string{wire.KeyContainer: "container", wire.KeyWielder: "wielder"}[body.Key]
+	case *wire.PropertyInt:
+		return map[uint32]string{wire.KeyLocation: "location", wire.KeyStack: "stack"}[body.Key]
 	case *wire.CreateObject, *wire.UpdateObject, *wire.DeleteObject:
 		return strings.Join(track.Fields, " ")
 	case *wire.UpdatePosition, *wire.PositionAndMovement, *wire.PickupEvent, *wire.ParentEvent:
