@@ -28,6 +28,8 @@ type Options struct {
 	KeepState bool
 	// EveryState asks for a report after every step of every frame, however slow that is.
 	EveryState bool
+	// Damaged, if set, is called with each problem in the part of the log that is read.
+	Damaged func(Problem)
 	// Watch, if set, is called with each report and the step before it. Both
 	// are valid during the call.
 	Watch func(now time.Duration, step *sim.Step, r *sim.Report)

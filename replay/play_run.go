@@ -83,7 +83,9 @@ func (r *run) play(log *Log, o Options, s span) error {
 	err = r.feed(func(yield func(*Record) error) error {
 		problems, err := log.scanJoined(start, yield)
 		for _, p := range problems {
-			r.damaged(p)
+			if r.damaged(p); o.Damaged != nil {
+				o.Damaged(p)
+			}
 		}
 		return err
 	})

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/replay"
@@ -45,11 +47,6 @@ func (c *stateCommand) run(path string) error {
 		return err
 	}
 	defer log.Close()
-	problems, err := log.Scan(func(*replay.Record) error { return nil })
-	if err != nil {
-		return err
-	}
-	c.warn(log, problems)
 	state, err := c.state(log, client)
 	if err != nil {
 		return err
@@ -60,6 +57,13 @@ func (c *stateCommand) run(path string) error {
 
 func (c *stateCommand) state(log *replay.Log, client sim.Client) (*sim.State, error) {
 	options := replay.Options{Player: c.client.player.value, KeepState: true}
+	var problems []replay.Problem
+	options.Damaged = func(p replay.Problem) {
+		if !slices.Contains(problems, p) {
+			problems = append(problems, p)
+		}
+	}
+	defer func() { c.warn(log, problems) }()
 	if c.at.set {
 		return replay.StateAt(log, client, c.at.value, options)
 	}
