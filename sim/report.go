@@ -115,7 +115,14 @@ func (r *reporter) keep(list []GUID) []GUID {
 	return r.since(from)
 }
 
-func (r *reporter) since(from int) []GUID { return r.guids[from:len(r.guids):len(r.guids)] }
+// since returns nil for none, so that equal states compare equal however
+// much the buffer held before.
+func (r *reporter) since(from int) []GUID {
+	if from == len(r.guids) {
+		return nil
+	}
+	return r.guids[from:len(r.guids):len(r.guids)]
+}
 
 func motionOf(o *objects.Object) Motion {
 	if !o.Body.InWorld() {
