@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -87,7 +88,7 @@ func (r *recording) emissionRaces() []invariants.Finding {
 	}
 	var states [2]*sim.State
 	end := r.records[len(r.records)-1].Time
-	for i, records := range [][]replay.Record{r.records, replay.EmissionOrder(r.records)} {
+	for i, records := range [][]replay.Record{r.records, inside.Open(replay.Tools()).EmissionOrder(r.records)} {
 		core, _ := sim.New(sim.Config{}) // fails only for a bug's name
 		state, err := replay.StateAt(replay.NewLog(r.name, r.header, records), core, end+26*time.Second, replay.Options{})
 		if err != nil {

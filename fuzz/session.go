@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/play"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -29,11 +30,14 @@ func (s *stirred) Uint64() uint64 { return s.source.Uint64() + s.noise.Uint64() 
 // repeatedSessions is how many sessions CheckRepeatable plays twice.
 const repeatedSessions = 6
 
-// CheckRepeatable is replay.CheckRepeatable on a few generated sessions.
+// CheckRepeatable plays a few generated sessions twice on a client that has
+// played nothing yet, and fails with replay.ErrProtocol unless it reports the
+// same states both times. Only then does it call another, for a new client that
+// tells the two causes apart.
 func CheckRepeatable(client sim.Client, another func() (sim.Client, error)) error {
 	logs := make([]*replay.Log, repeatedSessions)
 	for i := range logs {
 		logs[i] = Session(rand.NewPCG(0, uint64(i)), client.Hello(), replay.OrderWire)
 	}
-	return replay.CheckRepeatable(client, another, logs...)
+	return inside.Open(replay.Tools()).CheckRepeatable(client, another, logs...)
 }

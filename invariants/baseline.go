@@ -25,7 +25,7 @@ type Difference struct {
 
 // Compare lists what two quiet states disagree on, one difference for each
 // guid, leaving out all that a legal reordering may change (REC-4). Both must
-// be in guid order, as Checker.State gives them.
+// be in guid order, as every State that this module returns is.
 func Compare(a, b *sim.State) []Difference {
 	left, right := newSettled(a), newSettled(b)
 	var differences []Difference
@@ -42,9 +42,9 @@ func Compare(a, b *sim.State) []Difference {
 // CheckBaseline compares the client's state, after Silence, with its own state
 // after the same messages in their first order. A difference for which excuse
 // gives a reason is a race, and only information.
-func (c *Checker) CheckBaseline(baseline *sim.State, excuse func(sim.GUID) string) {
+func (c *checker) CheckBaseline(baseline *sim.State, excuse func(sim.GUID) string) {
 	for _, d := range Compare(c.State(), baseline) {
-		quiet{Checker: c, weigh: excusing(excuse)}.flag("order-independent", d.GUID, d.Field, "%v ends up %s, but in the log's own order %s", d.GUID, d.A, d.B)
+		quiet{checker: c, weigh: excusing(excuse)}.flag("order-independent", d.GUID, d.Field, "%v ends up %s, but in the log's own order %s", d.GUID, d.A, d.B)
 	}
 }
 

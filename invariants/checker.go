@@ -1,12 +1,14 @@
-// Package invariants judges a client from outside, by its steps and its
-// reports alone.
+// Package invariants holds the rules by which a client is judged from outside,
+// by its steps and its reports alone, and the findings that tell of broken ones.
+// Package replay applies the rules to a log:
 //
-//	checker := invariants.NewChecker(client)
-//	checker.Reset(invariants.Options{})
-//	err := checker.Run(steps) // with a state step after every other
-//	for _, finding := range checker.Findings() { ... }
-//
-// Package replay does this for a whole log.
+//	result, err := replay.Play(log, client, replay.Options{})
+//	if err != nil { ... }
+//	for _, finding := range result.Findings {
+//		if finding.Level == invariants.Error && finding.Fault == invariants.ClientFault {
+//			fmt.Println(finding)
+//		}
+//	}
 package invariants
 
 import (
@@ -14,6 +16,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
@@ -21,24 +24,12 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// Options says what kind of steps a Checker will see.
-type Options struct {
-	// Hostile says that no server would send these messages, so the rules that
-	// hold for legal input only are off.
-	Hostile bool
-	// Recorded says that out steps are a real client's, complete and in their own order.
-	Recorded bool
-	// Assumed names objects whose descriptions stand in for lost ones (JOIN-6).
-	Assumed []sim.GUID
-	// Watch, if set, is called after every report has been judged.
-	Watch func(now time.Duration, step *sim.Step, report *sim.Report)
-}
-
-// Checker drives one client and checks each of its reports.
-type Checker struct {
+// checker drives one client and checks each of its reports.
+type checker struct {
 	client  sim.Client
 	hello   sim.Hello
-	options Options
+	options inside.CheckOptions
+	watch   func(now time.Duration, step *sim.Step, report *sim.Report)
 	onState func(*sim.Report)
 
 	// steps is the batch under way, of which done were given to the ledger.
@@ -70,19 +61,20 @@ type Checker struct {
 	suspects idmap.Map[sim.GUID, suspect]
 }
 
-// NewChecker returns a checker for client.
-func NewChecker(client sim.Client) *Checker {
-	c := &Checker{client: client, hello: client.Hello()}
+// NewChecker serves this module's own player. Other modules cannot open its result.
+func NewChecker(client sim.Client) inside.Sealed[*checker] {
+	c := &checker{client: client, hello: client.Hello()}
 	if c.onState = c.judge; !c.hello.Reference {
 		c.twin = newTwin()
 	}
-	c.Reset(Options{})
-	return c
+	c.Reset(inside.CheckOptions{}, nil)
+	return inside.Seal(c)
 }
 
 // Reset forgets all state and findings. The next step should be a reset.
-func (c *Checker) Reset(options Options) {
-	c.options, c.skew, c.acted, c.findings = options, 0, nil, nil
+// watch, unless nil, is called after every report has been judged.
+func (c *checker) Reset(options inside.CheckOptions, watch func(time.Duration, *sim.Step, *sim.Report)) {
+	c.options, c.watch, c.skew, c.acted, c.findings = options, watch, 0, nil, nil
 	c.suspects.Clear()
 	if c.ledger.Lenient, c.ledger.Unsequenced = c.twin != nil, c.hello.Unsequenced; c.twin != nil {
 		c.twin.mirror.Reset(c.twin.core.Hello().Reports)
@@ -95,7 +87,7 @@ func (c *Checker) Reset(options Options) {
 	c.forgetSession()
 }
 
-func (c *Checker) forgetSession() {
+func (c *checker) forgetSession() {
 	c.deadlines, c.recent = c.deadlines[:0], c.recent[:0]
 	c.aside.Clear()
 	c.movement.reset()
@@ -107,7 +99,7 @@ func (c *Checker) forgetSession() {
 }
 
 // Run gives the client a batch of steps and checks its reports. The error is the client's own.
-func (c *Checker) Run(steps []sim.Step) error {
+func (c *checker) Run(steps []sim.Step) error {
 	c.steps, c.done, c.idled = steps, 0, 0
 	if c.twin != nil {
 		c.twin.done = 0
@@ -123,7 +115,7 @@ func (c *Checker) Run(steps []sim.Step) error {
 
 // Unanswered returns, after the client has failed, the first message or input
 // since its last report. It is valid until the steps are used again.
-func (c *Checker) Unanswered() (step sim.Step, found bool) {
+func (c *checker) Unanswered() (step sim.Step, found bool) {
 	for _, step = range c.steps[min(c.done+1, len(c.steps)):] {
 		if step.Kind == sim.StepState || step.Message != nil || step.Input != nil {
 			break
@@ -133,19 +125,19 @@ func (c *Checker) Unanswered() (step sim.Step, found bool) {
 }
 
 // Findings returns what was found since Reset, the worst first.
-func (c *Checker) Findings() []Finding { return Merge(Merge(nil, c.findings...), c.suspicions()...) }
+func (c *checker) Findings() []Finding { return Merge(Merge(nil, c.findings...), c.suspicions()...) }
 
 // State returns a copy of the client's last state.
-func (c *Checker) State() *sim.State { return c.mirror.State() }
+func (c *checker) State() *sim.State { return c.mirror.State() }
 
 // Hash returns a hash of the client's last state.
-func (c *Checker) Hash() uint64 { return c.mirror.Hash() }
+func (c *checker) Hash() uint64 { return c.mirror.Hash() }
 
 // Now returns the log's time at the last report.
-func (c *Checker) Now() time.Duration { return c.ledger.Now - c.skew }
+func (c *checker) Now() time.Duration { return c.ledger.Now - c.skew }
 
 // judge checks one report against the steps that led to it.
-func (c *Checker) judge(r *sim.Report) {
+func (c *checker) judge(r *sim.Report) {
 	if r.Step < c.done || r.Step >= len(c.steps) {
 		panic(fmt.Sprintf("report for step %d, but steps %d to %d are left", r.Step, c.done, len(c.steps)-1))
 	}
@@ -183,21 +175,21 @@ func (c *Checker) judge(r *sim.Report) {
 	}
 	c.ledger.Settle(c.view)
 	c.acted = nil
-	if c.options.Watch != nil && !c.silent {
-		c.options.Watch(c.Now(), step, r)
+	if c.watch != nil && !c.silent {
+		c.watch(c.Now(), step, r)
 	}
 }
 
 // uneventful reports whether nothing came, nothing changed and no deadline
 // passed, as in most frames, so that no object or inventory rule can be broken.
-func (c *Checker) uneventful(r *sim.Report) bool {
+func (c *checker) uneventful(r *sim.Report) bool {
 	m := &c.mirror
 	return c.ledger.Step.Last.Message == nil && c.acted == nil && len(m.Changed)+len(r.Notices) == 0 && m.Request == m.RequestBefore &&
 		(len(c.deadlines) == 0 || c.deadlines[0].at >= c.ledger.Now)
 }
 
 // catchUp gives the ledger the batch's steps before end.
-func (c *Checker) catchUp(end int) {
+func (c *checker) catchUp(end int) {
 	for ; c.done < end; c.done++ {
 		switch step := &c.steps[c.done]; step.Kind {
 		case sim.StepReset:
@@ -221,7 +213,7 @@ func (c *Checker) catchUp(end int) {
 	}
 }
 
-func (c *Checker) idleTo(step *sim.Step, frames int64) {
+func (c *checker) idleTo(step *sim.Step, frames int64) {
 	if frames > c.idled {
 		c.advance(time.Duration(frames-c.idled) * step.Length)
 		c.idled = frames
@@ -229,14 +221,14 @@ func (c *Checker) idleTo(step *sim.Step, frames int64) {
 	c.ledger.Step.Active = true
 }
 
-func (c *Checker) advance(length time.Duration) {
+func (c *checker) advance(length time.Duration) {
 	c.ledger.Advance(length)
 	if c.silent {
 		c.skew += length
 	}
 }
 
-func (c *Checker) view(g sim.GUID) (*sim.Object, sim.Fields) {
+func (c *checker) view(g sim.GUID) (*sim.Object, sim.Fields) {
 	o := c.mirror.Get(g)
 	if o == nil {
 		return nil, 0

@@ -36,8 +36,8 @@ type Spread struct {
 }
 
 // Drift returns the drift since Reset, or nil if nothing was measured. That
-// takes Options.Recorded, and a client that reports poses.
-func (c *Checker) Drift() *Drift {
+// takes a recorded log, and a client that reports poses.
+func (c *checker) Drift() *Drift {
 	m := &c.recorded.drift
 	if m.player.metres.Count()+m.others.metres.Count() == 0 {
 		return nil

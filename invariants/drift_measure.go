@@ -53,7 +53,7 @@ func (m *driftMeter) reach(id uint32) {
 }
 
 // measureDrift compares the poses that the last step brought with the client's before it.
-func (c *Checker) measureDrift() {
+func (c *checker) measureDrift() {
 	if !c.options.Recorded {
 		return
 	}
@@ -75,7 +75,7 @@ func (c *Checker) measureDrift() {
 }
 
 // noteDescribed takes the poses of the objects that the step made anew.
-func (c *Checker) noteDescribed() {
+func (c *checker) noteDescribed() {
 	m := &c.recorded.drift
 	guids, effects := c.ledger.Step.Effects()
 	for i, g := range guids {
@@ -98,7 +98,7 @@ func (c *Checker) noteDescribed() {
 	}
 }
 
-func (c *Checker) driftAtSample(s *recorded.Sample) {
+func (c *checker) driftAtSample(s *recorded.Sample) {
 	m, player := &c.recorded.drift, c.ledger.Object(c.ledger.Player)
 	if player == nil || !recorded.Valid(s.Position) {
 		return
@@ -118,7 +118,7 @@ func (c *Checker) driftAtSample(s *recorded.Sample) {
 	m.sent = *s.Position
 }
 
-func (c *Checker) driftAtPosition(a *ledger.Accepted) {
+func (c *checker) driftAtPosition(a *ledger.Accepted) {
 	m := &c.recorded.drift
 	if a.Subject == c.ledger.Player {
 		if a.Forced || a.Teleport {
@@ -140,7 +140,7 @@ func (c *Checker) driftAtPosition(a *ledger.Accepted) {
 }
 
 // shownPose returns o's pose, if the client shows it at a valid one.
-func (c *Checker) shownPose(o *sim.Object) (wire.Position, bool) {
+func (c *checker) shownPose(o *sim.Object) (wire.Position, bool) {
 	if o == nil || !c.mirror.Shows(o, sim.FieldCell|sim.FieldOrigin|sim.FieldRotation) {
 		return wire.Position{}, false
 	}

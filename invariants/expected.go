@@ -57,7 +57,7 @@ func Expect(state *sim.State, g sim.GUID) Expected {
 }
 
 // CheckExpected compares the client's last state with an expectation.
-func (c *Checker) CheckExpected(e *Expected) {
+func (c *checker) CheckExpected(e *Expected) {
 	g, o := e.Object.GUID, c.mirror.Get(e.Object.GUID)
 	field, got, want := "known", whereabouts(o), "gone"
 	if !e.Gone {
@@ -77,7 +77,7 @@ func (c *Checker) CheckExpected(e *Expected) {
 }
 
 // mismatch returns the first stated field in which o is not as expected, with both values in words.
-func (c *Checker) mismatch(e *Expected, o *sim.Object) (field, got, want string) {
+func (c *checker) mismatch(e *Expected, o *sim.Object) (field, got, want string) {
 	if o == nil {
 		if want = whereabouts(&e.Object); e.Place == InWorld {
 			want = "in the world"
@@ -121,7 +121,7 @@ func closeFloats(a, b *sim.Object) sim.Fields {
 }
 
 // sameLists compares a container's lists, in order unless the client's order means nothing.
-func (c *Checker) sameLists(l *sim.Lists, e *Expected) bool {
+func (c *checker) sameLists(l *sim.Lists, e *Expected) bool {
 	if l == nil {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -32,7 +33,7 @@ type fault struct {
 }
 
 // accuse opens a fault in the step being judged.
-func (c *Checker) accuse(f Finding, ruleBroken bool) {
+func (c *checker) accuse(f Finding, ruleBroken bool) {
 	if e := c.ledger.Step.Effect(f.GUID); ruleBroken && e != nil && e.Fresh && c.twin.unheeded.Get(f.GUID) != nil {
 		return // it may have kept what retail forgets; the comparison with the core will tell
 	}
@@ -41,7 +42,7 @@ func (c *Checker) accuse(f Finding, ruleBroken bool) {
 	c.open(f.GUID, aspect, fault{Finding: f, ruleBroken: ruleBroken})
 }
 
-func (c *Checker) open(g sim.GUID, aspect aspects, f fault) {
+func (c *checker) open(g sim.GUID, aspect aspects, f fault) {
 	s, added := c.suspects.Add(g)
 	if added {
 		*s = suspect{}
@@ -53,7 +54,7 @@ func (c *Checker) open(g sim.GUID, aspect aspects, f fault) {
 
 // review takes the aspects in which g now differs from the core. It closes the
 // faults that have healed, and returns the aspects that no fault explains.
-func (c *Checker) review(g sim.GUID, wrong aspects) (unexplained aspects) {
+func (c *checker) review(g sim.GUID, wrong aspects) (unexplained aspects) {
 	s := c.suspects.Get(g)
 	if s == nil {
 		return wrong
@@ -82,7 +83,7 @@ func (c *Checker) review(g sim.GUID, wrong aspects) (unexplained aspects) {
 	return unexplained
 }
 
-func (c *Checker) close(f *fault) {
+func (c *checker) close(f *fault) {
 	if f.open = false; f.follows == 0 {
 		c.findings = append(c.findings, f.Finding)
 	}
@@ -92,7 +93,7 @@ func (c *Checker) close(f *fault) {
 }
 
 // faultOf returns g's open fault, that of the aspect's side if there are two, or nil.
-func (c *Checker) faultOf(g sim.GUID, aspect aspects) *fault {
+func (c *checker) faultOf(g sim.GUID, aspect aspects) *fault {
 	if s := c.suspects.Get(g); s != nil {
 		for _, side := range [...]int{aspect.side(), 1 - aspect.side()} {
 			if s[side].open {
@@ -104,7 +105,7 @@ func (c *Checker) faultOf(g sim.GUID, aspect aspects) *fault {
 }
 
 // faultIn returns g's open fault if it touches any of the aspects, or nil.
-func (c *Checker) faultIn(g sim.GUID, touched aspects) *fault {
+func (c *checker) faultIn(g sim.GUID, touched aspects) *fault {
 	if s := c.suspects.Get(g); s != nil {
 		for side := range s {
 			if s[side].open && s[side].wrong&touched != 0 {
@@ -116,12 +117,12 @@ func (c *Checker) faultIn(g sim.GUID, touched aspects) *fault {
 }
 
 // note records a difference that is nobody's fault.
-func (c *Checker) note(rule string, g sim.GUID, field, format string, args ...any) {
+func (c *checker) note(rule string, g sim.GUID, field, format string, args ...any) {
 	c.add(Finding{Rule: rule, Level: Info, GUID: g, Fault: NoFault, Cause: cause(rule, "any", field), Message: fmt.Sprintf(format, args...)})
 }
 
 // absorb takes a finding of the quiet state that an earlier one explains, and reports whether it did.
-func (c *Checker) absorb(f *Finding) bool {
+func (c *checker) absorb(f *Finding) bool {
 	_, field := splitCause(f.Cause)
 	aspect := aspectByName[field]
 	if field == "lists" && c.faultIn(f.GUID, sides[0]) == nil && c.listsReordered(f.GUID) {
@@ -151,7 +152,7 @@ func isShared(f *Finding, field string) bool {
 }
 
 // faultAround returns the open fault of another object that explains a finding of the quiet state, or nil.
-func (c *Checker) faultAround(f *Finding, field string) *fault {
+func (c *checker) faultAround(f *Finding, field string) *fault {
 	candidates, touched := c.holders(f.GUID), aspectKnown|aspectOwner
 	if isShared(f, field) {
 		candidates, touched = c.suspects.Keys(), sides[0]
@@ -166,7 +167,7 @@ func (c *Checker) faultAround(f *Finding, field string) *fault {
 
 // Conclude settles, after the checks of the quiet state, how much the
 // session's faults matter. The core's own need no settling.
-func (c *Checker) Conclude(x Excuses) {
+func (c *checker) Conclude(x inside.Excuses) {
 	if c.twin == nil || c.options.Hostile {
 		return
 	}
@@ -193,7 +194,7 @@ func (c *Checker) Conclude(x Excuses) {
 }
 
 // excuseDifference makes information of a difference from the core where retail itself goes wrong.
-func excuseDifference(f *Finding, x Excuses) {
+func excuseDifference(f *Finding, x inside.Excuses) {
 	if f.Rule == "differs-from-core" && f.Level == Warning && x.Reason(f.GUID) != "" {
 		f.Level, f.Fault, f.Cause = Info, NoFault, cause(f.Rule, "any", "race")
 		f.Message += "; that may be better than retail, since " + x.Reason(f.GUID)
@@ -201,7 +202,7 @@ func excuseDifference(f *Finding, x Excuses) {
 }
 
 // suspicions returns the findings of the open faults.
-func (c *Checker) suspicions() []Finding {
+func (c *checker) suspicions() []Finding {
 	var findings []Finding
 	for _, s := range c.suspects.Values() {
 		for side := range s {

@@ -96,7 +96,7 @@ func splitCause(text string) (kind, field string) {
 }
 
 // generalize gives a finding of the step being judged its coarser cause, and returns its aspect, if it has one.
-func (c *Checker) generalize(f *Finding) aspects {
+func (c *checker) generalize(f *Finding) aspects {
 	kind, field := splitCause(f.Cause)
 	aspect := aspectByName[field]
 	if aspect != 0 {
@@ -137,7 +137,7 @@ func (c *Checker) generalize(f *Finding) aspects {
 }
 
 // cameEarly reports whether the step's description released a message about g.
-func (c *Checker) cameEarly(g sim.GUID) bool {
+func (c *checker) cameEarly(g sim.GUID) bool {
 	step := &c.ledger.Step
 	e := step.Effect(g)
 	return e != nil && e.By.Message != step.Last.Message && e.By.Class == wire.ClassWorld && step.Last.Description() != nil

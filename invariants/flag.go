@@ -10,7 +10,7 @@ import (
 )
 
 // flag records a broken object or inventory rule in the step being judged.
-func (c *Checker) flag(rule string, g sim.GUID, field, format string, args ...any) {
+func (c *checker) flag(rule string, g sim.GUID, field, format string, args ...any) {
 	switch {
 	case c.hello.Reference:
 		c.condemn(rule, g, field, format, args...)
@@ -20,14 +20,14 @@ func (c *Checker) flag(rule string, g sim.GUID, field, format string, args ...an
 }
 
 // condemn records an error in the step being judged, and sets g aside.
-func (c *Checker) condemn(rule string, g sim.GUID, field, format string, args ...any) {
+func (c *checker) condemn(rule string, g sim.GUID, field, format string, args ...any) {
 	if _, added := c.aside.Add(g); added {
 		c.add(c.blameStep(rule, g, field, fmt.Sprintf(format, args...)))
 	}
 }
 
 // blameStep returns the finding that the step being judged did something to g.
-func (c *Checker) blameStep(rule string, g sim.GUID, field, what string) Finding {
+func (c *checker) blameStep(rule string, g sim.GUID, field, what string) Finding {
 	by := c.culprit(g)
 	kind, line := "advance", "time passed"
 	switch {
@@ -45,7 +45,7 @@ func (c *Checker) blameStep(rule string, g sim.GUID, field, what string) Finding
 }
 
 // culprit returns the message most to blame for a change of g, if any.
-func (c *Checker) culprit(g sim.GUID) trace.Arrival {
+func (c *checker) culprit(g sim.GUID) trace.Arrival {
 	step := &c.ledger.Step
 	switch e := step.Effect(g); {
 	case e != nil:
@@ -57,7 +57,7 @@ func (c *Checker) culprit(g sim.GUID) trace.Arrival {
 }
 
 // add records a finding at the present time, or counts it under its cause.
-func (c *Checker) add(f Finding) {
+func (c *checker) add(f Finding) {
 	if i := indexOf(c.findings, f.Cause, f.Level); i >= 0 {
 		c.findings[i].Count++
 		return

@@ -72,7 +72,7 @@ func (m *movementChecks) reset() {
 }
 
 // checkMovement judges SIM-1 to SIM-16. last is the step that the report follows or lies in.
-func (c *Checker) checkMovement(last *sim.Step, r *sim.Report) {
+func (c *checker) checkMovement(last *sim.Step, r *sim.Report) {
 	end := r.Step
 	within := c.steps[end].Kind == sim.StepIdle
 	if within {
@@ -96,7 +96,7 @@ func (c *Checker) checkMovement(last *sim.Step, r *sim.Report) {
 }
 
 // stepsBefore returns the steps that the state step at an index reported on.
-func (c *Checker) stepsBefore(state int) []sim.Step {
+func (c *checker) stepsBefore(state int) []sim.Step {
 	end := max(state, 0)
 	first := end
 	for first > 0 && c.steps[first-1].Kind != sim.StepState {

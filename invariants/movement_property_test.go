@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -246,8 +247,8 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 				steps = append(steps, step)
 			}
 		}
-		checker := invariants.NewChecker(newCore(t))
-		checker.Reset(invariants.Options{Hostile: true})
+		checker := inside.Open(invariants.NewChecker(newCore(t)))
+		checker.Reset(inside.CheckOptions{Hostile: true}, nil)
 		require.NoError(t, checker.Run(steps))
 		for _, f := range checker.Findings() {
 			require.NotContains(t, ruleID(t, f), "SIM-", "%v\n%s", f, text)
@@ -256,10 +257,10 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 }
 
 func TestCheckingMovementAllocatesNothing(t *testing.T) {
-	checker := invariants.NewChecker(newCore(t))
+	checker := inside.Open(invariants.NewChecker(newCore(t)))
 	steps := stepsOf(t, script(t, arena+tap("forward")+lookOn+mouseSweep+jumpDown+jumpUp+rivalTurns+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
 	allocations := testing.AllocsPerRun(5, func() {
-		checker.Reset(invariants.Options{})
+		checker.Reset(inside.CheckOptions{}, nil)
 		require.NoError(t, checker.Run(steps))
 	})
 	assert.Empty(t, checker.Findings())
@@ -268,7 +269,7 @@ func TestCheckingMovementAllocatesNothing(t *testing.T) {
 
 // BenchmarkIdleFrames is the cost of the core and all checks for a frame in which nothing moves.
 func BenchmarkIdleFrames(b *testing.B) {
-	checker := invariants.NewChecker(newCore(b))
+	checker := inside.Open(invariants.NewChecker(newCore(b)))
 	require.NoError(b, checker.Run(stepsOf(b, script(b, arena))))
 	frame := []sim.Step{
 		{Kind: sim.StepAdvance, Length: 40 * time.Millisecond}, {Kind: sim.StepState}, {Kind: sim.StepEndFrame}, {Kind: sim.StepState},

@@ -9,7 +9,7 @@ import (
 )
 
 // checkMoves judges what must hold right after the step's moves.
-func (c *Checker) checkMoves(r *sim.Report) {
+func (c *checker) checkMoves(r *sim.Report) {
 	step, m := &c.ledger.Step, &c.mirror
 	guids, effects := step.Effects()
 	for i, e := range effects {
@@ -39,7 +39,7 @@ func (c *Checker) checkMoves(r *sim.Report) {
 }
 
 // checkMoved is CHK-7 and CHK-9.
-func (c *Checker) checkMoved(o *sim.Object, move *ledger.Move) {
+func (c *checker) checkMoved(o *sim.Object, move *ledger.Move) {
 	m, g, to := &c.mirror, o.GUID, move.To
 	_, isWield := move.Body.(*wire.WieldObject)
 	switch {
@@ -73,7 +73,7 @@ func (c *Checker) checkMoved(o *sim.Object, move *ledger.Move) {
 }
 
 // checkListed is CHK-8, for an item that went to container, or to none.
-func (c *Checker) checkListed(g, container sim.GUID) {
+func (c *checker) checkListed(g, container sim.GUID) {
 	m := &c.mirror
 	n := m.Listings(g)
 	if n == 0 || n == 1 && container != 0 && m.Listed(g, container) || !m.Parts.Has(sim.FieldLists) {
@@ -88,7 +88,7 @@ func (c *Checker) checkListed(g, container sim.GUID) {
 }
 
 // checkOneOwner is CHK-10.
-func (c *Checker) checkOneOwner(o *sim.Object) {
+func (c *checker) checkOneOwner(o *sim.Object) {
 	m := &c.mirror
 	if o.Wielder != m.Player || o.Container == 0 || !m.Shows(o, sim.FieldContainer|sim.FieldWielder) {
 		return
@@ -99,7 +99,7 @@ func (c *Checker) checkOneOwner(o *sim.Object) {
 }
 
 // checkNotices is CHK-12.
-func (c *Checker) checkNotices(notices []sim.Notice) {
+func (c *checker) checkNotices(notices []sim.Notice) {
 	for i := range c.ledger.Step.Moves {
 		move := &c.ledger.Step.Moves[i]
 		g := move.Subject
@@ -126,7 +126,7 @@ func (c *Checker) checkNotices(notices []sim.Notice) {
 }
 
 // checkRequest is CHK-14 and REC-1.
-func (c *Checker) checkRequest(r *sim.Report) {
+func (c *checker) checkRequest(r *sim.Report) {
 	m, step := &c.mirror, &c.ledger.Step
 	before, g := m.RequestBefore, m.RequestBefore.Item
 	if !before.Outstanding && (!m.Request.Outstanding || c.acted != nil) {
@@ -151,7 +151,7 @@ func (c *Checker) checkRequest(r *sim.Report) {
 	}
 }
 
-func (c *Checker) warnOverlap(sent *wire.Message, outstanding sim.GUID) {
+func (c *checker) warnOverlap(sent *wire.Message, outstanding sim.GUID) {
 	if c.options.Recorded {
 		c.add(Finding{
 			Rule: "request-overlap", Level: Warning, GUID: sent.Subject, Fault: RecordedFault, Record: c.acted.ID,

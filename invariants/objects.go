@@ -14,7 +14,7 @@ import (
 const maxAncestors = 100
 
 // checkObjects judges each object that the last report changed.
-func (c *Checker) checkObjects() {
+func (c *checker) checkObjects() {
 	step := &c.ledger.Step
 	if !step.Active && step.Refusal != ledger.NotRefused {
 		c.checkUntouched()
@@ -50,7 +50,7 @@ func (c *Checker) checkObjects() {
 }
 
 // checkUntouched judges a step whose messages all had to be held or dropped (CHK-3, CHK-5, CHK-15).
-func (c *Checker) checkUntouched() {
+func (c *checker) checkUntouched() {
 	step, m := &c.ledger.Step, &c.mirror
 	rule, why := "dropped-message", "the message's stamp is not newer"
 	switch step.Refusal {
@@ -85,7 +85,7 @@ func (c *Checker) checkUntouched() {
 }
 
 // checkReplaced judges an object that a newer instance took the place of (CHK-5).
-func (c *Checker) checkReplaced(o *sim.Object, e *ledger.Effect) {
+func (c *checker) checkReplaced(o *sim.Object, e *ledger.Effect) {
 	described := *o
 	described.Stamps, described.State = e.NextLife.Stamps, e.NextLife.State
 	if field := first(mirror.Diff(o, &described) & c.mirror.Reports &^ o.Missing &^ e.May); field != 0 {
@@ -94,7 +94,7 @@ func (c *Checker) checkReplaced(o *sim.Object, e *ledger.Effect) {
 }
 
 // checkStampOrder is CHK-1.
-func (c *Checker) checkStampOrder(o *mirror.Object, e *ledger.Effect) {
+func (c *checker) checkStampOrder(o *mirror.Object, e *ledger.Effect) {
 	// Several messages in one step can take a stamp more than half way round.
 	own := c.ledger.Object(o.Now.GUID)
 	for stamps := o.Diff & sim.FieldStamps; stamps != 0; stamps &= stamps - 1 {
@@ -108,7 +108,7 @@ func (c *Checker) checkStampOrder(o *mirror.Object, e *ledger.Effect) {
 }
 
 // checkWrites judges the guarded fields of an object that lived through the step (CHK-2, CHK-4, CHK-11).
-func (c *Checker) checkWrites(o *mirror.Object, e *ledger.Effect) {
+func (c *checker) checkWrites(o *mirror.Object, e *ledger.Effect) {
 	step, g, diff := &c.ledger.Step, o.Now.GUID, o.Diff
 	if diff&sim.FieldStamps != 0 {
 		c.checkStampOrder(o, e)
@@ -137,7 +137,7 @@ func (c *Checker) checkWrites(o *mirror.Object, e *ledger.Effect) {
 }
 
 // wasOwned is INV-9, as far as the client's reports tell.
-func (c *Checker) wasOwned(o *sim.Object) bool {
+func (c *checker) wasOwned(o *sim.Object) bool {
 	m := &c.mirror
 	if o.GUID == m.Player || o.Container == m.Player || o.Wielder == m.Player {
 		return true
@@ -149,7 +149,7 @@ func (c *Checker) wasOwned(o *sim.Object) bool {
 }
 
 // checkVanished judges the loss of g (CHK-6, CHK-8, CHK-16).
-func (c *Checker) checkVanished(g sim.GUID) {
+func (c *checker) checkVanished(g sim.GUID) {
 	m, step := &c.mirror, &c.ledger.Step
 	if g == m.Player && step.PlayerDeleted {
 		c.flag("expiry", g, "known", "the player %v was destroyed", g)
@@ -167,7 +167,7 @@ func (c *Checker) checkVanished(g sim.GUID) {
 }
 
 // checkPlace is CHK-6.
-func (c *Checker) checkPlace(o *sim.Object) {
+func (c *checker) checkPlace(o *sim.Object) {
 	m, g := &c.mirror, o.GUID
 	if m.Shows(o, sim.FieldChildren|sim.FieldParent) {
 		strays := slices.ContainsFunc(o.Children, func(child sim.GUID) bool { return m.Get(child) == nil || m.Get(child).Parent != g })
@@ -202,7 +202,7 @@ type deadline struct {
 }
 
 // checkDeadlines is CHK-16. Deadlines come due in the order they were announced.
-func (c *Checker) checkDeadlines() {
+func (c *checker) checkDeadlines() {
 	due := 0
 	for ; due < len(c.deadlines) && c.deadlines[due].at < c.ledger.Now; due++ {
 		d := c.deadlines[due]

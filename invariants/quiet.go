@@ -20,7 +20,7 @@ const (
 const unfinished = 2 * time.Second
 
 // Silence lets 26 s pass with no message, which the times of findings do not count.
-func (c *Checker) Silence() error {
+func (c *checker) Silence() error {
 	const frames = int64(silence / silenceFrame)
 	steps := c.scratch[:0]
 	if c.hello.Idles {
@@ -39,11 +39,11 @@ func (c *Checker) Silence() error {
 
 // CheckEnd checks CHK-18 to CHK-21 on a log that just stops, after Silence
 // (REC-2). Unless the log is as recorded, all it finds is information.
-func (c *Checker) CheckEnd() {
+func (c *checker) CheckEnd() {
 	if c.options.Recorded {
 		c.noteInventory()
 	}
-	quiet{Checker: c, weigh: func(f *Finding) {
+	quiet{checker: c, weigh: func(f *Finding) {
 		switch {
 		case !c.options.Recorded:
 			f.Level, f.Fault = Info, NoFault
@@ -55,7 +55,7 @@ func (c *Checker) CheckEnd() {
 
 // quiet is one pass over the rules for a quiet network.
 type quiet struct {
-	*Checker
+	*checker
 	// weigh may lower a finding's level.
 	weigh func(*Finding)
 	// excuse, if set, says why an object may be wrong.
@@ -81,7 +81,7 @@ func (q quiet) flag(rule string, g sim.GUID, field, format string, args ...any) 
 
 // checkAll is CHK-18 to CHK-21.
 func (q quiet) checkAll() {
-	c, m := q.Checker, &q.mirror
+	c, m := q.checker, &q.mirror
 	for l := range m.AllLists {
 		if m.Get(l.Container) != nil {
 			q.checkEntries(l.Container, l.Items, false)
@@ -141,7 +141,7 @@ func (q quiet) checkItem(o *sim.Object) {
 }
 
 // facts returns what g's description says, or nil if there is none to trust.
-func (c *Checker) facts(g sim.GUID) *ledger.Facts {
+func (c *checker) facts(g sim.GUID) *ledger.Facts {
 	if own := c.ledger.Object(g); own != nil && !slices.Contains(c.options.Assumed, g) {
 		return &own.Facts
 	}
@@ -154,7 +154,7 @@ type recentMessage struct {
 }
 
 // remember keeps the messages of the last two seconds, and some more.
-func (c *Checker) remember(m *wire.Message) {
+func (c *checker) remember(m *wire.Message) {
 	if !c.options.Recorded {
 		return
 	}
@@ -165,7 +165,7 @@ func (c *Checker) remember(m *wire.Message) {
 	c.recent = append(c.recent, recentMessage{now, m})
 }
 
-func (c *Checker) namedLately(g sim.GUID) bool {
+func (c *checker) namedLately(g sim.GUID) bool {
 	return slices.ContainsFunc(c.recent, func(r recentMessage) bool {
 		return c.Now()-r.at <= unfinished && slices.Contains(r.AppendNamed(nil), g)
 	})

@@ -25,7 +25,7 @@ func (r *recordedChecks) reset() {
 // order and before the step that carries it; at and id are its record's. The
 // log may lack messages, but must not have been reordered. The client under
 // test plays no part.
-func (c *Checker) Record(at time.Duration, id uint32, m sim.Message, outbound bool) {
+func (c *checker) Record(at time.Duration, id uint32, m sim.Message, outbound bool) {
 	dir := wire.In
 	if outbound {
 		dir = wire.Out
@@ -45,7 +45,7 @@ func (c *Checker) Record(at time.Duration, id uint32, m sim.Message, outbound bo
 }
 
 // addBreach is add for a finding that has a time of its own.
-func (c *Checker) addBreach(b *recorded.Breach) {
+func (c *checker) addBreach(b *recorded.Breach) {
 	rule := &outRules[b.Rule-1]
 	f := Finding{
 		Rule: rule.name, Level: rule.level, Time: b.By.At, GUID: c.recorded.judge.Player(), Message: b.Text,

@@ -126,8 +126,8 @@ func (s *login) owned() []holding {
 }
 
 // noteInventory keeps what the client ends a session with.
-func (c *Checker) noteInventory() {
-	q, m := quiet{Checker: c}, &c.mirror
+func (c *checker) noteInventory() {
+	q, m := quiet{checker: c}, &c.mirror
 	var holdings []holding
 	for o := range m.Objects {
 		if o.GUID != m.Player && q.owns(o) && len(holdings) < maxHoldings {
@@ -143,7 +143,7 @@ func (c *Checker) noteInventory() {
 
 // CheckLogins compares, at a log's end, the inventory with which the client
 // ended each session with that of the same character's next login.
-func (c *Checker) CheckLogins() {
+func (c *checker) CheckLogins() {
 	if !c.options.Recorded || !c.mirror.Reports.Has(triple) {
 		return
 	}
@@ -159,7 +159,7 @@ func (c *Checker) CheckLogins() {
 
 // compareLogin warns of each difference. Of a session that was joined in
 // mid-play, only what was seen to be wielded or had is known.
-func (c *Checker) compareLogin(before []holding, s *login, joined bool) {
+func (c *checker) compareLogin(before []holding, s *login, joined bool) {
 	warn := func(g wire.GUID, field, format string, args ...any) {
 		// Every difference is told, though those of one kind share a cause.
 		if at := indexOf(c.findings, cause("next-login", "PlayerDescription", field), Warning); at >= 0 {

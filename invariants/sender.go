@@ -81,7 +81,7 @@ func (s *senderChecks) item(g sim.GUID) *sentItem {
 }
 
 // checkSender is SND-1 to SND-4, for one message of a log in its own order.
-func (c *Checker) checkSender(e recorded.Entry) {
+func (c *checker) checkSender(e recorded.Entry) {
 	s := &c.sender
 	if d := e.Description(); d != nil {
 		c.checkDescribed(e, d)
@@ -112,7 +112,7 @@ func (c *Checker) checkSender(e recorded.Entry) {
 	c.checkMerge(e)
 }
 
-func (c *Checker) checkDescribed(e recorded.Entry, d *wire.Description) {
+func (c *checker) checkDescribed(e recorded.Entry, d *wire.Description) {
 	item := c.sender.item(d.Object)
 	early := item.early
 	// The client may have forgotten the object meanwhile, and its stamps with it.
@@ -127,7 +127,7 @@ func (c *Checker) checkDescribed(e recorded.Entry, d *wire.Description) {
 	}
 }
 
-func (c *Checker) checkWield(e recorded.Entry, g sim.GUID, location wire.EquipMask) {
+func (c *checker) checkWield(e recorded.Entry, g sim.GUID, location wire.EquipMask) {
 	item := c.sender.item(g)
 	offHand := location == wire.Shield && item.valid&wire.MeleeWeapon != 0
 	switch {
@@ -143,7 +143,7 @@ func (c *Checker) checkWield(e recorded.Entry, g sim.GUID, location wire.EquipMa
 // checkProperty flags a stale stamp that is no late or repeated one: the
 // property has not had enough updates to pass it, or the stamp continues a
 // count that runs through the object's other properties.
-func (c *Checker) checkProperty(e recorded.Entry, key sentKey, stamp uint8) {
+func (c *checker) checkProperty(e recorded.Entry, key sentKey, stamp uint8) {
 	g := e.Subject
 	if g == 0 {
 		g = c.sender.player
@@ -176,7 +176,7 @@ func (c *Checker) checkProperty(e recorded.Entry, key sentKey, stamp uint8) {
 }
 
 // checkMerge looks for one answer to a merge that both removes the source and refuses.
-func (c *Checker) checkMerge(e recorded.Entry) {
+func (c *checker) checkMerge(e recorded.Entry) {
 	s := &c.sender
 	if merge, ok := e.Body.(*wire.StackableMerge); ok && s.merge == nil {
 		s.merge, s.removed = merge, nil
@@ -208,7 +208,7 @@ func (c *Checker) checkMerge(e recorded.Entry) {
 	}
 }
 
-func (c *Checker) flagSender(rule string, e recorded.Entry, g sim.GUID, field, format string, args ...any) {
+func (c *checker) flagSender(rule string, e recorded.Entry, g sim.GUID, field, format string, args ...any) {
 	f := Finding{
 		Rule: rule, Level: Error, Time: e.At, GUID: g, Message: fmt.Sprintf(format, args...),
 		Cause: cause(rule, e.Name(), field), Count: 1, Fault: ServerFault, Record: e.ID,

@@ -3,22 +3,15 @@ package invariants
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
 
-// Excuses says where even the retail client may end up wrong under an order (ORD-6).
-type Excuses interface {
-	// Reason says why an object is excused, or "" if it is not.
-	Reason(sim.GUID) string
-	// Unordered says why lists may be in another order than the server's, or "".
-	Unordered() string
-}
-
 // CheckServer compares the client, after Silence, with the server's truth, and
 // checks all else that holds once the network is quiet (CHK-17 to CHK-23). With
 // partial, only the objects of truth are judged. The error is the client's own.
-func (c *Checker) CheckServer(truth []*Expected, partial bool, x Excuses) error {
+func (c *checker) CheckServer(truth []*Expected, partial bool, x inside.Excuses) error {
 	excuse := excusing(x.Reason)
 	q := quiet{c, func(f *Finding) {
 		if partial && f.Rule != "nothing-pending" && truthOf(truth, f.GUID) == nil {
@@ -83,7 +76,7 @@ func (q quiet) owns(o *sim.Object) bool {
 }
 
 // checkLists explains how a container's lists differ from the server's.
-func (q quiet) checkLists(e *Expected, x Excuses) {
+func (q quiet) checkLists(e *Expected, x inside.Excuses) {
 	container := e.Object.GUID
 	l := q.mirror.Lists(container)
 	if l == nil {
@@ -164,7 +157,7 @@ func (q quiet) probe(truth []*Expected) error {
 }
 
 // ask gives the client two inputs, and returns the last thing that it sent.
-func (c *Checker) ask(first, second *sim.Input) (sent wire.Body, err error) {
+func (c *checker) ask(first, second *sim.Input) (sent wire.Body, err error) {
 	c.scratch = append(c.scratch[:0], sim.Step{Kind: sim.StepInput, Input: first}, sim.Step{Kind: sim.StepInput, Input: second}, sim.Step{Kind: sim.StepState})
 	err = c.client.Run(c.scratch, func(r *sim.Report) {
 		if n := len(r.Sent); n > 0 {

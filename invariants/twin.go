@@ -77,7 +77,7 @@ func walks(m *sim.Motion) bool {
 }
 
 // compareWithTwin looks for objects on which the last step made the client and the core part, or meet again.
-func (c *Checker) compareWithTwin() {
+func (c *checker) compareWithTwin() {
 	t, step := c.twin, &c.ledger.Step
 	for _, o := range c.mirror.Changed {
 		t.changed.Add(o.Now.GUID)
@@ -116,7 +116,7 @@ func (c *Checker) compareWithTwin() {
 	t.gone.Clear()
 }
 
-func (c *Checker) compareObject(g sim.GUID) {
+func (c *checker) compareObject(g sim.GUID) {
 	own, core := c.mirror.Get(g), c.twin.mirror.Get(g)
 	var wrong aspects
 	var fields sim.Fields
@@ -148,7 +148,7 @@ func (c *Checker) compareObject(g sim.GUID) {
 }
 
 // existenceDiffers reports whether it matters that only one of the two knows g.
-func (c *Checker) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
+func (c *checker) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 	t := c.twin
 	deadline := t.gone.Get(g)
 	expired := core == nil && deadline != nil && *deadline != 0 && *deadline < c.ledger.Now
@@ -168,7 +168,7 @@ func (c *Checker) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 	return (deadline != nil || e != nil && e.Fresh) && !ghost(own, c.mirror.Player)
 }
 
-func (c *Checker) differingFields(own, core *sim.Object) sim.Fields {
+func (c *checker) differingFields(own, core *sim.Object) sim.Fields {
 	m := &c.mirror
 	fields := sim.FieldContainer | sim.FieldWielder | sim.FieldStack | sim.FieldParent | sim.FieldState | comparedStamps
 	if core.Wielder == m.Player {
@@ -177,7 +177,7 @@ func (c *Checker) differingFields(own, core *sim.Object) sim.Fields {
 	if (own.Cell == 0) != (core.Cell == 0) {
 		fields |= sim.FieldCell
 	}
-	if core.Deadline != 0 && core.Cell == 0 && !(quiet{Checker: c}).owns(own) {
+	if core.Deadline != 0 && core.Cell == 0 && !(quiet{checker: c}).owns(own) {
 		fields &^= triple // on its way out, it is nobody's
 	}
 	fields &= mirror.Diff(own, core) & m.Reports &^ own.Missing
@@ -190,7 +190,7 @@ func (c *Checker) differingFields(own, core *sim.Object) sim.Fields {
 // equipmentDiffers reports whether just one of the two has g in some slot. An entry
 // with no location is the server's fault, and a client may keep it or drop it.
 // equipmentDiffers reports whether the client's equipment disagrees on g with the core's and with the item's own wielder.
-func (c *Checker) equipmentDiffers(g sim.GUID) bool {
+func (c *checker) equipmentDiffers(g sim.GUID) bool {
 	m, t := &c.mirror, &c.twin.mirror
 	isItem := func(p sim.Placement) bool { return p.Item == g }
 	equipped, core := slices.ContainsFunc(m.Equipment, isItem), t.Get(g)
@@ -199,7 +199,7 @@ func (c *Checker) equipmentDiffers(g sim.GUID) bool {
 }
 
 // listedAmiss reports whether a list that both keep disagrees with the core's and with the item's own container.
-func (c *Checker) listedAmiss(core *sim.Object) bool {
+func (c *checker) listedAmiss(core *sim.Object) bool {
 	m, t, g := &c.mirror, &c.twin.mirror, core.GUID
 	for l := range m.AllLists {
 		if listed := m.Listed(g, l.Container); listed != (core.Container == l.Container) && t.Lists(l.Container) != nil && listed != t.Listed(g, l.Container) {
@@ -223,7 +223,7 @@ func difference(g sim.GUID, field sim.Fields, own, core *sim.Object) string {
 }
 
 // leader returns the object whose open fault explains a new difference of g, or 0.
-func (c *Checker) leader(g sim.GUID) sim.GUID {
+func (c *checker) leader(g sim.GUID) sim.GUID {
 	step := &c.ledger.Step
 	candidates, touched := c.holders(g), aspectKnown
 	switch {
@@ -247,7 +247,7 @@ func ghost(o *sim.Object, player sim.GUID) bool {
 }
 
 // holders returns the containers and parents that either of the two gives g, now or before the step.
-func (c *Checker) holders(g sim.GUID) []sim.GUID {
+func (c *checker) holders(g sim.GUID) []sim.GUID {
 	var holders []sim.GUID
 	for _, o := range [...]*sim.Object{c.mirror.Get(g), c.mirror.Before(g), c.twin.mirror.Get(g), c.twin.mirror.Before(g)} {
 		if o == nil {
@@ -263,6 +263,6 @@ func (c *Checker) holders(g sim.GUID) []sim.GUID {
 }
 
 // isAdrift reports whether g, or what holds it, expired at another time than in the core.
-func (c *Checker) isAdrift(g sim.GUID) bool {
+func (c *checker) isAdrift(g sim.GUID) bool {
 	return slices.ContainsFunc(append(c.holders(g), g), func(h sim.GUID) bool { return c.twin.adrift.Get(h) != nil })
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -12,7 +13,7 @@ import (
 const poseTolerance = 0.1
 
 // compareQuiet compares what only settles once the network is quiet: the order of lists, and poses.
-func (c *Checker) compareQuiet(x Excuses) {
+func (c *checker) compareQuiet(x inside.Excuses) {
 	// Slots are relative, so where an item was ever missing from a list its order says nothing new.
 	if !c.twin.listsParted {
 		c.compareOrders(x)
@@ -20,7 +21,7 @@ func (c *Checker) compareQuiet(x Excuses) {
 	c.comparePoses(x)
 }
 
-func (c *Checker) compareOrders(x Excuses) {
+func (c *checker) compareOrders(x inside.Excuses) {
 	m, t := &c.mirror, c.twin
 	flag := func(g sim.GUID, field, what string, own, core []sim.GUID) {
 		text := fmt.Sprintf("%s %v, but the core has the order %v", what, own, core)
@@ -46,15 +47,15 @@ func (t *twin) unheededAny(items []sim.GUID) bool {
 }
 
 // listsReordered reports whether a container lists what it does in the core, in another order.
-func (c *Checker) listsReordered(container sim.GUID) bool {
+func (c *checker) listsReordered(container sim.GUID) bool {
 	own, core := c.mirror.Lists(container), c.twin.mirror.Lists(container)
 	return own != nil && core != nil && !c.hello.Unordered.Has(sim.FieldLists) &&
 		(reordered(own.Items, core.Items) || reordered(own.Packs, core.Packs))
 }
 
-func (c *Checker) comparePoses(x Excuses) {
+func (c *checker) comparePoses(x inside.Excuses) {
 	m, t := &c.mirror, c.twin
-	q := quiet{Checker: c, weigh: func(f *Finding) {
+	q := quiet{checker: c, weigh: func(f *Finding) {
 		f.Level = Warning
 		excuseDifference(f, x)
 	}}

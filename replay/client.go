@@ -69,12 +69,12 @@ func startProcess(argv []string, o ClientOptions) (*process, error) {
 
 // KillClients ends every program that StartClient started, for a process that
 // must exit at once.
-func KillClients() { child.KillAll() }
+func (tools) KillClients() { child.KillAll() }
 
 // ServeClient is the other end: it answers the protocol's requests on behalf
 // of the core, until they end. With plain it offers no input, capability or
 // optional report, as a first adapter would.
-func ServeClient(core *sim.Core, plain bool, requests io.Reader, answers io.Writer) error {
+func (tools) ServeClient(core *sim.Core, plain bool, requests io.Reader, answers io.Writer) error {
 	greeting := protocol.Greeting{Hello: core.Hello(), Saves: true}
 	if plain {
 		greeting = protocol.Greeting{Hello: sim.Hello{Name: greeting.Name, Reports: protocol.Plain}}

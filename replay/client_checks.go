@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/replay/internal/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -14,45 +15,46 @@ import (
 // largeRequest is the size of the largest request that a probe sends: many times what a pipe holds.
 const largeRequest = 1 << 20
 
-// ProtocolCheck is one thing that the protocol asks of a client.
-type ProtocolCheck struct {
-	// Name is stable, and Title says what must hold.
-	Name, Title string
-	// Capability is the key of hello that it tests, or "" if it is for every client.
-	Capability string
-	// Advice says that a client which fails it still works. Basic says that
-	// nothing else can be judged on such a client.
-	Advice, Basic bool
-
-	run func(*Probe) error
+// protocolCheck is a check with the code that runs it.
+type protocolCheck struct {
+	about inside.ProtocolCheck
+	run   func(*probe) error
 }
 
 // ProtocolChecks lists the checks, the most basic first.
-func ProtocolChecks() []ProtocolCheck {
-	return []ProtocolCheck{
-		{Name: "reports", Title: "Every name in hello's reports has a meaning", Advice: true, run: (*Probe).checkNames},
-		{Name: "states", Title: "Each state step gets one state, and no other step does", Basic: true, run: (*Probe).checkStates},
-		{Name: "reset", Title: "Nothing is known after a reset", Basic: true, run: (*Probe).checkReset},
-		{Name: "repeatable", Title: "The same steps give the same states", Basic: true, run: (*Probe).checkRepeatable},
-		{Name: "filled-in", Title: "States hold what hello's reports promise", Advice: true, run: (*Probe).checkFilledIn},
-		{Name: "unknown-steps", Title: "Unknown steps and keys are ignored", run: (*Probe).checkUnknown},
-		{Name: "empty-request", Title: "A request with no steps is answered", run: (*Probe).checkEmpty},
-		{Name: "split-request", Title: "It makes no difference where a request ends", run: (*Probe).checkSplit},
-		{Name: "large-request", Title: "A request of 1 MiB is answered", run: (*Probe).checkLarge},
-		{Name: "changes", Title: "Changes add up to the whole state", Capability: "changes", run: (*Probe).checkChanges},
-		{Name: "idles", Title: "An idle step does what its frames would", Capability: "idles", run: (*Probe).checkIdles},
-		{Name: "saves", Title: "A restored client goes on as the saved one did", Capability: "saves", run: (*Probe).checkSaves},
+func (tools) ProtocolChecks() (list []inside.ProtocolCheck) {
+	for _, c := range protocolChecks() {
+		list = append(list, c.about)
+	}
+	return list
+}
+
+func protocolChecks() []protocolCheck {
+	type about = inside.ProtocolCheck
+	return []protocolCheck{
+		{about{Name: "reports", Title: "Every name in hello's reports has a meaning", Advice: true}, (*probe).checkNames},
+		{about{Name: "states", Title: "Each state step gets one state, and no other step does", Basic: true}, (*probe).checkStates},
+		{about{Name: "reset", Title: "Nothing is known after a reset", Basic: true}, (*probe).checkReset},
+		{about{Name: "repeatable", Title: "The same steps give the same states", Basic: true}, (*probe).checkRepeatable},
+		{about{Name: "filled-in", Title: "States hold what hello's reports promise", Advice: true}, (*probe).checkFilledIn},
+		{about{Name: "unknown-steps", Title: "Unknown steps and keys are ignored"}, (*probe).checkUnknown},
+		{about{Name: "empty-request", Title: "A request with no steps is answered"}, (*probe).checkEmpty},
+		{about{Name: "split-request", Title: "It makes no difference where a request ends"}, (*probe).checkSplit},
+		{about{Name: "large-request", Title: "A request of 1 MiB is answered"}, (*probe).checkLarge},
+		{about{Name: "changes", Title: "Changes add up to the whole state", Capability: "changes"}, (*probe).checkChanges},
+		{about{Name: "idles", Title: "An idle step does what its frames would", Capability: "idles"}, (*probe).checkIdles},
+		{about{Name: "saves", Title: "A restored client goes on as the saved one did", Capability: "saves"}, (*probe).checkSaves},
 	}
 }
 
-func (p *Probe) checkNames() error {
+func (p *probe) checkNames() error {
 	if unknown := p.process.greeting.Unknown; len(unknown) > 0 {
 		return fmt.Errorf("hello reports %.40q, which mean nothing here: the names are %v", unknown[:min(len(unknown), 8)], ^sim.Fields(0))
 	}
 	return nil
 }
 
-func (p *Probe) checkStates() error {
+func (p *probe) checkStates() error {
 	state := sim.Step{Kind: sim.StepState}
 	_, err := p.transcribe([]sim.Step{
 		{Kind: sim.StepReset}, state, {Kind: sim.StepAdvance, Length: probeFrame}, {Kind: sim.StepEndFrame}, state, state,
@@ -61,14 +63,14 @@ func (p *Probe) checkStates() error {
 }
 
 // checkReset leaves the judging to the process, which vets every state that follows a reset.
-func (p *Probe) checkReset() error {
+func (p *probe) checkReset() error {
 	return p.eachStory(func(s *story) error {
 		_, err := p.transcribe(slices.Concat(s.steps, []sim.Step{{Kind: sim.StepReset}, {Kind: sim.StepState}}), manner{})
 		return err
 	})
 }
 
-func (p *Probe) checkRepeatable() error {
+func (p *probe) checkRepeatable() error {
 	if err := p.process.Close(); err != nil { // the comparison needs a program that has played nothing
 		return err
 	}
@@ -78,10 +80,10 @@ func (p *Probe) checkRepeatable() error {
 			logs = append(logs, s.log)
 		}
 	}
-	return CheckRepeatable(p.process, func() (sim.Client, error) { return StartClient(p.process.argv, p.process.options) }, logs...)
+	return tools{}.CheckRepeatable(p.process, func() (sim.Client, error) { return StartClient(p.process.argv, p.process.options) }, logs...)
 }
 
-func (p *Probe) checkFilledIn() error {
+func (p *probe) checkFilledIn() error {
 	never := p.process.greeting.Reports & protocol.Plain
 	err := p.eachStory(func(s *story) error {
 		never &^= s.whole.filled
@@ -96,7 +98,7 @@ func (p *Probe) checkFilledIn() error {
 	return err
 }
 
-func (p *Probe) checkUnknown() error {
+func (p *probe) checkUnknown() error {
 	later := strings.NewReplacer(
 		`{"op":"run",`, `{"op":"run","from_a_later_version":{"steps":[]},`,
 		`{"end_frame":true`, `{"end_frame":true,"remark":"]}\"\u00e9"`,
@@ -108,19 +110,19 @@ func (p *Probe) checkUnknown() error {
 	})
 }
 
-func (p *Probe) checkEmpty() error {
+func (p *probe) checkEmpty() error {
 	_, err := p.transcribe(nil, manner{})
 	return err
 }
 
-func (p *Probe) checkSplit() error {
+func (p *probe) checkSplit() error {
 	const piece = 7 // no multiple of a frame's steps, so requests end everywhere
 	return p.eachStory(func(s *story) error {
 		return p.matches(s.whole, s.steps, manner{piece: piece}, fmt.Sprintf("with %d steps to a request", piece))
 	})
 }
 
-func (p *Probe) checkLarge() error {
+func (p *probe) checkLarge() error {
 	var steps []sim.Step
 	var want transcript
 	err := p.eachStory(func(s *story) error {
@@ -138,13 +140,13 @@ func (p *Probe) checkLarge() error {
 	return p.matches(want, slices.Repeat(steps, times), manner{}, "with many sessions in one request")
 }
 
-func (p *Probe) checkChanges() error {
+func (p *probe) checkChanges() error {
 	return p.eachStory(func(s *story) error {
 		return p.matches(s.whole, s.steps, manner{changes: true}, "with its changes added up")
 	})
 }
 
-func (p *Probe) checkIdles() error {
+func (p *probe) checkIdles() error {
 	hello := p.Hello()
 	return p.eachStory(func(s *story) error {
 		// The last step outlasts every timer.
@@ -165,7 +167,7 @@ func (p *Probe) checkIdles() error {
 	})
 }
 
-func (p *Probe) checkSaves() error {
+func (p *probe) checkSaves() error {
 	saver := savingProcess{p.process}
 	return p.eachStory(func(s *story) error {
 		half := len(s.steps) / 2

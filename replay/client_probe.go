@@ -8,14 +8,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/replay/internal/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 
 const probeFrame = 40 * time.Millisecond
 
-// Probe is a Process on which the ProtocolChecks can be run.
-type Probe struct {
+// probe is a Process on which the ProtocolChecks can be run.
+type probe struct {
 	*process
 	stories []*story
 	// lastFailure is that of the last story that was fatal.
@@ -33,12 +34,12 @@ type story struct {
 }
 
 // StartProbe is StartClient for checking the protocol, with some short logs as material.
-func StartProbe(argv []string, o ClientOptions, logs []*Log) (*Probe, error) {
+func (tools) StartProbe(argv []string, o ClientOptions, logs []*Log) (*probe, error) {
 	process, err := startProcess(argv, o)
 	if err != nil {
 		return nil, err
 	}
-	p := &Probe{process: process}
+	p := &probe{process: process}
 	hello := p.Hello()
 	hello.Idles, hello.ChangesOnly = false, false
 	for _, log := range logs {
@@ -48,16 +49,23 @@ func StartProbe(argv []string, o ClientOptions, logs []*Log) (*Probe, error) {
 }
 
 // Offers reports whether the client's hello has what a check tests.
-func (p *Probe) Offers(c ProtocolCheck) bool {
+func (p *probe) Offers(c inside.ProtocolCheck) bool {
 	g := p.greeting
 	return map[string]bool{"": true, "changes": g.ChangesOnly, "idles": g.Idles, "saves": g.Saves}[c.Capability]
 }
 
 // Check runs one of the ProtocolChecks, and returns what is wrong.
-func (p *Probe) Check(c ProtocolCheck) error { return c.run(p) }
+func (p *probe) Check(c inside.ProtocolCheck) error {
+	for _, check := range protocolChecks() {
+		if check.about == c {
+			return check.run(p)
+		}
+	}
+	panic("no protocol check is named " + c.Name)
+}
 
 // eachStory calls check with each story that the client survives. It fails if there is none.
-func (p *Probe) eachStory(check func(*story) error) error {
+func (p *probe) eachStory(check func(*story) error) error {
 	survived := false
 	for _, s := range p.stories {
 		var err error
@@ -118,7 +126,7 @@ type transcript struct {
 	filled sim.Fields
 }
 
-func (p *Probe) transcribe(steps []sim.Step, m manner) (transcript, error) {
+func (p *probe) transcribe(steps []sim.Step, m manner) (transcript, error) {
 	if err := p.start(); err != nil {
 		return transcript{}, err
 	}
@@ -152,7 +160,7 @@ func (p *Probe) transcribe(steps []sim.Step, m manner) (transcript, error) {
 }
 
 // matches fails unless the steps give the transcript wanted. how says what is different about them.
-func (p *Probe) matches(want transcript, steps []sim.Step, m manner, how string) error {
+func (p *probe) matches(want transcript, steps []sim.Step, m manner, how string) error {
 	got, err := p.transcribe(steps, m)
 	if err != nil {
 		return fmt.Errorf("%s, %w", how, err)

@@ -13,7 +13,7 @@ import (
 // CheckRepeatable plays logs twice on a client that has played nothing yet, and
 // fails with ErrProtocol unless it reports the same states both times. Only
 // then does it call another, for a new client that tells the two causes apart.
-func CheckRepeatable(client sim.Client, another func() (sim.Client, error), logs ...*Log) error {
+func (tools) CheckRepeatable(client sim.Client, another func() (sim.Client, error), logs ...*Log) error {
 	sums, err := fingerprints(client, slices.Concat(logs, logs))
 	if err != nil || slices.Equal(sums[:len(logs)], sums[len(logs):]) {
 		return err

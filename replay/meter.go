@@ -5,18 +5,18 @@ import (
 	"sync/atomic"
 )
 
-// Meter tells how far a log's file has been read, to any goroutine.
-type Meter struct {
+// meter tells how far a log's file has been read, to any goroutine.
+type meter struct {
 	passes atomic.Int64
 	latest atomic.Pointer[meteredPass]
 }
 
 // Meter starts measuring the log's scans. Call it before any is under way.
-func (l *Log) Meter() *Meter {
+func (t tools) Meter(l *Log) *meter {
 	if l.base != nil {
-		return l.base.Meter()
+		return t.Meter(l.base)
 	}
-	m := &Meter{}
+	m := &meter{}
 	if l.file == nil {
 		return m
 	}
@@ -36,7 +36,7 @@ func (l *Log) Meter() *Meter {
 // Position returns the number of the latest pass over the file, from 1, and the
 // bytes that it has read. The size is 0 for a log in a zip archive, and all is
 // 0 before the first pass and for a log in memory.
-func (m *Meter) Position() (pass, read, size int64) {
+func (m *meter) Position() (pass, read, size int64) {
 	p := m.latest.Load()
 	if p == nil {
 		return 0, 0, 0

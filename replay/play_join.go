@@ -104,7 +104,7 @@ func (l *Log) Joined(player sim.GUID) ([]Record, error) {
 // EmissionOrder returns a capture's records in the order in which their
 // senders made them, as far as it tells, without the repeats. Each has the
 // time of the earliest record that it or a later one overtook.
-func EmissionOrder(records []Record) []Record {
+func (tools) EmissionOrder(records []Record) []Record {
 	arrivals := make([]capture.Arrival, len(records))
 	for i := range records {
 		arrivals[i] = capture.Arrival{Key: capture.Key(records[i].Emission), Repeat: records[i].Repeat}

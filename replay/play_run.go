@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/internal/frames"
@@ -18,11 +19,20 @@ const batchSteps = 4096
 // lookAhead is how many records beyond a stop are searched for a frame mark.
 const lookAhead = 10_000
 
+const (
+	// maxFrameRecords bounds the records of a frame, which are all held until it ends.
+	maxFrameRecords = 250_000
+	// maxSpelledFrames bounds the empty frames that are sent one by one. Each
+	// record allows spelledFramesPerRecord more.
+	maxSpelledFrames       = 1_000_000
+	spelledFramesPerRecord = 2_500
+)
+
 // run is one pass of a log through a client.
 type run struct {
 	client  sim.Client
 	hello   sim.Hello
-	checker *invariants.Checker
+	checker checker
 	cutter  frames.Cutter
 	steps   []sim.Step
 	// truth gathers the log's truth records.
@@ -39,6 +49,9 @@ type progress struct {
 	// last is the time of the last record, and delayed says that any had a delay.
 	last    time.Duration
 	delayed bool
+	// together counts the records since the last frame, and spelled the empty frames that no record has paid for.
+	together int
+	spelled  int64
 	// ordered says that the log is judged and in its own order, so that what
 	// its recorded client sent is judged too.
 	ordered bool
@@ -69,7 +82,7 @@ type span struct {
 }
 
 func newRun(client sim.Client) *run {
-	return &run{client: client, hello: client.Hello(), checker: invariants.NewChecker(client)}
+	return &run{client: client, hello: client.Hello(), checker: inside.Open(invariants.NewChecker(client))}
 }
 
 var errStop = errors.New("stop")
@@ -105,10 +118,10 @@ func (r *run) begin(log *Log, o Options, s span, start start) {
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
-	r.checker.Reset(invariants.Options{
+	r.checker.Reset(inside.CheckOptions{
 		Hostile: log.Header.Order == OrderHostile, Recorded: log.Header.Order == "" && !log.Header.Shrunk,
-		Assumed: start.assumed, Watch: o.Watch,
-	})
+		Assumed: start.assumed,
+	}, o.Watch)
 	r.cutter.Reset(r, 0)
 	r.steps = append(r.steps, sim.Step{Kind: sim.StepReset, Player: start.Player}, sim.Step{Kind: sim.StepState})
 }
@@ -160,7 +173,17 @@ func (r *run) take(rec *Record) {
 	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
 		r.checker.Record(rec.Time, rec.ID, rec.Message, rec.Kind == RecordOut)
 	}
+	r.spelled = max(r.spelled-spelledFramesPerRecord, 0)
+	if r.together++; r.together > maxFrameRecords {
+		r.exceeded(rec.Time, "records of one frame", maxFrameRecords)
+	}
 	r.cutter.Add(rec)
+}
+
+func (r *run) exceeded(at time.Duration, what string, limit int) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%w: at %.2f s: %s exceed the limit of %d", sim.ErrLimit, at.Seconds(), what, limit)
+	}
 }
 
 func (r *run) damaged(p Problem) {
@@ -176,6 +199,7 @@ func (r *run) damaged(p Problem) {
 
 // Frame turns one frame into steps (CLK-5).
 func (r *run) Frame(length time.Duration, records []Record) {
+	r.together = 0
 	for i := range records {
 		if rec := &records[i]; rec.Kind == RecordInput && slices.Contains(r.hello.Inputs, rec.Input.Kind) {
 			r.look()
@@ -207,6 +231,9 @@ func (r *run) Idle(length time.Duration, frames int64) {
 	if r.hello.Idles && !r.everyState {
 		r.step(sim.Step{Kind: sim.StepIdle, Length: length, Frames: frames})
 		return
+	}
+	if r.spelled += frames; r.spelled > maxSpelledFrames {
+		r.exceeded(r.cutter.End(), "empty frames that are played one by one", maxSpelledFrames)
 	}
 	for ; frames > 0 && r.err == nil; frames-- {
 		r.step(sim.Step{Kind: sim.StepAdvance, Length: length})

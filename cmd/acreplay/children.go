@@ -7,6 +7,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -65,7 +66,7 @@ var watchSignals = sync.OnceFunc(func() {
 			children.finish = nil
 			children.Unlock()
 			if finish == nil {
-				replay.KillClients()
+				inside.Open(replay.Tools()).KillClients()
 				number, _ := received.(syscall.Signal)
 				os.Exit(exitSignalled + int(number))
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -24,7 +25,7 @@ like, or to drive the core from another language.`,
 			if err != nil {
 				return err
 			}
-			return replay.ServeClient(core, plain, cmd.InOrStdin(), cmd.OutOrStdout())
+			return inside.Open(replay.Tools()).ServeClient(core, plain, cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 	addBugFlag(cmd, &bugs)

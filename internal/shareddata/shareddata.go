@@ -1,23 +1,31 @@
-// Package shareddata locates, for tests, the real captures and vectors that
-// other people recorded. They are not part of the project: they lie in
+// Package shareddata locates, for tests and benchmarks, the real captures and
+// vectors that other people recorded. They are not part of the project: they lie in
 // ../shared/data beside the checkout, or in the directory ACREPLAY_DATA names.
 package shareddata
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
 )
 
+const variable = "ACREPLAY_DATA"
+
+// Dir returns the data directory of the checkout at root. It may not exist.
+func Dir(root string) string {
+	return cmp.Or(os.Getenv(variable), filepath.Join(root, "..", "shared", "data"))
+}
+
 // Path returns the path of a file in the data directory, such as
 // "captures/retail-academy.pcap". It skips the test if the file is missing.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	dir := os.Getenv("ACREPLAY_DATA")
-	if dir == "" {
-		dir = filepath.Join(moduleRoot(t), "..", "shared", "data")
+	root := ""
+	if os.Getenv(variable) == "" {
+		root = moduleRoot(t)
 	}
-	path := filepath.Join(dir, filepath.FromSlash(name))
+	path := filepath.Join(Dir(root), filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("needs recorded traffic that is not part of the project: %v", err)
 	}

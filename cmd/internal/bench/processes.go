@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"time"
+
+	"github.com/acreplay/acreplay/internal/shareddata"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 )
 
 func captureRow(l *lab) ([]line, error) {
-	capture := filepath.Join(cmp.Or(os.Getenv("ACREPLAY_DATA"), "../shared/data"), "captures", "retail-academy.pcap")
+	capture := filepath.Join(shareddata.Dir("."), "captures", "retail-academy.pcap")
 	if _, err := os.Stat(capture); err != nil {
 		return nil, skipped("needs `captures/retail-academy.pcap` in the directory that `ACREPLAY_DATA` names")
 	}

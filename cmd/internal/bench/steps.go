@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -90,8 +91,8 @@ func (t *town) login() []sim.Step {
 // stepCosts returns the seconds that a message and a frame take, all checks on, among some resting objects.
 func stepCosts(resting int) (message, frame sample, err error) {
 	const crowded = 100 // messages a frame, so that the frames' own cost is slight
-	t, checker := newTown(resting), invariants.NewChecker(newCore())
-	checker.Reset(invariants.Options{})
+	t, checker := newTown(resting), inside.Open(invariants.NewChecker(newCore()))
+	checker.Reset(inside.CheckOptions{}, nil)
 	err = checker.Run(t.login())
 	timed := func(steps []sim.Step) float64 {
 		started := time.Now()

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/internal/protocol"
@@ -157,7 +158,7 @@ func judge(t testing.TB, answer string) ([]invariants.Finding, error) {
 	hello.Reference = false
 	created, err := sim.Inbound([]byte{0x46, 0xf7, 0, 0, 1, 0, 0, 0x50})
 	require.NoError(t, err)
-	checker := invariants.NewChecker(scripted{hello, []byte(answer)})
+	checker := inside.Open(invariants.NewChecker(scripted{hello, []byte(answer)}))
 	require.NoError(t, checker.Run([]sim.Step{{Kind: sim.StepReset}, {Kind: sim.StepState}}))
 	err = checker.Run([]sim.Step{
 		{Kind: sim.StepAdvance}, {Kind: sim.StepIn, Message: created}, {Kind: sim.StepState},

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -39,7 +40,7 @@ type Report struct {
 
 // Suite is a choice of checks.
 type Suite struct {
-	protocol  []replay.ProtocolCheck
+	protocol  []inside.ProtocolCheck
 	scenarios []corpus.Scenario
 }
 
@@ -51,7 +52,7 @@ func Select(names []string) (*Suite, error) {
 		return len(names) == 0 || slices.Contains(names, subject) || slices.Contains(names, name)
 	}
 	s := &Suite{
-		protocol:  slices.DeleteFunc(replay.ProtocolChecks(), func(c replay.ProtocolCheck) bool { return !wanted(Protocol, c.Name) }),
+		protocol:  slices.DeleteFunc(inside.Open(replay.Tools()).ProtocolChecks(), func(c inside.ProtocolCheck) bool { return !wanted(Protocol, c.Name) }),
 		scenarios: slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !wanted(s.Subject, s.Name) }),
 	}
 	slices.Sort(known)
@@ -78,7 +79,7 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		}
 		logs[scenario.Name], material = log, append(material, log)
 	}
-	probe, err := replay.StartProbe(argv, o, material)
+	probe, err := inside.Open(replay.Tools()).StartProbe(argv, o, material)
 	if err != nil {
 		return nil, err
 	}

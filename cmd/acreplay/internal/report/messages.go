@@ -7,6 +7,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -99,7 +100,7 @@ func emissionRanks(arrivals []replay.Record, reordered bool) map[uint32]int {
 	if reordered {
 		slices.SortStableFunc(sent, func(a, b replay.Record) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
 	} else {
-		sent = replay.EmissionOrder(arrivals)
+		sent = inside.Open(replay.Tools()).EmissionOrder(arrivals)
 	}
 	ranks := make(map[uint32]int, len(sent))
 	for i := range sent {
