@@ -38,6 +38,7 @@ linters:
             - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on internal}
             - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on internal}
             - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on internal}
+            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on internal}
         sim:
           files: ["${base-path}/sim/**", "!$test"]
           deny:
@@ -45,6 +46,7 @@ linters:
             - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on sim}
             - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on sim}
             - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on sim}
+            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on sim}
             - {pkg: os, desc: the core is a pure function of its steps}
             - {pkg: net, desc: the core is a pure function of its steps}
             - {pkg: math/rand, desc: the core is a pure function of its steps}
@@ -54,15 +56,26 @@ linters:
             - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on invariants}
             - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on invariants}
             - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on invariants}
+            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on invariants}
         replay:
           files: ["${base-path}/replay/**", "!$test"]
           deny:
             - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on replay}
             - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on replay}
+            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on replay}
         corpus:
           files: ["${base-path}/corpus/**", "!$test"]
           deny:
             - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on corpus}
+            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on corpus}
+        fuzz:
+          files: ["${base-path}/fuzz/**", "!$test"]
+          deny:
+            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on fuzz}
+        cmd:
+          files: ["${base-path}/cmd/acreplay/**"]
+          deny:
+            - {pkg: github.com/acreplay/acreplay/cmd/internal, desc: the benchmarks are no part of the program}
 
 formatters:
   enable:
