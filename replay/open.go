@@ -18,6 +18,9 @@ import (
 // that a corpus of small logs holds no file open.
 const maxHeldBytes = 4 << 20
 
+// maxSpooledBytes bounds the copy of a pipe, so that an endless one fills no disk.
+const maxSpooledBytes int64 = 2 << 30
+
 // OpenOptions chooses the traffic to take from a capture. Other logs ignore it.
 type OpenOptions struct {
 	// Ports lists the lower port of each server's pair. Without any, the usual
@@ -117,7 +120,10 @@ func spool(src io.Reader) (data *io.SectionReader, release func() error, err err
 		}
 		return errors.Join(temp.Close(), os.Remove(temp.Name()))
 	})
-	size, err := io.Copy(temp, io.MultiReader(bytes.NewReader(head), src))
+	size, err := io.Copy(temp, io.LimitReader(io.MultiReader(bytes.NewReader(head), src), maxSpooledBytes+1))
+	if size > maxSpooledBytes {
+		err = fmt.Errorf("a pipe exceeds the limit of %d GiB: save it and name the file", maxSpooledBytes>>30)
+	}
 	if err != nil {
 		_ = release()
 		return nil, nil, fmt.Errorf("keep a copy to read again: %w", err)

@@ -35,23 +35,30 @@ type source struct {
 	start  func() (io.Reader, error)
 	layers []layer
 	// packing names the innermost compression, if there is one.
-	packing string
+	packing   string
+	allowance allowance
 }
 
 // layer undoes one compression or encoding.
 type layer func(io.Reader) (io.Reader, error)
 
 func (s source) open() (*stream, error) {
-	r, err := s.start()
+	packed, err := s.start()
+	g := &gauge{allowance: s.allowance, packed: packed}
+	var r io.Reader = g
 	for _, undo := range s.layers {
 		if err == nil {
 			r, err = undo(r)
+			r = &gauged{gauge: g, r: r}
 		}
 	}
-	if err != nil {
+	switch {
+	case g.exceeded:
+		return nil, errBomb
+	case err != nil:
 		return nil, s.explain(err)
 	}
-	return &stream{source: s, r: r}, nil
+	return &stream{source: s, r: r, gauge: g}, nil
 }
 
 func (s source) explain(err error) error {
@@ -66,6 +73,7 @@ func (s source) explain(err error) error {
 type stream struct {
 	source source
 	r      io.Reader
+	gauge  *gauge
 	damage error
 }
 
@@ -74,6 +82,9 @@ func (s *stream) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := s.r.Read(p)
+	if s.gauge.exceeded {
+		return 0, errBomb
+	}
 	if _, fromDisk := errors.AsType[*fs.PathError](err); fromDisk || err == nil || errors.Is(err, io.EOF) {
 		return n, withoutPath(err)
 	}
@@ -99,7 +110,8 @@ func unwrapFile(data *io.SectionReader) (source, []byte, error) {
 	if n, _ := data.ReadAt(magic[:], 0); isZip(magic[:n]) {
 		return unwrapZip(data)
 	}
-	return unwrap(source{start: func() (io.Reader, error) { return io.NewSectionReader(data, 0, data.Size()), nil }})
+	start := func() (io.Reader, error) { return io.NewSectionReader(data, 0, data.Size()), nil }
+	return unwrap(source{start: start, allowance: fileAllowance})
 }
 
 func unwrap(s source) (source, []byte, error) {
@@ -178,10 +190,7 @@ func unwrapZip(data *io.SectionReader) (source, []byte, error) {
 	var foundHead []byte
 	var names []string
 	for _, f := range files {
-		s, head, err := unwrap(source{packing: "zip", start: func() (io.Reader, error) { return f.Open() }})
-		if err == nil && !isLog(head) {
-			err = notALog(head)
-		}
+		s, head, err := unwrapZipFile(f, len(files))
 		if err == nil {
 			found, foundHead, names = s, head, append(names, fmt.Sprintf("%.80q", f.Name))
 		} else if len(files) == 1 {
@@ -197,6 +206,18 @@ func unwrapZip(data *io.SectionReader) (source, []byte, error) {
 	return source{}, nil, fmt.Errorf("the zip archive holds %d logs; unpack it and name one: %s", len(names), listSome(names, ", "))
 }
 
+func unwrapZipFile(f *zip.File, files int) (source, []byte, error) {
+	allowed, err := zipAllowance(f, files)
+	if err != nil {
+		return source{}, nil, err
+	}
+	s, head, err := unwrap(source{packing: "zip", allowance: allowed, start: func() (io.Reader, error) { return f.Open() }})
+	if err == nil && !isLog(head) {
+		err = notALog(head)
+	}
+	return s, head, err
+}
+
 // zipFiles lists an archive without its directories and the shadow files of macOS.
 func zipFiles(data *io.SectionReader) (files []*zip.File, err error) {
 	const encrypted = 0x1
@@ -206,6 +227,9 @@ func zipFiles(data *io.SectionReader) (files []*zip.File, err error) {
 	}
 	if len(archive.File) > maxZipFiles {
 		return nil, fmt.Errorf("the zip archive holds more than %d files: unpack it and name one", maxZipFiles)
+	}
+	if overlap(archive.File, data.Size()) {
+		return nil, errors.New("the zip archive is cut or damaged: its files claim more bytes than it has")
 	}
 	for _, f := range archive.File {
 		if f.Flags&encrypted != 0 {
