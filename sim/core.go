@@ -38,12 +38,23 @@ func Bugs() []Bug {
 // ErrLimit is in the error of a Core whose steps passed one of its limits.
 var ErrLimit = errors.New("too much for the core")
 
+// A body that never rests makes every empty frame cost time, however short the
+// log. maxBusyFrames bounds those frames, and each message or input allows
+// busyFramesPerMessage more. A frame counts once more for each bodiesPerFrame that move.
+const (
+	maxBusyFrames        = 1_000_000
+	busyFramesPerMessage = 2_500
+	bodiesPerFrame       = 8
+)
+
 // Core is the reference client. Two cores share nothing; one is not safe for
 // concurrent use.
 type Core struct {
 	name   string
 	world  *world.World
 	report reporter
+	// busy is the cost of the empty frames that were not skipped, less what messages have paid for.
+	busy int
 }
 
 // New returns a core at time 0, or an error if a bug's name is unknown.
@@ -73,9 +84,14 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 	for i := range steps {
 		step := &steps[i]
 		w.Outbox.Step = i
+		if step.Message != nil || step.Input != nil {
+			w.Objects.PayForSweeps()
+			c.busy = max(c.busy-busyFramesPerMessage, 0)
+		}
 		switch step.Kind {
 		case StepReset:
 			w.Reset()
+			c.busy = 0
 		case StepInput:
 			if step.Input != nil && step.Input.Validate() == nil {
 				step.Input.apply(w)
@@ -138,6 +154,10 @@ func (c *Core) idle(index int, step *Step, report func(*Report)) {
 		quiet := w.QuietFrames(step.Length, step.Frames-frame)
 		w.Skip(step.Length, quiet)
 		if frame += quiet; frame == step.Frames {
+			return
+		}
+		if c.busy += 1 + w.Moving()/bodiesPerFrame; c.busy > maxBusyFrames {
+			w.Objects.Exceeded("empty frames in which something moves", maxBusyFrames)
 			return
 		}
 		if w.Advance(step.Length); report != nil {

@@ -82,6 +82,7 @@ func (c *Core) Save() []byte {
 // Data that is damaged, or from another version or set of bugs, is an error and
 // changes nothing. The test for damage is a checksum, which forged data can pass.
 func (c *Core) Restore(data []byte) error {
+	c.busy, c.world.Objects.Swept = 0, 0
 	w, saved := c.world, c.checkpoint()
 	if len(data) < bugBytes || binary.LittleEndian.Uint32(data) != uint32(w.Objects.Bugs) {
 		return errors.New("restore the core: the data is not from a core with the same bugs")

@@ -56,6 +56,7 @@ func (inv *Inventory) DescribePlayer(d *wire.PlayerDescription) {
 	if len(d.Inventory) > maxListed {
 		inv.Table.Exceeded("entries of one list", maxListed)
 	}
+	inv.Table.Sweep(len(inv.Table.Entries()))
 	for _, o := range inv.Table.Entries() {
 		if o.Known && (o.Item.Container == player || o.Item.Wielder == player) {
 			inv.assign(o.GUID, Triple{})

@@ -26,6 +26,8 @@ const (
 
 // Table holds an Object for every guid that is known, awaited or timed.
 type Table struct {
+	// Swept counts the objects that sweeps have visited, less what messages have paid for.
+	Swept int          `snapshot:"-"`
 	Bugs  bug.Set      `snapshot:"-"`
 	Trace *trace.Trace `snapshot:"-"`
 	// Err is the first limit that was passed.
@@ -166,6 +168,23 @@ func (t *Table) Exceeded(what string, limit int) {
 		t.Err = fmt.Errorf("at %.2f s: %s exceed the limit of %d", t.Now.Seconds(), what, limit)
 	}
 }
+
+// A sweep visits every object, or every moving one, so a log with little else
+// would take quadratic time. Each message or input pays for sweptPerMessage visits.
+const (
+	maxSwept        = 50_000_000
+	sweptPerMessage = 200
+)
+
+// Sweep accounts for a visit to n objects.
+func (t *Table) Sweep(n int) {
+	if t.Swept += n; t.Swept > maxSwept {
+		t.Exceeded("visits to objects for logins, changes of landblock and ends of moves", maxSwept)
+	}
+}
+
+// PayForSweeps accounts for one message or input.
+func (t *Table) PayForSweeps() { t.Swept = max(t.Swept-sweptPerMessage, 0) }
 
 func (t *Table) entry(g wire.GUID) *Object {
 	o, added := t.objects.Add(g)

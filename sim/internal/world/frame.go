@@ -206,6 +206,9 @@ func (w *World) quietUntil() time.Duration {
 	return until
 }
 
+// Moving returns how many objects besides the player each frame looks at.
+func (w *World) Moving() int { return len(w.awake) }
+
 // QuietFrames returns how many of the next empty frames, up to limit, can be skipped.
 func (w *World) QuietFrames(length time.Duration, limit int64) int64 {
 	switch until := w.quietUntil(); {

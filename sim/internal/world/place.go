@@ -78,6 +78,7 @@ func (w *World) correct(o *objects.Object, p *wire.PositionPack) {
 // cleanUp ends o's moves, and those of all that follow it.
 func (w *World) cleanUp(o *objects.Object) {
 	w.Objects.Write(o, trace.Motion).Motion.CleanUp()
+	w.Objects.Sweep(len(w.awake))
 	for _, g := range w.awake {
 		if other := w.Objects.Known(g); other != nil && other.Motion.Follows(o.GUID) {
 			w.Objects.Write(other, trace.Motion).Motion.Lose(o.GUID)

@@ -31,6 +31,7 @@ func (w *World) moved(o *objects.Object) {
 		w.review(o)
 	} else if w.session.viewCentre == 0 || cell>>16 != w.session.viewCentre>>16 {
 		w.session.viewCentre = cell
+		w.Objects.Sweep(len(w.Objects.Entries()))
 		for _, other := range w.Objects.Entries() {
 			if other.Body.InWorld() {
 				w.review(other)

@@ -71,7 +71,7 @@ func New(bugs bug.Set) *World {
 
 // Reset forgets everything, the time too.
 func (w *World) Reset() {
-	w.Objects.Now, w.Objects.Err = 0, nil
+	w.Objects.Now, w.Objects.Err, w.Objects.Swept = 0, nil, 0
 	w.Outbox.Clear()
 	w.Ticks, w.Played = w.Ticks[:0], w.Played[:0]
 	w.endSession()
