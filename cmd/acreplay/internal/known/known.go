@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -65,19 +66,29 @@ func Add(path string, entries List) (int, error) {
 	} else if !strings.HasSuffix(text, "\n") {
 		b.WriteByte('\n')
 	}
-	before := len(list)
+	listed := map[string]bool{}
+	for _, e := range list {
+		listed[e.Cause] = true
+	}
+	before := len(listed)
 	for _, e := range entries {
-		if list.Has(e.Cause) {
+		if listed[e.Cause] {
 			continue
 		}
-		list = append(list, e)
+		if !isCause(e.Cause) {
+			return 0, fmt.Errorf("%s: %.60q is not a cause, and would spoil the list", path, e.Cause)
+		}
+		listed[e.Cause] = true
 		b.WriteString(e.Cause)
 		if words := strings.Fields(e.Reason); len(words) > 0 {
 			b.WriteString("  # " + strings.Join(words, " "))
 		}
 		b.WriteByte('\n')
 	}
-	return len(list) - before, atomicfile.WriteFile(path, []byte(b.String()))
+	if b.Len() > maxSize {
+		return 0, tooLong(path)
+	}
+	return len(listed) - before, atomicfile.WriteFile(path, []byte(b.String()))
 }
 
 func load(path string) (string, List, error) {
@@ -92,13 +103,22 @@ func load(path string) (string, List, error) {
 		return "", nil, err
 	}
 	if len(data) > maxSize {
-		return "", nil, fmt.Errorf("%s: a list of known causes may have at most %d bytes", path, maxSize)
+		return "", nil, tooLong(path)
 	}
 	list, err := parse(string(data))
 	if err != nil {
 		return "", nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return string(data), list, nil
+}
+
+func tooLong(path string) error {
+	return fmt.Errorf("%s: a list of known causes may have at most %d bytes", path, maxSize)
+}
+
+// isCause reports whether a line that holds text would be read back as text.
+func isCause(text string) bool {
+	return strings.Contains(text, "/") && !strings.ContainsAny(text, " \t\n\"#") && text == strings.TrimSpace(text) && utf8.ValidString(text)
 }
 
 func parse(text string) (List, error) {
@@ -109,7 +129,7 @@ func parse(text string) (List, error) {
 		if cause == "" {
 			continue
 		}
-		if !strings.Contains(cause, "/") || strings.ContainsAny(cause, " \t\"") {
+		if !isCause(cause) {
 			return nil, fmt.Errorf("line %d: %.60q is not a cause: want rule/message/field, then # and any reason", i+1, cause)
 		}
 		list = append(list, Entry{cause, strings.TrimSpace(reason)})
