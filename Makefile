@@ -1,11 +1,21 @@
 GO ?= go
 GOLANGCI_LINT_VERSION := 2.15.0
 ACTIONLINT_VERSION := 1.7.12
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+DIST ?= dist
 
-.PHONY: slurm actionlint rust build demo test race determinism bench bugs soak protocol lint
+.PHONY: dist install-check slurm actionlint rust build demo test race determinism bench bugs soak protocol lint
 
 build:
-	$(GO) build -o bin/ ./cmd/acreplay
+	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
+
+# Release archives and their checksums. TARGETS='windows/amd64' builds only that.
+dist:
+	$(GO) run ./cmd/internal/dist -version '$(or $(VERSION),devel)' -out '$(DIST)' $(TARGETS)
+
+# Uses acreplay from an archive, from a clone and from another module.
+install-check:
+	GO='$(GO)' .ci/install
 
 demo: build
 	@bin/acreplay demo

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
@@ -44,11 +43,7 @@ func (f *clientFlags) registerProgram(cmd *cobra.Command) {
 
 func addBugFlag(cmd *cobra.Command, bugs *[]string) {
 	const helpWidth = 64
-	var names []string
-	for _, bug := range sim.Bugs() {
-		names = append(names, bug.Name)
-	}
-	list := strings.Join(present.Wrap(strings.Join(names, ", "), helpWidth), "\n")
+	list := strings.Join(present.Wrap(strings.Join(bugNames(), ", "), helpWidth), "\n")
 	cmd.Flags().StringSliceVar(bugs, "bug", nil, "plant the bug `name` in the core (repeatable; see 'acreplay bugs'):\n"+list)
 }
 
@@ -102,20 +97,6 @@ func (f *clientFlags) vouch(findings []invariants.Finding) error {
 		return err
 	}
 	return fuzz.CheckRepeatable(fresh, f.newClient)
-}
-
-// splitCommand splits a command into words as a shell would. On Windows a
-// backslash is part of a path, and escapes nothing.
-func splitCommand(command, system string) ([]string, error) {
-	if system != "windows" {
-		return shellquote.Split(command)
-	}
-	const standIn = "\x00"
-	words, err := shellquote.Split(strings.ReplaceAll(command, `\`, standIn))
-	for i := range words {
-		words[i] = strings.ReplaceAll(words[i], standIn, `\`)
-	}
-	return words, err
 }
 
 // words returns the flags that choose the same client again.

@@ -65,15 +65,20 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 		Example: `  acreplay demo
   acreplay replay session.pcap
   acreplay fuzz session.pcap --bug stale-wielder`,
-		PersistentPreRun: tuneCollector,
-		SilenceErrors:    true,
-		SilenceUsage:     true,
+		Version: version(),
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			tuneCollector(cmd, args)
+			return checkOutputFlags(cmd, args)
+		},
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newDemo(a), newReplay(a), newState(a), newShow(a), newConvert(a),
 		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a), newScenarios(a), newRules(a), newBugs(a),
 	)
+	addCompletions(root)
 	return root
 }
 

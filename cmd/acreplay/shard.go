@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,12 +96,8 @@ func (f *shardFlag) finish(a *app, dir string, result *shard.Result, interrupted
 
 // result returns a result with the settings that both searches have.
 func (f *shardFlag) result(command string, client *clientFlags, known *knownFlags, privacy *privacyFlags) *shard.Result {
-	version := "unknown"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = info.Main.Version
-	}
 	return &shard.Result{Shard: f.index, Settings: shard.Settings{
-		Command: command, Acreplay: version, Shards: f.count, Logs: f.hashes,
+		Command: command, Acreplay: version(), Shards: f.count, Logs: f.hashes,
 		Bugs: client.bugs, Client: client.command, Player: client.player.value, Known: slices.Compact(slices.Sorted(slices.Values(known.list.Causes()))),
 		KeepNames: privacy.keepNames, Unredacted: privacy.unredacted,
 	}}
