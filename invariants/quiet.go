@@ -3,6 +3,7 @@ package invariants
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/wire"
@@ -43,11 +44,12 @@ func (c *checker) CheckEnd() {
 	if c.options.Recorded {
 		c.noteInventory()
 	}
+	lately := sync.OnceValue(c.namedLately)
 	quiet{checker: c, weigh: func(f *Finding) {
 		switch {
 		case !c.options.Recorded:
 			f.Level, f.Fault = Info, NoFault
-		case c.ledger.Held() > 0 || f.Rule == "nothing-pending" || c.namedLately(f.GUID):
+		case c.ledger.Held() > 0 || f.Rule == "nothing-pending" || lately()[f.GUID]:
 			f.Level, f.Fault = Warning, NoFault
 		}
 	}}.checkAll()
@@ -165,8 +167,17 @@ func (c *checker) remember(m *wire.Message) {
 	c.recent = append(c.recent, recentMessage{now, m})
 }
 
-func (c *checker) namedLately(g sim.GUID) bool {
-	return slices.ContainsFunc(c.recent, func(r recentMessage) bool {
-		return c.Now()-r.at <= unfinished && slices.Contains(r.AppendNamed(nil), g)
-	})
+// namedLately returns the guids that the last messages named.
+func (c *checker) namedLately() map[sim.GUID]bool {
+	named := map[sim.GUID]bool{}
+	var guids []sim.GUID
+	for _, r := range c.recent {
+		if c.Now()-r.at <= unfinished {
+			guids = r.AppendNamed(guids[:0])
+			for _, g := range guids {
+				named[g] = true
+			}
+		}
+	}
+	return named
 }
