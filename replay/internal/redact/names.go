@@ -20,8 +20,8 @@ type Names struct {
 	aliases   map[string]string
 	owners    map[wire.GUID]string
 	creatures map[string]bool
-	// longestFirst holds the keys of aliases, so that no name hides a longer one.
-	longestFirst []string
+	// lengths holds those of the keys of aliases, in order and once each.
+	lengths []int
 }
 
 // stranger stands for a player who is named in the log but never described.
@@ -52,8 +52,9 @@ func (n *Names) Learn(d *wire.Description) {
 		if alias.MatchString(name) {
 			n.aliases[name] = name
 		}
-		at, _ := slices.BinarySearchFunc(n.longestFirst, name, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-		n.longestFirst = slices.Insert(n.longestFirst, at, name)
+		if at, found := slices.BinarySearch(n.lengths, len(name)); !found {
+			n.lengths = slices.Insert(n.lengths, at, len(name))
+		}
 	}
 	n.owners[d.Object] = n.aliases[name]
 }
@@ -86,13 +87,13 @@ func (n *Names) Of(d *wire.Description) (name, plural string) {
 func (n *Names) Replace(text string) string {
 	var replaced strings.Builder
 	for inWord := false; text != ""; {
-		at := -1
+		name := ""
 		if !inWord {
-			at = slices.IndexFunc(n.longestFirst, func(name string) bool { return startsWithWord(text, name) })
+			name = n.leading(text)
 		}
-		if at >= 0 {
-			replaced.WriteString(n.aliases[n.longestFirst[at]])
-			text = text[len(n.longestFirst[at]):]
+		if name != "" {
+			replaced.WriteString(n.aliases[name])
+			text = text[len(name):]
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text)
@@ -102,13 +103,27 @@ func (n *Names) Replace(text string) string {
 	return replaced.String()
 }
 
+// leading returns the longest name that is the first word or words of text, or "".
+func (n *Names) leading(text string) string {
+	for _, length := range slices.Backward(n.lengths) {
+		if length <= len(text) && startsWithWord(text, text[:length]) && n.aliases[text[:length]] != "" {
+			return text[:length]
+		}
+	}
+	return ""
+}
+
 // Mentioned reports whether a label such as "alices_corpse" holds a player's name, in whatever case.
 func (n *Names) Mentioned(label string) bool {
-	return slices.ContainsFunc(n.longestFirst, func(name string) bool {
-		return slices.ContainsFunc(strings.Fields(name), func(word string) bool {
-			return strings.Contains(strings.ToLower(label), strings.ToLower(word))
-		})
-	})
+	label = strings.ToLower(label)
+	for name := range n.aliases {
+		for word := range strings.FieldsSeq(name) {
+			if strings.Contains(label, strings.ToLower(word)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // startsWithWord allows the s of a plural or a genitive.
