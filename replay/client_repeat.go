@@ -23,7 +23,7 @@ func (tools) CheckRepeatable(client sim.Client, another func() (sim.Client, erro
 		return err
 	}
 	if closer, ok := fresh.(io.Closer); ok {
-		defer closer.Close()
+		defer func() { _ = closer.Close() }() // the verdict is made by then
 	}
 	again, err := fingerprints(fresh, slices.Concat(logs, logs))
 	switch {
@@ -46,7 +46,7 @@ func fingerprints(client sim.Client, logs []*Log) ([]uint64, error) {
 	sums := make([]uint64, len(logs))
 	for i, log := range logs {
 		sum := fnv.New64a()
-		err := r.play(log, Options{Watch: func(time.Duration, *sim.Step, *sim.Report) { fmt.Fprint(sum, r.checker.Hash()) }}, span{})
+		err := r.play(log, Options{Watch: func(time.Duration, *sim.Step, *sim.Report) { _, _ = fmt.Fprint(sum, r.checker.Hash()) }}, span{})
 		if asFailure(err) != nil {
 			clear(sums) // a crash or a hang is the search's to find
 			break

@@ -74,7 +74,7 @@ func serveFaulty(fault string, args []string) {
 
 func notePID(path string, pid int) {
 	if f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-		fmt.Fprintln(f, pid)
+		_, _ = fmt.Fprintln(f, pid)
 		_ = f.Close()
 	}
 }

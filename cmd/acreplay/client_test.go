@@ -115,7 +115,7 @@ func TestAnAnswerToAnUnreadRequestIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	client, err := replay.StartClient(argv, replay.ClientOptions{Timeout: time.Second})
 	require.NoError(t, err)
-	defer client.Close()
+	defer func() { assert.NoError(t, client.Close()) }()
 	err = client.Run(slices.Repeat([]sim.Step{{Kind: sim.StepEndFrame}}, 100_000), func(*sim.Report) {})
 	require.ErrorIs(t, err, replay.ErrProtocol)
 	assert.ErrorContains(t, err, "it answered before it had read the whole request")
