@@ -21,7 +21,7 @@ const lookAhead = 10_000
 
 const (
 	// maxFrameRecords bounds the records of a frame, which are all held until it ends.
-	maxFrameRecords = 250_000
+	maxFrameRecords = 150_000
 	// maxSpelledFrames bounds the empty frames that are sent one by one. Each
 	// record allows spelledFramesPerRecord more.
 	maxSpelledFrames       = 1_000_000

@@ -17,7 +17,7 @@ import (
 
 // Limits on the table. Real traffic stays below a hundredth of each.
 const (
-	maxObjects    = 200_000
+	maxObjects    = 150_000
 	maxParked     = 200_000
 	maxChildren   = 1_000
 	maxDepth      = 64
