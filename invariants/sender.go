@@ -113,13 +113,18 @@ func (c *checker) checkSender(e recorded.Entry) {
 }
 
 func (c *checker) checkDescribed(e recorded.Entry, d *wire.Description) {
-	item := c.sender.item(d.Object)
-	early := item.early
+	var early wire.EquipMask
+	if item := c.sender.items[d.Object]; item != nil {
+		early = item.early
+	}
 	// The client may have forgotten the object meanwhile, and its stamps with it.
-	if *item = (sentItem{}); e.Assumed {
+	if delete(c.sender.items, d.Object); e.Assumed {
 		return
 	}
-	item.valid = d.Weenie.ValidLocations
+	// Most objects cannot be wielded and just go out of view, so an entry for each would pile up.
+	if valid := d.Weenie.ValidLocations; valid != 0 {
+		c.sender.item(d.Object).valid = valid
+	}
 	if player := c.sender.player; player != 0 && d.Weenie.Wielder == player {
 		c.checkWield(e, d.Object, d.Weenie.Location)
 	} else if early != 0 {

@@ -23,24 +23,26 @@ type Index struct {
 	log     *replay.Log
 	player  sim.GUID
 	objects []object
-	byGUID  map[sim.GUID]int
+	byGUID  map[sim.GUID]int32
 	// aliases holds the header's names, which serve where the messages give none.
 	aliases  map[sim.GUID]string
 	logins   int
 	problems []replay.Problem
 }
 
+// object is packed tight, since a long capture has a million.
 type object struct {
-	guid sim.GUID
 	name string
-	// seen is when it was first described, and owned says that the player had it at some time.
-	seen             time.Duration
+	// seen is when it was first described.
+	seen time.Duration
+	guid sim.GUID
+	// owned says that the player had it at some time.
 	owned, described bool
 }
 
 // New returns an index that has only the names in a log's header, and learns the others from Watch.
 func New(log *replay.Log) *Index {
-	x := &Index{log: log, player: log.Header.Player, byGUID: map[sim.GUID]int{}, aliases: map[sim.GUID]string{}}
+	x := &Index{log: log, player: log.Header.Player, byGUID: map[sim.GUID]int32{}, aliases: map[sim.GUID]string{}}
 	for name, g := range log.Header.Names {
 		// Of several, the same one must win every time.
 		if other, taken := x.aliases[g]; !taken || name < other {
@@ -120,7 +122,7 @@ func (x *Index) isPlayers(g sim.GUID) bool {
 
 func (x *Index) entry(g sim.GUID, at time.Duration) *object {
 	if _, ok := x.byGUID[g]; !ok {
-		x.byGUID[g], x.objects = len(x.objects), append(x.objects, object{guid: g, seen: at})
+		x.byGUID[g], x.objects = int32(len(x.objects)), append(x.objects, object{guid: g, seen: at})
 	}
 	return &x.objects[x.byGUID[g]]
 }
@@ -195,7 +197,7 @@ func (x *Index) Find(text string) (sim.GUID, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return 0, fmt.Errorf("%s: no object's name has %q in it; 'acreplay show --kind CreateObject' lists the objects, and a guid such as 0x80000012 will do too", x.log.Name, text)
+		return 0, fmt.Errorf("%s: no object's name has %q in it; 'acreplay show LOG --kind CreateObject' lists the objects, and a guid such as 0x80000012 will do too", x.log.Name, text)
 	case 1:
 		return matches[0].guid, nil
 	}
