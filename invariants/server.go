@@ -50,7 +50,9 @@ func (q quiet) checkObject(e *Expected) {
 	m, g := &q.mirror, e.Object.GUID
 	o := m.Get(g)
 	if !e.Gone {
-		if field, got, want := q.mismatch(e, o); field != "" {
+		if field, got, want := q.mismatch(e, o); want == "known" {
+			q.flag("matches-server", g, lastingCause(field), "%v ends up unknown to the client, but the server still has it", g)
+		} else if field != "" {
 			q.flag("matches-server", g, lastingCause(field), "%v ends up %s, but the server has it %s", g, got, want)
 		}
 	} else if o != nil && (o.Cell != 0 || o.Parent != 0 || q.owns(o)) {

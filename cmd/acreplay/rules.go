@@ -33,7 +33,7 @@ finding's cause, it explains that one.`,
 			}
 			switch {
 			case len(rules) == 0:
-				return fmt.Errorf("there is no rule %q; 'acreplay rules' lists them", args[0])
+				return fmt.Errorf("no finding has the rule %q; 'acreplay rules' lists the rules of findings, and docs/rules.md those of the model", args[0])
 			case asJSON:
 				a.out.RulesJSON(rules)
 			case len(args) > 0:

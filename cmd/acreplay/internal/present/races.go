@@ -141,4 +141,7 @@ func (p *Printer) race(r *Race) {
 	}
 	p.Linef("  as logged: %s", r.Logs[0])
 	p.Linef("  swapped:   %s", r.Logs[1])
+	if r.Logs[0] != "" && r.Logs[1] != "" {
+		p.Linef("  compare:   %s", Command("acreplay", "diff", r.Logs[0], r.Logs[1]))
+	}
 }

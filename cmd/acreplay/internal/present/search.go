@@ -63,6 +63,9 @@ func (p *Printer) Search(s *Search) {
 		}
 	}
 	p.brief("Races, which a correct client loses too (the server's fault):", lines, racesMax)
+	if len(races) > 0 && s.Logs > 0 {
+		p.Linef("'acreplay races LOG' names each pair, saves both orders, and fails if plain delivery can swap one.")
+	}
 	p.brief("Situations never reached:", s.Unreached, listedMax)
 	if len(s.Findings)+len(s.Unreached) > 0 {
 		p.Linef("")

@@ -189,7 +189,9 @@ func (o *Object) Text(field string, label func(sim.GUID) string) string {
 // Whereabouts says in words who has o, or where it is.
 func (o *Object) Whereabouts(label func(sim.GUID) string) string {
 	var words []string
-	if o.Wielder != 0 {
+	if o.Wielder != 0 && o.Location == 0 {
+		words = append(words, "wielded by "+label(o.Wielder)+" in no slot")
+	} else if o.Wielder != 0 {
 		words = append(words, fmt.Sprintf("wielded by %s in %v", label(o.Wielder), o.Location))
 	}
 	switch {
