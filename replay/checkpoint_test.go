@@ -140,9 +140,9 @@ func TestCheckpointsGiveTheStateFromTheStart(t *testing.T) {
 	}
 }
 
-func slowed(records []replay.Record, factor time.Duration) []replay.Record {
+func slowed(records []replay.Record, factor int) []replay.Record {
 	for i := range records {
-		records[i].Time *= factor
+		records[i].Time *= time.Duration(factor)
 	}
 	return records
 }

@@ -48,7 +48,7 @@ func protocolChecks() []protocolCheck {
 }
 
 func (p *probe) checkNames() error {
-	if unknown := p.process.greeting.Unknown; len(unknown) > 0 {
+	if unknown := p.greeting.Unknown; len(unknown) > 0 {
 		return fmt.Errorf("hello reports %.40q, which mean nothing here: the names are %v", unknown[:min(len(unknown), 8)], ^sim.Fields(0))
 	}
 	return nil
@@ -71,7 +71,7 @@ func (p *probe) checkReset() error {
 }
 
 func (p *probe) checkRepeatable() error {
-	if err := p.process.Close(); err != nil { // the comparison needs a program that has played nothing
+	if err := p.Close(); err != nil { // the comparison needs a program that has played nothing
 		return err
 	}
 	var logs []*Log
@@ -80,11 +80,11 @@ func (p *probe) checkRepeatable() error {
 			logs = append(logs, s.log)
 		}
 	}
-	return tools{}.CheckRepeatable(p.process, func() (sim.Client, error) { return StartClient(p.process.argv, p.process.options) }, logs...)
+	return tools{}.CheckRepeatable(p.process, func() (sim.Client, error) { return StartClient(p.argv, p.options) }, logs...)
 }
 
 func (p *probe) checkFilledIn() error {
-	never := p.process.greeting.Reports & protocol.Plain
+	never := p.greeting.Reports & protocol.Plain
 	err := p.eachStory(func(s *story) error {
 		never &^= s.whole.filled
 		return nil
@@ -175,7 +175,7 @@ func (p *probe) checkSaves() error {
 		if _, err := p.transcribe(s.steps[:half], manner{}); err != nil {
 			return err
 		}
-		answer, err := p.process.exchange(savedJSON{Op: "save"})
+		answer, err := p.exchange(savedJSON{Op: "save"})
 		if err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func Start(argv []string) (*Process, error) {
 
 func (p *Process) read(stdout io.ReadCloser) {
 	defer close(p.chunks)
-	defer stdout.Close()
+	defer func() { _ = stdout.Close() }() // it is only read
 	for {
 		var buffer []byte
 		select {

@@ -83,7 +83,7 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer probe.Close()
+	defer func() { _ = probe.Close() }() // the report is made by then
 
 	report := &Report{Client: probe.Hello().Name, Checks: []Check{{Subject: Protocol, Name: "hello", Title: "Hello is answered"}}}
 	blocked := ""

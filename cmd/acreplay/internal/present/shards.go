@@ -38,8 +38,9 @@ func (s Shards) Problems() []string {
 // ranges spells rising numbers as schedulers take them: "2,5-7".
 func ranges(numbers []int) string {
 	var parts []string
-	for from, to := 0, 0; from < len(numbers); from = to + 1 {
-		for to = from; to+1 < len(numbers) && numbers[to+1] == numbers[to]+1; {
+	for from := 0; from < len(numbers); {
+		to := from
+		for to+1 < len(numbers) && numbers[to+1] == numbers[to]+1 {
 			to++
 		}
 		part := strconv.Itoa(numbers[from])
@@ -47,6 +48,7 @@ func ranges(numbers []int) string {
 			part += "-" + strconv.Itoa(numbers[to])
 		}
 		parts = append(parts, part)
+		from = to + 1
 	}
 	return strings.Join(parts, ",")
 }

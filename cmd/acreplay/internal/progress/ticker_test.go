@@ -41,9 +41,9 @@ func TestOtherOutputErasesTheLineAndResultsEndIt(t *testing.T) {
 		var out screen
 		ticker := start(&Line{out: &out, next: redrawInterval, width: func() int { return 80 }}, func() string { return "x" })
 		time.Sleep(150 * time.Millisecond)
-		fmt.Fprintln(ticker, "warning")
+		_, _ = fmt.Fprintln(ticker, "warning")
 		time.Sleep(100 * time.Millisecond)
-		fmt.Fprintln(ticker.Until(&out), "result")
+		_, _ = fmt.Fprintln(ticker.Until(&out), "result")
 		time.Sleep(time.Minute)
 		const erase = "\r        \r"
 		assert.Equal(t, "\r0.1 s: x"+erase+"warning\n\r0.2 s: x"+erase+"result\n", out.text.String())
