@@ -35,6 +35,8 @@ const (
 	chunkTarget = 256 << 10
 	// maxChunk bounds a chunk, compressed or not, and so a reader's memory.
 	maxChunk = 4 << 20
+	// maxRatio bounds what a chunk unpacks to for each of its bytes, and so a reader's time.
+	maxRatio = 200
 	// maxFrame bounds the header and the index.
 	maxFrame = textlog.MaxJSON + 64
 	// maxIndexEntries bounds the index; a longer log lists fewer of its chunks.

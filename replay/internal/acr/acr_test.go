@@ -187,6 +187,24 @@ func TestABombIsRefused(t *testing.T) {
 	require.ErrorContains(t, err, "exceed the limit of 4194304")
 	_, err = read(withChunk(t, zeros, 100))
 	require.ErrorContains(t, err, "more than the 100 bytes that it declares")
+	_, err = read(withChunk(t, zeros[:maxChunk], maxChunk))
+	require.ErrorContains(t, err, "limit of 200 times its size")
+}
+
+func TestADullLogIsNoBomb(t *testing.T) {
+	const records = 100_000
+	var file bytes.Buffer
+	w, err := NewWriter(&file, record.Header{})
+	require.NoError(t, err)
+	same := newSample(t, 1).records[0]
+	for range records {
+		require.NoError(t, w.Write(&same))
+	}
+	require.NoError(t, w.Close())
+	got, err := read(file.Bytes())
+	require.NoError(t, err)
+	assert.Empty(t, got.damage)
+	assert.Len(t, got.records, records)
 }
 
 func TestMalformedRecords(t *testing.T) {

@@ -171,6 +171,9 @@ func (r *Reader) readChunk(m marker, yield textlog.Yield) error {
 	if size := max(m.Size, m.Packed); size > maxChunk {
 		return fmt.Errorf("chunk at byte %d: its %d bytes exceed the limit of %d", start, size, maxChunk)
 	}
+	if m.Size > maxRatio*m.Packed {
+		return fmt.Errorf("chunk at byte %d: it unpacks to more than the limit of %d times its size", start, maxRatio)
+	}
 	packed := r.in.peek(markerFrame + int(m.Packed))[markerFrame:]
 	if len(packed) < int(m.Packed) || crc32.ChecksumIEEE(packed) != m.Checksum ||
 		m.Before < r.records || m.First < r.time {

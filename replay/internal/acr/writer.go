@@ -82,7 +82,7 @@ func (w *Writer) closeChunk() error {
 	if err != nil {
 		return err
 	}
-	w.packed = encoder.EncodeAll(w.chunk, w.packed[:0])
+	w.packed = pad(encoder.EncodeAll(w.chunk, w.packed[:0]), len(w.chunk))
 	m := w.marker
 	m.Before = w.index.records
 	m.Size, m.Packed, m.Checksum = uint32(len(w.chunk)), uint32(len(w.packed)), crc32.ChecksumIEEE(w.packed)
@@ -93,6 +93,16 @@ func (w *Writer) closeChunk() error {
 		return err
 	}
 	return w.write(w.packed)
+}
+
+// pad keeps a chunk of very dull records within maxRatio, with a frame that zstd skips.
+func pad(packed []byte, size int) []byte {
+	lacking := (size+maxRatio-1)/maxRatio - len(packed)
+	if lacking <= 0 {
+		return packed
+	}
+	packed = le.AppendUint32(le.AppendUint32(packed, skippableMagic), uint32(lacking))
+	return append(packed, make([]byte, lacking)...)
 }
 
 // listChunk enters the chunk about to be written. A full index drops every second entry.
