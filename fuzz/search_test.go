@@ -64,6 +64,17 @@ func checkJobs(t *testing.T, logs []*replay.Log) {
 	assert.Equal(t, want, outcome(7))
 }
 
+// Without its messages, the server's truth would fail every client.
+func TestACaseAgainstTheServersTruthStillPassesOnTheCore(t *testing.T) {
+	c := sessionConfig(t, "drops-early-messages")
+	c.Logs, c.Runs = nil, 100
+	cases := slices.DeleteFunc(search(t, c).Cases, func(c *fuzz.Case) bool { return c.Finding.Rule != "matches-server" })
+	require.NotEmpty(t, cases)
+	for _, found := range cases {
+		assert.False(t, playOn(t, found.Log).Failed(), found.Finding.Cause)
+	}
+}
+
 func TestASavedCaseShowsItsFindingOnlyWithTheBug(t *testing.T) {
 	for _, bug := range []string{"drops-early-messages", "unsequenced-events", "stub-object", "stale-wielder"} {
 		t.Run(bug, func(t *testing.T) {
