@@ -130,6 +130,8 @@ func TestFaultsWithObjects(t *testing.T) {
 		{"CHK-3 an old teleport stores the position stamp", agedBow + bowPosition + "instance=5 stamp=6 teleport=4", "position-stamp", stamp(bow, wire.ChannelPosition, 6)},
 		{"CHK-3 an old motion stores server control", agedBow + "UpdateMotion guid=bow instance=5 stamp=5 server_control=6", "server_control-stamp", stamp(bow, wire.ChannelServerControl, 6)},
 		{"CHK-3 an old stack size is applied", packedRing + "SetStackSize item=ring stack=3 stamp=2\nSetStackSize item=ring stack=2 stamp=1", "stack", edit(ring, func(o *sim.Object) { o.Stack = 2 })},
+		{"SIM-5 a state writes velocity", looseBow + "SetState guid=bow state=0x8 stamp=1", "velocity", edit(bow, func(o *sim.Object) { o.Velocity[0] = 1 })},
+		{"SIM-5 an appearance writes velocity", looseBow + "ObjDescEvent guid=bow appearance=1 stamp=1", "velocity", edit(bow, func(o *sim.Object) { o.Velocity[0] = 1 })},
 		{"SIM-5 a position writes velocity", looseBow + bowPosition + "stamp=1", "velocity", edit(bow, func(o *sim.Object) { o.Velocity[0] = 1 })},
 		{"CHK-4 a pickup writes the state", looseBow + "PickupEvent guid=bow stamp=1", "state", bowState},
 		{"CHK-4 a state writes the appearance", looseBow + "SetState guid=bow stamp=1", "appearance", edit(bow, func(o *sim.Object) { o.Appearance = 1 })},
