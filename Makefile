@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race determinism bench bugs soak protocol lint
+.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak protocol lint
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -25,6 +25,10 @@ test:
 
 race:
 	$(GO) test -race -run 'ShareNothing' ./sim
+
+# Every test under the race detector, which takes many minutes. Each child process would else sleep for a second as it ends.
+race-all:
+	GORACE=atexit_sleep_ms=0 $(GO) test -race -timeout 40m ./...
 
 # STRICT=1 fails on a target that this machine cannot run.
 determinism:
