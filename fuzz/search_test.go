@@ -66,7 +66,7 @@ func checkJobs(t *testing.T, logs []*replay.Log) {
 
 // Without its messages, the server's truth would fail every client.
 func TestACaseAgainstTheServersTruthStillPassesOnTheCore(t *testing.T) {
-	c := sessionConfig(t, "drops-early-messages")
+	c := sessionConfig(t, "stamp-no-wrap")
 	c.Logs, c.Runs = nil, 100
 	cases := slices.DeleteFunc(search(t, c).Cases, func(c *fuzz.Case) bool { return c.Finding.Rule != "matches-server" })
 	require.NotEmpty(t, cases)
