@@ -18,16 +18,20 @@ func Dir(root string) string {
 }
 
 // Path returns the path of a file in the data directory, such as
-// "captures/retail-academy.pcap". It skips the test if the file is missing.
+// "captures/retail-academy.pcap". Without the directory it skips the test. A file
+// that the directory lacks fails it, so that a lost recording cannot go unnoticed.
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	root := ""
 	if os.Getenv(variable) == "" {
 		root = moduleRoot(t)
 	}
+	if _, err := os.Stat(Dir(root)); err != nil && root != "" {
+		t.Skipf("needs recorded traffic that is not part of the project: %v", err)
+	}
 	path := filepath.Join(Dir(root), filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
-		t.Skipf("needs recorded traffic that is not part of the project: %v", err)
+		t.Fatalf("the recorded traffic is incomplete: %v", err)
 	}
 	return path
 }
