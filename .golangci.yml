@@ -29,12 +29,19 @@ linters:
       require-specific: true
     depguard:
       # Imports point one way: cmd, fuzz, corpus, replay, invariants, sim, internal.
+      # The upper tier of internal, named below, may also import sim and invariants.
       rules:
+        internal-lower-tier:
+          files:
+            - "${base-path}/internal/**"
+            - "!$test"
+            - "!${base-path}/internal/{drive,inside,mirror,process,record,transport}/**"
+          deny:
+            - {pkg: github.com/acreplay/acreplay/sim, desc: sim builds on the lower tier of internal}
+            - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on the lower tier of internal}
         internal:
           files: ["${base-path}/internal/**", "!$test"]
           deny:
-            - {pkg: github.com/acreplay/acreplay/sim, desc: sim builds on internal}
-            - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on internal}
             - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on internal}
             - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on internal}
             - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on internal}

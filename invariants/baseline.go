@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 

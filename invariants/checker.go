@@ -17,10 +17,10 @@ import (
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 

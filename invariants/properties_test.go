@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/invariants"
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )

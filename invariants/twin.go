@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 

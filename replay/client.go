@@ -8,8 +8,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/replay/internal/child"
-	"github.com/acreplay/acreplay/replay/internal/protocol"
+	"github.com/acreplay/acreplay/internal/process/child"
+	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/replay/internal/protocol"
+	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/acreplay/acreplay/replay/internal/child"
-	"github.com/acreplay/acreplay/replay/internal/protocol"
+	"github.com/acreplay/acreplay/internal/process/child"
+	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 

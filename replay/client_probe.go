@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/replay/internal/protocol"
+	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 

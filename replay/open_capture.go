@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay/internal/capture"
-	"github.com/acreplay/acreplay/replay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 

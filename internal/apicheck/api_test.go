@@ -33,7 +33,7 @@ var addReleased = flag.Bool("add-released", false, "make today's API the release
 
 // moved maps an internal package's path in the baseline to its path today. Users know its types
 // only by their aliases, so a move breaks nothing.
-var moved = map[string]string{}
+var moved = map[string]string{"replay/internal/record": "internal/record"}
 
 // sealed lists the types that only this module can take out of an inside.Sealed.
 var sealed = []string{"checker", "tools", "probe", "meter"}

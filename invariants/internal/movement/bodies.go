@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
-	"github.com/acreplay/acreplay/invariants/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -4,7 +4,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/replay/internal/record"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 

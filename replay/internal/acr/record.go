@@ -7,8 +7,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/replay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/replay/internal/capture/transport"
+	"github.com/acreplay/acreplay/internal/transport"
 )
 
 var le, be = binary.LittleEndian, binary.BigEndian

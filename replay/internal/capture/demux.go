@@ -6,8 +6,8 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/transport"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
-	"github.com/acreplay/acreplay/replay/internal/capture/transport"
 )
 
 const (

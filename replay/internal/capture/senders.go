@@ -6,8 +6,8 @@ import (
 	"hash/maphash"
 	"net"
 
-	"github.com/acreplay/acreplay/replay/internal/capture/recent"
-	"github.com/acreplay/acreplay/replay/internal/capture/transport"
+	"github.com/acreplay/acreplay/internal/recent"
+	"github.com/acreplay/acreplay/internal/transport"
 )
 
 const (

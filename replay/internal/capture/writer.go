@@ -14,7 +14,7 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
-	"github.com/acreplay/acreplay/replay/internal/capture/transport"
+	"github.com/acreplay/acreplay/internal/transport"
 )
 
 const (

@@ -5,7 +5,7 @@ package frames
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/replay/internal/record"
+	"github.com/acreplay/acreplay/internal/record"
 )
 
 // Default is the length of a frame that no mark ends: exactly one quantum (CLK-3).

@@ -13,8 +13,8 @@
 package join
 
 import (
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/replay/internal/record"
 	"github.com/acreplay/acreplay/sim"
 )
 

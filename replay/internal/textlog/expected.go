@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
-	"github.com/acreplay/acreplay/replay/internal/record"
 	"github.com/acreplay/acreplay/sim"
 )
 

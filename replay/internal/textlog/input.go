@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/replay/internal/record"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -15,7 +15,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/acreplay/acreplay/replay/internal/record"
+	"github.com/acreplay/acreplay/internal/record"
 )
 
 // The limits of a log in either format.

@@ -5,7 +5,7 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/acreplay/acreplay/replay/internal/capture/recent"
+	"github.com/acreplay/acreplay/internal/recent"
 )
 
 const (

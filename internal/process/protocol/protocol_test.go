@@ -15,9 +15,9 @@ import (
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/internal/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 
