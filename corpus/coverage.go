@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -46,7 +47,7 @@ func coverage(log *replay.Log) ([]string, error) {
 // together with the decision before it on the same object.
 func decisions(log *replay.Log) ([]string, error) {
 	var t trace.Trace
-	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+	core := drive.CorrectCore()
 	core.Trace(&t)
 	result, err := replay.Play(log, core, replay.Options{})
 	if err != nil {

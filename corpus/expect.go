@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -23,7 +24,7 @@ func Expect(log *replay.Log, objects ...sim.GUID) (*replay.Log, error) {
 		return nil, err
 	}
 	known := map[sim.GUID]bool{}
-	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+	core := drive.CorrectCore()
 	result, err := replay.Play(log, core, replay.Options{KeepState: true, Watch: func(_ time.Duration, _ *sim.Step, r *sim.Report) {
 		for i := range r.Objects {
 			known[r.Objects[i].GUID] = true

@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/race"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/jobs"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -94,11 +93,14 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 	if err != nil {
 		return nil, err
 	}
-	clients, err := c.clients()
-	defer closeClients(clients)
+	if c.NewClient == nil {
+		c.NewClient = func() (sim.Client, error) { return drive.CorrectCore(), nil }
+	}
+	clients, err := drive.Start(c.Jobs, c.NewClient)
 	if err != nil {
 		return nil, err
 	}
+	defer drive.Close(clients...)
 	sessions, err := race.Sessions(records, clients[0])
 	if errors.Is(err, sim.ErrLimit) {
 		return nil, fmt.Errorf("%s: %w", log.Name, err)
@@ -115,9 +117,29 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 			number++
 		}
 	}
-	c.searchAll(ctx, windows, clients)
-	result, races := gather(windows)
-	result.Races, result.Candidates = describeRaces(ctx, races, clients[0], c.Shards != 0)
+	jobs.Run(ctx, clients, len(windows), func(client sim.Client, i int) {
+		s := &windows[i]
+		s.result, s.err = s.window.Search(ctx, client)
+		s.whole = ctx.Err() == nil
+	}, func(done int) {
+		if c.Progress != nil {
+			c.Progress(done, len(windows))
+		}
+	})
+	result, found := gather(windows)
+	// Cutting logs is slow, so only a race that stands for its cause gets them. In a shard any may.
+	shown := map[[2]string]bool{}
+	result.Candidates = bestTold(result.Candidates)
+	for _, candidate := range result.Candidates {
+		if key := [2]string{candidate.Finding.Cause, string(candidate.Finding.Level)}; !shown[key] || c.Shards != 0 {
+			shown[key] = true
+			candidate.setLogs(found[candidate].Logs(ctx, clients[0]))
+		}
+	}
+	result = MergeRaces(result)
+	if c.Shards == 0 {
+		result.Candidates = nil
+	}
 	return result, nil
 }
 
@@ -135,29 +157,6 @@ func (c *RacesConfig) bounds() (race.Bounds, error) {
 	return b, checkShard(c.Shard, c.Shards)
 }
 
-func (c *RacesConfig) clients() (clients []sim.Client, err error) {
-	newClient := c.NewClient
-	if newClient == nil {
-		newClient = func() (sim.Client, error) { return sim.New(sim.Config{}) }
-	}
-	for range max(c.Jobs, 1) {
-		client, err := newClient()
-		if err != nil {
-			return clients, err
-		}
-		clients = append(clients, client)
-	}
-	return clients, nil
-}
-
-func closeClients(clients []sim.Client) {
-	for _, client := range clients {
-		if closer, ok := client.(io.Closer); ok {
-			_ = closer.Close() // its verdict is in already
-		}
-	}
-}
-
 // searched is what became of one window.
 type searched struct {
 	window *race.Window
@@ -168,32 +167,10 @@ type searched struct {
 	whole bool
 }
 
-func (c *RacesConfig) searchAll(ctx context.Context, windows []searched, clients []sim.Client) {
-	var taken atomic.Int64
-	var wg sync.WaitGroup
-	var progress sync.Mutex
-	done := 0
-	for _, client := range clients {
-		wg.Go(func() {
-			for i := int(taken.Add(1) - 1); i < len(windows) && ctx.Err() == nil; i = int(taken.Add(1) - 1) {
-				s := &windows[i]
-				s.result, s.err = s.window.Search(ctx, client)
-				s.whole = ctx.Err() == nil
-				progress.Lock()
-				if done++; c.Progress != nil {
-					c.Progress(done, len(windows))
-				}
-				progress.Unlock()
-			}
-		})
-	}
-	wg.Wait()
-}
-
-// gather sums the windows up, and returns their races.
-func gather(all []searched) (*RacesResult, []rankedRace) {
+// gather sums the windows up, with a candidate for each race, and returns the race behind each candidate.
+func gather(all []searched) (*RacesResult, map[*Race]*race.Race) {
 	result := &RacesResult{Windows: len(all)}
-	var races []rankedRace
+	found := map[*Race]*race.Race{}
 	for _, s := range all {
 		if s.whole {
 			result.Searched++
@@ -206,7 +183,8 @@ func gather(all []searched) (*RacesResult, []rankedRace) {
 		}
 		result.Runs += s.result.Runs
 		for _, r := range s.result.Races {
-			races = append(races, rankedRace{r, rankOf(r, s.number)})
+			candidate := describe(r, s.number)
+			result.Candidates, found[candidate] = append(result.Candidates, candidate), r
 		}
 		if s.window.Split != 0 {
 			result.Bounds = append(result.Bounds, Bound{"window", s.window.Object(), s.window.Start(), s.window.Split, s.number})
@@ -215,13 +193,12 @@ func gather(all []searched) (*RacesResult, []rankedRace) {
 			result.Bounds = append(result.Bounds, Bound{"states", s.window.Object(), s.window.Start(), 0, s.number})
 		}
 	}
-	slices.SortStableFunc(result.Bounds, func(a, b Bound) int { return cmp.Compare(a.Time, b.Time) })
-	return result, races
+	return result, found
 }
 
 func clientFailed(err error, g sim.GUID, at time.Duration, window int) invariants.Finding {
 	return invariants.Finding{
-		Rule: "client-failed", Level: invariants.Error, Time: at, GUID: g, Message: err.Error(),
-		Cause: "client-failed/races/error", Count: 1, Fault: invariants.ClientFault, Run: int64(window),
+		Rule: rule.ClientFailed, Level: invariants.Error, Time: at, GUID: g, Message: err.Error(),
+		Cause: rule.Cause{Rule: rule.ClientFailed, Kind: "races", Field: "error"}.String(), Count: 1, Fault: invariants.ClientFault, Run: int64(window),
 	}
 }

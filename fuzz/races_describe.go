@@ -1,12 +1,11 @@
 package fuzz
 
 import (
-	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/race"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -36,57 +35,29 @@ type RacePair struct {
 	Rank []int64
 }
 
-type rankedRace struct {
-	*race.Race
-	rank []int64
-}
-
-func rankOf(r *race.Race, window int) []int64 {
-	first := map[bool]int64{true: 0, false: 1}
+// describe returns a race of one pair, with no logs yet.
+func describe(r *race.Race, window int) *Race {
 	// A holder's race shows in all that it holds, but is best told of the holder.
 	direct := wire.Of(wire.In, r.Pair()[1].Message).Subject == r.GUID
-	return []int64{first[r.ClientOnly], first[r.Plain()], first[direct], int64(r.Swaps()), int64(r.Pair()[0].Time), int64(window)}
+	rank := []int64{firstIf(r.ClientOnly), firstIf(r.Plain()), firstIf(direct), int64(r.Swaps()), int64(r.Pair()[0].Time), int64(window)}
+	pair := RacePair{Records: r.Pair(), GUID: r.GUID, Outcomes: [2]string{r.A, r.B}, Plain: r.Plain(), Rank: rank}
+	return &Race{Finding: raceFinding(r), Pairs: []RacePair{pair}}
 }
 
-// describeRaces groups races by cause, names each pair once, and cuts two logs
-// for each cause. For a shard it also returns each pair with logs of its own.
-func describeRaces(ctx context.Context, found []rankedRace, client sim.Client, shard bool) (races, candidates []*Race) {
-	slices.SortStableFunc(found, func(a, b rankedRace) int { return slices.Compare(a.rank, b.rank) })
-	named := map[[2]uint32]bool{}
-	for _, r := range found {
-		pair := RacePair{Records: r.Pair(), GUID: r.GUID, Outcomes: [2]string{r.A, r.B}, Plain: r.Plain(), Rank: r.rank}
-		ids := [2]uint32{pair.Records[0].ID, pair.Records[1].ID}
-		if named[ids] {
-			continue
-		}
-		named[ids] = true
-		f := raceFinding(r.Race)
-		at := slices.IndexFunc(races, func(other *Race) bool { return other.Finding.Cause == f.Cause && other.Finding.Level == f.Level })
-		if at < 0 || shard {
-			alone := newRace(f, r.Race, r.Logs(ctx, client))
-			if at < 0 {
-				at, races = len(races), append(races, new(*alone))
-			}
-			if shard {
-				alone.Pairs, alone.Finding.Count = []RacePair{pair}, 1
-				candidates = append(candidates, alone)
-			}
-		}
-		races[at].Pairs = append(races[at].Pairs, pair)
-		races[at].Finding.Count++
+func firstIf(preferred bool) int64 {
+	if preferred {
+		return 0
 	}
-	return races, candidates
+	return 1
 }
 
-func newRace(f invariants.Finding, r *race.Race, records [2][]replay.Record) *Race {
-	described := &Race{Finding: f}
-	described.Finding.Messages = countInbound(records[1])
-	header, pair := replay.Header{Order: replay.OrderLoss, Shrunk: true}, r.Pair()
-	for i, outcome := range []string{r.A, r.B} {
-		header.Title = fmt.Sprintf("%s before %s: %v ends up %s", nameOf(pair[i]), nameOf(pair[1-i]), r.GUID, outcome)
-		described.Logs[i] = replay.NewLog("race", header, records[i])
+func (r *Race) setLogs(records [2][]replay.Record) {
+	r.Finding.Messages = countInbound(records[1])
+	header, pair := replay.Header{Order: replay.OrderLoss, Shrunk: true}, &r.Pairs[0]
+	for i, outcome := range pair.Outcomes {
+		header.Title = fmt.Sprintf("%s before %s: %v ends up %s", nameOf(pair.Records[i]), nameOf(pair.Records[1-i]), pair.GUID, outcome)
+		r.Logs[i] = replay.NewLog("race", header, records[i])
 	}
-	return described
 }
 
 func nameOf(r replay.Record) string { return wire.Of(wire.In, r.Message).Name() }
@@ -94,16 +65,16 @@ func nameOf(r replay.Record) string { return wire.Of(wire.In, r.Message).Name() 
 func raceFinding(r *race.Race) invariants.Finding {
 	pair := r.Pair()
 	first, second := nameOf(pair[0]), nameOf(pair[1])
-	f := invariants.Finding{Rule: "race", Level: invariants.Info, Time: pair[0].Time, GUID: r.GUID, Fault: invariants.ServerFault, Record: pair[0].ID}
+	f := invariants.Finding{Rule: rule.Race, Level: invariants.Info, Time: pair[0].Time, GUID: r.GUID, Count: 1, Fault: invariants.ServerFault, Record: pair[0].ID}
 	how := "only packet loss can cause that"
 	if r.Plain() {
 		f.Level, how = invariants.Error, "plain delivery can cause that, with no packet lost"
 	}
 	if r.ClientOnly {
-		f.Rule, f.Level, f.Fault = "order-independent", invariants.Error, invariants.ClientFault
+		f.Rule, f.Level, f.Fault = rule.OrderIndependent, invariants.Error, invariants.ClientFault
 		how += ", and a correct client ends the same either way"
 	}
-	f.Cause = fmt.Sprintf("%s/%s+%s/%s", f.Rule, first, second, r.Field)
+	f.Cause = rule.Cause{Rule: f.Rule, Kind: first + "+" + second, Field: r.Field}.String()
 	f.Message = fmt.Sprintf("%v ends up %s, but %s if %s overtakes the %s %v before it; %s",
 		r.GUID, r.A, r.B, second, first, (pair[1].Time - pair[0].Time).Round(time.Millisecond), how)
 	return f

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -45,11 +47,7 @@ func newRecording(log *replay.Log, player sim.GUID) (*recording, error) {
 }
 
 func movable(r *replay.Record) bool {
-	return r.Kind == replay.RecordIn && !r.Assumed && !endsSession(r)
-}
-
-func endsSession(r *replay.Record) bool {
-	return r.Kind == replay.RecordIn && wire.Of(wire.In, r.Message).EndsSession()
+	return r.Kind == replay.RecordIn && !r.Assumed && !record.EndsSession(r)
 }
 
 // baseline appends to dst one session of the log, up to the end of a random
@@ -62,12 +60,12 @@ func (r *recording) baseline(dst []replay.Record, rng *rand.Rand, class replay.O
 	at := r.movable[rng.IntN(len(r.movable))]
 	opens := r.records[at].Time - time.Duration(rng.Int64N(int64(window)))
 	from, first, to := at, at, at
-	for ; from > 0 && !endsSession(&r.records[from-1]); from-- {
+	for ; from > 0 && !record.EndsSession(&r.records[from-1]); from-- {
 		if r.records[from-1].Time >= opens {
 			first = from - 1
 		}
 	}
-	for to < len(r.records) && r.records[to].Time <= opens+window && !endsSession(&r.records[to]) {
+	for to < len(r.records) && r.records[to].Time <= opens+window && !record.EndsSession(&r.records[to]) {
 		to++
 	}
 	dst = append(dst, r.records[from:to]...)
@@ -88,9 +86,8 @@ func (r *recording) emissionRaces() []invariants.Finding {
 	}
 	var states [2]*sim.State
 	end := r.records[len(r.records)-1].Time
-	for i, records := range [][]replay.Record{r.records, inside.Open(replay.Tools()).EmissionOrder(r.records)} {
-		core, _ := sim.New(sim.Config{}) // fails only for a bug's name
-		state, err := replay.StateAt(replay.NewLog(r.name, r.header, records), core, end+26*time.Second, replay.Options{})
+	for i, records := range [][]replay.Record{r.records, record.EmissionOrder(r.records)} {
+		state, err := replay.StateAt(replay.NewLog(r.name, r.header, records), drive.CorrectCore(), end+drive.Silence, replay.Options{})
 		if err != nil {
 			return nil // the runs will report it
 		}
@@ -99,8 +96,8 @@ func (r *recording) emissionRaces() []invariants.Finding {
 	var races []invariants.Finding
 	for _, d := range invariants.Compare(states[0], states[1]) {
 		races = invariants.Merge(races, invariants.Finding{
-			Rule: "race", Level: invariants.Info, Time: end, GUID: d.GUID, Count: 1, Fault: invariants.ServerFault,
-			Cause:   "race/emission/" + d.Field,
+			Rule: rule.Race, Level: invariants.Info, Time: end, GUID: d.GUID, Count: 1, Fault: invariants.ServerFault,
+			Cause:   rule.Cause{Rule: rule.Race, Kind: "emission", Field: d.Field}.String(),
 			Message: fmt.Sprintf("%v ends up %s as %s was recorded, but in the order its messages were made %s", d.GUID, d.A, r.name, d.B),
 		})
 	}

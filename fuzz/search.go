@@ -15,11 +15,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -88,6 +89,7 @@ const beforeAnyRun = -1
 type search struct {
 	Config
 	recordings []*recording
+	clients    []sim.Client
 	workers    []*worker
 	started    time.Time
 	reached    situation.Set
@@ -97,7 +99,7 @@ type search struct {
 // Search runs until a bound is reached or ctx ends, and returns what it found.
 func Search(ctx context.Context, c Config) (*Result, error) {
 	s := &search{Config: c, started: time.Now()}
-	defer s.close()
+	defer func() { drive.Close(s.clients...) }()
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
@@ -115,14 +117,16 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 			return nil, err
 		}
 		// The size of a round changes when findings are seen, never which.
-		if next = end; time.Since(began) < 200*time.Millisecond {
+		next = end
+		if time.Since(began) < 200*time.Millisecond {
 			size = min(2*size, largestRound)
 		}
 		if c.Progress != nil {
 			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})
 		}
 	}
-	if s.result.Elapsed = time.Since(s.started); len(c.Logs) == 0 {
+	s.result.Elapsed = time.Since(s.started)
+	if len(c.Logs) == 0 {
 		s.result.Unreached = s.reached.Missing()
 	}
 	return &s.result, nil
@@ -160,23 +164,17 @@ func (s *search) prepare() error {
 	case s.Runs < 0 || s.Time < 0 || s.Runs == 0 && s.Time == 0:
 		return errors.New("a search needs a number of runs or a time above 0")
 	}
-	for _, class := range s.Orders {
-		if !slices.Contains([]replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}, class) {
-			return fmt.Errorf("unknown order %q: want wire, loss or hostile", class)
-		}
+	var err error
+	if s.clients, err = drive.Start(s.Jobs, s.NewClient); err != nil {
+		return err
 	}
-	for range max(s.Jobs, 1) {
-		client, err := s.NewClient()
-		if err != nil {
-			return err
-		}
+	for _, client := range s.clients {
 		s.workers = append(s.workers, newWorker(client))
 	}
-	client := s.workers[0].client
-	if s.result.Client = client.Hello(); len(s.Orders) == 0 {
-		if s.Orders = []replay.Order{replay.OrderWire}; !s.result.Client.OrdersPackets {
-			s.Orders = append(s.Orders, replay.OrderLoss)
-		}
+	client := s.clients[0]
+	s.result.Client = client.Hello()
+	if s.Orders, err = order.Classes(s.Orders, s.result.Client); err != nil {
+		return err
 	}
 	if !s.result.Client.Reference {
 		if err := CheckRepeatable(client, s.NewClient); err != nil {
@@ -203,25 +201,10 @@ func (s *search) addOthers(run int64, findings ...invariants.Finding) {
 	}
 }
 
-func (s *search) close() {
-	for _, w := range s.workers {
-		w.close()
-	}
-}
-
 // round shares some runs among the workers, and returns their outcomes in order.
 func (s *search) round(ctx context.Context, from, to int64) []outcome {
 	outcomes := make([]outcome, to-from)
-	var taken atomic.Int64
-	var wg sync.WaitGroup
-	for _, w := range s.workers {
-		wg.Go(func() {
-			for i := taken.Add(1) - 1; i < to-from && ctx.Err() == nil; i = taken.Add(1) - 1 {
-				outcomes[i] = w.run(s, s.runNumber(from+i))
-			}
-		})
-	}
-	wg.Wait()
+	jobs.Run(ctx, s.workers, len(outcomes), func(w *worker, i int) { outcomes[i] = w.run(s, s.runNumber(from+int64(i))) }, nil)
 	return outcomes
 }
 
@@ -238,12 +221,10 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 		s.reached |= o.reached
 		s.result.Messages += int64(o.messages)
 		for _, f := range o.findings {
-			at := slices.IndexFunc(s.result.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause && worthShrinking(f) })
 			switch {
-			case at >= 0 && (f.Level != invariants.Error || s.result.Cases[at].Finding.Level == invariants.Error):
-				s.result.Cases[at].Finding.Count += f.Count
+			case worthShrinking(f) && s.result.count(f):
 			case worthShrinking(f) && !slices.Contains(s.Known, f.Cause):
-				if err := s.addCase(ctx, o.run, f, at); err != nil {
+				if err := s.addCase(ctx, o.run, f); err != nil {
 					return err
 				}
 			default:
@@ -254,8 +235,8 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 	return nil
 }
 
-// addCase shrinks a finding. It replaces the case at an index, which shows the same cause less badly, if there is one.
-func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding, replaces int) error {
+// addCase shrinks a finding, and keeps its case.
+func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) error {
 	w := s.workers[0]
 	header, records := w.generate(s, run)
 	records = slices.Clone(records)
@@ -264,11 +245,7 @@ func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding, r
 	}
 	c := w.shrink(ctx, header, records, f)
 	c.Run, c.Finding.Count = run, f.Count
-	if replaces >= 0 {
-		c.Finding.Count += s.result.Cases[replaces].Finding.Count
-		s.result.Cases = slices.Delete(s.result.Cases, replaces, replaces+1)
-	}
-	s.result.Cases = append(s.result.Cases, c)
+	s.result.keep(c)
 	if s.Found != nil {
 		s.Found(c)
 	}

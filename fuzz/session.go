@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/play"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -15,17 +15,17 @@ import (
 // client with this hello can be asked to do. Every choice comes from source,
 // and any source will do, even one that gives only zeros.
 func Session(source rand.Source, hello sim.Hello, class replay.Order) *replay.Log {
-	records := play.New(hello).Session(rand.New(&stirred{source: source}), class)
+	records := play.New(hello).Session(rand.New(&mixedSource{source: source}), class)
 	return replay.NewLog("generated session", replay.Header{Order: class}, slices.Clone(records))
 }
 
-// stirred adds a fixed sequence to a source, which may itself be stuck on one value.
-type stirred struct {
+// mixedSource adds a fixed sequence to a source, which may itself be stuck on one value.
+type mixedSource struct {
 	source rand.Source
 	noise  rand.PCG
 }
 
-func (s *stirred) Uint64() uint64 { return s.source.Uint64() + s.noise.Uint64() }
+func (s *mixedSource) Uint64() uint64 { return s.source.Uint64() + s.noise.Uint64() }
 
 // repeatedSessions is how many sessions CheckRepeatable plays twice.
 const repeatedSessions = 6
@@ -35,9 +35,13 @@ const repeatedSessions = 6
 // same states both times. Only then does it call another, for a new client that
 // tells the two causes apart.
 func CheckRepeatable(client sim.Client, another func() (sim.Client, error)) error {
-	logs := make([]*replay.Log, repeatedSessions)
-	for i := range logs {
-		logs[i] = Session(rand.NewPCG(0, uint64(i)), client.Hello(), replay.OrderWire)
+	sessions := make([][]sim.Step, repeatedSessions)
+	for i := range sessions {
+		recorder := &drive.Recorder{Greeting: client.Hello()}
+		if _, err := replay.Play(Session(rand.NewPCG(0, uint64(i)), client.Hello(), replay.OrderWire), recorder, replay.Options{}); err != nil {
+			return err
+		}
+		sessions[i] = recorder.Steps
 	}
-	return inside.Open(replay.Tools()).CheckRepeatable(client, another, logs...)
+	return drive.CheckRepeatable(client, another, sessions)
 }

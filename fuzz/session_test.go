@@ -16,6 +16,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -97,7 +98,7 @@ func checkCase(t *testing.T, c *fuzz.Case, bug string) {
 	require.NoError(t, err)
 	assert.LessOrEqual(t, len(records), 12)
 
-	network, baseline := order.Network{Class: saved.Header.Order}, order.Baseline(records)
+	network, baseline := order.Network{Class: saved.Header.Order}, record.Baseline(records)
 	for _, r := range baseline {
 		if r.Kind == replay.RecordIn {
 			assert.Equal(t, r.Delay, network.Admit(wire.Of(wire.In, r.Message), r.Time, r.Delay))

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -83,16 +84,16 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 	s := shrinking{worker: w, header: header, want: finding, log: replay.NewLog("case", header, records), finding: finding}
 	s.fair = finding.Fault == invariants.ClientFault && s.corePasses(s.log)
 	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
-	s.header.Shrunk = header.Shrunk || header.Order != "" || !strings.Contains(finding.Cause, "/quiet/")
+	s.header.Shrunk = header.Shrunk || header.Order != "" || !finding.Quiet
 	s.header.Title, s.header.Names = "A case of "+finding.Rule, nil
 	w.network.Class = header.Order
 
-	baseline := order.Baseline(records)
+	baseline := record.Baseline(records)
 	for i := range baseline {
 		baseline[i].ID, baseline[i].Emission = uint32(i+1), replay.Record{}.Emission
 	}
-	// The server's truth is the sum of its messages. Where the core cannot vouch for it, they all stay.
-	pinned := !s.fair && finding.Rule == "matches-server"
+	// The server's truth is the sum of its messages. Where the core cannot confirm it, they all stay.
+	pinned := !s.fair && finding.Rule == rule.MatchesServer
 	history := shrink.Naming(baseline, finding.GUID)
 	baseline = shrink.Minimal(baseline, finding.GUID, func(candidate []replay.Record) bool {
 		return ctx.Err() == nil && (!pinned || shrink.Naming(candidate, finding.GUID) == history) && s.passes(candidate)
@@ -152,8 +153,7 @@ func truthLast(records []replay.Record) {
 
 func (w *worker) corePasses(log *replay.Log) bool {
 	if w.core == nil {
-		core, _ := sim.New(sim.Config{}) // fails only for a bug's name
-		w.core = replay.NewPlayer(core)
+		w.core = replay.NewPlayer(drive.CorrectCore())
 	}
 	result, err := w.core.Play(log, replay.Options{})
 	return err == nil && !result.Failed()

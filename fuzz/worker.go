@@ -2,13 +2,13 @@ package fuzz
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -48,12 +48,6 @@ func newWorker(client sim.Client) *worker {
 	return w
 }
 
-func (w *worker) close() {
-	if closer, ok := w.client.(io.Closer); ok {
-		_ = closer.Close() // its verdict is in already
-	}
-}
-
 // generate returns the log of one run, which depends on the seed and the run's
 // number alone. Its records are valid until the next call.
 func (w *worker) generate(s *search, run int64) (replay.Header, []replay.Record) {
@@ -65,7 +59,8 @@ func (w *worker) generate(s *search, run int64) (replay.Header, []replay.Record)
 	class := s.Orders[w.rng.IntN(len(s.Orders))]
 	if len(s.recordings) == 0 {
 		// Tracing costs time, and is needed only while a situation is missing.
-		if w.sessions.Trace = nil; s.reached != situation.All {
+		w.sessions.Trace = nil
+		if s.reached != situation.All {
 			w.trace.Reset()
 			w.sessions.Trace = &w.trace
 		}
@@ -104,7 +99,7 @@ func (w *worker) run(s *search, run int64) outcome {
 // confirm fails if another client does not show a finding a second time. A hang
 // is let off: it may have been a busy machine.
 func (w *worker) confirm(log *replay.Log, f invariants.Finding) error {
-	if w.client.Hello().Reference || f.Rule == "client-failed" {
+	if w.client.Hello().Reference || f.Rule == rule.ClientFailed {
 		return nil
 	}
 	result, err := w.player.Play(log, replay.Options{})

@@ -35,10 +35,7 @@ type Spread struct {
 	P90    float64 `json:"p90"`
 }
 
-// Drift returns the drift since Reset, or nil if nothing was measured. That
-// takes a recorded log, and a client that reports poses.
-func (c *checker) Drift() *Drift {
-	m := &c.recorded.drift
+func (m *driftMeter) sum() *Drift {
 	if m.player.metres.Count()+m.others.metres.Count() == 0 {
 		return nil
 	}

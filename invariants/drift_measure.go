@@ -2,9 +2,11 @@ package invariants
 
 import (
 	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -19,6 +21,7 @@ const (
 
 // driftMeter measures drift from a client's reports.
 type driftMeter struct {
+	*view.View
 	player, turning, others measures
 	// sent is the player's last recorded pose. Its cell is 0 after a gap or a placement.
 	sent wire.Position
@@ -52,45 +55,41 @@ func (m *driftMeter) reach(id uint32) {
 	}
 }
 
-// measureDrift compares the poses that the last step brought with the client's before it.
-func (c *checker) measureDrift() {
-	if !c.options.Recorded {
-		return
-	}
-	step := &c.ledger.Step
+// measure compares the poses that the last step brought with the client's before it.
+func (m *driftMeter) measure() {
+	step := &m.Ledger.Step
 	if step.Last.Message != nil {
-		c.noteDescribed()
+		m.noteDescribed()
 		for i := range step.Accepted {
 			if a := &step.Accepted[i]; a.Position != nil {
-				c.driftAtPosition(a)
+				m.measureAtPosition(a)
 			}
 		}
 	}
-	if c.acted != nil && c.acted.Kind == sim.StepOut {
-		c.recorded.drift.reach(c.acted.ID)
-		if s, ok := recorded.SampleOf(recorded.Entry{Message: wire.Of(wire.Out, c.acted.Message)}); ok && s.Position != nil {
-			c.driftAtSample(&s)
+	if sent := m.Sent(); sent != nil {
+		m.reach(m.Acted.ID)
+		if s, ok := recorded.SampleOf(recorded.Entry{Message: sent}); ok && s.Position != nil {
+			m.measureAtSample(&s)
 		}
 	}
 }
 
 // noteDescribed takes the poses of the objects that the step made anew.
-func (c *checker) noteDescribed() {
-	m := &c.recorded.drift
-	guids, effects := c.ledger.Step.Effects()
+func (m *driftMeter) noteDescribed() {
+	guids, effects := m.Ledger.Step.Effects()
 	for i, g := range guids {
 		switch {
 		case !effects[i].Fresh:
-		case g == c.ledger.Player:
+		case g == m.Ledger.Player:
 			m.sent = wire.Position{}
 		default:
 			last, _ := m.poses.Add(g)
-			*last, _ = c.shownPose(c.mirror.Get(g))
+			*last, _ = m.shownPose(m.Mirror.Get(g))
 		}
 	}
 	if m.poses.Len() > 2*m.kept+sparePoses {
 		for i := m.poses.Len() - 1; i >= 0; i-- {
-			if g := m.poses.Keys()[i]; c.mirror.Get(g) == nil {
+			if g := m.poses.Keys()[i]; m.Mirror.Get(g) == nil {
 				m.poses.Delete(g)
 			}
 		}
@@ -98,8 +97,8 @@ func (c *checker) noteDescribed() {
 	}
 }
 
-func (c *checker) driftAtSample(s *recorded.Sample) {
-	m, player := &c.recorded.drift, c.ledger.Object(c.ledger.Player)
+func (m *driftMeter) measureAtSample(s *recorded.Sample) {
+	player := m.Ledger.Object(m.Ledger.Player)
 	if player == nil || !recorded.Valid(s.Position) {
 		return
 	}
@@ -109,18 +108,18 @@ func (c *checker) driftAtSample(s *recorded.Sample) {
 		ledger.Newer(now.ForcePosition, s.Stamps.ForcePosition) {
 		return
 	}
-	if shown, ok := c.shownPose(c.mirror.Before(c.ledger.Player)); ok && m.sent.Cell != 0 {
+	if shown, ok := m.shownPose(m.Mirror.Before(m.Ledger.Player)); ok && m.sent.Cell != 0 {
 		one := measureAt(s.Position, &shown, &m.sent)
-		if m.player.add(one); one.staysDegrees > 1 {
+		m.player.add(one)
+		if one.staysDegrees > 1 {
 			m.turning.add(one)
 		}
 	}
 	m.sent = *s.Position
 }
 
-func (c *checker) driftAtPosition(a *ledger.Accepted) {
-	m := &c.recorded.drift
-	if a.Subject == c.ledger.Player {
+func (m *driftMeter) measureAtPosition(a *ledger.Accepted) {
+	if a.Subject == m.Ledger.Player {
 		if a.Forced || a.Teleport {
 			m.sent = wire.Position{}
 		}
@@ -130,18 +129,18 @@ func (c *checker) driftAtPosition(a *ledger.Accepted) {
 	if last == nil || !recorded.Valid(a.Position) {
 		return
 	}
-	shown, placed := c.shownPose(c.mirror.Before(a.Subject))
-	player, playing := c.shownPose(c.mirror.Before(c.ledger.Player))
-	if placed && playing && last.Cell != 0 && !a.Teleport && !c.ledger.Step.Effect(a.Subject).Fresh &&
-		tellsContact(a.Message) && recorded.Distance(&player, &shown) < driftRangeMetres {
+	shown, placed := m.shownPose(m.Mirror.Before(a.Subject))
+	player, playing := m.shownPose(m.Mirror.Before(m.Ledger.Player))
+	if placed && playing && last.Cell != 0 && !a.Teleport && !m.Ledger.Step.Effect(a.Subject).Fresh &&
+		a.Grounded() && recorded.Distance(&player, &shown) < driftRangeMetres {
 		m.others.add(measureAt(a.Position, &shown, last))
 	}
 	*last = *a.Position
 }
 
 // shownPose returns o's pose, if the client shows it at a valid one.
-func (c *checker) shownPose(o *sim.Object) (wire.Position, bool) {
-	if o == nil || !c.mirror.Shows(o, sim.FieldCell|sim.FieldOrigin|sim.FieldRotation) {
+func (m *driftMeter) shownPose(o *sim.Object) (wire.Position, bool) {
+	if o == nil || !m.Mirror.Shows(o, mirror.Pose) {
 		return wire.Position{}, false
 	}
 	p := wire.Position{Cell: o.Cell, Origin: o.Origin, Rotation: o.Rotation}
@@ -149,17 +148,6 @@ func (c *checker) shownPose(o *sim.Object) (wire.Position, bool) {
 		return wire.Position{}, false
 	}
 	return p, true
-}
-
-// tellsContact reports whether a message's position is on the ground, as a description's always is (OBJ-10).
-func tellsContact(m *wire.Message) bool {
-	switch body := m.Body.(type) {
-	case *wire.UpdatePosition:
-		return body.Flags&wire.PositionGrounded != 0
-	case *wire.PositionAndMovement:
-		return body.Position.Flags&wire.PositionGrounded != 0
-	}
-	return true
 }
 
 func measureAt(next, shown, last *wire.Position) measure {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -56,42 +57,39 @@ func Expect(state *sim.State, g sim.GUID) Expected {
 	return e
 }
 
-// CheckExpected compares the client's last state with an expectation.
-func (c *checker) CheckExpected(e *Expected) {
-	g, o := e.Object.GUID, c.mirror.Get(e.Object.GUID)
-	field, got, want := "known", whereabouts(o), "gone"
-	if !e.Gone {
-		field, got, want = c.mismatch(e, o)
-	} else if o == nil {
-		return
+// disagreement returns the first thing in which a client is not as expected, with both values in words, or "".
+func (e *Expected) disagreement(v *view.View) (field, got, want string) {
+	o := v.Mirror.Get(e.Object.GUID)
+	switch {
+	case e.Gone && o == nil:
+		return "", "", ""
+	case e.Gone:
+		return "known", mirror.Whereabouts(o), "gone"
 	}
-	if l := c.mirror.Lists(g); field == "" && e.Fields&c.mirror.Parts&sim.FieldLists != 0 && !c.sameLists(l, e) {
-		field, got, want = "lists", listsInWords(l), listsInWords(&sim.Lists{Items: e.Items, Packs: e.Packs})
+	if field, got, want = e.mismatch(v.Mirror, o); field == "" && !e.hasListsOf(v) {
+		return "lists", listsInWords(v.Mirror.Lists(o.GUID)), listsInWords(&sim.Lists{Items: e.Items, Packs: e.Packs})
 	}
-	if field != "" {
-		c.add(Finding{
-			Rule: "expected-state", Level: Error, GUID: g, Fault: ClientFault, Cause: cause("expected-state", "expect", field),
-			Message: fmt.Sprintf("%v is %s, but the log expects it %s", g, got, want),
-		})
-	}
+	return field, got, want
 }
 
 // mismatch returns the first stated field in which o is not as expected, with both values in words.
-func (c *checker) mismatch(e *Expected, o *sim.Object) (field, got, want string) {
+func (e *Expected) mismatch(m *mirror.Mirror, o *sim.Object) (field, got, want string) {
 	if o == nil {
-		if want = whereabouts(&e.Object); e.Place == InWorld {
+		if want = mirror.Whereabouts(&e.Object); e.Place == InWorld {
 			want = "in the world"
 		}
 		return "known", "unknown", want
 	}
-	differing := mirror.Diff(o, &e.Object) & e.Fields & c.mirror.Reports &^ o.Missing
+	differing := mirror.Diff(o, &e.Object) & e.Fields & m.Reports &^ o.Missing
 	if differing&(sim.FieldOrigin|sim.FieldRotation|sim.FieldVelocity) != 0 {
 		differing &^= closeFloats(o, &e.Object)
 	}
-	switch f := first(differing); {
-	case e.Place != AnyPlace && c.mirror.Shows(o, sim.FieldCell) && (o.Cell != 0) != (e.Place == InWorld) && differing&^sim.FieldStamps == 0:
-		words := map[bool]string{true: "in the world", false: "not in the world"}
-		return "cell", words[o.Cell != 0], words[o.Cell == 0]
+	switch f := mirror.First(differing); {
+	case e.Place != AnyPlace && m.Shows(o, sim.FieldCell) && (o.Cell != 0) != (e.Place == InWorld) && differing&^sim.FieldStamps == 0:
+		if o.Cell == 0 {
+			return "cell", "not in the world", "in the world"
+		}
+		return "cell", "in the world", "not in the world"
 	case f != 0:
 		return causeField(f), fmt.Sprintf("with %v %s", f, o.Value(f)), fmt.Sprintf("with %v %s", f, e.Object.Value(f))
 	}
@@ -120,12 +118,16 @@ func closeFloats(a, b *sim.Object) sim.Fields {
 		near(a.Rotation[:], b.Rotation[:], 1, sim.FieldRotation) | near(a.Rotation[:], b.Rotation[:], -1, sim.FieldRotation)
 }
 
-// sameLists compares a container's lists, in order unless the client's order means nothing.
-func (c *checker) sameLists(l *sim.Lists, e *Expected) bool {
+// hasListsOf reports whether the client has the lists expected, in order unless its order means nothing.
+func (e *Expected) hasListsOf(v *view.View) bool {
+	if e.Fields&v.Mirror.Parts&sim.FieldLists == 0 {
+		return true
+	}
+	l := v.Mirror.Lists(e.Object.GUID)
 	if l == nil {
 		return false
 	}
-	if c.hello.Unordered.Has(sim.FieldLists) {
+	if v.Hello.Unordered.Has(sim.FieldLists) {
 		sorted := func(list []sim.GUID) []sim.GUID { return slices.Sorted(slices.Values(list)) }
 		return slices.Equal(sorted(l.Items), sorted(e.Items)) && slices.Equal(sorted(l.Packs), sorted(e.Packs))
 	}
@@ -215,8 +217,10 @@ func (e *Expected) UnmarshalJSON(data []byte) error {
 	if e.link(&j); j.Items != nil || j.Packs != nil {
 		e.Fields |= sim.FieldLists
 	}
-	if j.InWorld != nil {
-		e.Place = map[bool]Place{true: InWorld, false: Nowhere}[*j.InWorld]
+	if j.InWorld != nil && *j.InWorld {
+		e.Place = InWorld
+	} else if j.InWorld != nil {
+		e.Place = Nowhere
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -51,6 +53,8 @@ type Finding struct {
 	Fault Fault  `json:"fault"`
 	// Record is the id of the log's record that broke the rule, or 0.
 	Record uint32 `json:"record,omitempty"`
+	// Quiet says that it was found once the network had gone quiet, and not at a step.
+	Quiet bool `json:"-"`
 	// Log and Messages are set by a search: the path of the shrunk case, and
 	// the number of inbound messages in it.
 	Log      string `json:"log,omitempty"`
@@ -58,6 +62,16 @@ type Finding struct {
 	// Run is set by a search for a finding with no case: the number of the run or
 	// window that it tells of, or -1 for what came before any.
 	Run int64 `json:"-"`
+}
+
+// findingOf is the one place where a breach becomes a finding.
+func findingOf(b breach.Counted) Finding {
+	levels := [...]Level{breach.Error: Error, breach.Warning: Warning, breach.Info: Info}
+	parties := [...]Fault{breach.Client: ClientFault, breach.RecordedClient: RecordedFault, breach.Server: ServerFault, breach.Nobody: NoFault}
+	return Finding{
+		Rule: b.Rule, Level: levels[b.Level], Time: b.Time, GUID: b.GUID, Message: b.Text,
+		Cause: b.Cause.String(), Count: b.Count, Fault: parties[b.Fault], Record: b.Record, Quiet: b.Kind == rule.Quiet,
+	}
 }
 
 // String returns the finding as one line.
@@ -108,8 +122,4 @@ func Merge(findings []Finding, more ...Finding) []Finding {
 // sameCause reports whether two findings are shown as one. Information never hides in an error.
 func (f Finding) sameCause(other Finding) bool {
 	return f.Cause == other.Cause && (f.Level == Info) == (other.Level == Info)
-}
-
-func indexOf(findings []Finding, cause string, level Level) int {
-	return slices.IndexFunc(findings, func(f Finding) bool { return f.Cause == cause && f.Level == level })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -247,35 +248,38 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 				steps = append(steps, step)
 			}
 		}
-		checker := inside.Open(invariants.NewChecker(newCore(t)))
-		checker.Reset(inside.CheckOptions{Hostile: true}, nil)
-		require.NoError(t, checker.Run(steps))
-		for _, f := range checker.Findings() {
+		core := newCore(t)
+		driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
+		judge.Reset(inside.CheckOptions{Hostile: true})
+		require.NoError(t, driver.Run(steps, judge))
+		for _, f := range judge.Findings() {
 			require.NotContains(t, ruleID(t, f), "SIM-", "%v\n%s", f, text)
 		}
 	})
 }
 
 func TestCheckingMovementAllocatesNothing(t *testing.T) {
-	checker := inside.Open(invariants.NewChecker(newCore(t)))
+	core := newCore(t)
+	driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
 	steps := stepsOf(t, script(t, arena+tap("forward")+lookOn+mouseSweep+jumpDown+jumpUp+rivalTurns+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
 	allocations := testing.AllocsPerRun(5, func() {
-		checker.Reset(inside.CheckOptions{}, nil)
-		require.NoError(t, checker.Run(steps))
+		judge.Reset(inside.CheckOptions{})
+		require.NoError(t, driver.Run(steps, judge))
 	})
-	assert.Empty(t, checker.Findings())
+	assert.Empty(t, judge.Findings())
 	assert.Zero(t, allocations)
 }
 
 // BenchmarkIdleFrames is the cost of the core and all checks for a frame in which nothing moves.
 func BenchmarkIdleFrames(b *testing.B) {
-	checker := inside.Open(invariants.NewChecker(newCore(b)))
-	require.NoError(b, checker.Run(stepsOf(b, script(b, arena))))
+	core := newCore(b)
+	driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
+	require.NoError(b, driver.Run(stepsOf(b, script(b, arena)), judge))
 	frame := []sim.Step{
 		{Kind: sim.StepAdvance, Length: 40 * time.Millisecond}, {Kind: sim.StepState}, {Kind: sim.StepEndFrame}, {Kind: sim.StepState},
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		_ = checker.Run(frame)
+		_ = driver.Run(frame, judge)
 	}
 }

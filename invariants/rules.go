@@ -1,8 +1,12 @@
 package invariants
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -25,112 +29,135 @@ func Rules() []Rule {
 
 // Skipped lists the rules that cannot be checked, in whole or in part, on a client with this hello.
 func Skipped(hello sim.Hello) []Rule {
-	return slices.DeleteFunc(Rules(), func(rule Rule) bool {
-		lacksInputs := rule.Needs.Has(sim.FieldSent) && len(hello.Inputs) == 0
-		return hello.Reports.Has(rule.Needs) && !lacksInputs && (!hello.Unsequenced || rule.Name != "event-order")
+	return slices.DeleteFunc(Rules(), func(r Rule) bool {
+		lacksInputs := r.Needs.Has(sim.FieldSent) && len(hello.Inputs) == 0
+		return hello.Reports.Has(r.Needs) && !lacksInputs && (!hello.Unsequenced || r.Name != rule.EventOrder)
 	})
 }
 
-const triple = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
+const triple = mirror.Triple
 
 var objectRules = []Rule{
-	{"stamp-order", "CHK-1", sim.FieldStamps,
+	{rule.StampOrder, "CHK-1", sim.FieldStamps,
 		"A stamp only ever changes to a newer one.",
 		"Stamps are compared with a plain > or >=, which fails where they wrap.", ClientFault},
-	{"stamp-channel", "CHK-2", sim.FieldStamps,
+	{rule.StampChannel, "CHK-2", sim.FieldStamps,
 		"A message changes only the stamps of its own channels.",
 		"PlayerTeleport stores its stamp, or two channels share a counter.", ClientFault},
-	{"dropped-message", "CHK-3", 0,
+	{rule.DroppedMessage, "CHK-3", 0,
 		"A message whose stamp is not newer changes nothing.",
 		"The message is applied before, or without, its stamp test.", ClientFault},
-	{"one-writer", "CHK-4", sim.FieldVelocity | sim.FieldState,
+	{rule.OneWriter, "CHK-4", sim.FieldVelocity | sim.FieldState,
 		"Velocity, state word and appearance each have one kind of message that writes them.",
 		"A handler installs a field that it should decode and discard.", ClientFault},
-	{"one-instance", "CHK-5", 0,
+	{rule.OneInstance, "CHK-5", 0,
 		"A message for another instance of an object leaves this one alone.",
 		"A late DeleteObject from an object's last life kills the present one.", ClientFault},
-	{"one-place", "CHK-6", sim.FieldParent | sim.FieldCell,
+	{rule.OnePlace, "CHK-6", sim.FieldParent | sim.FieldCell,
 		"An object is in the world, attached to a known parent, or nowhere, and the links agree.",
 		"Destroying or moving a parent or child mends only one end of the link.", ClientFault},
-	{"move-applied", "CHK-7", triple,
+	{rule.MoveApplied, "CHK-7", triple,
 		"After a move event an item's container, wielder and location are the event's.",
 		"The three fields are updated apart, and one is forgotten.", ClientFault},
-	{"one-list", "CHK-8", sim.FieldLists,
+	{rule.OneList, "CHK-8", sim.FieldLists,
 		"After a move an item is listed at most once, by its new container.",
 		"A viewed list is not told when an item leaves it.", ClientFault},
-	{"equipment-order", "CHK-9", sim.FieldEquipment,
+	{rule.EquipmentOrder, "CHK-9", sim.FieldEquipment,
 		"A wielded item goes to the head of the equipment, and an unwielded one leaves it.",
 		"Equipment is kept by guid or slot, or an entry outlives its item.", ClientFault},
-	{"one-owner", "CHK-10", sim.FieldContainer | sim.FieldWielder,
+	{rule.OneOwner, "CHK-10", sim.FieldContainer | sim.FieldWielder,
 		"No item is both wielded by the player and in a container.",
 		"Container and wielder have separate writers.", ClientFault},
-	{"server-moves-items", "CHK-11", triple,
+	{rule.ServerMovesItems, "CHK-11", triple,
 		"Only a move event or a description changes who has an item that the player owns.",
 		"The client acts on its own request, on ViewContents, or on the zeros that ACE sends with a wield.", ClientFault},
-	{"move-notice", "CHK-12", sim.FieldNotices,
+	{rule.MoveNotice, "CHK-12", sim.FieldNotices,
 		"Each move event gives exactly one notice, with the item's true old owner.",
 		"Notices for unknown items are held back, or the old owner is read after the change.", ClientFault},
-	{"no-stubs", "CHK-13", 0,
+	{rule.NoStubs, "CHK-13", 0,
 		"Only a description makes an object known.",
 		"A move event or a list entry makes an empty object to hang on to.", ClientFault},
-	{"one-request", "CHK-14", sim.FieldRequest,
+	{rule.OneRequest, "CHK-14", sim.FieldRequest,
 		"One inventory request is outstanding at most, and only its answer or a refusal clears it.",
 		"A second request is let through, or any move clears the first.", ClientFault},
-	{"event-order", "CHK-15", 0,
+	{rule.EventOrder, "CHK-15", 0,
 		"Game events take effect in number order, each once.",
 		"Events are handled as they arrive.", ClientFault},
-	{"expiry", "CHK-16", sim.FieldDeadline,
+	{rule.Expiry, "CHK-16", sim.FieldDeadline,
 		"No object outlives its deadline, and DeleteObject never destroys the player.",
 		"A timer is lost, or the player is deleted like any object.", ClientFault},
-	{"request-overlap", "REC-1", sim.FieldRequest,
+	{rule.RequestOverlap, "REC-1", sim.FieldRequest,
 		"A recorded client sends no inventory request while one is unanswered.",
 		"The capture lacks the answer, or that client is laxer than retail.", RecordedFault},
 }
 
 var quietRules = []Rule{
-	{"matches-server", "CHK-17", 0,
+	{rule.MatchesServer, "CHK-17", 0,
 		"Once all is quiet, the client has what the server has.",
 		"A message that came early was thrown away, or a stale one was applied.", ClientFault},
-	{"lists-agree", "CHK-18", sim.FieldLists | sim.FieldContainer,
+	{rule.ListsAgree, "CHK-18", sim.FieldLists | sim.FieldContainer,
 		"Once all is quiet, lists hold exactly the known items of their containers.",
 		"An item's description or move was lost, or packs are listed among items.", ClientFault},
-	{"equipment-agrees", "CHK-19", sim.FieldEquipment | sim.FieldWielder | sim.FieldLocation,
+	{rule.EquipmentAgrees, "CHK-19", sim.FieldEquipment | sim.FieldWielder | sim.FieldLocation,
 		"Once all is quiet, the equipment is exactly what the player wields, and every item fits its slot.",
 		"An entry is stale, or the server accepted a wield that it should refuse.", ClientFault},
-	{"items-in-place", "CHK-20", triple | sim.FieldParent | sim.FieldCell,
+	{rule.ItemsInPlace, "CHK-20", triple | sim.FieldParent | sim.FieldCell,
 		"Once all is quiet, hand items hang on the player and packed items are nowhere.",
 		"A ParentEvent or PickupEvent that came before its object was thrown away.", ClientFault},
-	{"nothing-pending", "CHK-21", sim.FieldRequest,
+	{rule.NothingPending, "CHK-21", sim.FieldRequest,
 		"Once all is quiet, no request, game event or message is still waiting.",
 		"A refusal that names another guid does not clear the request, or the log lacks a message.", ClientFault},
-	{"stack-totals", "CHK-22", triple | sim.FieldStack,
+	{rule.StackTotals, "CHK-22", triple | sim.FieldStack,
 		"Once all is quiet, the player has as many of each kind of item as the server says.",
 		"A split or merge is applied both when it is asked for and when it is answered.", ClientFault},
-	{"combat-ready", "CHK-23", sim.FieldSent,
+	{rule.CombatReady, "CHK-23", sim.FieldSent,
 		"Once all is quiet, combat mode and ammunition follow from the equipment, and a double click wields a weapon.",
 		"The equipment is stale, or an unwielded weapon has kept its wielder.", ClientFault},
-	{"expected-state", "LOG-3", 0,
+	{rule.ExpectedState, "LOG-3", 0,
 		"An object is as the log's expect record says.",
 		"A bug that was once mended is back, or the expectation is out of date.", ClientFault},
-	{"order-independent", "REC-4", 0,
+	{rule.OrderIndependent, "REC-4", 0,
 		"A legal reordering ends in the same state as the log's own order.",
 		"Messages that come before their object are thrown away.", ClientFault},
-	{"differs-from-core", "LOG-4", 0,
+	{rule.DiffersFromCore, "LOG-4", 0,
 		"On a legal log another client holds what the core holds, give or take what retail leaves open.",
 		"A message is ignored, or applied though it is early or stale.", ClientFault},
-	{"list-order", "LOG-5", sim.FieldLists,
+	{rule.ListOrder, "LOG-5", sim.FieldLists,
 		"Lists and equipment end up in the order that the server's messages give them.",
 		"An item is appended where its slot was named, or the order is that of a hash table.", ClientFault},
-	{"next-login", "LOG-6", triple,
+	{rule.NextLogin, "LOG-6", triple,
 		"A character's next login lists the inventory with which the client ended its last session.",
 		"A message was lost or overtaken, or the character was played elsewhere in between.", ClientFault},
-	{"race", "ORD-6", 0,
+	{rule.Race, "ORD-6", 0,
 		"Under this order even the retail client ends in another state.",
 		"The server sends two messages whose order matters and that nothing keeps in order.", ServerFault},
-	{"damaged-log", "LOG-1", 0,
+	{rule.DamagedLog, "LOG-1", 0,
 		"Every record of a log can be read and decoded.",
 		"The recorder was killed, the file was cut, or a message has a layout of its own.", NoFault},
-	{"client-failed", "LOG-2", 0,
+	{rule.ClientFailed, "LOG-2", 0,
 		"A client answers every step.",
 		"It panicked, exited, hung or answered with an error.", ClientFault},
+}
+
+var recordedRules = func() []Rule {
+	rules := make([]Rule, len(recorded.OutRules))
+	for i, r := range recorded.OutRules {
+		rules[i] = Rule{Name: r.Name, ID: fmt.Sprintf("OUT-%d", i+1), Meaning: r.Meaning, Cause: r.Cause, Fault: RecordedFault}
+	}
+	return rules
+}()
+
+var senderRules = []Rule{
+	{rule.WieldLocation, "SND-1", 0,
+		"The server has the player wield an item in one of its valid locations only.",
+		"It takes the location of a wield request on trust.", ServerFault},
+	{rule.WielderWithoutLocation, "SND-2", 0,
+		"An item that the player wields has a location.",
+		"The item was saved with its wielder but without its location.", ServerFault},
+	{rule.FreshPropertyStale, "SND-3", 0,
+		"A property update that nothing delayed has a stamp that the client accepts.",
+		"One 8-bit counter serves a whole kind of message, and not one property.", ServerFault},
+	{rule.RemovedThenRefused, "SND-4", 0,
+		"A merge that the server refuses leaves the stack with the player.",
+		"The server removes the source before it knows that the merge will work.", ServerFault},
 }

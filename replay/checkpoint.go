@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/snapshot"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay/internal/acr"
@@ -38,6 +39,11 @@ type checkpoint struct {
 
 var checkpointCodec = sync.OnceValues(snapshot.New[checkpoint])
 
+// unwatched is the core at its full speed, with no reports.
+type unwatched struct{ *sim.Core }
+
+func (u unwatched) Run(steps []sim.Step, _ func(*sim.Report)) error { return u.Drive(steps, nil) }
+
 // writeCheckpoints replays a long log, of so many records and so long, and adds checkpoints to its file.
 func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration) error {
 	if records <= checkpointRecords && length <= checkpointLength {
@@ -51,9 +57,10 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 	if err != nil {
 		return err
 	}
-	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
-	r := newRun(core)
-	if r.begin(l, Options{}, span{unchecked: true}, begin); l.startsUnmarked() {
+	core := drive.CorrectCore()
+	r := newRun(unwatched{core})
+	r.begin(l, Options{}, span{unchecked: true}, begin)
+	if l.startsUnmarked() {
 		r.cutter.Unmarked()
 	}
 
@@ -78,10 +85,12 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 		}
 		due := since >= records/checkpointsWanted
 		resumable, end := r.takeResumable(rec), r.cutter.End()
-		if since++; !resumable || !due && end-taken < length/checkpointsWanted {
+		since++
+		if !resumable || !due && end-taken < length/checkpointsWanted {
 			return nil
 		}
-		if r.flush(); r.err != nil {
+		r.flush()
+		if r.err != nil {
 			return errStop // past the core's limits there is nothing more to cache
 		}
 		err := write(end)
@@ -126,9 +135,9 @@ func isGameEvent(r *Record) bool {
 // resume plays a log up to a time from the last checkpoint before it. It gives
 // false if the file has none that this client can use.
 func (r *run) resume(l *Log, at time.Duration) bool {
-	core, isCore := r.client.(*sim.Core)
+	core, saves := r.client.(sim.Saver)
 	codec, err := checkpointCodec()
-	if !isCore || err != nil || l.file == nil || l.file.seekable == nil {
+	if !r.hello.Reference || !saves || err != nil || l.file == nil || l.file.seekable == nil {
 		return false
 	}
 	file := l.file.seekable
@@ -137,8 +146,11 @@ func (r *run) resume(l *Log, at time.Duration) bool {
 		c.revision != coreRevision || c.player != l.Header.Player || c.end > at || core.Restore(c.core) != nil {
 		return false
 	}
-	r.progress, r.steps = progress{span: span{unchecked: true, stop: true, until: at}, requested: c.requested, playing: c.playing, steered: c.steered}, r.steps[:0]
-	if r.cutter.Reset(r, c.end); c.unmarked {
+	r.restart(Options{}, span{unchecked: true, stop: true, until: at})
+	r.requested, r.playing, r.steered = c.requested, c.playing, c.steered
+	r.unseen = true // the restored state is yet to be reported
+	r.cutter.Reset(r, c.end)
+	if c.unmarked {
 		r.cutter.Unmarked()
 	}
 	whole := true

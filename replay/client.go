@@ -1,29 +1,17 @@
 package replay
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/process/child"
-	"github.com/acreplay/acreplay/internal/process/protocol"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/sim"
 )
 
 // ErrProtocol is in the error of a client that does not speak the protocol, or
 // is no pure function of its steps. No verdict on it would mean anything.
-var ErrProtocol = errors.New("the client breaks the protocol")
-
-const (
-	defaultTimeout = 10 * time.Second
-	// answerGoal is the size that requests are cut to keep their answers near.
-	answerGoal = 2 << 20
-	// carefulRuns is for how many runs after a failure steps go one at a time, to tell which one fails.
-	carefulRuns = 40
-)
+var ErrProtocol = drive.ErrProtocol
 
 // ClientOptions tunes StartClient.
 type ClientOptions struct {
@@ -44,214 +32,12 @@ type Process interface {
 // StartClient runs a program and greets it. argv is its name and arguments;
 // no shell reads them. The result is also a sim.Saver if its hello says so.
 func StartClient(argv []string, o ClientOptions) (Process, error) {
-	p, err := startProcess(argv, o)
+	p, err := process.Start(argv, process.Options(o))
 	switch {
 	case err != nil:
 		return nil, err
-	case p.greeting.Saves:
-		return savingProcess{p}, nil
+	case p.Greeting.Saves:
+		return process.Saver{Process: p}, nil
 	}
 	return p, nil
-}
-
-func startProcess(argv []string, o ClientOptions) (*process, error) {
-	if len(argv) == 0 {
-		return nil, errors.New("the client's command is empty")
-	}
-	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	p := &process{argv: argv, options: o, pace: paceOf(argv), states: 64}
-	if err := p.start(); err != nil {
-		return nil, err
-	}
-	p.answers.Reports, p.answers.Unordered = p.greeting.Reports, p.greeting.Unordered
-	return p, nil
-}
-
-// KillClients ends every program that StartClient started, for a process that
-// must exit at once.
-func (tools) KillClients() { child.KillAll() }
-
-// ServeClient is the other end: it answers the protocol's requests on behalf
-// of the core, until they end. With plain it offers no input, capability or
-// optional report, as a first adapter would.
-func (tools) ServeClient(core *sim.Core, plain bool, requests io.Reader, answers io.Writer) error {
-	greeting := protocol.Greeting{Hello: core.Hello(), Saves: true}
-	if plain {
-		greeting = protocol.Greeting{Hello: sim.Hello{Name: greeting.Name, Reports: protocol.Plain}}
-	}
-	return protocol.Serve(core, greeting, requests, answers)
-}
-
-type process struct {
-	argv     []string
-	options  ClientOptions
-	greeting protocol.Greeting
-	// child is nil after a failure, until the next run.
-	child   *child.Process
-	answers protocol.Answers
-	request []byte
-	// states is how many states the next request may ask for.
-	states int
-	// careful counts down the runs that go step by step.
-	careful int
-	// answered says that it has once answered a run request, and so does flush.
-	answered bool
-	// leftover is what a state showed right after a reset, if anything.
-	leftover string
-	pace     *pace
-}
-
-func (p *process) Hello() sim.Hello { return p.greeting.Hello }
-
-func (p *process) Close() error {
-	if p.child != nil {
-		p.child.Stop(true)
-		p.child = nil
-	}
-	return nil
-}
-
-// start runs and greets the program, unless it is running.
-func (p *process) start() (err error) {
-	if p.child != nil {
-		return nil
-	}
-	p.leftover = ""
-	if p.child, err = child.Start(p.argv); err != nil {
-		return cannotStart(p.argv[0], err)
-	}
-	line, err := p.child.Ask([]byte(protocol.HelloRequest), p.options.Timeout, protocol.MaxLine)
-	if err == nil {
-		if p.greeting, err = protocol.ParseGreeting(line); err != nil {
-			err = badAnswer(line, err)
-		} else {
-			err = p.hasRead()
-		}
-	}
-	if err != nil {
-		_, text := p.diagnose(err)
-		return fmt.Errorf("%w: %s did not answer hello: %s", ErrProtocol, p.argv[0], text)
-	}
-	return nil
-}
-
-// Run cuts the steps into requests. After a failure the next steps must begin with a reset.
-func (p *process) Run(steps []sim.Step, report func(*sim.Report)) error {
-	if err := p.start(); err != nil {
-		return err
-	}
-	resets := len(steps) > 0 && steps[0].Kind == sim.StepReset
-	if p.answers.Begin(resets); resets && p.careful > 0 {
-		p.careful--
-	}
-	for from := 0; from < len(steps); {
-		to, states := p.cut(steps, from)
-		p.request = protocol.AppendRun(p.request[:0], steps[from:to], p.greeting.ChangesOnly)
-		size, err := p.send(steps, from, to, report)
-		if err != nil {
-			return err
-		}
-		from, p.states = to, max(1, min(4*p.states, states*answerGoal/size, batchSteps))
-	}
-	return nil
-}
-
-// send asks p.request, which spells steps[from:to], and returns the size of the answer.
-func (p *process) send(steps []sim.Step, from, to int, report func(*sim.Report)) (int, error) {
-	line, err := p.ask(p.request)
-	if err == nil {
-		if err = p.answers.Read(line, steps, from, to, p.vet(steps, report)); err != nil {
-			err = badAnswer(line, err)
-		}
-		p.answered = true
-	}
-	if err == nil {
-		err = p.hasRead()
-	}
-	if err == nil && p.leftover != "" {
-		err = fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover)
-	}
-	if err != nil {
-		return 0, p.fail(err, steps[from:to])
-	}
-	return len(line), nil
-}
-
-// cut returns the end of the request that starts at from, and the states that it asks for.
-func (p *process) cut(steps []sim.Step, from int) (to, states int) {
-	for to = from; to < len(steps) && states < p.states && (p.options.Batch == 0 || to-from < p.options.Batch); to++ {
-		if steps[to].Kind == sim.StepState {
-			states++
-		} else if p.careful > 0 && to > from && (isEvent(&steps[to]) || isEvent(&steps[from])) {
-			break
-		}
-	}
-	return to, max(states, 1)
-}
-
-// isEvent reports whether a step is more than the passing of time.
-func isEvent(s *sim.Step) bool { return s.Message != nil || s.Input != nil }
-
-func (p *process) ask(request []byte) ([]byte, error) {
-	began := time.Now()
-	line, err := p.child.Ask(request, p.pace.patience(len(request), p.options.Timeout), protocol.MaxLine)
-	if err == nil {
-		p.pace.answered(len(request), time.Since(began))
-	}
-	return line, err
-}
-
-func (p *process) hasRead() error {
-	if !p.child.HasRead(p.options.Timeout) {
-		return errors.New("it answered before it had read the whole request: read up to the newline, however long the line, and answer once")
-	}
-	return nil
-}
-
-// savingProcess is a process whose hello offers save and restore.
-type savingProcess struct{ *process }
-
-type savedJSON struct {
-	Op    string          `json:"op,omitempty"`
-	Saved json.RawMessage `json:"saved,omitempty"`
-	Error *string         `json:"error,omitempty"`
-}
-
-// Save returns nil if the client fails; restoring that fails in turn.
-func (p savingProcess) Save() []byte {
-	answer, _ := p.exchange(savedJSON{Op: "save"})
-	return answer.Saved
-}
-
-func (p savingProcess) Restore(saved []byte) error {
-	if saved == nil {
-		return fmt.Errorf(`%w: %s did not answer a save request with "saved"`, ErrProtocol, p.argv[0])
-	}
-	p.answers.Begin(true)
-	_, err := p.exchange(savedJSON{Op: "restore", Saved: saved})
-	return err
-}
-
-func (p *process) exchange(request savedJSON) (answer savedJSON, err error) {
-	text, err := json.Marshal(request)
-	if err == nil {
-		err = p.start()
-	}
-	if err != nil {
-		return answer, err
-	}
-	line, err := p.ask(append(text, '\n'))
-	if err == nil {
-		if err = json.Unmarshal(line, &answer); err != nil {
-			err = badAnswer(line, err)
-		} else if answer.Error != nil {
-			err = &protocol.RefusalError{Text: *answer.Error}
-		} else {
-			err = p.hasRead()
-		}
-	}
-	if err != nil {
-		return savedJSON{}, p.fail(err, nil)
-	}
-	return answer, nil
 }

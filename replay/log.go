@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 
@@ -109,7 +110,7 @@ func (l *Log) Records() ([]Record, []Problem, error) {
 // logFile is a log that is decoded anew on each scan.
 type logFile struct {
 	format string
-	source source
+	source source.Source
 	// seekable is the file, if it is a binary log that nothing wraps.
 	seekable *io.SectionReader
 	read     func(io.Reader, *scan) error
@@ -117,17 +118,17 @@ type logFile struct {
 }
 
 func (f *logFile) scan(s *scan) error {
-	in, err := f.source.open()
+	in, err := f.source.Open()
 	if err != nil {
 		return err
 	}
 	err = f.read(in, s)
 	switch {
-	case in.damage == nil || s.stopped:
+	case in.Damage == nil || s.stopped:
 	case err != nil:
-		return fmt.Errorf("%w (%w)", err, in.damage)
+		return fmt.Errorf("%w (%w)", err, in.Damage)
 	default:
-		s.note(true, "%v: what follows %s s is lost, and what precedes it is not verified", in.damage, textlog.Seconds(s.time))
+		s.note(true, "%v: what follows %s s is lost, and what precedes it is not verified", in.Damage, textlog.Seconds(s.time))
 	}
 	return err
 }
@@ -201,12 +202,4 @@ func (s *scan) sumUp(kind tally, what string) {
 		p.Text = fmt.Sprintf("%d more %s, from %s s on", more, what, textlog.Seconds(p.Time))
 	}
 	s.problems = append(s.problems, p)
-}
-
-// countOf spells a number of things whose plural takes an s.
-func countOf(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/replay/internal/source"
 )
 
 const smallTextLog = `{"acreplay": 1, "title": "Übung"}
@@ -45,7 +46,7 @@ func recordsOf(t testing.TB, l *Log) []Record {
 }
 
 func TestALogIsReadAgainAndConcurrently(t *testing.T) {
-	padding := strings.Repeat(strings.Repeat(" ", 1023)+"\n", maxHeldBytes/1024)
+	padding := strings.Repeat(strings.Repeat(" ", 1023)+"\n", source.MaxHeldBytes/1024)
 	l := mustOpen(t, tempLog(t, "large.jsonl", []byte(smallTextLog+padding)), OpenOptions{})
 	var readers sync.WaitGroup
 	for range 4 {

@@ -1,25 +1,14 @@
 package replay
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"sync"
 
 	"github.com/acreplay/acreplay/replay/internal/acr"
 	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
-
-// maxHeldBytes is the size up to which a file is read at once and closed, so
-// that a corpus of small logs holds no file open.
-const maxHeldBytes = 4 << 20
-
-// maxSpooledBytes bounds the copy of a pipe, so that an endless one fills no disk.
-const maxSpooledBytes int64 = 2 << 30
 
 // OpenOptions chooses the traffic to take from a capture. Other logs ignore it.
 type OpenOptions struct {
@@ -46,7 +35,7 @@ func Open(path string, o OpenOptions) (*Log, error) {
 	if path == "-" {
 		name = "standard input"
 	}
-	data, release, err := openBytes(path)
+	data, release, err := source.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -63,84 +52,12 @@ func Open(path string, o OpenOptions) (*Log, error) {
 
 // Parse is Open for a file's contents, with the default options. It keeps data.
 func Parse(name string, data []byte) (*Log, error) {
-	return openLog(name, inMemory(data), OpenOptions{})
-}
-
-func inMemory(data []byte) *io.SectionReader {
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-}
-
-// openBytes returns a file's bytes in a form that can be read again, and a
-// function that releases them if there is a need.
-func openBytes(path string) (data *io.SectionReader, release func() error, err error) {
-	if path == "-" {
-		return spool(os.Stdin)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, nil, withoutPath(err)
-	}
-	info, err := f.Stat()
-	if err == nil && info.Mode().IsRegular() && info.Size() > maxHeldBytes {
-		return io.NewSectionReader(f, 0, info.Size()), sync.OnceValue(f.Close), nil
-	}
-	defer func() { _ = f.Close() }()
-	switch {
-	case err != nil:
-		return nil, nil, withoutPath(err)
-	case info.IsDir():
-		return nil, nil, errors.New("is a directory: name a log in it")
-	}
-	return spool(f)
-}
-
-// spool reads a stream to its end, into memory or else a temporary file.
-func spool(src io.Reader) (data *io.SectionReader, release func() error, err error) {
-	head, err := io.ReadAll(io.LimitReader(src, maxHeldBytes+1))
-	if err != nil {
-		return nil, nil, withoutPath(err)
-	}
-	if len(head) <= maxHeldBytes {
-		return inMemory(head), nil, nil
-	}
-	// An endless stream of something else must not fill the disk.
-	if !mayBeLog(head[:headBytes]) && findPacketHeading(bytes.NewReader(head)) == nil {
-		return nil, nil, notALog(head[:headBytes])
-	}
-	temp, err := os.CreateTemp("", "acreplay-*")
-	if err != nil {
-		return nil, nil, fmt.Errorf("keep a copy to read again: %w", err)
-	}
-	// A capture can hold a password. Where an open file can lose its name, not
-	// even a killed process leaves the copy behind.
-	unlinked := os.Remove(temp.Name()) == nil
-	release = sync.OnceValue(func() error {
-		if unlinked {
-			return temp.Close()
-		}
-		return errors.Join(temp.Close(), os.Remove(temp.Name()))
-	})
-	size, err := io.Copy(temp, io.LimitReader(io.MultiReader(bytes.NewReader(head), src), maxSpooledBytes+1))
-	if size > maxSpooledBytes {
-		err = fmt.Errorf("a pipe exceeds the limit of %d GiB: save it and name the file", maxSpooledBytes>>30)
-	}
-	if err != nil {
-		_ = release()
-		return nil, nil, fmt.Errorf("keep a copy to read again: %w", err)
-	}
-	return io.NewSectionReader(temp, 0, size), release, nil
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
+	return openLog(name, source.InMemory(data), OpenOptions{})
 }
 
 func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
 	l := &Log{Name: name}
-	src, head, err := unwrapFile(data)
+	src, head, err := source.Unwrap(data)
 	if err == nil {
 		l.file = &logFile{source: src}
 		err = l.identify(head, o)
@@ -163,7 +80,7 @@ func (l *Log) identify(head []byte, o OpenOptions) error {
 		l.Header.Unredacted = o.AllMessages
 		return f.openCapture(format, o)
 	}
-	in, err := f.source.open()
+	in, err := f.source.Open()
 	if err != nil {
 		return err
 	}
@@ -174,14 +91,14 @@ func (l *Log) identify(head []byte, o OpenOptions) error {
 			return err
 		}
 		l.Header, f.format, f.read = r.Header, "acr", readBinaryLog
-	case isTextLog(head):
+	case source.IsTextLog(head):
 		r, err := textlog.NewReader(in)
 		if err != nil {
 			return err
 		}
 		l.Header, f.format, f.read = r.Header, "text log", readTextLog
 	default:
-		return notALog(head)
+		return source.NotALog(head)
 	}
 	return nil
 }

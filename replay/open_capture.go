@@ -5,9 +5,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 
@@ -47,14 +48,14 @@ func (f *logFile) openCapture(format capture.Format, o OpenOptions) error {
 	return nil
 }
 
-func (c *captureReader) survey(s source) (capture.Overview, error) {
-	in, err := s.open()
+func (c *captureReader) survey(s source.Source) (capture.Overview, error) {
+	in, err := s.Open()
 	if err != nil {
 		return capture.Overview{}, err
 	}
 	view, err := capture.Survey(in, c.format, c.options)
-	if in.damage != nil {
-		view.Warnings = append([]string{in.damage.Error()}, view.Warnings...)
+	if in.Damage != nil {
+		view.Warnings = append([]string{in.Damage.Error()}, view.Warnings...)
 	}
 	return view, err
 }
@@ -65,15 +66,15 @@ func (c *captureReader) noTraffic(view capture.Overview) error {
 	case view.Frames == 0:
 		why = "it holds no packets"
 	case view.Datagrams == 0:
-		why = fmt.Sprintf("it holds %s, but no UDP", countOf(view.Frames, "packet"))
+		why = fmt.Sprintf("it holds %s, but no UDP", words.Count(view.Frames, "packet"))
 	case len(view.SuggestedPorts) > 0:
 		why = "some packets look like the game's on another port; try " + portFlags(view.SuggestedPorts)
 	case view.Packets > 0:
-		why = fmt.Sprintf("it holds %s on the game's ports, but no whole message", countOf(view.Packets, "packet"))
+		why = fmt.Sprintf("it holds %s on the game's ports, but no whole message", words.Count(view.Packets, "packet"))
 	case len(c.options.Ports) > 0:
-		why = fmt.Sprintf("it holds %s, but none for %s", countOf(view.Datagrams, "UDP datagram"), portFlags(c.options.Ports))
+		why = fmt.Sprintf("it holds %s, but none for %s", words.Count(view.Datagrams, "UDP datagram"), portFlags(c.options.Ports))
 	default:
-		why = fmt.Sprintf("it holds %s, but none on the usual ports; name the server's with --port", countOf(view.Datagrams, "UDP datagram"))
+		why = fmt.Sprintf("it holds %s, but none on the usual ports; name the server's with --port", words.Count(view.Datagrams, "UDP datagram"))
 	}
 	if len(view.Warnings) > 0 {
 		why += " (" + view.Warnings[0] + ")"
@@ -103,7 +104,7 @@ func listClients(clients []capture.Client) string {
 			lines[i] += fmt.Sprintf(", session %d", c.Session)
 		}
 	}
-	return "\n  " + listSome(lines, "\n  ")
+	return "\n  " + words.Some(lines, "\n  ")
 }
 
 func (c *captureReader) read(in io.Reader, s *scan) error {
@@ -112,7 +113,7 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 	}
 	var r Record
 	summary, err := capture.Read(in, c.format, c.options, func(m capture.Message) error {
-		r = Record{Time: m.Time, Kind: RecordIn, Repeat: m.Repeat, Emission: record.Emission(m.Key)}
+		r = Record{Time: m.Time, Kind: RecordIn, Repeat: m.Repeat, Emission: m.Key}
 		dir := wire.In
 		if m.Outbound {
 			r.Kind, dir = RecordOut, wire.Out
@@ -131,7 +132,7 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 		s.note(true, "%s", warning)
 	}
 	if summary.Unfinished > 0 {
-		s.note(false, "%s left unfinished, as is usual at the edges of a capture", countOf(summary.Unfinished, "message"))
+		s.note(false, "%s left unfinished, as is usual at the edges of a capture", words.Count(summary.Unfinished, "message"))
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/replay/internal/source"
 )
 
 // udpDatagram is one packet of a capture, without its wrapping.
@@ -206,7 +207,7 @@ func TestAnACELogMayStartWithOtherMatters(t *testing.T) {
 	entries := shareddata.Read(t, "captures/formats/ace-packet-log.txt")
 	line := []byte("2025-12-25 20:00:00,000 [1] INFO (Server) loading the world\n")
 	read := func(data []byte) []string {
-		spooled, release, err := spool(bytes.NewReader(data))
+		spooled, release, err := source.Spool(bytes.NewReader(data))
 		require.NoError(t, err)
 		if release != nil {
 			defer func() { require.NoError(t, release()) }()
@@ -215,13 +216,13 @@ func TestAnACELogMayStartWithOtherMatters(t *testing.T) {
 		require.NoError(t, err)
 		return timedMessages(t, l)
 	}
-	want, late := read(entries), append(bytes.Repeat(line, 3*headBytes/len(line)), entries...)
+	want, late := read(entries), append(bytes.Repeat(line, 3*source.HeadBytes/len(line)), entries...)
 	require.NotEmpty(t, want)
 	assert.Equal(t, want, read(late))
 	assert.Equal(t, want, read(gzipped(t, late)))
 	assert.Equal(t, want, read(zipped(t, map[string][]byte{"ace.log": late, "readme.txt": line})))
-	assert.Equal(t, want, read(append(late, bytes.Repeat(line, maxHeldBytes/len(line))...)), "a long pipe")
+	assert.Equal(t, want, read(append(late, bytes.Repeat(line, source.MaxHeldBytes/len(line))...)), "a long pipe")
 
-	_, err := Parse("ace.log", bytes.Repeat(line, 3*headBytes/len(line)))
+	_, err := Parse("ace.log", bytes.Repeat(line, 3*source.HeadBytes/len(line)))
 	assert.ErrorContains(t, err, "not a log but plain text")
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/replay/internal/source"
 )
 
 func gzipped(t *testing.T, data []byte) []byte {
@@ -108,7 +109,7 @@ func TestStandardInputIsSpooled(t *testing.T) {
 	os.Stdin = r
 	t.Cleanup(func() { os.Stdin = stdin })
 	go func() {
-		_, _ = w.WriteString(smallTextLog + strings.Repeat("\n", maxHeldBytes) + `{"frame": true}`)
+		_, _ = w.WriteString(smallTextLog + strings.Repeat("\n", source.MaxHeldBytes) + `{"frame": true}`)
 		_ = w.Close()
 	}()
 	l := mustOpen(t, "-", OpenOptions{})

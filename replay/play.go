@@ -16,6 +16,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -81,17 +84,16 @@ func StateAt(log *Log, client sim.Client, at time.Duration, o Options) (*sim.Sta
 	if err != nil {
 		return nil, err
 	}
-	core, isCore := client.(*sim.Core)
-	unchecked := isCore && o.Watch == nil
+	unchecked := o.Watch == nil
 	if !unchecked || o.Player != 0 || !p.run.resume(log, at) {
 		if err := p.run.play(log, o, span{stop: true, until: at, unchecked: unchecked}); err != nil {
 			return nil, err
 		}
 	}
 	if unchecked {
-		return core.State(), nil
+		return p.run.fold.State(), nil
 	}
-	return p.run.checker.State(), nil
+	return p.run.judge.Mirror().State(), nil
 }
 
 // Player plays one log after another on one client, and keeps its buffers
@@ -122,10 +124,10 @@ func (p *Player) Play(log *Log, o Options) (*Result, error) {
 	}
 	// A second replay tells which of many steps was at fault.
 	times := faultTimes(result.Findings)
-	if failure := asFailure(p.run.err); failure != nil && failure.vague || o.Watch == nil && p.run.density.thinned && len(times) > 0 {
+	if failure := drive.AsFailure(p.run.err); failure != nil && failure.Vague || o.Watch == nil && p.run.density.thinned && len(times) > 0 {
 		o.Watch = nil // it has seen the log once
 		again, err := p.play(log, o, times)
-		if err != nil || failure == nil || asFailure(p.run.err) != nil {
+		if err != nil || failure == nil || drive.AsFailure(p.run.err) != nil {
 			return again, err
 		}
 	}
@@ -138,7 +140,7 @@ func (p *Player) delivered(log *Log) (*Log, error) {
 		return log, nil
 	}
 	records, problems, err := log.Records()
-	sorted := NewLog(log.Name, log.Header, inPacketOrder(records))
+	sorted := NewLog(log.Name, log.Header, record.InPacketOrder(records))
 	sorted.problems = problems
 	return sorted, err
 }
@@ -148,21 +150,20 @@ func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, erro
 	err := p.run.play(log, o, span{judged: true, dense: dense})
 	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
-	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.checker.Hash())
+	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.judge.Mirror().Hash())
 	if !result.Thinned {
-		result.Drift = p.run.checker.Drift()
+		result.Drift = p.run.judge.Drift()
 	}
 	if o.KeepState {
-		result.State = p.run.checker.State()
+		result.State = p.run.judge.Mirror().State()
 	}
 	if err == nil {
 		err = p.judgeEnd(log, o)
-		p.run.checker.CheckLogins()
 	}
-	findings := p.run.checker.Findings()
-	switch failure := asFailure(err); {
+	findings := p.run.judge.Findings()
+	switch failure := drive.AsFailure(err); {
 	case failure != nil:
-		findings = append(findings, failure.finding())
+		findings = append(findings, failure.Finding(p.run.judge.Now()))
 	case err != nil:
 		return nil, err
 	default:
@@ -170,4 +171,75 @@ func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, erro
 	}
 	result.Findings = invariants.Merge(nil, append(findings, p.run.damage...)...)
 	return result, nil
+}
+
+// faultTimes returns when the client was found at fault.
+func faultTimes(findings []invariants.Finding) []time.Duration {
+	var times []time.Duration
+	for _, f := range findings {
+		if f.Fault == invariants.ClientFault {
+			times = append(times, f.Time)
+		}
+	}
+	return times
+}
+
+// judgeEnd checks the client once the network has been quiet for long enough.
+func (p *Player) judgeEnd(log *Log, o Options) error {
+	r := p.run
+	if !r.playing || log.Header.Order == OrderHostile {
+		return nil
+	}
+	if err := r.goQuiet(); err != nil {
+		return err
+	}
+	excuses := &lazyExcuses{reference: p.core, log: log, player: o.Player, end: r.cutter.End()}
+	end := inside.End{Excuses: excuses, Partial: log.Header.Shrunk, Ask: r.ask}
+	switch {
+	case len(r.truth) > 0:
+	case !r.delayed:
+		end.Excuses = inside.NoExcuses{}
+	default:
+		records, err := log.Joined(o.Player)
+		if err != nil {
+			return err
+		}
+		excuses.baseline = NewLog(log.Name, log.Header, record.Baseline(records))
+		if p.second == nil {
+			p.second = newRun(r.client)
+		}
+		// Both runs end at the same time, so that the same timers have run out (REC-3).
+		if err := p.second.settle(excuses.baseline, excuses.end); err != nil {
+			return err
+		}
+		end.Baseline = p.second.judge.Mirror().State()
+	}
+	r.judge.Finish(end, r.truth)
+	return r.err
+}
+
+// blame lays at the server's door the lasting errors that the correct core has too.
+func (p *Player) blame(log *Log, o Options, findings []invariants.Finding) {
+	var own []invariants.Finding
+	asked := false
+	for i := range findings {
+		f := &findings[i]
+		if f.Fault != invariants.ClientFault || !f.Quiet {
+			continue
+		}
+		if !asked {
+			own, asked = p.core().findings(log, Options{Player: o.Player}), true
+		}
+		if slices.ContainsFunc(own, func(o invariants.Finding) bool { return o.Cause == f.Cause && o.GUID == f.GUID }) {
+			f.Fault = invariants.ServerFault
+		}
+	}
+}
+
+func (p *Player) core() *reference {
+	if p.reference == nil {
+		core := drive.CorrectCore()
+		p.reference = &reference{core, NewPlayer(core)}
+	}
+	return p.reference
 }

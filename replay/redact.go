@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay/internal/redact"
 	"github.com/acreplay/acreplay/sim"
@@ -78,7 +79,7 @@ func (r *redactor) header(h Header) Header {
 
 func (r *redactor) record(rec *Record) {
 	if rec.Message != nil {
-		rec.Message = r.message(wire.Of(directionOf(rec), rec.Message))
+		rec.Message = r.message(record.Message(rec))
 	}
 	switch {
 	case !r.GUIDs:
@@ -112,11 +113,4 @@ func (r *redactor) message(m *wire.Message) *wire.Message {
 		m = r.guids.Apply(m)
 	}
 	return m
-}
-
-func directionOf(r *Record) wire.Direction {
-	if r.Kind == RecordOut {
-		return wire.Out
-	}
-	return wire.In
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
@@ -43,7 +44,7 @@ func (w *pcapWriter) write(r *Record) error {
 		w.attributes = w.attributes || r.ID != 0 || r.Op != 0 || r.Delay != 0 || r.Assumed
 		return w.out.Write(capture.Message{
 			Time: r.Time, Outbound: r.Kind == RecordOut, Data: r.Message.Bytes(),
-			Key: capture.Key(r.Emission), Repeat: r.Repeat,
+			Key: r.Emission, Repeat: r.Repeat,
 		})
 	case RecordInput:
 		w.inputs++
@@ -65,9 +66,9 @@ func (w *pcapWriter) leftOut() []Problem {
 		}
 	}
 	addIf(w.header, "the header")
-	addIf(w.inputs > 0, countOf(w.inputs, "input"))
-	addIf(w.frames > 0, countOf(w.frames, "frame mark"))
-	addIf(w.others > 0, countOf(w.others, "other record"))
+	addIf(w.inputs > 0, words.Count(w.inputs, "input"))
+	addIf(w.frames > 0, words.Count(w.frames, "frame mark"))
+	addIf(w.others > 0, words.Count(w.others, "other record"))
 	addIf(w.attributes, "the messages' id, delay, op and assumed marks")
 	if len(parts) == 0 {
 		return nil

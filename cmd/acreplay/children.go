@@ -7,7 +7,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/process/child"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -66,7 +66,7 @@ var watchSignals = sync.OnceFunc(func() {
 			children.finish = nil
 			children.Unlock()
 			if finish == nil {
-				inside.Open(replay.Tools()).KillClients()
+				child.KillAll()
 				number, _ := received.(syscall.Signal)
 				os.Exit(exitSignalled + int(number))
 			}

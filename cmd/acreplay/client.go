@@ -3,8 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -25,7 +24,7 @@ like, or to drive the core from another language.`,
 			if err != nil {
 				return err
 			}
-			return inside.Open(replay.Tools()).ServeClient(core, plain, cmd.InOrStdin(), cmd.OutOrStdout())
+			return process.Serve(core, plain, cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 	addBugFlag(cmd, &bugs)

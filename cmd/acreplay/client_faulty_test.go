@@ -15,8 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -68,7 +67,7 @@ func serveFaulty(fault string, args []string) {
 	}
 	a := &adapter{fault: fault, in: bufio.NewReader(os.Stdin), out: bufio.NewWriterSize(os.Stdout, 1<<20)}
 	core, _ := sim.New(sim.Config{})
-	_ = inside.Open(replay.Tools()).ServeClient(core, !strings.HasPrefix(fault, "wrong-"), a, a)
+	_ = process.Serve(core, !strings.HasPrefix(fault, "wrong-"), a, a)
 	_ = a.out.Flush()
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -72,7 +72,7 @@ func (c *convertCommand) run(in, out string) error {
 	if c.asJSON {
 		c.out.JSON(map[string]any{"log": out, "from": log.Format(), "bytes": info.Size()})
 	} else {
-		c.out.Linef("%s: %s, from %s (%s)", out, present.Count(info.Size(), "byte"), log.Name, log.Format())
+		c.out.Linef("%s: %s, from %s (%s)", out, words.Count(info.Size(), "byte"), log.Name, log.Format())
 	}
 	return nil
 }

@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -48,9 +48,7 @@ func (c *corpusMinimiseCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if closer, ok := client.(io.Closer); ok {
-		defer func() { _ = closer.Close() }() // its verdict is in by then
-	}
+	defer drive.Close(client)
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	changes, err := c.dir.Minimise(ctx, client, corpus.MinimiseOptions{

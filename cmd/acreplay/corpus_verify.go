@@ -1,10 +1,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"io"
 	"runtime"
-	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +11,9 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/jobs"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -83,32 +85,17 @@ func (c *corpusVerifyCommand) run() error {
 
 // playAll shares the cases among the jobs, and returns their outcomes in order.
 func (c *corpusVerifyCommand) playAll(paths []string) ([]verified, error) {
-	clients := make([]sim.Client, min(c.jobs, len(paths)))
-	for i := range clients {
-		var err error
-		if clients[i], err = c.client.newClient(); err != nil {
-			return nil, err
-		}
-		if closer, ok := clients[i].(io.Closer); ok {
-			defer func() { _ = closer.Close() }() // its verdict is in by then
-		}
+	clients, err := drive.Start(min(c.jobs, len(paths)), c.client.newClient)
+	if err != nil {
+		return nil, err
 	}
-	outcomes, done := make([]verified, len(paths)), make(chan struct{})
-	var taken atomic.Int64
-	for _, client := range clients {
-		go func() {
-			for i := int(taken.Add(1)) - 1; i < len(paths); i = int(taken.Add(1)) - 1 {
-				outcomes[i] = c.play(paths[i], client)
-				done <- struct{}{}
-			}
-		}()
-	}
+	defer drive.Close(clients...)
+	outcomes := make([]verified, len(paths))
 	line, started := progress.New(c.stderr), time.Now()
 	defer line.Clear()
-	for i := range paths {
-		<-done
-		line.Update(time.Since(started), fmt.Sprintf("%d of %s", i+1, present.Count(len(paths), "case")))
-	}
+	jobs.Run(context.Background(), clients, len(paths), func(client sim.Client, i int) { outcomes[i] = c.play(paths[i], client) }, func(done int) {
+		line.Update(time.Since(started), fmt.Sprintf("%d of %s", done, words.Count(len(paths), "case")))
+	})
 	return outcomes, nil
 }
 

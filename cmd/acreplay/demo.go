@@ -12,6 +12,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -145,7 +146,7 @@ func (c *demoCommand) tell(log *replay.Log, s *demoStory) {
 	c.out.Linef("\n2. Plant %s, a bug that a real client had. The second double click goes wrong:", demoBug)
 	c.tellInputs(s.Faulty.Inputs[max(len(s.Faulty.Inputs)-1, 0):])
 
-	c.out.Linef("\n3. Fuzz: %s, with every rule checked after every message.", present.Count(s.Runs, "run"))
+	c.out.Linef("\n3. Fuzz: %s, with every rule checked after every message.", words.Count(s.Runs, "run"))
 	c.tellWrapped(c.names.Replace(s.Finding.String()))
 
 	c.out.Linef("\n4. Shrink: %d of the %d messages are enough.", s.Finding.Messages, s.Clean.Messages)

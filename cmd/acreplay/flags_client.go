@@ -11,6 +11,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -87,7 +88,7 @@ func (f *clientFlags) shared() (client sim.Client, err error) {
 // repeatably, since then that is the thing to mend.
 func (f *clientFlags) vouch(findings []invariants.Finding) error {
 	if f.command == "" || f.vouched || !slices.ContainsFunc(findings, func(f invariants.Finding) bool {
-		return f.Fault == invariants.ClientFault && f.Level != invariants.Info && f.Rule != "client-failed"
+		return f.Fault == invariants.ClientFault && f.Level != invariants.Info && f.Rule != rule.ClientFailed
 	}) {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/known"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -54,5 +55,5 @@ func (f *knownFlags) save(a *app) {
 		a.cannot(err)
 		return
 	}
-	a.notef("added %s to %s", present.Count(added, "cause"), f.writePath)
+	a.notef("added %s to %s", words.Count(added, "cause"), f.writePath)
 }

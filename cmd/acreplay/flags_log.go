@@ -2,10 +2,8 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,23 +64,9 @@ func logsIn(arg string) ([]string, error) {
 	if !isDir(arg) {
 		return []string{arg}, nil
 	}
-	extensions := []string{".acr", ".jsonl", ".pcap", ".pcapng", ".cap", ".gz", ".zst", ".zip"}
-	var paths []string
-	err := fs.WalkDir(os.DirFS(arg), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fmt.Errorf("%s: %w", arg, err)
-		}
-		hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if !hidden && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
-			paths = append(paths, filepath.Join(arg, filepath.FromSlash(path)))
-		}
-		return nil
-	})
+	paths, err := corpus.Dir(arg).Paths()
 	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("%s: no file in this directory ends in %s", arg, strings.Join(extensions, ", "))
+		err = fmt.Errorf("%s: no file in this directory ends in .acr, .jsonl, .pcap, .pcapng, .cap, .gz, .zst, .zip", arg)
 	}
 	return paths, err
 }

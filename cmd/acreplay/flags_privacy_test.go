@@ -16,8 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -40,7 +39,7 @@ func init() {
 			}
 		}()
 		core, _ := sim.New(sim.Config{})
-		_ = inside.Open(replay.Tools()).ServeClient(core, true, requests, os.Stdout)
+		_ = process.Serve(core, true, requests, os.Stdout)
 		os.Exit(0)
 	}
 }

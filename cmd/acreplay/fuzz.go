@@ -12,6 +12,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -114,7 +115,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	config.Found = func(found *fuzz.Case) { _, _ = c.save(found) }
 	line := progress.New(c.stderr)
 	config.Progress = func(p fuzz.Progress) {
-		line.Update(p.Elapsed, present.Count(p.Runs, "run")+", "+present.Count(p.Messages, "message")+", "+present.Count(p.Cases, "case"))
+		line.Update(p.Elapsed, words.Count(p.Runs, "run")+", "+words.Count(p.Messages, "message")+", "+words.Count(p.Cases, "case"))
 	}
 
 	ctx, stop := interruptible(cmd.Context())
@@ -130,29 +131,28 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 
 // conclude saves and prints what a search found.
 func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, interrupted bool) {
-	cases := c.saveAll(result.Cases)
-	summary := &present.Search{
-		Runs: result.Runs, Messages: result.Messages, Seconds: result.Elapsed.Seconds(), Seed: c.seed,
-		Logs: len(config.Logs), Interrupted: interrupted, Coverage: present.Cover(result.Client, true),
-		Findings: searchFindings(cases, result.Others, &c.known, &c.client, &c.report),
+	for _, found := range result.Cases {
+		var err error
+		if found.Finding.Log, err = c.save(found); err != nil {
+			c.cannot(err)
+		}
 	}
-	if len(config.Logs) == 0 {
-		summary.Unreached = append([]string{}, result.Unreached...)
-	}
+	summary := present.NewSearch(result, c.seed, len(config.Logs), present.Cover(result.Client, true))
+	summary.Interrupted, summary.Findings = interrupted, searchFindings(result, &c.known, &c.client, &c.report)
 	if config.Runs > 0 && c.runs == 0 && config.Time > 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
 		c.notef("stopped after %v; --runs %d repeats this search", config.Time, result.Runs)
 	}
 	if c.shard.given() {
-		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, cases, result.Others), interrupted)
+		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, result), interrupted)
 	}
 	c.judge(summary.Findings)
 	c.known.save(c.app)
-	c.junit.save(c.app, "fuzz", junitSearch(namedSearch(summary, cases)))
-	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", present.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
+	c.junit.save(c.app, "fuzz", junitSearch(namedSearch(summary, result.Cases)))
+	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
 	if c.asJSON {
 		c.out.JSON(summary)
 	} else {
-		c.out.Search(namedSearch(summary, cases))
+		c.out.Search(namedSearch(summary, result.Cases))
 	}
 }
 
@@ -226,17 +226,4 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 
 func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
 	return saveCase(c.app, &c.privacy, c.dir, found.Finding.Cause, found.Log)
-}
-
-// saveAll saves the cases, and returns them with their paths in their findings.
-func (c *fuzzCommand) saveAll(found []*fuzz.Case) []fuzz.Case {
-	cases := make([]fuzz.Case, len(found))
-	for i := range found {
-		var err error
-		cases[i] = *found[i]
-		if cases[i].Finding.Log, err = c.save(found[i]); err != nil {
-			c.cannot(err)
-		}
-	}
-	return cases
 }

@@ -32,14 +32,15 @@ func searchInput(a *app, privacy *privacyFlags, log *replay.Log) (*replay.Log, e
 }
 
 // searchFindings returns the findings of saved cases and then the others, and puts the cases on the page.
-func searchFindings(cases []fuzz.Case, others []invariants.Finding, known *knownFlags, client *clientFlags, page *reportFlag) present.Findings {
+func searchFindings(result *fuzz.Result, known *knownFlags, client *clientFlags, page *reportFlag) present.Findings {
 	var all []invariants.Finding
-	for _, found := range cases {
+	for _, found := range result.Cases {
+		shown := found.Finding
+		shown.Log = "" // a path may hold a user's name
+		page.add(shown.Cause, found.Log, shown)
 		all = append(all, found.Finding)
-		found.Finding.Log = "" // a path may hold a user's name
-		page.add(found.Finding.Cause, found.Log, found.Finding)
 	}
-	marked := known.mark(invariants.Merge(all, others...))
+	marked := known.mark(invariants.Merge(all, result.Others...))
 	for i, f := range marked {
 		if f.Log != "" {
 			marked[i].Reproduce = client.replayCommand(f.Log)
@@ -49,11 +50,11 @@ func searchFindings(cases []fuzz.Case, others []invariants.Finding, known *known
 }
 
 // namedSearch returns a summary for people, in which objects have the names that their cases give them.
-func namedSearch(summary *present.Search, cases []fuzz.Case) *present.Search {
+func namedSearch(summary *present.Search, cases []*fuzz.Case) *present.Search {
 	named := *summary
 	named.Findings = slices.Clone(summary.Findings)
 	for i, f := range named.Findings {
-		if at := slices.IndexFunc(cases, func(c fuzz.Case) bool { return f.Log != "" && c.Finding.Log == f.Log }); at >= 0 {
+		if at := slices.IndexFunc(cases, func(c *fuzz.Case) bool { return f.Log != "" && c.Finding.Log == f.Log }); at >= 0 {
 			index, _ := names.Read(cases[at].Log) // a case has been read whole before
 			named.Findings[i].Message = index.Annotate(f.Message)
 		}

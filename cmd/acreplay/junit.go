@@ -64,10 +64,14 @@ func junitReplays(results ...*present.Replay) []junit.Case {
 	return cases
 }
 
-// junitSearch makes one test of the search, and one of each cause of an error.
 func junitSearch(s *present.Search) []junit.Case {
-	cases := []junit.Case{{Name: "search", Output: printed(func(p *present.Printer) { p.Search(s) })}}
-	for _, f := range s.Findings {
+	return junitErrors(printed(func(p *present.Printer) { p.Search(s) }), s.Findings)
+}
+
+// junitErrors makes one test of a search, and one of each cause of an error.
+func junitErrors(output string, findings present.Findings) []junit.Case {
+	cases := []junit.Case{{Name: "search", Output: output}}
+	for _, f := range findings {
 		if f.Level == invariants.Error {
 			cases = append(cases, junitCase(f.Cause, present.Findings{f}))
 		}

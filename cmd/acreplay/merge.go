@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +14,9 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -36,6 +37,8 @@ type merged struct {
 	json     any
 	print    func(*present.Printer)
 	tests    []junit.Case
+	// others holds the findings that have no log.
+	others []invariants.Finding
 }
 
 func newMerge(a *app) *cobra.Command {
@@ -88,7 +91,7 @@ func (c *mergeCommand) run(args []string) error {
 	if err := atomicfile.WriteFile(filepath.Join(c.dir, "summary.json"), []byte(summary+"\n")); err != nil {
 		return err
 	}
-	c.saveReport(campaign)
+	c.saveReport(campaign, m.others)
 	whole := junit.Case{Name: "shards"}
 	if problems := shards.Problems(); len(problems) > 0 {
 		whole.Error = &junit.Problem{Message: strings.Join(problems, "\n")}
@@ -103,14 +106,15 @@ func (c *mergeCommand) run(args []string) error {
 		m.print(c.out)
 	}
 	if whole.Error != nil {
-		return fmt.Errorf("the campaign is incomplete: %s missing, %s left out", present.Count(len(shards.Missing), "shard"), present.Count(len(shards.Rejected), "result"))
+		return fmt.Errorf("the campaign is incomplete: %s missing, %s left out", words.Count(len(shards.Missing), "shard"), words.Count(len(shards.Rejected), "result"))
 	}
 	return nil
 }
 
 // adopt takes those of the shards' settings that can run no program.
 func (c *mergeCommand) adopt(s shard.Settings) {
-	if c.client.player.value = s.Player; c.client.command == "" {
+	c.client.player.value = s.Player
+	if c.client.command == "" {
 		c.client.bugs = s.Bugs
 	}
 	for _, cause := range s.Known {
@@ -120,15 +124,15 @@ func (c *mergeCommand) adopt(s shard.Settings) {
 	}
 }
 
-func (c *mergeCommand) saveReport(campaign *shard.Campaign) {
+func (c *mergeCommand) saveReport(campaign *shard.Campaign, others []invariants.Finding) {
 	s := campaign.Shards
-	title := fmt.Sprintf("acreplay %s: %d of %s", s.Command, s.Merged, present.Count(s.Count, "shard"))
+	title := fmt.Sprintf("acreplay %s: %d of %s", s.Command, s.Merged, words.Count(s.Count, "shard"))
 	if campaign.Settings.Client != "" && c.client.command == "" {
 		title += ", played on the core"
 		c.notef("the shards tested a program, but the report plays their cases on the core: give --client to see them on it")
 	}
 	c.report.path = filepath.Join(c.dir, "report.html")
-	c.report.save(c.app, title, &c.client, campaign.Others())
+	c.report.save(c.app, title, &c.client, others)
 }
 
 func (c *mergeCommand) corpus() corpus.Dir { return corpus.Dir(filepath.Join(c.dir, "corpus")) }
@@ -143,19 +147,20 @@ func (c *mergeCommand) keep(log *replay.Log) string {
 }
 
 func (c *mergeCommand) search(campaign *shard.Campaign) merged {
-	summary, cases := campaign.Search()
-	for i := range cases {
-		cases[i].Finding.Log = c.keep(cases[i].Log)
+	result, coverage := campaign.Search()
+	summary := present.NewSearch(result, campaign.Settings.Seed, len(campaign.Settings.Logs), coverage)
+	for _, found := range result.Cases {
+		found.Finding.Log = c.keep(found.Log)
 	}
 	// A stranger's command is not offered for pasting either.
 	reproducer := c.client
 	if campaign.Settings.Client != "" {
 		reproducer.command = cmp.Or(c.client.command, "COMMAND")
 	}
-	summary.Findings = searchFindings(cases, campaign.Others(), &c.known, &reproducer, &c.report)
-	named := namedSearch(summary, cases)
+	summary.Findings = searchFindings(result, &c.known, &reproducer, &c.report)
+	named := namedSearch(summary, result.Cases)
 	return merged{
-		findings: summary.Findings, print: func(p *present.Printer) { p.Search(named) }, tests: junitSearch(named),
+		findings: summary.Findings, print: func(p *present.Printer) { p.Search(named) }, tests: junitSearch(named), others: result.Others,
 		json: struct {
 			*present.Search
 			Shards present.Shards `json:"shards"`
@@ -164,27 +169,14 @@ func (c *mergeCommand) search(campaign *shard.Campaign) merged {
 }
 
 func (c *mergeCommand) races(campaign *shard.Campaign) merged {
-	summary, races := campaign.Races()
-	var findings []invariants.Finding
-	for _, race := range races {
-		paths := [2]string{c.keep(race.Orders[0]), c.keep(race.Orders[1])}
-		finding, located := race.Finding, race.Finding
-		finding.Log, located.Record, located.Time = paths[1], race.Overtaken, race.OvertakenAt
-		findings = append(findings, finding)
-		summary.Races = append(summary.Races, present.Race{Cause: finding.Cause, Logs: paths, Pairs: race.Pairs})
-		c.report.add(finding.Cause+", swapped", race.Orders[1], located)
-		c.report.add(finding.Cause+", as logged", race.Orders[0])
-	}
-	summary.Findings = c.known.mark(slices.Concat(findings, campaign.Others()))
-	m := merged{findings: summary.Findings, print: func(p *present.Printer) { p.Races(summary) }, json: struct {
+	result, summary := campaign.Races()
+	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, func(race *fuzz.Race) [2]string {
+		return [2]string{c.keep(race.Logs[0]), c.keep(race.Logs[1])}
+	}))
+	m := merged{findings: summary.Findings, others: result.Failures, print: func(p *present.Printer) { p.Races(summary) }, json: struct {
 		*present.Races
 		Shards present.Shards `json:"shards"`
 	}{summary, campaign.Shards}}
-	m.tests = []junit.Case{{Name: "search", Output: printed(m.print)}}
-	for _, f := range summary.Findings {
-		if f.Level == invariants.Error {
-			m.tests = append(m.tests, junitCase(f.Cause, present.Findings{f}))
-		}
-	}
+	m.tests = junitErrors(printed(m.print), summary.Findings)
 	return m
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -91,7 +91,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		NewClient: c.client.newClient, Player: c.client.player.value, MaxDelay: c.delay.value, MaxLossDelay: c.lossDelay.value,
 		Window: c.window, MaxStates: c.states, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 		Progress: func(searched, windows int) {
-			line.Update(time.Since(started), fmt.Sprintf("%d of %s", searched, present.Count(windows, "window")))
+			line.Update(time.Since(started), fmt.Sprintf("%d of %s", searched, words.Count(windows, "window")))
 		},
 	})
 	line.Clear()
@@ -99,16 +99,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	summary := present.NewRaces(result, time.Since(started), max(c.delay.value, c.lossDelay.value))
-	var findings []invariants.Finding
-	for _, race := range result.Races {
-		finding, paths := race.Finding, c.save(race)
-		finding.Log = paths[1]
-		findings = append(findings, finding)
-		summary.Add(race, paths)
-		c.report.add(finding.Cause+", swapped", race.Logs[1], locateRace(race))
-		c.report.add(finding.Cause+", as logged", race.Logs[0])
-	}
-	summary.Findings = c.known.mark(append(findings, result.Failures...))
+	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, c.save))
 	if c.shard.given() {
 		summary.Shard = c.shard.String()
 		c.shard.finish(c.app, c.dir, c.shardResult(result, summary), ctx.Err() != nil)
@@ -140,12 +131,26 @@ func (c *racesCommand) checkFlags() error {
 	return nil
 }
 
+// raceFindings saves each race's logs, adds the race to the summary and the page, and returns all the findings.
+func raceFindings(result *fuzz.RacesResult, summary *present.Races, page *reportFlag, save func(*fuzz.Race) [2]string) []invariants.Finding {
+	var findings []invariants.Finding
+	for _, race := range result.Races {
+		finding, paths := race.Finding, save(race)
+		finding.Log = paths[1]
+		findings = append(findings, finding)
+		summary.Add(race, paths)
+		page.add(finding.Cause+", swapped", race.Logs[1], locateRace(race))
+		page.add(finding.Cause+", as logged", race.Logs[0])
+	}
+	return append(findings, result.Failures...)
+}
+
 // locateRace returns a race's finding, pointed at the overtaken message in the swapped log.
 func locateRace(race *fuzz.Race) invariants.Finding {
 	finding := race.Finding
 	// The log is in memory, so scanning it cannot fail.
 	_, _ = race.Logs[1].Scan(func(r *replay.Record) error {
-		if r.Kind == replay.RecordIn && reflect.DeepEqual(r.Message, race.Pairs[0].Records[0].Message) {
+		if r.Kind == replay.RecordIn && r.Message.String() == race.Pairs[0].Records[0].Message.String() {
 			finding.Record, finding.Time = r.ID, r.Time
 		}
 		return nil

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -79,7 +79,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if c.asJSON {
 		c.out.JSON(map[string]any{"report": c.output, "bytes": size, "findings": findings})
 	} else {
-		c.out.Linef("%s: %s; %s", c.output, present.Count(size, "byte"), findings.Verdict())
+		c.out.Linef("%s: %s; %s", c.output, words.Count(size, "byte"), findings.Verdict())
 	}
 	return nil
 }

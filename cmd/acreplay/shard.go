@@ -14,7 +14,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -103,14 +102,15 @@ func (f *shardFlag) result(command string, client *clientFlags, known *knownFlag
 	}}
 }
 
-func (c *fuzzCommand) shardResult(config fuzz.Config, summary *present.Search, cases []fuzz.Case, others []invariants.Finding) *shard.Result {
+func (c *fuzzCommand) shardResult(config fuzz.Config, summary *present.Search, result *fuzz.Result) *shard.Result {
 	r := c.shard.result("fuzz", &c.client, &c.known, &c.privacy)
 	r.Settings.Seed, r.Settings.Runs, r.Settings.Time, r.Settings.Orders = config.Seed, config.Runs, c.time.String(), config.Orders
-	r.Search, r.Others = new(*summary), shard.Others(others)
+	r.Search, r.Others = new(*summary), shard.Others(result.Others)
 	r.Search.Findings = present.Findings{}
-	for _, found := range cases {
-		found.Finding.Log = filepath.Base(found.Finding.Log)
-		r.Cases = append(r.Cases, shard.Found{Run: found.Run, Finding: found.Finding})
+	for _, found := range result.Cases {
+		finding := found.Finding
+		finding.Log = filepath.Base(finding.Log)
+		r.Cases = append(r.Cases, shard.Found{Run: found.Run, Finding: finding})
 	}
 	return r
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -126,7 +126,7 @@ func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
 		c.out.JSON(map[string]any{"log": f.Log, "messages_before": shrunk.Before, "messages": f.Messages, "findings": findings})
 		return nil
 	}
-	c.out.Linef("%s: shrunk from %s to %d\n", log.Name, present.Count(shrunk.Before, "inbound message"), f.Messages)
+	c.out.Linef("%s: shrunk from %s to %d\n", log.Name, words.Count(shrunk.Before, "inbound message"), f.Messages)
 	c.out.Finding(*f)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -43,7 +44,7 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 	if c.asJSON {
 		c.out.JSON(map[string]any{"log": c.output, "messages_before": before, "messages": after, "findings": present.Findings{}})
 	} else {
-		c.out.Linef("%s: cut from %s to %d, in %s", log.Name, present.Count(before, "inbound message"), after, c.output)
+		c.out.Linef("%s: cut from %s to %d, in %s", log.Name, words.Count(before, "inbound message"), after, c.output)
 	}
 	return nil
 }

@@ -12,13 +12,13 @@ package fuzztest
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -125,9 +125,7 @@ func (s Suite) withClient(use func(sim.Client) error) error {
 	if err != nil {
 		return err
 	}
-	if closer, ok := client.(io.Closer); ok {
-		defer func() { _ = closer.Close() }() // its verdict is in by then
-	}
+	defer drive.Close(client)
 	return use(client)
 }
 

@@ -3,13 +3,13 @@ package fuzztest
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -47,10 +47,8 @@ type reporter interface {
 
 func (s Suite) session(t reporter, data []byte) {
 	t.Helper()
-	for _, class := range s.Orders {
-		if !slices.Contains([]replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}, class) {
-			t.Fatalf("unknown order %q: want wire, loss or hostile", class)
-		}
+	if _, err := order.Classes(s.Orders, sim.Hello{}); err != nil {
+		t.Fatalf("%v", err)
 	}
 	var log *replay.Log
 	var failures []invariants.Finding

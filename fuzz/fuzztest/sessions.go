@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -45,11 +46,7 @@ func Sessions(hello sim.Hello, orders ...replay.Order) *rapid.Generator[Session]
 // Its class is one of orders: by default wire and, unless the client sorts
 // packets, loss.
 func FromBytes(data []byte, hello sim.Hello, orders ...replay.Order) Session {
-	if len(orders) == 0 {
-		if orders = []replay.Order{replay.OrderWire}; !hello.OrdersPackets {
-			orders = append(orders, replay.OrderLoss)
-		}
-	}
+	orders, _ = order.Classes(orders, hello) // Suite reports a class that is unknown
 	split := min(len(data), seedBytes)
 	source := &tape{seeded: rand.NewChaCha8(sha256.Sum256(data[:split])), changes: data[split:]}
 	class := orders[source.Uint64()%uint64(len(orders))]

@@ -36,7 +36,7 @@ var addReleased = flag.Bool("add-released", false, "make today's API the release
 var moved = map[string]string{"replay/internal/record": "internal/record"}
 
 // sealed lists the types that only this module can take out of an inside.Sealed.
-var sealed = []string{"checker", "tools", "probe", "meter"}
+var sealed = []string{"checker", "judge", "tools", "probe", "meter"}
 
 func publicPackages(t *testing.T) (*token.FileSet, []*types.Package) {
 	config := &packages.Config{Mode: packages.NeedName | packages.NeedTypes, Fset: token.NewFileSet()}

@@ -1,8 +1,11 @@
 package inside
 
-import "github.com/acreplay/acreplay/internal/wire"
+import (
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
 
-// CheckOptions says what kind of steps the checker of invariants will see.
+// CheckOptions says what kind of steps the judge will see.
 type CheckOptions struct {
 	// Hostile says that no server would send these messages, so the rules that
 	// hold for legal input only are off.
@@ -21,13 +24,22 @@ type Excuses interface {
 	Unordered() string
 }
 
-// ProtocolCheck describes one thing that the protocol asks of a client.
-type ProtocolCheck struct {
-	// Name is stable, and Title says what must hold.
-	Name, Title string
-	// Capability is the key of hello that it tests, or "" if it is for every client.
-	Capability string
-	// Advice says that a client which fails it still works. Basic says that
-	// nothing else can be judged on such a client.
-	Advice, Basic bool
+// End says what is known at a session's end.
+type End struct {
+	Excuses Excuses
+	// Partial says that the server's truth may leave objects out.
+	Partial bool
+	// Baseline, for a reordered log with no truth, is the client's state after the log's own order.
+	Baseline *sim.State
+	// Ask, if set, gives the client inputs and returns the last message that it sent. It reports false if the client failed.
+	Ask func(...*sim.Input) (sent wire.Body, answered bool)
 }
+
+// NoExcuses serves for a log in its own order.
+type NoExcuses struct{}
+
+// Reason excuses no object.
+func (NoExcuses) Reason(wire.GUID) string { return "" }
+
+// Unordered excuses no order.
+func (NoExcuses) Unordered() string { return "" }

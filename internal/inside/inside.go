@@ -2,8 +2,7 @@
 // promise to users. A public package returns such a thing sealed, and only code
 // that may import this package can open it.
 //
-//	checker := inside.Open(invariants.NewChecker(client))
-//	checker.Reset(inside.CheckOptions{}, nil)
+//	judge := inside.Open(invariants.NewChecker(client))
 package inside
 
 // Sealed holds a value that code outside this module cannot reach.

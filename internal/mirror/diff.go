@@ -4,8 +4,19 @@ import (
 	"math"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
+
+// Triple is the fields that say who has an item.
+const Triple = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
+
+// Pose is the fields that say where a body is.
+const Pose = sim.FieldCell | sim.FieldOrigin | sim.FieldRotation
+
+// comparedStamps are those that every order of the same messages leaves equal (REC-4).
+const comparedStamps sim.Fields = 1<<wire.ChannelPosition | 1<<wire.ChannelMovement | 1<<wire.ChannelState |
+	1<<wire.ChannelVector | 1<<wire.ChannelObjDesc | 1<<wire.ChannelInstance
 
 // Diff returns the fields in which two objects differ, bit for bit.
 func Diff(a, b *sim.Object) sim.Fields {
@@ -47,4 +58,42 @@ func differ(a, b []float32) bool {
 		}
 	}
 	return false
+}
+
+// First returns the lowest of the fields, stamps last: they explain the least.
+func First(fields sim.Fields) sim.Fields {
+	if fields&^sim.FieldStamps != 0 {
+		fields &^= sim.FieldStamps
+	}
+	return fields & -fields
+}
+
+// Settled returns the fields in which two clients that were told the same must
+// agree on an object, whatever the order. ours is the one that decides where it is.
+func Settled(ours, theirs *sim.Object, player sim.GUID) sim.Fields {
+	fields := sim.FieldContainer | sim.FieldWielder | sim.FieldStack | sim.FieldParent | sim.FieldState | comparedStamps
+	if ours.Wielder == player {
+		fields |= sim.FieldLocation
+	}
+	if (ours.Cell == 0) != (theirs.Cell == 0) {
+		fields |= sim.FieldCell
+	}
+	return fields
+}
+
+// Whereabouts says in words who has o or where it is. A nil object is gone.
+func Whereabouts(o *sim.Object) string {
+	switch {
+	case o == nil:
+		return "gone"
+	case o.Container != 0:
+		return "in " + o.Container.String()
+	case o.Wielder != 0:
+		return "wielded by " + o.Wielder.String()
+	case o.Parent != 0:
+		return "attached to " + o.Parent.String()
+	case o.Cell != 0:
+		return "in cell " + o.Cell.String()
+	}
+	return "known"
 }

@@ -42,11 +42,13 @@ func (m *Mirror) applyLists(r *sim.Report) {
 		now := &r.Lists[i]
 		l, added := m.lists.Add(now.Container)
 		if added {
-			l.Lists, m.ListsChanged = sim.Lists{Container: now.Container, Items: l.Items[:0], Packs: l.Packs[:0]}, true
+			l.Lists = sim.Lists{Container: now.Container, Items: l.Items[:0], Packs: l.Packs[:0]}
 		}
 		l.seen = m.report
-		m.replace(&l.Items, now.Items)
-		m.replace(&l.Packs, now.Packs)
+		items, packs := m.replace(&l.Items, now.Items), m.replace(&l.Packs, now.Packs)
+		if added || items || packs {
+			m.ChangedLists = append(m.ChangedLists, now.Container)
+		}
 	}
 	if r.ChangesOnly {
 		for _, container := range r.ListsGone {
@@ -65,12 +67,12 @@ func (m *Mirror) discard(container sim.GUID) {
 		m.replace(&l.Items, nil)
 		m.replace(&l.Packs, nil)
 		m.lists.Delete(container)
-		m.ListsChanged = true
+		m.ChangedLists = append(m.ChangedLists, container)
 	}
 }
 
 // replace copies now over list, and counts only the entries between their common ends.
-func (m *Mirror) replace(list *[]sim.GUID, now []sim.GUID) {
+func (m *Mirror) replace(list *[]sim.GUID, now []sim.GUID) (changed bool) {
 	out, in := *list, now
 	for len(out) > 0 && len(in) > 0 && out[0] == in[0] {
 		out, in = out[1:], in[1:]
@@ -79,7 +81,7 @@ func (m *Mirror) replace(list *[]sim.GUID, now []sim.GUID) {
 		out, in = out[:len(out)-1], in[:len(in)-1]
 	}
 	if len(out)+len(in) == 0 {
-		return
+		return false
 	}
 	for _, g := range in {
 		m.listings.add(g, 1)
@@ -87,5 +89,6 @@ func (m *Mirror) replace(list *[]sim.GUID, now []sim.GUID) {
 	for _, g := range out {
 		m.listings.add(g, -1)
 	}
-	*list, m.ListsChanged = append((*list)[:0], now...), true
+	*list = append((*list)[:0], now...)
+	return true
 }

@@ -16,13 +16,15 @@ type Mirror struct {
 	Player         sim.GUID
 
 	// Changed holds the objects that appeared, vanished or differ.
-	Changed []*Object `snapshot:"-"`
-	// ListsChanged and EquipmentChanged say whether those really differ.
-	ListsChanged, EquipmentChanged bool
-	Equipment                      []sim.Placement
-	Request, RequestBefore         sim.Request
-	HeldEvents, Placeholders       int
-	Ammunition                     sim.GUID
+	Changed []*Object
+	// ChangedLists holds the containers whose lists appeared, vanished or differ.
+	ChangedLists []sim.GUID
+	// EquipmentChanged says whether the equipment really differs.
+	EquipmentChanged         bool
+	Equipment                []sim.Placement
+	Request, RequestBefore   sim.Request
+	HeldEvents, Placeholders int
+	Ammunition               sim.GUID
 	// ServerControl is FieldControl, now and before.
 	ServerControl, ServerControlBefore bool
 	RenderOrigin                       sim.CellID
@@ -68,7 +70,7 @@ func (m *Mirror) Apply(r *sim.Report) {
 		}
 	}
 	m.report++
-	m.Changed, m.ListsChanged, m.EquipmentChanged = m.Changed[:0], false, false
+	m.Changed, m.ChangedLists, m.EquipmentChanged = m.Changed[:0], m.ChangedLists[:0], false
 	m.Player, m.Parts = r.Player, m.Reports&^r.Missing
 	m.RequestBefore, m.HeldEvents, m.Placeholders = m.Request, r.HeldEvents, r.Placeholders
 	m.Ammunition = r.Ammunition
@@ -172,6 +174,17 @@ func (m *Mirror) Objects(yield func(*sim.Object) bool) {
 // Shows reports whether the client gave values for these fields of o.
 func (m *Mirror) Shows(o *sim.Object, fields sim.Fields) bool {
 	return (m.Reports &^ o.Missing).Has(fields)
+}
+
+// Owns reports whether the player has o: wielded, in the main pack or in a side pack.
+func (m *Mirror) Owns(o *sim.Object) bool {
+	pack := m.Get(o.Container)
+	return o.Container == m.Player || o.Wielder == m.Player || pack != nil && pack.Container == m.Player
+}
+
+// Equipped reports whether the equipment holds g.
+func (m *Mirror) Equipped(g sim.GUID) bool {
+	return slices.ContainsFunc(m.Equipment, func(p sim.Placement) bool { return p.Item == g })
 }
 
 // Children returns the number of objects that name g as their parent.

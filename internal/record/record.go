@@ -4,6 +4,7 @@ package record
 import (
 	"time"
 
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -88,8 +89,24 @@ type Record struct {
 
 // Emission is a message's place in its transport stream. The zero value is unknown.
 type Emission struct {
-	// Stream counts from 1.
+	// Stream is one direction of one connection, from 1. Packet is the sequence of
+	// the packet that completed the message, and Fragment that of its fragments.
 	Stream, Packet, Fragment uint32
 	// Ephemeral says that Fragment names a channel and tells no order.
 	Ephemeral bool
 }
+
+// Message returns the message of an In or Out record, and nil for any other.
+func Message(r *Record) *wire.Message {
+	switch r.Kind {
+	case In:
+		return wire.Of(wire.In, r.Message)
+	case Out:
+		return wire.Of(wire.Out, r.Message)
+	default:
+		return nil
+	}
+}
+
+// EndsSession reports whether r is a message that makes a client forget everything (OBJ-17).
+func EndsSession(r *Record) bool { return r.Kind == In && Message(r).EndsSession() }

@@ -57,3 +57,13 @@ func (m *Message) IsRoutine() bool {
 	}
 	return false
 }
+
+// IsRequest reports whether sending m makes a request outstanding (INV-13).
+func (m *Message) IsRequest() bool {
+	switch m.Body.(type) {
+	case *PutItemInContainer, *DropItem, *GetAndWieldItem, *StackableSplitToContainer,
+		*StackableSplitTo3D, *StackableMerge, *GiveObjectRequest:
+		return true
+	}
+	return false
+}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -152,7 +152,7 @@ func serveClient(_ context.Context, args []string) error {
 	if *rate > 0 {
 		requests = throttled{requests, time.Second / time.Duration(*rate)}
 	}
-	return inside.Open(replay.Tools()).ServeClient(core, *plain, requests, os.Stdout)
+	return process.Serve(core, *plain, requests, os.Stdout)
 }
 
 // throttled holds requests back for each inbound message in them.

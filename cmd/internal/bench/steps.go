@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
@@ -44,11 +45,6 @@ func (s *shadowed) Run(steps []sim.Step, report func(*sim.Report)) error {
 	return s.Client.Run(steps, report)
 }
 
-func newCore() *sim.Core {
-	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
-	return core
-}
-
 func fuzzingRow(l *lab) ([]line, error) {
 	var fuzzing, bare sample
 	for range l.repeats {
@@ -58,7 +54,7 @@ func fuzzingRow(l *lab) ([]line, error) {
 			return nil, err
 		}
 		fuzzing = append(fuzzing, float64(result.Messages)/result.Elapsed.Seconds())
-		shadow := &shadowed{Client: newCore(), bare: newCore()}
+		shadow := &shadowed{Client: drive.CorrectCore(), bare: drive.CorrectCore()}
 		config.NewClient = func() (sim.Client, error) { return shadow, nil }
 		if result, err = fuzz.Search(l.ctx, config); err != nil {
 			return nil, err
@@ -91,13 +87,13 @@ func (t *town) login() []sim.Step {
 // stepCosts returns the seconds that a message and a frame take, all checks on, among some resting objects.
 func stepCosts(resting int) (message, frame sample, err error) {
 	const crowded = 100 // messages a frame, so that the frames' own cost is slight
-	t, checker := newTown(resting), inside.Open(invariants.NewChecker(newCore()))
-	checker.Reset(inside.CheckOptions{}, nil)
-	err = checker.Run(t.login())
+	t, core := newTown(resting), drive.CorrectCore()
+	driver, judge := drive.New(core), inside.Open(invariants.NewChecker(core))
+	err = driver.Run(t.login(), judge)
 	timed := func(steps []sim.Step) float64 {
 		started := time.Now()
 		if err == nil {
-			err = checker.Run(steps)
+			err = driver.Run(steps, judge)
 		}
 		return time.Since(started).Seconds() / stretch
 	}
@@ -108,10 +104,10 @@ func stepCosts(resting int) (message, frame sample, err error) {
 	for range stretches {
 		message = append(message, timed(t.frames(stretch/crowded, crowded)))
 	}
-	if known := len(checker.State().Objects); err == nil && known < resting {
+	if known := len(judge.Mirror().State().Objects); err == nil && known < resting {
 		err = fmt.Errorf("%d objects are known at the end: want at least %d", known, resting)
 	}
-	for _, f := range checker.Findings() {
+	for _, f := range judge.Findings() {
 		if err == nil && f.Level == invariants.Error {
 			err = fmt.Errorf("the correct core fails: %v", f)
 		}
@@ -140,7 +136,7 @@ func restingRow(l *lab) ([]line, error) {
 func allocationsRow(l *lab) ([]line, error) {
 	// Objects are reused, and each gets a buffer when it first moves. It takes hours of play until all have one.
 	const warmUps = 60
-	t, core := newTown(100), newCore()
+	t, core := newTown(100), drive.CorrectCore()
 	ignore := func(*sim.Report) {}
 	if err := core.Run(t.login(), ignore); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ package order
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -141,15 +142,18 @@ func sortByArrival(records []replay.Record) {
 	}
 }
 
-// Baseline is the inverse of Arrange: it sorts records, which must have ids,
-// by the time they were sent.
-func Baseline(records []replay.Record) []replay.Record {
-	baseline := slices.Clone(records)
-	for i := range baseline {
-		baseline[i].Time = max(baseline[i].Time-baseline[i].Delay, 0)
+// Classes checks the classes that a user chose. With none it returns wire and, unless the client sorts packets, loss.
+func Classes(chosen []replay.Order, hello sim.Hello) ([]replay.Order, error) {
+	for _, class := range chosen {
+		if !slices.Contains([]replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}, class) {
+			return chosen, fmt.Errorf("unknown order %q: want wire, loss or hostile", class)
+		}
 	}
-	slices.SortStableFunc(baseline, func(a, b replay.Record) int {
-		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID))
-	})
-	return baseline
+	switch {
+	case len(chosen) > 0:
+		return chosen, nil
+	case hello.OrdersPackets:
+		return []replay.Order{replay.OrderWire}, nil
+	}
+	return []replay.Order{replay.OrderWire, replay.OrderLoss}, nil
 }

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -90,7 +91,7 @@ func TestBaselineInvertsArrange(t *testing.T) {
 		arrived := network.Arrange(nil, baseline)
 		require.True(t, slices.IsSortedFunc(arrived, func(a, b replay.Record) int { return int((a.Time - b.Time) / ms) }))
 
-		back := order.Baseline(arrived)
+		back := record.Baseline(arrived)
 		require.Len(t, back, len(baseline))
 		require.Equal(t, arrived, network.Arrange(nil, back), "a legal schedule is left as it is")
 		for i, want := range baseline {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/server"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
@@ -45,7 +46,7 @@ type Generator struct {
 
 // New returns a generator of sessions that suit a client with this hello.
 func New(hello sim.Hello) *Generator {
-	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+	core := drive.CorrectCore()
 	g := &Generator{hello: hello, core: core}
 	g.network.Suit(hello)
 	g.onSent = g.sent

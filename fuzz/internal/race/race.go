@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -54,7 +55,7 @@ func (r *Race) orders() [2][]int {
 
 // confirm keeps the races that the whole session shows too, and asks the correct core about each.
 func (s *search) confirm() error {
-	core, _ := sim.New(sim.Config{}) // fails only for a bug's name
+	core := drive.CorrectCore()
 	var confirmed []*Race
 	for _, r := range s.Races {
 		outcome, err := r.on(s.client)
@@ -103,19 +104,7 @@ func (r *Race) Logs(ctx context.Context, client sim.Client) [2][]replay.Record {
 	if r.shownBy(near, client) {
 		kept = near
 	}
-	for size := (len(kept) + 1) / 2; ctx.Err() == nil; size = (size + 1) / 2 {
-		before := len(kept)
-		for to := len(kept); to > 0 && ctx.Err() == nil; to -= size {
-			from := max(to-size, 0)
-			needed := slices.DeleteFunc(slices.Clone(kept[from:to]), func(i int) bool { return !r.needs(i) })
-			if fewer := slices.Concat(kept[:from], needed, kept[to:]); len(fewer) < len(kept) && r.shownBy(fewer, client) {
-				kept = fewer
-			}
-		}
-		if size == 1 && len(kept) == before {
-			break
-		}
-	}
+	kept = shrink.Fewest(kept, r.needs, func(fewer []int) bool { return ctx.Err() == nil && r.shownBy(fewer, client) })
 	return r.arrange(kept)
 }
 

@@ -78,7 +78,7 @@ func (w *Window) Search(ctx context.Context, client sim.Client) (*Result, error)
 	s.Outcomes, s.at = map[Outcome]bool{}, w.places(s.slice)
 	s.cache, _ = client.(cached)
 	root := &node{next: make([]*node, len(w.members))}
-	err := run(client, s.slice[:s.at[0]], func(*sim.Report) {})
+	err := run(client, s.slice[:s.at[0]])
 	if err == nil && s.cache != nil {
 		root.saved = s.cache.Save()
 	}
@@ -227,7 +227,7 @@ func (s *search) follow(n *node, member int) (*node, error) {
 		if err := s.load(n, []int{member}, false); err != nil {
 			return nil, err
 		}
-		if err := run(s.client, s.scratch, func(*sim.Report) {}); err != nil {
+		if err := run(s.client, s.scratch); err != nil {
 			return nil, err
 		}
 		if key.state = s.cache.Key(); s.seen[key] != nil {

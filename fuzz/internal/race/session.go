@@ -10,20 +10,16 @@
 package race
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
-
-// silence outlasts every timer (ORD-6).
-const silence = 26 * time.Second
 
 // Session is one login of a log, with the steps that play it in its own order.
 type Session struct {
@@ -72,13 +68,17 @@ func Sessions(records []replay.Record, client sim.Client) ([]*Session, error) {
 	return all, nil
 }
 
+// prepare notes a replay's steps, so that a search cuts time into the same frames, and plays them.
 func (s *Session) prepare(client sim.Client) (err error) {
-	s.end = s.records[len(s.records)-1].Time + silence
-	tap := &recorder{Client: client}
-	if s.baseline, err = s.quietState(s.records, tap); err != nil {
+	s.end = s.records[len(s.records)-1].Time + drive.Silence
+	recorder := &drive.Recorder{Greeting: client.Hello()}
+	if _, err = s.quietState(s.records, recorder); err != nil {
 		return err
 	}
-	s.steps = tap.steps
+	s.steps = slices.DeleteFunc(recorder.Steps, func(step sim.Step) bool { return step.Kind == sim.StepState })
+	if s.baseline, err = stateAfter(client, s.steps); err != nil {
+		return err
+	}
 	s.build(s.inbound, s.player)
 	return nil
 }
@@ -86,21 +86,6 @@ func (s *Session) prepare(client sim.Client) (err error) {
 // quietState replays records as any log is replayed, to the end of the session's silence.
 func (s *Session) quietState(records []replay.Record, client sim.Client) (*sim.State, error) {
 	return replay.StateAt(replay.NewLog("replay", replay.Header{Order: replay.OrderLoss}, records), client, s.end, replay.Options{})
-}
-
-// recorder notes a replay's steps, so that a search cuts time into the same frames.
-type recorder struct {
-	sim.Client
-	steps []sim.Step
-}
-
-func (r *recorder) Run(steps []sim.Step, report func(*sim.Report)) error {
-	for i := range steps {
-		if steps[i].Kind != sim.StepState {
-			r.steps = append(r.steps, steps[i])
-		}
-	}
-	return r.Client.Run(steps, report)
 }
 
 // subject is one object of a session, with the messages that can decide how it ends up.
@@ -163,57 +148,19 @@ func (s *subject) differ(a, b *sim.State) Outcome {
 	return Outcome{}
 }
 
-// stateAfter returns the client's state after steps that follow a reset or a
-// restore. Idle steps report unasked, so the reports are pieced together.
+// stateAfter returns the client's state after steps that follow a reset or a restore.
 func stateAfter(client sim.Client, steps []sim.Step) (*sim.State, error) {
-	missing, state := ^client.Hello().Reports, &sim.State{}
-	objects, lists := map[sim.GUID]*sim.Object{}, map[sim.GUID]sim.Lists{}
-	take := func(r *sim.Report) {
-		if !r.ChangesOnly {
-			clear(objects)
-			clear(lists)
-		}
-		for i := range r.Objects {
-			g := r.Objects[i].GUID
-			if objects[g] == nil {
-				objects[g] = new(sim.Object)
-			}
-			*objects[g] = r.Objects[i]
-			objects[g].Missing |= missing
-			objects[g].Children = slices.Clone(objects[g].Children)
-		}
-		for _, l := range r.Lists {
-			lists[l.Container] = sim.Lists{Container: l.Container, Items: slices.Clone(l.Items), Packs: slices.Clone(l.Packs)}
-		}
-		for _, g := range r.Gone {
-			delete(objects, g)
-		}
-		for _, g := range r.ListsGone {
-			delete(lists, g)
-		}
-		if state.Player, state.Missing = r.Player, r.Missing|missing; r.EquipmentChanged || !r.ChangesOnly {
-			state.Equipment = append(state.Equipment[:0], r.Equipment...)
-		}
-	}
-	err := run(client, steps, take)
+	var fold drive.Fold
+	fold.Reset(client.Hello().Reports)
+	driver := drive.New(client)
+	err := driver.Run(steps, &fold)
 	if err == nil {
-		err = run(client, []sim.Step{{Kind: sim.StepState}}, take)
+		err = driver.Run([]sim.Step{{Kind: sim.StepState}}, &fold)
 	}
-	for _, g := range slices.Sorted(maps.Keys(objects)) {
-		state.Objects = append(state.Objects, *objects[g])
-	}
-	for _, g := range slices.Sorted(maps.Keys(lists)) {
-		state.Lists = append(state.Lists, lists[g])
-	}
-	return state, err
+	return fold.State(), err
 }
 
-// run turns a client's panic into an error.
-func run(client sim.Client, steps []sim.Step, report func(*sim.Report)) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the client panicked: %v", cause)
-		}
-	}()
-	return client.Run(steps, report)
+// run gives the client steps whose reports do not matter.
+func run(client sim.Client, steps []sim.Step) error {
+	return drive.New(client).Run(steps, drive.Func(func(*sim.Report) {}))
 }

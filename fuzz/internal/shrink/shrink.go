@@ -4,6 +4,7 @@ package shrink
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -53,11 +54,15 @@ func (s *shrinker) try(candidate []replay.Record) bool {
 	return true
 }
 
+func (s *shrinker) mustStay(r *replay.Record) bool {
+	return isLogin(r) || s.pinned != nil && s.pinned(r)
+}
+
 // keepIf tries to delete all the records that keep turns down.
 func (s *shrinker) keepIf(keep func(*replay.Record) bool) bool {
 	var kept []replay.Record
 	for i := range s.records {
-		if r := &s.records[i]; keep(r) || isLogin(r) || s.pinned != nil && s.pinned(r) {
+		if r := &s.records[i]; keep(r) || s.mustStay(r) {
 			kept = append(kept, *r)
 		}
 	}
@@ -72,7 +77,7 @@ func (s *shrinker) keepOnly(focus sim.GUID) {
 	}
 	needed := neededBy(s.records, focus)
 	s.keepIf(func(r *replay.Record) bool {
-		m := message(r)
+		m := record.Message(r)
 		if m == nil {
 			return r.Kind != replay.RecordInput || names(r, focus)
 		}
@@ -101,20 +106,24 @@ func (s *shrinker) deleteGroups(group func(*replay.Record) uint32) {
 
 // deleteRecords deletes runs of records, and at last each one alone, until none can go.
 func (s *shrinker) deleteRecords() {
-	for before := -1; len(s.records) != before; {
-		before = len(s.records)
-		ids := make([]uint32, len(s.records))
-		for i := range s.records {
-			ids[i] = s.records[i].ID
-		}
-		byChunks(len(ids), func(from, to int) bool {
-			doomed := slices.Sorted(slices.Values(ids[from:to]))
-			return s.keepIf(func(r *replay.Record) bool {
-				_, found := slices.BinarySearch(doomed, r.ID)
-				return !found
-			})
+	s.records = Fewest(s.records, func(r replay.Record) bool { return s.mustStay(&r) }, s.test)
+}
+
+// Fewest deletes runs of items, and at last each one alone, until test lets none go. Those that must stay are not tried.
+func Fewest[T any](items []T, mustStay func(T) bool, test func([]T) bool) []T {
+	for deleted := true; deleted; {
+		// Later runs go first, so a deletion leaves the indexes that are still to come as they were.
+		deleted = byChunks(len(items), func(from, to int) bool {
+			staying := slices.DeleteFunc(slices.Clone(items[from:to]), func(item T) bool { return !mustStay(item) })
+			fewer := slices.Concat(items[:from], staying, items[to:])
+			if len(fewer) == len(items) || !test(fewer) {
+				return false
+			}
+			items = fewer
+			return true
 		})
 	}
+	return items
 }
 
 // byChunks tries to act on all of n things, and where that fails on each half,
@@ -135,29 +144,18 @@ func byChunks(n int, act func(from, to int) bool) bool {
 	return split(0, n)
 }
 
-func message(r *replay.Record) *wire.Message {
-	switch r.Kind {
-	case replay.RecordIn:
-		return wire.Of(wire.In, r.Message)
-	case replay.RecordOut:
-		return wire.Of(wire.Out, r.Message)
-	default:
-		return nil
-	}
-}
-
 // isLogin reports whether r is a PlayerCreate. It always stays: without it the
 // case would be replayed as a capture that begins in mid-play (JOIN-5).
 func isLogin(r *replay.Record) bool {
 	if r.Kind != replay.RecordIn {
 		return false
 	}
-	_, ok := message(r).Body.(*wire.PlayerCreate)
+	_, ok := record.Message(r).Body.(*wire.PlayerCreate)
 	return ok
 }
 
 func subject(r *replay.Record) sim.GUID {
-	if m := message(r); m != nil {
+	if m := record.Message(r); m != nil {
 		return m.Subject
 	}
 	switch {
@@ -173,7 +171,7 @@ func subject(r *replay.Record) sim.GUID {
 func Naming(records []replay.Record, g sim.GUID) int {
 	needed, n := neededBy(records, g), 0
 	for i := range records {
-		if r := &records[i]; r.Kind == replay.RecordIn && (names(r, g) || message(r).Description() != nil && needed[subject(r)]) {
+		if r := &records[i]; r.Kind == replay.RecordIn && (names(r, g) || record.Message(r).Description() != nil && needed[subject(r)]) {
 			n++
 		}
 	}
@@ -194,13 +192,13 @@ func neededBy(records []replay.Record, g sim.GUID) map[sim.GUID]bool {
 }
 
 func names(r *replay.Record, g sim.GUID) bool {
-	m := message(r)
+	m := record.Message(r)
 	return subject(r) == g || m != nil && slices.Contains(m.AppendNamed(nil), g)
 }
 
 // related returns the objects that must be known for r to have its effect.
 func related(r *replay.Record) []sim.GUID {
-	m := message(r)
+	m := record.Message(r)
 	if m == nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -129,11 +130,11 @@ func (s *shrinker) trimLists() bool {
 		if s.records[i].Kind != replay.RecordIn {
 			continue
 		}
-		m := message(&s.records[i])
+		m := record.Message(&s.records[i])
 		entries := slices.DeleteFunc(m.AppendNamed(nil), func(g wire.GUID) bool { return g == m.Subject })
 		progress = byChunks(len(entries), func(from, to int) bool {
 			return s.edit(func(records []replay.Record) {
-				records[i].Message = withoutEntries(message(&records[i]), entries[from:to])
+				records[i].Message = withoutEntries(record.Message(&records[i]), entries[from:to])
 			})
 		}) || progress
 	}
@@ -175,7 +176,7 @@ func Renumber(records []replay.Record) {
 	numbers := map[wire.GUID][]uint32{}
 	from := 0
 	for i := 0; i <= len(records); i++ {
-		if i < len(records) && !endsSession(&records[i]) {
+		if i < len(records) && !record.EndsSession(&records[i]) {
 			if m := event(&records[i]); m != nil {
 				numbers[m.Recipient] = append(numbers[m.Recipient], m.Sequence)
 			}
@@ -197,10 +198,8 @@ func Renumber(records []replay.Record) {
 }
 
 func event(r *replay.Record) *wire.Message {
-	if m := message(r); m != nil && m.Class == wire.ClassEvent && m.Recipient != 0 {
+	if m := record.Message(r); m != nil && m.Class == wire.ClassEvent && m.Recipient != 0 {
 		return m
 	}
 	return nil
 }
-
-func endsSession(r *replay.Record) bool { return r.Kind == replay.RecordIn && message(r).EndsSession() }

@@ -27,14 +27,14 @@ type Step struct {
 	// Head is the item that must be first in the equipment, or 0.
 	Head wire.GUID
 	// Moves holds the move events handled, in order.
-	Moves []Move `snapshot:"-"`
+	Moves []Move
 	// Accepted holds the positions, motions and vectors that passed their gates, in order.
-	Accepted []Accepted `snapshot:"-"`
+	Accepted []Accepted
 
-	deferred []deferred `snapshot:"-"`
+	deferred []deferred
 	// doubted holds the descriptions that a client may have kept or let expire.
-	doubted []trace.Arrival              `snapshot:"-"`
-	effects idmap.Map[wire.GUID, Effect] `snapshot:"-"`
+	doubted []trace.Arrival
+	effects idmap.Map[wire.GUID, Effect]
 }
 
 // deferred is a message that was parked behind a DeleteObject which may have
@@ -73,6 +73,17 @@ type Accepted struct {
 	Forced, Teleport bool
 	Motion           *wire.MovementBody
 	Autonomous       bool
+}
+
+// Grounded reports whether the update's position is on the ground, as a description's always is (OBJ-10).
+func (a *Accepted) Grounded() bool {
+	switch body := a.Body.(type) {
+	case *wire.UpdatePosition:
+		return body.Flags&wire.PositionGrounded != 0
+	case *wire.PositionAndMovement:
+		return body.Position.Flags&wire.PositionGrounded != 0
+	}
+	return true
 }
 
 // Effect is what a step means for one guid.

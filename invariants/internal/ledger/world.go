@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
@@ -91,12 +92,9 @@ func (l *Ledger) channel(o *Object, e *Effect, channel wire.Channel, stamp wire.
 	case channel == wire.ChannelVector && e.By.Subject != l.Player:
 		e.May |= sim.FieldVelocity
 	case channel == wire.ChannelPosition:
-		e.May |= pose
+		e.May |= mirror.Pose
 	}
 }
-
-// pose is what a change of place writes.
-const pose = sim.FieldCell | sim.FieldOrigin | sim.FieldRotation
 
 func store(o *Object, e *Effect, channel wire.Channel, stamp wire.Stamp) bool {
 	if !Newer(stamp, o.Stamps[channel]) {
@@ -128,7 +126,7 @@ func (l *Ledger) position(o *Object, e *Effect, p *wire.Position, stamp, telepor
 		l.Step.Refusal = StaleStamp
 		return
 	}
-	e.May |= pose
+	e.May |= mirror.Pose
 	l.Step.Active, l.Step.Accepted = true, append(l.Step.Accepted, accepted)
 }
 

@@ -35,7 +35,7 @@ func (j *judge) checkClocks() {
 		b.remainder, b.tickedAt = t.Remainder, j.Ledger.Now
 		j.checkTurn(t, &b.turn)
 	}
-	if j.core {
+	if j.Mirror.Reports.Has(sim.FieldClock) {
 		return
 	}
 	// Without a clock, only the player is sure to be stepped.

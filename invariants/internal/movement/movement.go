@@ -7,12 +7,12 @@
 package movement
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -36,27 +36,7 @@ const (
 	KeysAsHeld        = "keys-as-held"
 )
 
-const pose = sim.FieldCell | sim.FieldOrigin | sim.FieldRotation
-
-// View is one report with what led to it. The mirror and the ledger have taken it already.
-type View struct {
-	Mirror *mirror.Mirror
-	Ledger *ledger.Ledger
-	Report *sim.Report
-	// Steps holds the steps since the last state step, from index First of the batch. Last is the last of them.
-	Steps []sim.Step
-	First int
-	Last  *sim.Step
-	// WithinIdle says that the report is one of an idle step's own.
-	WithinIdle bool
-}
-
-// Fault is a broken rule.
-type Fault struct {
-	Rule           string
-	GUID           sim.GUID
-	Field, Message string
-}
+const pose = mirror.Pose
 
 // Checks is the account of one session. It is plain data, and ready after Reset.
 type Checks struct {
@@ -72,8 +52,8 @@ type Checks struct {
 	// losses counts the steps in which a move could have lost its target (MTO-9).
 	losses uint64
 
-	faults  []Fault `snapshot:"-"`
-	claimed []bool  `snapshot:"-"`
+	faults  breach.List
+	claimed []bool
 }
 
 // body is what is remembered of an object that has ticked, played or been sent somewhere.
@@ -84,26 +64,19 @@ type body struct {
 	turn      turn
 }
 
-// Reset forgets the session.
-func (c *Checks) Reset() {
-	c.observing, c.steered, c.judgedAt, c.frame, c.losses = false, false, 0, 0, 1
-	c.controls, c.published = newControls(), published{}
+// Reset begins a session. The report that ended the last one is not judged, yet
+// it may have covered the first steps of this one.
+func (c *Checks) Reset(v *view.View) {
 	c.bodies.Clear()
-}
-
-// Begin comes before a session's first Judge. The report that ended the last
-// session is not judged, yet it may have covered the first steps of this one.
-func (c *Checks) Begin(m *mirror.Mirror, missed []sim.Step) {
-	for o := range m.Objects {
-		if m.Before(o.GUID) != nil {
-			c.body(o.GUID).gate.unsure = true
-		}
+	*c = Checks{controls: newControls(), losses: 1, bodies: c.bodies, faults: c.faults, claimed: c.claimed}
+	for o := range v.Mirror.Objects {
+		c.body(o.GUID).gate.unsure = true
 	}
-	if m.Before(m.Player) != nil {
+	if v.Mirror.Get(v.Mirror.Player) != nil {
 		c.published.unsure, c.controls.dead = true, true
 	}
-	for i := range missed {
-		switch step := &missed[i]; {
+	for i := range v.Steps {
+		switch step := &v.Steps[i]; {
 		case step.Kind == sim.StepInput && step.Input.Kind == sim.InputSettings:
 			c.controls.skills.unsure = true
 		case step.Kind == sim.StepInput && step.Input.Kind.Moves():
@@ -141,20 +114,18 @@ const (
 // judge is the work on one report.
 type judge struct {
 	*Checks
-	*View
+	*view.View
 	phase phase
-	// core says that the client is ours, which is held to the letter.
-	core bool
 	// player and before are the player now and at the last report, or nil while it is not in the world.
 	player, before *sim.Object
 	news           news
 }
 
-// Judge checks one report. The faults are valid until the next call.
-func (c *Checks) Judge(v *View) []Fault {
+// Judge checks one report. The breaches are valid until the next call.
+func (c *Checks) Judge(v *view.View) []breach.Breach {
 	c.faults = c.faults[:0]
 	m, r := v.Mirror, v.Report
-	j := judge{Checks: c, View: v, phase: v.phase(), core: m.Reports.Has(sim.FieldClock)}
+	j := judge{Checks: c, View: v, phase: phaseOf(v)}
 	if k := v.Last.Kind; k == sim.StepAdvance || k == sim.StepIdle {
 		c.frame = max(v.Last.Length, 0)
 	}
@@ -170,7 +141,7 @@ func (c *Checks) Judge(v *View) []Fault {
 		j.checkClocks()
 		j.checkActions()
 		j.checkPlayer()
-	} else if len(r.Ticks) > 0 && j.core {
+	} else if len(r.Ticks) > 0 {
 		j.checkClocks()
 	}
 	c.judgedAt = v.Ledger.Now
@@ -191,7 +162,7 @@ func (j *judge) pending() bool {
 	}
 }
 
-func (v *View) phase() phase {
+func phaseOf(v *view.View) phase {
 	switch {
 	case len(v.Steps) == 0:
 		return nothing
@@ -238,7 +209,7 @@ func (j *judge) followMode() {
 
 // driven reports whether the rules on the player's own movement apply. Until
 // another client has had a movement input, its log may yet prove a recording.
-func (j *judge) driven() bool { return !j.observing && (j.core || j.steered) }
+func (j *judge) driven() bool { return !j.observing && (j.Strict || j.steered) }
 
 // checkPlayer judges what the player did and sent, and keeps the account of it.
 func (j *judge) checkPlayer() {
@@ -273,7 +244,7 @@ func (j *judge) shows(o *sim.Object, fields sim.Fields) bool {
 
 // slack is how far a client's timers may be off.
 func (j *judge) slack() time.Duration {
-	if j.core {
+	if j.Strict {
 		return 0
 	}
 	return j.frame
@@ -288,7 +259,7 @@ func (j *judge) fault(rule string, g sim.GUID, field, format string, args ...any
 			return
 		}
 	}
-	j.faults = append(j.faults, Fault{rule, g, field, fmt.Sprintf(format, args...)})
+	j.faults.Flag(rule, g, field, format, args...)
 }
 
 // playerFault is fault for a rule that holds only while the player is driven.

@@ -32,7 +32,7 @@ func TestRetailPassesEveryRuleAsOftenAsItMeetsIt(t *testing.T) {
 	var judge recorded.Judge
 	for _, e := range academy(t) {
 		for _, b := range judge.Take(e) {
-			t.Errorf("OUT-%d: %s", b.Rule, b.Text)
+			t.Errorf("%s: %s", b.Rule, b.Text)
 		}
 	}
 	// These come from an independent count over the same capture. Ours differs by

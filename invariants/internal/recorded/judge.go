@@ -1,9 +1,3 @@
-// Package recorded judges what a recorded client sent (OUT-1 to OUT-20). It
-// reads a log's messages in order and simulates nothing, so its verdict is the
-// same whichever client replays the log:
-//
-//	var judge recorded.Judge
-//	for _, breach := range judge.Take(recorded.Entry{Message: m, At: at}) { ... }
 package recorded
 
 import (
@@ -11,6 +5,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
 )
 
 // Rule is the n of OUT-n.
@@ -42,32 +37,7 @@ const (
 	Rules = iota
 )
 
-// Entry is a message with its place in the log.
-type Entry struct {
-	*wire.Message
-	At time.Duration
-	ID uint32
-	// Assumed says that the message may stand in for a login that was not recorded.
-	Assumed bool
-}
-
-// String names the message so that it can be found in a capture.
-func (e Entry) String() string {
-	if e.Dir == wire.Out && e.Wrapped {
-		return fmt.Sprintf("%s (action %d, %.2f s)", e.Name(), e.Sequence, e.At.Seconds())
-	}
-	return fmt.Sprintf("%s (%.2f s)", e.Name(), e.At.Seconds())
-}
-
-// Breach is one broken rule.
-type Breach struct {
-	Rule Rule
-	// By is the message at fault, with whose name Text begins.
-	By   Entry
-	Text string
-}
-
-// Judge follows one log. Its zero value is ready for use.
+// Judge follows what the recorded client sent (OUT-1 to OUT-20). Its zero value is ready for use.
 type Judge struct {
 	// Tested counts, by Rule, the occasions on which each was put to the test.
 	Tested [Rules + 1]int
@@ -80,7 +50,7 @@ type Judge struct {
 	action   uint32
 	numbered bool
 	attack   moment
-	breaches []Breach
+	breaches []breach.Breach
 }
 
 // moment is the last time that something happened, if it has.
@@ -104,7 +74,7 @@ func (j *Judge) endSession() {
 
 // Take reads the log's next message. It returns the breaches that this brought
 // to light, which are valid until the next call.
-func (j *Judge) Take(e Entry) []Breach {
+func (j *Judge) Take(e Entry) []breach.Breach {
 	j.breaches, j.Gap = j.breaches[:0], false
 	if e.Dir == wire.Out {
 		j.outbound(e)
@@ -145,9 +115,9 @@ func (j *Judge) outbound(e Entry) {
 	}
 }
 
-func (j *Judge) flag(rule Rule, by Entry, format string, args ...any) {
-	j.breaches = append(j.breaches, Breach{rule, by, by.String() + " " + fmt.Sprintf(format, args...)})
+func (j *Judge) flag(number Rule, by Entry, format string, args ...any) {
+	broken := &OutRules[number-1]
+	b := by.breach(broken.Name, j.server.player, broken.field, by.String()+" "+fmt.Sprintf(format, args...))
+	b.Level, b.Fault = broken.level, breach.RecordedClient
+	j.breaches = append(j.breaches, b)
 }
-
-// Player returns the player of the session under way, or 0.
-func (j *Judge) Player() wire.GUID { return j.server.player }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
 )
 
@@ -52,7 +53,7 @@ func parse(t *testing.T, script string) (entries []recorded.Entry) {
 	return entries
 }
 
-func judge(entries []recorded.Entry) (breaches []recorded.Breach) {
+func judge(entries []recorded.Entry) (breaches []breach.Breach) {
 	var j recorded.Judge
 	for _, e := range entries {
 		breaches = append(breaches, j.Take(e)...)
@@ -64,7 +65,7 @@ func judge(entries []recorded.Entry) (breaches []recorded.Breach) {
 func broken(t *testing.T, script string) (rules []int) {
 	t.Helper()
 	for _, b := range judge(parse(t, script)) {
-		rules = append(rules, int(b.Rule))
+		rules = append(rules, numberOf(b))
 	}
 	slices.Sort(rules)
 	return slices.Compact(rules)
@@ -146,7 +147,7 @@ func TestNumbersThatAreNotFinite(t *testing.T) {
 		keys.Forward = wire.RawAxis{Command: wire.WalkForward, Speed: bad}
 		for _, c := range []struct {
 			body wire.Body
-			want recorded.Rule
+			want int
 		}{
 			{&wire.AutonomousPosition{Position: wire.Position{Cell: at.Cell, Origin: wire.Vec3{2: bad}, Rotation: at.Rotation}}, 1},
 			{&wire.AutonomousPosition{Position: wire.Position{Cell: at.Cell, Rotation: wire.Quat{bad}}}, 1},
@@ -156,7 +157,7 @@ func TestNumbersThatAreNotFinite(t *testing.T) {
 		} {
 			breaches := judge([]recorded.Entry{{Message: wire.NewAction(1, c.body)}})
 			require.Len(t, breaches, 1, "%+v", c.body)
-			assert.Equal(t, c.want, breaches[0].Rule, breaches[0].Text)
+			assert.Equal(t, c.want, numberOf(breaches[0]), breaches[0].Text)
 		}
 	}
 }
@@ -177,7 +178,17 @@ func TestABreachNamesTheMessageAtFault(t *testing.T) {
 	} {
 		breaches := judge(parse(t, login+c.script))
 		require.Len(t, breaches, 1, c.script)
-		assert.Equal(t, c.record, breaches[0].By.ID)
+		assert.Equal(t, c.record, breaches[0].Record)
 		assert.Equal(t, c.text, breaches[0].Text)
 	}
+}
+
+// numberOf returns the n of the rule OUT-n that was broken.
+func numberOf(b breach.Breach) int {
+	for i, r := range recorded.OutRules {
+		if r.Name == b.Rule {
+			return i + 1
+		}
+	}
+	return 0
 }

@@ -17,6 +17,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
 
@@ -36,6 +37,9 @@ const (
 // Detect tells a capture's format from head, up to 64 KiB from the start of the
 // file. It reports false for anything else, acreplay's own text log included.
 func Detect(head []byte) (Format, bool) { return container.Detect(head) }
+
+// Key is what the transport reveals of when a message was made.
+type Key = record.Emission
 
 // Message is one whole game message.
 type Message struct {

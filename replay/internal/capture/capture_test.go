@@ -115,9 +115,9 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 
 	messages, summary = readAll(t, file, Options{Client: 2})
 	assert.Equal(t, []Message{
-		{Outbound: true, Data: []byte("b1"), Key: Key{1, 2, 2, false}},
-		{Time: 2 * time.Second, Data: []byte("b2"), Key: Key{2, 2, 2, false}},
-		{Time: 2 * time.Second, Data: []byte("b3"), Key: Key{2, 3, 3, false}},
+		{Outbound: true, Data: []byte("b1"), Key: Key{Stream: 1, Packet: 2, Fragment: 2}},
+		{Time: 2 * time.Second, Data: []byte("b2"), Key: Key{Stream: 2, Packet: 2, Fragment: 2}},
+		{Time: 2 * time.Second, Data: []byte("b3"), Key: Key{Stream: 2, Packet: 3, Fragment: 3}},
 	}, messages)
 	assert.Equal(t, Summary{
 		Frames: 9, Datagrams: 9, Packets: 8, Rejected: 1, OtherClients: 1, RepeatedPackets: 1, In: 2, Out: 1, Unfinished: 1,
@@ -196,23 +196,27 @@ func TestLimitsAreReported(t *testing.T) {
 }
 
 func TestEmissionOrder(t *testing.T) {
-	numbered := func(packet, fragment uint32) Arrival { return Arrival{Key: Key{1, packet, fragment, false}} }
-	ephemeral := func(packet uint32) Arrival { return Arrival{Key: Key{1, packet, 999, true}} }
+	numbered := func(packet, fragment uint32) Message {
+		return Message{Key: Key{Stream: 1, Packet: packet, Fragment: fragment}}
+	}
+	ephemeral := func(packet uint32) Message {
+		return Message{Key: Key{Stream: 1, Packet: packet, Fragment: 999, Ephemeral: true}}
+	}
 	for name, c := range map[string]struct {
-		arrivals     []Arrival
+		arrivals     []Message
 		order, place []int
 	}{
 		"overtaken, with another stream between": {
-			[]Arrival{numbered(2, 5), numbered(3, 7), {Key: Key{Stream: 2}}, numbered(4, 8), numbered(5, 6)},
+			[]Message{numbered(2, 5), numbered(3, 7), {Key: Key{Stream: 2}}, numbered(4, 8), numbered(5, 6)},
 			[]int{0, 4, 1, 2, 3}, []int{0, 1, 1, 2, 3},
 		},
 		"ephemeral follows the highest before it": {
-			[]Arrival{numbered(3, 9), numbered(4, 0), ephemeral(5), ephemeral(2)},
+			[]Message{numbered(3, 9), numbered(4, 0), ephemeral(5), ephemeral(2)},
 			[]int{3, 1, 0, 2}, []int{0, 0, 0, 2},
 		},
-		"no keys, one repeat": {[]Arrival{{}, {Repeat: true}, {Key: Key{Packet: 9}}, {}}, []int{0, 2, 3}, []int{0, 2, 3}},
+		"no keys, one repeat": {[]Message{{}, {Repeat: true}, {Key: Key{Packet: 9}}, {}}, []int{0, 2, 3}, []int{0, 2, 3}},
 	} {
-		order, place := EmissionOrder(c.arrivals)
+		order, place := emissionOf(c.arrivals)
 		assert.Equal(t, c.order, order, name)
 		assert.Equal(t, c.place, place, name)
 	}

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/shareddata"
 )
 
@@ -52,12 +54,16 @@ func readAs(t require.TestingT, file []byte, format Format, o Options) (messages
 	return messages, summary
 }
 
+// emissionOf returns the order in which messages were made, and the arrival at whose time each belongs.
 func emissionOf(messages []Message) (order, place []int) {
-	arrivals := make([]Arrival, len(messages))
+	arrivals := make([]record.Record, len(messages))
 	for i, m := range messages {
-		arrivals[i] = Arrival{m.Key, m.Repeat}
+		arrivals[i] = record.Record{ID: uint32(i), Time: time.Duration(i), Emission: m.Key, Repeat: m.Repeat}
 	}
-	return EmissionOrder(arrivals)
+	for _, r := range record.EmissionOrder(arrivals) {
+		order, place = append(order, int(r.ID)), append(place, int(r.Time))
+	}
+	return order, place
 }
 
 func digest(messages []Message) string {

@@ -121,7 +121,7 @@ func (p *Plan) assumeEvent(body wire.Body) {
 // still does, a repeat stays a repeat, and none waits for one that the log
 // lacks. Any other message is returned as it is.
 func (p *Plan) Renumber(m *wire.Message) *wire.Message {
-	if endsSession(m) {
+	if m.EndsSession() {
 		p.events = nil
 	}
 	if m.Class != wire.ClassEvent || m.Recipient != p.Player {

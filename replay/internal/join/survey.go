@@ -81,7 +81,7 @@ func (s *Survey) inbound(r *record.Record, m *wire.Message) {
 	if s.ended {
 		return
 	}
-	if endsSession(m) {
+	if m.EndsSession() {
 		s.ended, s.done = true, s.playing
 		return
 	}
@@ -141,13 +141,4 @@ func (s *Survey) object(g wire.GUID) *object {
 		s.objects[g] = o
 	}
 	return o
-}
-
-// endsSession reports whether an inbound message makes the client forget everything (OBJ-17).
-func endsSession(m *wire.Message) bool {
-	switch m.Body.(type) {
-	case *wire.LogOff, *wire.ServerReady:
-		return true
-	}
-	return false
 }

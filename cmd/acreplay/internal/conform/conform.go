@@ -13,7 +13,8 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -40,7 +41,7 @@ type Report struct {
 
 // Suite is a choice of checks.
 type Suite struct {
-	protocol  []inside.ProtocolCheck
+	protocol  []protocolCheck
 	scenarios []corpus.Scenario
 }
 
@@ -52,7 +53,7 @@ func Select(names []string) (*Suite, error) {
 		return len(names) == 0 || slices.Contains(names, subject) || slices.Contains(names, name)
 	}
 	s := &Suite{
-		protocol:  slices.DeleteFunc(inside.Open(replay.Tools()).ProtocolChecks(), func(c inside.ProtocolCheck) bool { return !wanted(Protocol, c.Name) }),
+		protocol:  slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !wanted(Protocol, c.name) }),
 		scenarios: slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !wanted(s.Subject, s.Name) }),
 	}
 	slices.Sort(known)
@@ -79,22 +80,23 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		}
 		logs[scenario.Name], material = log, append(material, log)
 	}
-	probe, err := inside.Open(replay.Tools()).StartProbe(argv, o, material)
+	probe, err := startProbe(argv, o, material)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = probe.Close() }() // the report is made by then
+	defer drive.Close(probe)
 
 	report := &Report{Client: probe.Hello().Name, Checks: []Check{{Subject: Protocol, Name: "hello", Title: "Hello is answered"}}}
 	blocked := ""
 	for _, c := range s.protocol {
-		check := Check{Subject: Protocol, Name: c.Name, Title: c.Title, Skipped: blocked}
-		if !probe.Offers(c) {
-			check.Skipped = fmt.Sprintf(`needs "%s": true in hello`, c.Capability)
+		check := Check{Subject: Protocol, Name: c.name, Title: c.title, Skipped: blocked}
+		if !probe.offers(c.capability) {
+			check.Skipped = fmt.Sprintf(`needs "%s": true in hello`, c.capability)
 		}
 		if check.Skipped == "" {
-			if check.Findings = protocolFindings(c.Name, c.Advice, probe.Check(c)); c.Basic && len(check.Findings) > 0 {
-				blocked = "needs the check " + c.Name + " to pass"
+			check.Findings = protocolFindings(c.name, c.advice, c.run(probe))
+			if c.basic && len(check.Findings) > 0 {
+				blocked = "needs the check " + c.name + " to pass"
 			}
 		}
 		report.Checks = append(report.Checks, check)
@@ -116,7 +118,7 @@ func protocolFindings(name string, advice bool, err error) []invariants.Finding 
 		return nil
 	}
 	f := invariants.Finding{
-		Rule: Protocol, Level: invariants.Error, Fault: invariants.ClientFault, Count: 1, Cause: Protocol + "/" + name + "/any",
+		Rule: Protocol, Level: invariants.Error, Fault: invariants.ClientFault, Count: 1, Cause: rule.Cause{Rule: Protocol, Kind: name, Field: "any"}.String(),
 		Message: strings.Replace(err.Error(), replay.ErrProtocol.Error()+": ", "", 1),
 	}
 	if advice {

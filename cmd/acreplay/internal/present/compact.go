@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -20,7 +21,7 @@ func (p *Printer) compact(findings Findings) {
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.rank() - b.rank() })
 	p.Linef("")
 	for i, f := range findings {
-		head := fmt.Sprintf("%s %s, %s", f.Level, f.Cause, Count(f.Count, "time"))
+		head := fmt.Sprintf("%s %s, %s", f.Level, f.Cause, words.Count(f.Count, "time"))
 		if f.Fault != invariants.ClientFault {
 			head += " (" + blame(f.Fault) + ")"
 		}
@@ -33,7 +34,7 @@ func (p *Printer) compact(findings Findings) {
 			p.Linef("%s", head)
 			p.Linef("  %s", clip(f.Message, lineWidth-2))
 			if f.Log != "" {
-				p.Linef("  case: %s (%s)", f.Log, Count(f.Messages, "inbound message"))
+				p.Linef("  case: %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
 			}
 		}
 	}

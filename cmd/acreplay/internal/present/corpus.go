@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -26,7 +27,7 @@ func (p *Printer) Cases(cases []Case) {
 	if len(cases) > 0 {
 		p.Table(rows)
 	}
-	p.Linef("%s", Count(len(cases), "case"))
+	p.Linef("%s", words.Count(len(cases), "case"))
 }
 
 // Changes prints what became of each file and, for several, the totals.
@@ -74,5 +75,5 @@ func (p *Printer) Verified(results []*Replay) {
 	if len(skipped) > 0 {
 		p.Linef("The client reports too little for these rules: %s.", strings.Join(skipped, ", "))
 	}
-	p.Linef("%s: %d ok, %d failed, %d unreadable", Count(len(results), "case"), len(results)-failed-unreadable, failed, unreadable)
+	p.Linef("%s: %d ok, %d failed, %d unreadable", words.Count(len(results), "case"), len(results)-failed-unreadable, failed, unreadable)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -19,7 +20,7 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 		if period, times := repeats(life.Entries, i); times > 0 {
 			i += period*times - 1
 			what := map[int]string{1: "the line above", 2: "the two lines above"}[period]
-			rows = append(rows, []string{fmt.Sprintf("%8.2f s", life.Entries[i].Time), "", "...", fmt.Sprintf("%s, %s by now", what, Count(times, "more time"))})
+			rows = append(rows, []string{fmt.Sprintf("%8.2f s", life.Entries[i].Time), "", "...", fmt.Sprintf("%s, %s by now", what, words.Count(times, "more time"))})
 			continue
 		}
 		e := life.Entries[i]
@@ -39,7 +40,7 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 		p.Linef("")
 	}
 	if life.Movements > 0 {
-		p.Linef("%s only moved it; the field origin shows them.", Count(life.Movements, "more message"))
+		p.Linef("%s only moved it; the field origin shows them.", words.Count(life.Movements, "more message"))
 	}
 	p.Linef("At the end it is %s.", life.End)
 }
@@ -91,6 +92,6 @@ func (p *Printer) Parting(d *diff.Parting, titles [2]string, label func(sim.GUID
 		}
 	}
 	if d.More > 0 {
-		p.Linef("\nThey also differ on %s in that frame.", Count(d.More, "other object"))
+		p.Linef("\nThey also differ on %s in that frame.", words.Count(d.More, "other object"))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -63,8 +64,8 @@ func (fs Findings) Verdict() string {
 			parts = append(parts, words)
 		}
 	}
-	add(levels[invariants.Error], Count(levels[invariants.Error], "error"))
-	add(levels[invariants.Warning], Count(levels[invariants.Warning], "warning"))
+	add(levels[invariants.Error], words.Count(levels[invariants.Error], "error"))
+	add(levels[invariants.Warning], words.Count(levels[invariants.Warning], "warning"))
 	add(levels[invariants.Info], fmt.Sprintf("%d for information", levels[invariants.Info]))
 	add(known, fmt.Sprintf("%d known", known))
 	switch {
@@ -105,7 +106,7 @@ func (p *Printer) Finding(f Finding) {
 	}
 	p.Linef("  cause:     %s", f.Cause)
 	if f.Log != "" {
-		p.Linef("  case:      %s (%s)", f.Log, Count(f.Messages, "inbound message"))
+		p.Linef("  case:      %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
 	}
 	if f.Reproduce != "" {
 		p.Linef("  reproduce: %s", f.Reproduce)

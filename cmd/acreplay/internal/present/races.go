@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -87,7 +88,7 @@ func NewRacePair(p fuzz.RacePair) RacePair {
 
 // Races prints each race, the verdict, and how far the search came.
 func (p *Printer) Races(s *Races) {
-	p.Linef("searched %s in %s, %.1f s", Count(s.Searched, "window"), Count(s.Runs, "run"), s.Seconds)
+	p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
 	for i, f := range s.Findings {
 		p.Linef("")
 		f.Log = ""
@@ -111,9 +112,9 @@ func (p *Printer) Races(s *Races) {
 	case s.Partial:
 		p.Linef("incomplete: the windows of some shards are missing")
 	case s.Searched < s.Windows:
-		p.Linef("interrupted after %d of %s", s.Searched, Count(s.Windows, "window"))
+		p.Linef("interrupted after %d of %s", s.Searched, words.Count(s.Windows, "window"))
 	case len(s.Bounds) > boundsShown:
-		p.Linef("bound reached: in %s more, which --json lists", Count(len(s.Bounds)-boundsShown, "place"))
+		p.Linef("bound reached: in %s more, which --json lists", words.Count(len(s.Bounds)-boundsShown, "place"))
 	case len(s.Bounds) == 0:
 		p.Linef("stopped short: the client failed")
 	}

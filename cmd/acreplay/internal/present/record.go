@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -57,7 +58,7 @@ func Describe(r *replay.Record, place uint32) Record {
 	case replay.RecordInput:
 		d.Dir, d.Kind, d.GUID, d.Text, d.Input = "input", string(r.Input.Kind), cmp.Or(r.Input.Item, r.Input.Target), r.Input.String(), r.Input
 	case replay.RecordFrame:
-		d.Dir, d.Kind, d.Text = "frame", "frame", "end of "+Count(max(r.Frames, 1), "frame")
+		d.Dir, d.Kind, d.Text = "frame", "frame", "end of "+words.Count(max(r.Frames, 1), "frame")
 	case replay.RecordTruth:
 		d.setExpected("truth", r.Expected)
 	case replay.RecordExpect:

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -28,12 +29,12 @@ type Replay struct {
 
 // Replay prints what was replayed, what was not covered, and what was found.
 func (p *Printer) Replay(r *Replay) {
-	p.Linef("%s: %s in, %d out, %.2f s, hash %s", r.Log, Count(r.MessagesIn, "message"), r.MessagesOut, r.Duration, r.Hash)
+	p.Linef("%s: %s in, %d out, %.2f s, hash %s", r.Log, words.Count(r.MessagesIn, "message"), r.MessagesOut, r.Duration, r.Hash)
 	if r.Contents != nil {
 		p.contents(r)
 	}
 	if r.Assumed > 0 {
-		p.Linef("The log has no login: %s assumed in its place, from what the log shows later.", Count(r.Assumed, "message"))
+		p.Linef("The log has no login: %s assumed in its place, from what the log shows later.", words.Count(r.Assumed, "message"))
 	}
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
@@ -47,7 +48,7 @@ func (p *Printer) Replay(r *Replay) {
 func (p *Printer) drift(whose string, d *invariants.Deviation) {
 	if d.Count > 0 {
 		p.Linef("Drift of %s at %s: median %.2f m and %.1f°, 90th percentile %.2f m and %.1f° (standing still: %.2f m and %.1f°).",
-			whose, Count(d.Count, "pose"), d.Metres.Median, d.Degrees.Median, d.Metres.P90, d.Degrees.P90, d.StaysMetres.P90, d.StaysDegrees.P90)
+			whose, words.Count(d.Count, "pose"), d.Metres.Median, d.Degrees.Median, d.Metres.P90, d.Degrees.P90, d.StaysMetres.P90, d.StaysDegrees.P90)
 	}
 }
 

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -25,20 +28,29 @@ type Search struct {
 	Unreached []string `json:"unreached,omitzero"`
 }
 
+// NewSearch returns the summary of a search of so many logs, without its findings.
+func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search {
+	s := &Search{Runs: r.Runs, Messages: r.Messages, Seconds: r.Elapsed.Seconds(), Seed: seed, Logs: logs, Coverage: coverage}
+	if logs == 0 {
+		s.Unreached = append([]string{}, r.Unreached...)
+	}
+	return s
+}
+
 // Search prints how much was searched, what was found and what was never reached.
 func (p *Printer) Search(s *Search) {
-	searched := Count(s.Runs, "generated session")
+	searched := words.Count(s.Runs, "generated session")
 	if s.Logs > 0 {
-		searched = Count(s.Runs, "run") + " of " + Count(s.Logs, "log")
+		searched = words.Count(s.Runs, "run") + " of " + words.Count(s.Logs, "log")
 	}
-	p.Linef("%s, %s, %.1f s, seed %d", searched, Count(s.Messages, "message"), s.Seconds, s.Seed)
+	p.Linef("%s, %s, %.1f s, seed %d", searched, words.Count(s.Messages, "message"), s.Seconds, s.Seed)
 	if s.Interrupted {
 		p.Linef("The search was interrupted.")
 	}
 	p.Coverage(s.Coverage)
 	var races, others Findings
 	for _, f := range s.Findings {
-		if f.Rule == "race" && f.Level == invariants.Info {
+		if f.Rule == rule.Race && f.Level == invariants.Info {
 			races = append(races, f)
 		} else {
 			others = append(others, f)
@@ -57,7 +69,7 @@ func (p *Printer) Search(s *Search) {
 	slices.SortStableFunc(races, func(a, b Finding) int { return b.Count - a.Count })
 	lines := make([]string, len(races))
 	for i, f := range races {
-		lines[i] = fmt.Sprintf("%s, %s: %s", f.Cause, Count(f.Count, "time"), f.Message)
+		lines[i] = fmt.Sprintf("%s, %s: %s", f.Cause, words.Count(f.Count, "time"), f.Message)
 		if len(others) > detailedMax {
 			lines[i] = clip(lines[i], lineWidth-2)
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/acreplay/acreplay/internal/words"
 )
 
 // Shards tells which shards of a campaign were merged.
@@ -30,7 +32,7 @@ func (s Shards) Problems() []string {
 		lines = append(lines, fmt.Sprintf("left out %s: %s", r.Dir, r.Reason))
 	}
 	if len(s.Missing) > 0 {
-		lines = append(lines, fmt.Sprintf("missing %s of %d: %s", Count(len(s.Missing), "shard"), s.Count, ranges(s.Missing)))
+		lines = append(lines, fmt.Sprintf("missing %s of %d: %s", words.Count(len(s.Missing), "shard"), s.Count, ranges(s.Missing)))
 	}
 	return lines
 }
@@ -55,9 +57,9 @@ func ranges(numbers []int) string {
 
 // Shards prints what was merged into a directory, and what was not.
 func (p *Printer) Shards(s Shards, dir string) {
-	p.Linef("merged %d of %s of %s into %s", s.Merged, Count(s.Count, "shard"), s.Command, dir)
+	p.Linef("merged %d of %s of %s into %s", s.Merged, words.Count(s.Count, "shard"), s.Command, dir)
 	if len(s.Duplicates) > 0 {
-		p.Linef("ignored %s", Count(len(s.Duplicates), "duplicate"))
+		p.Linef("ignored %s", words.Count(len(s.Duplicates), "duplicate"))
 	}
 	for _, line := range s.Problems() {
 		p.Linef("%s", line)

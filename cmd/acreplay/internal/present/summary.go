@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -48,7 +50,7 @@ func (r *Replay) broke(rule string) bool {
 
 func (p *Printer) contents(r *Replay) {
 	c, lost := r.Contents, "Nothing is known to be lost."
-	if r.broke("damaged-log") {
+	if r.broke(rule.DamagedLog) {
 		lost = "Some of it is damaged or lost: see damaged-log below."
 	}
 	format := c.format
@@ -56,7 +58,7 @@ func (p *Printer) contents(r *Replay) {
 		format = "built in"
 	}
 	p.Linef("Contents (%s): %s, player %s, %s, %s that the player had.",
-		format, Count(c.census.Sessions, "session"), c.player, Count(c.census.Objects, "object"), Count(c.census.Items, "item"))
+		format, words.Count(c.census.Sessions, "session"), c.player, words.Count(c.census.Objects, "object"), words.Count(c.census.Items, "item"))
 	p.Linef("%s", lost)
 }
 
@@ -93,7 +95,7 @@ func (p *Printer) Summary(results []*Replay) {
 	for _, group := range byRule(results) {
 		p.ruleGroup(group)
 	}
-	p.Linef("\n%s: %d ok, %d failed, %d unreadable", Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
+	p.Linef("\n%s: %d ok, %d failed, %d unreadable", words.Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
 }
 
 // sighting is a finding with the log that gave it.
@@ -138,13 +140,13 @@ func (p *Printer) ruleGroup(group []sighting) {
 	if group[0].Known {
 		head = "known " + head
 	}
-	p.Linef("\n%s: %s in %s", head, Count(times, "time"), Count(len(logs), "log"))
+	p.Linef("\n%s: %s in %s", head, words.Count(times, "time"), words.Count(len(logs), "log"))
 	for _, s := range firsts[:min(len(firsts), causesListedMax)] {
-		p.Linef("  %s in %s, first in %s at %.2f s (%s)", s.Cause, Count(logsByCause[s.Cause], "log"), s.from.Log, s.Time.Seconds(), blame(s.Fault))
+		p.Linef("  %s in %s, first in %s at %.2f s (%s)", s.Cause, words.Count(logsByCause[s.Cause], "log"), s.from.Log, s.Time.Seconds(), blame(s.Fault))
 		p.Linef("    %s", indented(s.Message, "      "))
 	}
 	if more := len(firsts) - causesListedMax; more > 0 {
-		p.Linef("  and %s; --json lists all", Count(more, "more cause"))
+		p.Linef("  and %s; --json lists all", words.Count(more, "more cause"))
 	}
 	if group[0].Level == invariants.Error && !group[0].Known {
 		p.rule(group[0].Rule)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -112,7 +113,7 @@ func (e *Event) remark() string {
 		parts = append(parts, fmt.Sprintf("%v: %s", w.GUID, strings.Join(w.Parts, ", ")))
 	}
 	if more := len(e.Writes) - objectsShown; more > 0 {
-		parts = append(parts, Count(more, "more object"))
+		parts = append(parts, words.Count(more, "more object"))
 	}
 	return "  " + strings.Join(parts, "; ")
 }

@@ -1,18 +1,9 @@
 package present
 
 import (
-	"fmt"
 	"runtime"
 	"strings"
 )
-
-// Count returns n and a noun with a regular plural: "1 run", "2 runs".
-func Count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 // Wrap breaks text between words into lines of at most width bytes. A longer
 // word gets a line of its own.

@@ -1,13 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -64,7 +63,7 @@ func (l *messageList) plan(log *replay.Log, player sim.GUID, findings []invarian
 	total := 0
 	if err := log.ScanJoined(player, func(r *replay.Record) error {
 		if r.Kind == replay.RecordIn {
-			arrivals = append(arrivals, replay.Record{ID: r.ID, Time: r.Time - r.Delay, Emission: r.Emission, Repeat: r.Repeat})
+			arrivals = append(arrivals, replay.Record{ID: r.ID, Time: r.Time, Delay: r.Delay, Emission: r.Emission, Repeat: r.Repeat})
 		}
 		if total <= budget {
 			total += spell(r).size()
@@ -73,7 +72,10 @@ func (l *messageList) plan(log *replay.Log, player sim.GUID, findings []invarian
 	}); err != nil {
 		return err
 	}
-	ranks, fits := emissionRanks(arrivals, log.Header.Order != ""), total <= budget
+	ranks, fits := map[uint32]int{}, total <= budget
+	for i, r := range record.AsSent(log.Header, arrivals) {
+		ranks[r.ID] = i + 1
+	}
 	l.kept, l.at = []message{}, map[uint32]int{}
 	return log.ScanJoined(player, func(r *replay.Record) error {
 		near := slices.ContainsFunc(findings, func(f invariants.Finding) bool {
@@ -92,21 +94,6 @@ func (l *messageList) plan(log *replay.Log, player sim.GUID, findings []invarian
 		}
 		return nil
 	})
-}
-
-// emissionRanks returns each inbound message's place in the order of sending, by its id.
-func emissionRanks(arrivals []replay.Record, reordered bool) map[uint32]int {
-	sent := arrivals
-	if reordered {
-		slices.SortStableFunc(sent, func(a, b replay.Record) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
-	} else {
-		sent = inside.Open(replay.Tools()).EmissionOrder(arrivals)
-	}
-	ranks := make(map[uint32]int, len(sent))
-	for i := range sent {
-		ranks[sent[i].ID] = i + 1
-	}
-	return ranks
 }
 
 func spell(r *replay.Record) message {

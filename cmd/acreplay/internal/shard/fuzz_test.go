@@ -31,7 +31,7 @@ func FuzzResult(f *testing.F) {
 		}
 		require.Len(t, c.Shards.Missing, c.Settings.Shards-1)
 		require.Subset(t, []string{"case.jsonl", resultName}, c.results[0].logNames())
-		if c.Others(); c.Settings.Command == "fuzz" {
+		if c.Settings.Command == "fuzz" {
 			c.Search()
 		} else {
 			c.Races()

@@ -1,8 +1,8 @@
 package shard
 
 import (
-	"cmp"
-	"slices"
+	"math"
+	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
@@ -10,104 +10,61 @@ import (
 	"github.com/acreplay/acreplay/replay"
 )
 
-// Search returns the summary of a campaign of fuzz without its findings, and
-// the cases that one search of all its runs would have kept.
-func (c *Campaign) Search() (*present.Search, []fuzz.Case) {
-	first := c.results[0].Search
-	sum := &present.Search{Seed: c.Settings.Seed, Logs: len(c.Settings.Logs), Coverage: first.Coverage, Unreached: slices.Clone(first.Unreached)}
-	var all []fuzz.Case
-	for _, r := range c.results {
-		sum.Runs, sum.Messages, sum.Seconds = sum.Runs+r.Search.Runs, sum.Messages+r.Search.Messages, sum.Seconds+r.Search.Seconds
-		sum.Unreached = slices.DeleteFunc(sum.Unreached, func(name string) bool { return !slices.Contains(r.Search.Unreached, name) })
-		for _, found := range r.Cases {
-			all = append(all, fuzz.Case{Finding: found.Finding, Log: r.logs[found.Finding.Log], Run: found.Run})
-		}
-	}
-	// The findings of one run are all from one shard, and in order already.
-	slices.SortStableFunc(all, func(a, b fuzz.Case) int { return cmp.Compare(a.Run, b.Run) })
-	var cases []fuzz.Case
-	for _, next := range all {
-		switch at := slices.IndexFunc(cases, func(c fuzz.Case) bool { return c.Finding.Cause == next.Finding.Cause }); {
-		case at < 0:
-			cases = append(cases, next)
-		case next.Finding.Level == invariants.Error && cases[at].Finding.Level != invariants.Error:
-			next.Finding.Count += cases[at].Finding.Count
-			cases = append(slices.Delete(cases, at, at+1), next)
-		default:
-			cases[at].Finding.Count += next.Finding.Count
-		}
-	}
-	return sum, cases
-}
-
-// Others returns the findings that have no log, each told by its first worst occurrence.
-func (c *Campaign) Others() []invariants.Finding {
-	var all []Found
+// Search returns what a campaign of fuzz found, and the coverage that its shards share.
+func (c *Campaign) Search() (*fuzz.Result, present.Coverage) {
+	shards := make([]*fuzz.Result, len(c.results))
 	for i, r := range c.results {
-		for _, found := range r.Others {
-			// A client that fails before any window fails so in every shard.
-			if found.Finding.Log = ""; found.Run >= 0 || i == 0 {
-				all = append(all, found)
-			}
+		s := r.Search
+		shards[i] = &fuzz.Result{Runs: s.Runs, Messages: s.Messages, Elapsed: duration(s.Seconds), Unreached: s.Unreached, Others: r.others()}
+		for _, found := range r.Cases {
+			shards[i].Cases = append(shards[i].Cases, &fuzz.Case{Finding: found.Finding, Log: r.logs[found.Finding.Log], Run: found.Run})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Found) int { return cmp.Compare(a.Run, b.Run) })
-	var merged []invariants.Finding
-	for _, found := range all {
-		merged = invariants.Merge(merged, found.Finding)
-	}
-	return merged
+	return fuzz.Merge(shards...), c.results[0].Search.Coverage
 }
 
-// Race is the pairs with one cause and level. The first stands for all, and Finding counts them.
-type Race struct {
-	Pair
-	Pairs []present.RacePair
-	// Orders holds the logs that Pair names.
-	Orders [2]*replay.Log
-}
-
-// Races returns the summary of a campaign of races without its findings, and
-// the races that one search of all its windows would have named.
-func (c *Campaign) Races() (*present.Races, []Race) {
-	partial := len(c.Shards.Missing) > 0
-	sum := &present.Races{Complete: !partial, Partial: partial, Delay: c.results[0].Races.Delay, Bounds: []present.RaceBound{}, Races: []present.Race{}}
-	var bounds []Bound
-	var all []Race
-	for _, r := range c.results {
-		sum.Complete, sum.Runs, sum.Seconds = sum.Complete && r.Races.Complete, sum.Runs+r.Races.Runs, sum.Seconds+r.Races.Seconds
-		sum.Windows, sum.Searched = sum.Windows+r.Races.Windows, sum.Searched+r.Races.Searched
-		bounds = append(bounds, r.Bounds...)
+// Races returns what a campaign of races found, and its summary without the races.
+func (c *Campaign) Races() (*fuzz.RacesResult, *present.Races) {
+	shards := make([]*fuzz.RacesResult, len(c.results))
+	var elapsed time.Duration
+	for i, r := range c.results {
+		s := r.Races
+		elapsed += duration(s.Seconds)
+		shards[i] = &fuzz.RacesResult{Windows: s.Windows, Searched: s.Searched, Runs: s.Runs, Failures: r.others()}
+		for _, b := range r.Bounds {
+			shards[i].Bounds = append(shards[i].Bounds, fuzz.Bound{Limit: b.Limit, GUID: b.GUID, Time: duration(b.Seconds), Messages: b.Messages, Window: b.Window})
+		}
 		for _, p := range r.Pairs {
-			all = append(all, Race{Pair: p, Orders: [2]*replay.Log{r.logs[p.Logs[0]], r.logs[p.Logs[1]]}})
+			shards[i].Candidates = append(shards[i].Candidates, p.race(r.logs))
 		}
 	}
-	slices.SortStableFunc(bounds, func(a, b Bound) int {
-		return cmp.Or(cmp.Compare(a.Seconds, b.Seconds), cmp.Compare(a.Window, b.Window))
-	})
-	for _, b := range bounds {
-		sum.Bounds = append(sum.Bounds, b.RaceBound)
-	}
-	return sum, group(all)
+	merged := fuzz.MergeRaces(shards...)
+	summary := present.NewRaces(merged, elapsed, duration(c.results[0].Races.Delay))
+	summary.Partial = len(c.Shards.Missing) > 0
+	summary.Complete = summary.Complete && !summary.Partial
+	return merged, summary
 }
 
-// group names each pair once, under the cause that tells it best.
-func group(all []Race) (races []Race) {
-	slices.SortStableFunc(all, func(a, b Race) int { return slices.Compare(a.Rank, b.Rank) })
-	named := map[[2]uint32]bool{}
-	for _, next := range all {
-		if named[next.Records] {
-			continue
-		}
-		named[next.Records] = true
-		at := slices.IndexFunc(races, func(r Race) bool {
-			return r.Finding.Cause == next.Finding.Cause && r.Finding.Level == next.Finding.Level
-		})
-		if at < 0 {
-			at, races = len(races), append(races, next)
-		}
-		races[at].Pairs = append(races[at].Pairs, next.Shown)
-		races[at].Finding.Count = len(races[at].Pairs)
+func (r *Result) others() (findings []invariants.Finding) {
+	for _, found := range r.Others {
+		found.Finding.Run, found.Finding.Log = found.Run, ""
+		findings = append(findings, found.Finding)
 	}
-	return races
+	return findings
 }
+
+func (p *Pair) race(logs map[string]*replay.Log) *fuzz.Race {
+	pair := fuzz.RacePair{GUID: p.Shown.GUID, Outcomes: p.Shown.Outcomes, Plain: p.Shown.Plain, Rank: p.Rank}
+	for i := range pair.Records {
+		pair.Records[i] = replay.Record{Kind: replay.RecordIn, ID: p.Records[i], Time: duration(p.Shown.Seconds[i]), Message: spelled(p.Shown.Messages[i])}
+	}
+	return &fuzz.Race{Finding: p.Finding, Pairs: []fuzz.RacePair{pair}, Logs: [2]*replay.Log{logs[p.Logs[0]], logs[p.Logs[1]]}}
+}
+
+// spelled is a message of which a result keeps only the text.
+type spelled string
+
+func (s spelled) Bytes() []byte  { return nil }
+func (s spelled) String() string { return string(s) }
+
+func duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }

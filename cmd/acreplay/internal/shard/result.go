@@ -3,7 +3,7 @@
 //
 //	campaign, err := shard.Collect([]string{"results"})
 //	if err != nil { ... }
-//	merged := campaign.Search()
+//	merged, coverage := campaign.Search()
 //
 // A directory may come from a stranger: nothing outside it is read on its word.
 package shard

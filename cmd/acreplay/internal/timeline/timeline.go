@@ -17,6 +17,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -52,7 +53,7 @@ func Play(log *replay.Log, client sim.Client, o Options, yield func(*Event) erro
 		return err
 	}
 	for _, f := range result.Findings {
-		if f.Rule == "client-failed" && o.Failed != nil {
+		if f.Rule == rule.ClientFailed && o.Failed != nil {
 			o.Failed(f.Message)
 		}
 	}

@@ -4,10 +4,10 @@ package track
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -28,63 +28,63 @@ type Object struct {
 
 // State is a client's state as of its last report.
 type State struct {
-	Player  sim.GUID
-	reports sim.Fields
-	objects map[sim.GUID]Object
+	mirror.Mirror
+	// told holds each guid as the last call of Apply showed it.
+	told map[sim.GUID]Object
 }
 
 // New returns the empty state of a client that fills in reports.
 func New(reports sim.Fields) *State {
-	return &State{reports: reports, objects: map[sim.GUID]Object{}}
+	s := &State{told: map[sim.GUID]Object{}}
+	s.Reset(reports)
+	return s
 }
 
 // Get returns what the client shows of g.
 func (s *State) Get(g sim.GUID) Object {
-	o := s.objects[g]
+	o := s.told[g]
 	o.GUID = g
 	return o
 }
 
 // Apply takes a report, and calls changed, in guid order, for each guid that it may have changed.
 func (s *State) Apply(r *sim.Report, changed func(before, after *Object)) {
-	before := map[sim.GUID]Object{}
-	edit := func(g sim.GUID, change func(*Object)) {
-		o := s.Get(g)
-		if _, seen := before[g]; !seen {
-			before[g] = o
-		}
-		change(&o)
-		s.objects[g] = o
+	lastPlayer := s.Player
+	s.Mirror.Apply(r)
+	guids := slices.Clone(s.ChangedLists)
+	for _, o := range s.Changed {
+		guids = append(guids, o.Now.GUID)
 	}
-	if !r.ChangesOnly {
-		for g := range s.objects {
-			edit(g, func(o *Object) { *o = Object{} })
-		}
+	if s.EquipmentChanged || s.Request != s.RequestBefore || s.Player != lastPlayer {
+		guids = append(guids, s.Player, lastPlayer)
 	}
-	for _, g := range r.Gone {
-		edit(g, func(o *Object) { o.Object, o.Known = sim.Object{}, false })
+	slices.Sort(guids)
+	guids = slices.Compact(guids)
+	before := make([]Object, len(guids))
+	for i, g := range guids {
+		before[i] = s.Get(g)
+		s.update(g)
 	}
-	for _, g := range r.ListsGone {
-		edit(g, func(o *Object) { o.Items, o.Packs = nil, nil })
+	for i, g := range guids {
+		changed(&before[i], new(s.Get(g)))
 	}
-	for i := range r.Objects {
-		edit(r.Objects[i].GUID, func(o *Object) { o.Object, o.Known, o.Children = r.Objects[i], true, nil })
+}
+
+// update copies all that the mirror has of g.
+func (s *State) update(g sim.GUID) {
+	var o Object
+	if known := s.Mirror.Get(g); known != nil {
+		o.Object, o.Known, o.Children = *known, true, nil
 	}
-	for _, l := range r.Lists {
-		edit(l.Container, func(o *Object) { o.Items, o.Packs = slices.Clone(l.Items), slices.Clone(l.Packs) })
+	if l := s.Lists(g); l != nil {
+		o.Items, o.Packs = slices.Clone(l.Items), slices.Clone(l.Packs)
 	}
-	if s.Player = r.Player; r.EquipmentChanged || !r.ChangesOnly {
-		edit(r.Player, func(o *Object) { o.Equipment = slices.Clone(r.Equipment) })
+	if g == s.Player {
+		o.Equipment, o.Request = slices.Clone(s.Equipment), s.Request
 	}
-	if r.Request != s.objects[r.Player].Request {
-		edit(r.Player, func(o *Object) { o.Request = r.Request })
-	}
-	for _, g := range slices.Sorted(maps.Keys(before)) {
-		was, now := before[g], s.Get(g)
-		if !now.Known && len(now.Items)+len(now.Packs)+len(now.Equipment) == 0 && !now.Request.Outstanding {
-			delete(s.objects, g)
-		}
-		changed(&was, &now)
+	s.told[g] = o
+	if !o.Known && len(o.Items)+len(o.Packs)+len(o.Equipment) == 0 && !o.Request.Outstanding {
+		delete(s.told, g)
 	}
 }
 
@@ -94,9 +94,9 @@ func (s *State) Shows(o *Object, field string) bool {
 	case "known":
 		return true
 	case "items", "packs":
-		return s.reports.Has(sim.FieldLists)
+		return s.Reports.Has(sim.FieldLists)
 	}
-	return (s.reports&^o.Missing)&sim.ParseField(field) != 0
+	return (s.Reports&^o.Missing)&sim.ParseField(field) != 0
 }
 
 // Differs reports whether two objects differ in a field. Floats may differ by the tolerance.
@@ -161,7 +161,10 @@ func (o *Object) Text(field string, label func(sim.GUID) string) string {
 	}
 	switch field {
 	case "known":
-		return map[bool]string{true: "known", false: "unknown"}[o.Known]
+		if o.Known {
+			return "known"
+		}
+		return "unknown"
 	case "container", "wielder", "parent":
 		return label(sim.GUID(o.scalar(field)))
 	case "items":

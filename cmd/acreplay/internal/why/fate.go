@@ -8,7 +8,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
@@ -210,12 +210,8 @@ func overtakings(log *replay.Log, q Question) (map[uint32]string, error) {
 	}); err != nil {
 		return nil, err
 	}
-	sent := inside.Open(replay.Tools()).EmissionOrder(arrived)
-	if log.Header.Order != "" {
-		sent = slices.SortedStableFunc(slices.Values(arrived), func(a, b replay.Record) int { return cmp.Compare(a.Time-a.Delay, b.Time-b.Delay) })
-	}
 	rank := map[uint32]int{}
-	for i, r := range sent {
+	for i, r := range record.AsSent(log.Header, arrived) {
 		rank[r.ID] = i
 	}
 	overtaken := map[uint32]string{}

@@ -1,0 +1,215 @@
+// Package process makes a sim.Client of a program that speaks the client protocol.
+//
+//	p, err := process.Start([]string{"./adapter"}, process.Options{})
+//	if err != nil { ... }
+//	defer p.Close()
+package process
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/process/child"
+	"github.com/acreplay/acreplay/internal/process/protocol"
+	"github.com/acreplay/acreplay/sim"
+)
+
+const (
+	defaultTimeout = 10 * time.Second
+	// answerGoal is the size that requests are cut to keep their answers near.
+	answerGoal = 2 << 20
+	// statesMax bounds the states of one request.
+	statesMax = 4096
+	// carefulRuns is for how many runs after a failure steps go one at a time, to tell which one fails.
+	carefulRuns = 40
+)
+
+// Options is replay.ClientOptions, which documents it.
+type Options struct {
+	Timeout time.Duration
+	Batch   int
+}
+
+// Start runs a program and greets it.
+func Start(argv []string, o Options) (*Process, error) {
+	if len(argv) == 0 {
+		return nil, errors.New("the client's command is empty")
+	}
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
+	p := &Process{argv: argv, options: o, pace: paceOf(argv), states: 64}
+	if err := p.start(); err != nil {
+		return nil, err
+	}
+	p.answers.Reports, p.answers.Unordered = p.Greeting.Reports, p.Greeting.Unordered
+	return p, nil
+}
+
+// Serve is the other end: it answers the protocol's requests on behalf
+// of the core, until they end. With plain it offers no input, capability or
+// optional report, as a first adapter would.
+func Serve(core *sim.Core, plain bool, requests io.Reader, answers io.Writer) error {
+	greeting := protocol.Greeting{Hello: core.Hello(), Saves: true}
+	if plain {
+		greeting = protocol.Greeting{Hello: sim.Hello{Name: greeting.Name, Reports: protocol.Plain}}
+	}
+	return protocol.Serve(core, greeting, requests, answers)
+}
+
+// Process lives for many runs, and is started anew when used after a crash, a hang or Close.
+type Process struct {
+	argv     []string
+	options  Options
+	Greeting protocol.Greeting
+	// child is nil after a failure, until the next run.
+	child   *child.Process
+	answers protocol.Answers
+	request []byte
+	// states is how many states the next request may ask for.
+	states int
+	// careful counts down the runs that go step by step.
+	careful int
+	// answered says that it has once answered a run request, and so does flush.
+	answered bool
+	// leftover is what a state showed right after a reset, if anything.
+	leftover string
+	pace     *pace
+}
+
+// Hello returns the greeting.
+func (p *Process) Hello() sim.Hello { return p.Greeting.Hello }
+
+// Close ends the program and all that it started.
+func (p *Process) Close() error {
+	if p.child != nil {
+		p.child.Stop(true)
+		p.child = nil
+	}
+	return nil
+}
+
+// start runs and greets the program, unless it is running.
+func (p *Process) start() (err error) {
+	if p.child != nil {
+		return nil
+	}
+	p.leftover = ""
+	if p.child, err = child.Start(p.argv); err != nil {
+		return cannotStart(p.argv[0], err)
+	}
+	line, err := p.child.Ask([]byte(protocol.HelloRequest), p.options.Timeout, protocol.MaxLine)
+	if err == nil {
+		if p.Greeting, err = protocol.ParseGreeting(line); err != nil {
+			err = badAnswer(line, err)
+		} else {
+			err = p.hasRead()
+		}
+	}
+	if err != nil {
+		_, text := p.diagnose(err)
+		return fmt.Errorf("%w: %s did not answer hello: %s", drive.ErrProtocol, p.argv[0], text)
+	}
+	return nil
+}
+
+// Run cuts the steps into requests. After a failure the next steps must begin with a reset.
+func (p *Process) Run(steps []sim.Step, report func(*sim.Report)) error {
+	if err := p.start(); err != nil {
+		return err
+	}
+	resets := len(steps) > 0 && steps[0].Kind == sim.StepReset
+	p.answers.Begin(resets)
+	if resets && p.careful > 0 {
+		p.careful--
+	}
+	for from := 0; from < len(steps); {
+		to, states := p.cut(steps, from)
+		p.request = protocol.AppendRun(p.request[:0], steps[from:to], p.Greeting.ChangesOnly)
+		size, err := p.send(steps, from, to, report)
+		if err != nil {
+			return err
+		}
+		from, p.states = to, max(1, min(4*p.states, states*answerGoal/size, statesMax))
+	}
+	return nil
+}
+
+// Manner is a way to ask for the same steps, which must not change the answer.
+type Manner struct {
+	Changes bool
+	// Piece is the number of steps to a request; 0 is all.
+	Piece int
+	Edit  *strings.Replacer
+}
+
+// RunAs is Run with the requests cut and spelled as the caller says, for checking the protocol.
+func (p *Process) RunAs(m Manner, steps []sim.Step, report func(*sim.Report)) error {
+	if err := p.start(); err != nil {
+		return err
+	}
+	p.answers.Begin(true)
+	for from := 0; ; {
+		to := min(from+cmp.Or(m.Piece, len(steps)), len(steps))
+		p.request = protocol.AppendRun(p.request[:0], steps[from:to], m.Changes)
+		if m.Edit != nil {
+			p.request = []byte(m.Edit.Replace(string(p.request)))
+		}
+		if _, err := p.send(steps, from, to, report); err != nil || to == len(steps) {
+			return err
+		}
+		from = to
+	}
+}
+
+// send asks p.request, which spells steps[from:to], and returns the size of the answer.
+func (p *Process) send(steps []sim.Step, from, to int, report func(*sim.Report)) (int, error) {
+	line, err := p.ask(p.request)
+	if err == nil {
+		if err = p.answers.Read(line, steps, from, to, p.vet(steps, report)); err != nil {
+			err = badAnswer(line, err)
+		}
+		p.answered = true
+	}
+	if err == nil {
+		err = p.hasRead()
+	}
+	if err == nil && p.leftover != "" {
+		err = fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover)
+	}
+	if err != nil {
+		return 0, p.fail(err, steps[from:to])
+	}
+	return len(line), nil
+}
+
+// cut returns the end of the request that starts at from, and the states that it asks for.
+func (p *Process) cut(steps []sim.Step, from int) (to, states int) {
+	for to = from; to < len(steps) && states < p.states && (p.options.Batch == 0 || to-from < p.options.Batch); to++ {
+		if steps[to].Kind == sim.StepState {
+			states++
+		} else if p.careful > 0 && to > from && (drive.IsEvent(&steps[to]) || drive.IsEvent(&steps[from])) {
+			break
+		}
+	}
+	return to, max(states, 1)
+}
+
+func (p *Process) ask(request []byte) ([]byte, error) {
+	began := time.Now()
+	line, err := p.child.Ask(request, p.pace.patience(len(request), p.options.Timeout), protocol.MaxLine)
+	if err == nil {
+		p.pace.answered(len(request), time.Since(began))
+	}
+	return line, err
+}
+
+func (p *Process) hasRead() error {
+	if !p.child.HasRead(p.options.Timeout) {
+		return errors.New("it answered before it had read the whole request: read up to the newline, however long the line, and answer once")
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+// Package rule names the rules that findings cite, and spells their causes.
+package rule
+
+import "strings"
+
+// Cause is what a finding's occurrences have in common. It holds no guid or time.
+type Cause struct {
+	Rule string
+	// Kind is the kind of message or input that broke the rule, or Quiet.
+	Kind  string
+	Field string
+}
+
+// Quiet is the Kind of what is found once the network has gone quiet, and not at a step.
+const Quiet = "quiet"
+
+// String returns the cause as findings and lists of known causes have it.
+func (c Cause) String() string {
+	return c.Rule + "/" + c.Kind + "/" + strings.ReplaceAll(c.Field, " ", "-")
+}
+
+// The rules on objects and inventory that hold after every step.
+const (
+	StampOrder       = "stamp-order"
+	StampChannel     = "stamp-channel"
+	DroppedMessage   = "dropped-message"
+	OneWriter        = "one-writer"
+	OneInstance      = "one-instance"
+	OnePlace         = "one-place"
+	MoveApplied      = "move-applied"
+	OneList          = "one-list"
+	EquipmentOrder   = "equipment-order"
+	OneOwner         = "one-owner"
+	ServerMovesItems = "server-moves-items"
+	MoveNotice       = "move-notice"
+	NoStubs          = "no-stubs"
+	OneRequest       = "one-request"
+	EventOrder       = "event-order"
+	Expiry           = "expiry"
+	RequestOverlap   = "request-overlap"
+)
+
+// The rules that hold once the network is quiet, and those about a whole log.
+const (
+	MatchesServer    = "matches-server"
+	ListsAgree       = "lists-agree"
+	EquipmentAgrees  = "equipment-agrees"
+	ItemsInPlace     = "items-in-place"
+	NothingPending   = "nothing-pending"
+	StackTotals      = "stack-totals"
+	CombatReady      = "combat-ready"
+	ExpectedState    = "expected-state"
+	OrderIndependent = "order-independent"
+	DiffersFromCore  = "differs-from-core"
+	ListOrder        = "list-order"
+	NextLogin        = "next-login"
+	Race             = "race"
+	DamagedLog       = "damaged-log"
+	ClientFailed     = "client-failed"
+)
+
+// The rules on what a server sends.
+const (
+	WieldLocation          = "wield-location"
+	WielderWithoutLocation = "wielder-without-location"
+	FreshPropertyStale     = "fresh-property-stale"
+	RemovedThenRefused     = "removed-then-refused"
+)

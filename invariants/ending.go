@@ -1,0 +1,138 @@
+package invariants
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/objects"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// ending is the checks of one session's end. They find what is wrong with the
+// quiet state, and weigh each breach by how much the log can prove.
+type ending struct {
+	*judge
+	inside.End
+}
+
+// record records the breaches of the quiet state, after weigh has had its say on each.
+func (e ending) record(breaches []breach.Breach, weigh func(*breach.Breach)) {
+	for _, b := range breaches {
+		if e.failed.Get(b.GUID) != nil {
+			continue
+		}
+		b.Kind, b.Time = rule.Quiet, e.Now()
+		weigh(&b)
+		if e.twin != nil && e.twin.Absorb(&b) {
+			continue
+		}
+		if b.Level == breach.Error {
+			e.failed.Add(b.GUID)
+		}
+		e.found.Add(b)
+	}
+}
+
+// makeRace turns a breach into a race, if there is a reason why retail would go wrong too.
+func makeRace(b *breach.Breach, reason string) {
+	if reason != "" {
+		b.Rule, b.Level, b.Fault = rule.Race, breach.Info, breach.Server
+		b.Text += ": " + reason
+	}
+}
+
+// checkTruth compares the client with the server's truth, and checks all else
+// that holds once the network is quiet (CHK-17 to CHK-23).
+func (e ending) checkTruth(truth []*Expected) {
+	weigh := func(b *breach.Breach) {
+		stated := slices.ContainsFunc(truth, func(x *Expected) bool { return x.Object.GUID == b.GUID })
+		if e.Partial && !stated && b.Rule != rule.NothingPending {
+			b.Level, b.Fault = breach.Info, breach.Nobody
+		} else {
+			makeRace(b, e.Excuses.Reason(b.GUID))
+		}
+	}
+	check := truthCheck{View: e.view, truth: truth, excuses: e.Excuses}
+	e.record(check.objects(), weigh)
+	for _, container := range truth {
+		members, order := check.lists(container)
+		e.record(members, weigh)
+		e.record(order, func(b *breach.Breach) { makeRace(b, e.Excuses.Unordered()) })
+	}
+	e.record(objects.Quiet(e.view, e.Excuses), weigh)
+	if !slices.ContainsFunc(e.found, func(c breach.Counted) bool { return c.Level == breach.Error || c.Rule == rule.Race }) {
+		e.record(check.readiness(e.Ask), weigh)
+	}
+}
+
+// checkBaseline compares the client with its own state after the same messages in their first order (REC-4).
+func (e ending) checkBaseline() {
+	var breaches breach.List
+	for _, d := range Compare(e.view.Mirror.State(), e.Baseline) {
+		breaches.Flag(rule.OrderIndependent, d.GUID, d.Field, "%v ends up %s, but in the log's own order %s", d.GUID, d.A, d.B)
+	}
+	e.record(breaches, func(b *breach.Breach) { makeRace(b, e.Excuses.Reason(b.GUID)) })
+}
+
+// checkAlone checks a log that just stops (REC-2). Unless the log is as recorded, all it finds is information.
+func (e ending) checkAlone() {
+	lately := sync.OnceValue(func() map[sim.GUID]bool { return e.recent.named(e.Now()) })
+	e.record(objects.Quiet(e.view, e.Excuses), func(b *breach.Breach) {
+		switch {
+		case !e.view.Recorded:
+			b.Level, b.Fault = breach.Info, breach.Nobody
+		case e.view.Ledger.Held() > 0 || b.Rule == rule.NothingPending || lately()[b.GUID]:
+			b.Level, b.Fault = breach.Warning, breach.Nobody
+		}
+	})
+}
+
+// endsUp words how g ends up otherwise than in the core's state, or returns "".
+func (e ending) endsUp(g sim.GUID, core *sim.State) string {
+	if d, differs := compareOne(g, newSettled(e.view.Mirror.State()), newSettled(core)); differs {
+		return fmt.Sprintf("it ends up %s, but in the core %s", d.A, d.B)
+	}
+	return ""
+}
+
+// unfinished is how close to a recording's end a message leaves its object in doubt (REC-2).
+const unfinished = 2 * time.Second
+
+// recentMessages holds the inbound messages of the last two seconds, and some more.
+type recentMessages []recentMessage
+
+type recentMessage struct {
+	at time.Duration
+	*wire.Message
+}
+
+func (r *recentMessages) note(steps []sim.Step, now time.Duration) {
+	for i := range steps {
+		if steps[i].Kind != sim.StepIn {
+			continue
+		}
+		if half := len(*r) / 2; half > 16 && now-(*r)[half].at > unfinished {
+			*r = slices.Delete(*r, 0, half)
+		}
+		*r = append(*r, recentMessage{now, wire.Of(wire.In, steps[i].Message)})
+	}
+}
+
+// named returns the guids that the last messages named.
+func (r *recentMessages) named(now time.Duration) map[sim.GUID]bool {
+	named := map[sim.GUID]bool{}
+	for _, m := range *r {
+		if now-m.at <= unfinished {
+			for _, g := range m.AppendNamed(nil) {
+				named[g] = true
+			}
+		}
+	}
+	return named
+}

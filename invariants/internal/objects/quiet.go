@@ -1,0 +1,80 @@
+package objects
+
+import (
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// quiet is one pass over the rules for a quiet network.
+type quiet struct {
+	*view.View
+	breach.List
+	excuses inside.Excuses
+}
+
+// Quiet checks that a client's state agrees with itself once the network is quiet,
+// and that nothing is left waiting (CHK-18 to CHK-21).
+func Quiet(v *view.View, excuses inside.Excuses) []breach.Breach {
+	q, m := &quiet{View: v, excuses: excuses}, v.Mirror
+	for l := range m.AllLists {
+		if m.Get(l.Container) != nil {
+			q.checkEntries(l.Container, l.Items, false)
+			q.checkEntries(l.Container, l.Packs, true)
+		}
+	}
+	for o := range m.Objects {
+		q.checkItem(o)
+	}
+	if v.Ledger.Described && m.Parts.Has(sim.FieldEquipment) {
+		q.checkEquipment()
+	}
+	switch {
+	case m.Request.Outstanding:
+		q.Flag(rule.NothingPending, m.Request.Item, "request", "the request for %v was never answered", m.Request.Item)
+	case m.HeldEvents > 0 && m.Parts.Has(sim.FieldPending) || v.Ledger.Held() > 0:
+		q.Flag(rule.NothingPending, m.Player, "events", "%d game events wait for one that never came", max(m.HeldEvents, v.Ledger.Held()))
+	case m.Placeholders > 0 && m.Parts.Has(sim.FieldPending):
+		q.Flag(rule.NothingPending, 0, "placeholders", "%d placeholders outlived their timers", m.Placeholders)
+	}
+	return q.List
+}
+
+// checkEntries flags an entry of a list that is unknown, elsewhere, repeated or of the wrong kind (CHK-18).
+func (q *quiet) checkEntries(container sim.GUID, entries []sim.GUID, packs bool) {
+	m := q.Mirror
+	for _, g := range entries {
+		switch o, facts := m.Get(g), q.Facts(g); {
+		case o == nil:
+			q.Flag(rule.ListsAgree, g, "known", "%v lists %v, which is not known", container, g)
+		case m.Shows(o, sim.FieldContainer) && o.Container != container:
+			q.Flag(rule.ListsAgree, g, "container", "%v lists %v, whose container is %v", container, g, o.Container)
+		case m.Listings(g) > 1:
+			q.Flag(rule.ListsAgree, g, "lists", "%v is listed %d times", g, m.Listings(g))
+		case facts != nil && facts.IsPack() != packs:
+			q.Flag(rule.ListsAgree, g, "packs", "%v lists %v in the wrong one of items and packs", container, g)
+		}
+	}
+}
+
+// checkItem flags an item that its container does not list (CHK-18), or whose body is not where the item is (CHK-20).
+func (q *quiet) checkItem(o *sim.Object) {
+	m, g := q.Mirror, o.GUID
+	packed := o.Container != 0 && m.Shows(o, sim.FieldContainer)
+	if packed && m.Get(o.Container) != nil && m.Lists(o.Container) != nil && !m.Listed(g, o.Container) {
+		q.Flag(rule.ListsAgree, g, "unlisted", "%v is in %v, which does not list it", g, o.Container)
+	}
+	inHand := o.Wielder == m.Player && o.Location&wire.HandSlots != 0 && m.Shows(o, sim.FieldWielder|sim.FieldLocation|sim.FieldParent)
+	switch {
+	case q.Facts(g) == nil:
+	case inHand && o.Parent != m.Player:
+		q.Flag(rule.ItemsInPlace, g, "parent", "the player wields %v in %v, but its parent is %v", g, o.Location, o.Parent)
+	case packed && o.Parent != 0:
+		q.Flag(rule.ItemsInPlace, g, "parent", "%v is in %v, but attached to %v", g, o.Container, o.Parent)
+	case packed && o.Cell != 0:
+		q.Flag(rule.ItemsInPlace, g, "cell", "%v is in %v, but also in cell %v", g, o.Container, o.Cell)
+	}
+}

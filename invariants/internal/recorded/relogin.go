@@ -1,0 +1,186 @@
+package recorded
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// A capture holds no server truth until the same character logs in again: a
+// login lists all that the character has.
+
+// loginLasts is how long after a PlayerDescription its packs and items are still being described.
+const loginLasts = 20 * time.Second
+
+// Logins holds each session's login, and the inventory with which the client ended it.
+type Logins struct {
+	begun []login
+	ended [][]holding
+	// open says that the last of begun is the session under way.
+	open bool
+}
+
+type login struct {
+	player wire.GUID
+	at     time.Duration
+	record uint32
+	// described says that it had a PlayerDescription, and settled that play has begun.
+	described, settled bool
+	holdings           []holding
+	// stacks holds the first size given for each item, and viewed the packs whose contents were listed.
+	stacks []holding
+	viewed []wire.GUID
+}
+
+// holding is one item that a character has. A stack of 0 is not known.
+type holding struct {
+	item, container wire.GUID
+	location        wire.EquipMask
+	stack           uint32
+}
+
+func (h holding) String() string {
+	if h.container == 0 {
+		return fmt.Sprintf("wielded in %v", h.location)
+	}
+	return fmt.Sprintf("in %v", h.container)
+}
+
+func find(holdings []holding, g wire.GUID) int {
+	return slices.IndexFunc(holdings, func(h holding) bool { return h.item == g })
+}
+
+// take follows a log's messages.
+func (l *Logins) take(e Entry) {
+	if e.EndsSession() {
+		if l.open && l.begun[len(l.begun)-1].player == 0 {
+			l.begun = l.begun[:len(l.begun)-1] // nobody played
+		}
+		l.open = false
+		return
+	}
+	if !l.open {
+		l.begun, l.open = append(l.begun, login{}), true
+	}
+	s := &l.begun[len(l.begun)-1]
+	if create, ok := e.Body.(*wire.PlayerCreate); ok && s.player == 0 {
+		s.player = create.Player
+	}
+	// The first login has nothing to be compared with.
+	s.settled = s.settled || len(l.begun) == 1 || e.IsRequest() || s.described && e.At > s.at+loginLasts
+	if !s.settled {
+		s.take(e)
+	}
+}
+
+func (s *login) take(e Entry) {
+	switch body := e.Body.(type) {
+	case *wire.PlayerDescription:
+		if s.described {
+			return
+		}
+		s.described, s.at, s.record = true, e.At, e.ID
+		s.list(e.Recipient, body.Inventory)
+		for _, p := range body.Equipment {
+			s.holdings = append(s.holdings, holding{item: p.Item, location: p.Location})
+		}
+	case *wire.ViewContents:
+		if !slices.Contains(s.viewed, body.Container) {
+			s.list(body.Container, body.Contents)
+		}
+	case *wire.CreateObject:
+		if w := &body.Weenie; (w.Container != 0 || w.Wielder != 0) && find(s.stacks, body.Object) < 0 {
+			s.stacks = append(s.stacks, holding{item: body.Object, stack: uint32(max(w.Stack, 1))})
+		}
+	}
+	s.settled = len(s.holdings)+len(s.stacks) > maxHoldings
+}
+
+// maxHoldings bounds one login; a character can carry about 300 items.
+const maxHoldings = 5000
+
+func (s *login) list(container wire.GUID, contents []wire.Content) {
+	s.viewed = append(s.viewed, container)
+	for _, entry := range contents {
+		s.holdings = append(s.holdings, holding{item: entry.Item, container: container})
+	}
+}
+
+// owned returns the login's holdings without the contents of others' containers.
+func (s *login) owned() []holding {
+	var owned []holding
+	for _, h := range s.holdings {
+		if pack := find(s.holdings, h.container); h.container == 0 || h.container == s.player || pack >= 0 && s.holdings[pack].container == s.player {
+			if at := find(s.stacks, h.item); at >= 0 {
+				h.stack = s.stacks[at].stack
+			}
+			owned = append(owned, h)
+		}
+	}
+	return owned
+}
+
+// EndSession keeps the inventory with which the client ends a session. It compares the
+// session's login with the inventory at the end of the same character's last one.
+func (l *Logins) EndSession(m *mirror.Mirror, assumed []wire.GUID) []breach.Breach {
+	var holdings []holding
+	for o := range m.Objects {
+		if o.GUID != m.Player && m.Owns(o) && len(holdings) < maxHoldings {
+			h := holding{o.GUID, o.Container, o.Location, o.Stack}
+			if !m.Shows(o, sim.FieldStack) {
+				h.stack = 0
+			}
+			holdings = append(holdings, h)
+		}
+	}
+	this := len(l.ended)
+	l.ended = append(l.ended, holdings)
+	if this >= len(l.begun) || !l.begun[this].described || !m.Reports.Has(mirror.Triple) {
+		return nil
+	}
+	for last := this - 1; last >= 0; last-- {
+		if l.begun[last].player != l.begun[this].player {
+			continue
+		}
+		if last > 0 {
+			assumed = nil // only a log's first session can lack its login
+		}
+		return l.begun[this].compare(l.ended[last], assumed)
+	}
+	return nil
+}
+
+// compare warns of each difference. Of a session that was joined in
+// mid-play, only what was seen to be wielded or had is known.
+func (s *login) compare(before []holding, assumed []wire.GUID) (breaches breach.List) {
+	warn := func(g wire.GUID, field, format string, args ...any) {
+		b := breaches.Flag(rule.NextLogin, g, field, format, args...)
+		b.Kind, b.Time, b.Record = "PlayerDescription", s.at, s.record
+		b.Level, b.TellEach = breach.Warning, true
+	}
+	now := s.owned()
+	for _, h := range before {
+		guessed := slices.Contains(assumed, h.item)
+		switch at := find(now, h.item); {
+		case at < 0 && (h.container == 0 || slices.Contains(s.viewed, h.container) || find(now, h.container) < 0):
+			warn(h.item, "lost", "%v was %v at the end of the last session, but the next login does not have it", h.item, h)
+		case at < 0:
+		case (now[at].container != h.container || h.container == 0 && now[at].location != h.location) && (!guessed || h.container == 0):
+			warn(h.item, "moved", "%v was %v at the end of the last session, but the next login has it %v", h.item, h, now[at])
+		case h.stack != 0 && now[at].stack != 0 && now[at].stack != h.stack && !guessed:
+			warn(h.item, "stack", "%v was a stack of %d at the end of the last session, but of %d at the next login", h.item, h.stack, now[at].stack)
+		}
+	}
+	for _, h := range now {
+		if len(assumed) == 0 && find(before, h.item) < 0 {
+			warn(h.item, "gained", "%v is %v at the next login, but the client did not have it at the end of the last session", h.item, h)
+		}
+	}
+	return breaches
+}

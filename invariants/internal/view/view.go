@@ -1,0 +1,189 @@
+// Package view is what the rules see: a client's state before and after its last
+// report, the steps that led to that report, and what those steps allow.
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/trace"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// View follows one client. The rules only read it.
+type View struct {
+	Hello sim.Hello
+	// Strict says that the client is held to the letter of every rule. Any other
+	// is given slack where clients may differ, and is judged by whether its faults last.
+	Strict bool
+	inside.CheckOptions
+
+	Mirror *mirror.Mirror
+	Ledger *ledger.Ledger
+
+	// Report is the one being judged. Steps holds the steps that it answers,
+	// from index First of the client's batch, and Last is the last of them.
+	Report *sim.Report
+	Steps  []sim.Step
+	First  int
+	Last   *sim.Step
+	// WithinIdle says that the report is one of an idle step's own.
+	WithinIdle bool
+	// Acted is the last input or out step among Steps, or nil.
+	Acted *sim.Step
+	// Silent says that the time which passes is no part of the log, and Silence is how much of that there has been.
+	Silent  bool
+	Silence time.Duration
+
+	// unreported holds the steps that were taken with no report after them.
+	unreported []sim.Step
+	acted      sim.Step
+	// idled is how many frames of the idle step under way have begun.
+	idled int64
+}
+
+// New returns the view of a client with this hello.
+func New(hello sim.Hello) *View {
+	v := &View{Hello: hello, Strict: hello.Reference, Mirror: &mirror.Mirror{}, Ledger: &ledger.Ledger{}}
+	v.Ledger.Lenient, v.Ledger.Unsequenced = !v.Strict, hello.Unsequenced
+	return v
+}
+
+// Reset prepares for another log.
+func (v *View) Reset(options inside.CheckOptions) {
+	*v = View{Hello: v.Hello, Strict: v.Strict, CheckOptions: options, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
+	v.Ledger.Reset()
+	v.Mirror.Reset(v.Hello.Reports)
+}
+
+// Take takes steps, and the report that the last of them asked for, if any. An
+// idle step that reports is still under way, and comes again with the next call.
+func (v *View) Take(steps []sim.Step, r *sim.Report) {
+	if r == nil {
+		v.unreported = append(v.unreported, steps...)
+		v.deliver(steps)
+		return
+	}
+	asking := &steps[len(steps)-1]
+	v.deliver(steps[:len(steps)-1])
+	if len(v.unreported) > 0 {
+		v.unreported = append(v.unreported, steps...)
+		steps = v.unreported
+	}
+	v.Report, v.First, v.WithinIdle = r, r.Step+1-len(steps), asking.Kind == sim.StepIdle
+	if v.WithinIdle {
+		v.idleTo(asking, r.Frame+1)
+	} else {
+		steps = steps[:len(steps)-1]
+	}
+	v.Steps, v.Last = steps, asking
+	if len(steps) > 0 {
+		v.Last = &steps[len(steps)-1]
+	}
+	v.Mirror.Apply(r)
+	v.Ledger.Resolve(v.shown)
+}
+
+// Settle ends the judging of a report.
+func (v *View) Settle() {
+	for _, o := range v.Mirror.Changed {
+		if !o.Known {
+			v.Ledger.Forget(o.Now.GUID)
+		}
+	}
+	v.Ledger.Settle(v.shown)
+	v.Acted, v.unreported = nil, v.unreported[:0]
+}
+
+// deliver gives the ledger steps that the client has finished.
+func (v *View) deliver(steps []sim.Step) {
+	l := v.Ledger
+	for i := range steps {
+		switch step := &steps[i]; step.Kind {
+		case sim.StepReset:
+			l.Reset()
+			l.Step.Ended, v.Silence = true, 0
+		case sim.StepIn:
+			l.Deliver(trace.Arrival{Message: wire.Of(wire.In, step.Message), ID: step.ID})
+		case sim.StepInput, sim.StepOut:
+			v.acted = *step
+			v.Acted, l.Step.Active = &v.acted, true
+		case sim.StepAdvance:
+			v.advance(step.Length)
+		case sim.StepEndFrame:
+			l.Step.Active = true
+		case sim.StepIdle:
+			v.idleTo(step, step.Frames)
+			v.idled = 0
+		case sim.StepState:
+		}
+	}
+}
+
+func (v *View) idleTo(step *sim.Step, frames int64) {
+	if frames > v.idled {
+		v.advance(time.Duration(frames-v.idled) * step.Length)
+		v.idled = frames
+	}
+	v.Ledger.Step.Active = true
+}
+
+func (v *View) advance(length time.Duration) {
+	v.Ledger.Advance(length)
+	if v.Silent {
+		v.Silence += length
+	}
+}
+
+// shown returns the client's object g, or nil, and the fields that it has values for.
+func (v *View) shown(g sim.GUID) (*sim.Object, sim.Fields) {
+	o := v.Mirror.Get(g)
+	if o == nil {
+		return nil, 0
+	}
+	return o, v.Mirror.Reports &^ o.Missing
+}
+
+// Now returns the log's time at the last report.
+func (v *View) Now() time.Duration { return v.Ledger.Now - v.Silence }
+
+// Sent returns the message of Acted, if that is an out step, and else nil.
+func (v *View) Sent() *wire.Message {
+	if v.Acted == nil || v.Acted.Kind != sim.StepOut {
+		return nil
+	}
+	return wire.Of(wire.Out, v.Acted.Message)
+}
+
+// Facts returns what g's description says, or nil if there is none to trust.
+func (v *View) Facts(g sim.GUID) *ledger.Facts {
+	if own := v.Ledger.Object(g); own != nil && !slices.Contains(v.Assumed, g) {
+		return &own.Facts
+	}
+	return nil
+}
+
+// Attribute completes a breach of the report being judged with the step that is most to blame for it.
+func (v *View) Attribute(b *breach.Breach) {
+	by := v.Ledger.Step.Last
+	if e := v.Ledger.Step.Effect(b.GUID); e != nil {
+		by = e.By
+	} else if by.Message == nil && v.Sent() != nil {
+		by = trace.Arrival{Message: v.Sent(), ID: v.Acted.ID}
+	}
+	kind, line := "advance", "time passed"
+	switch {
+	case by.Message != nil:
+		kind, line = by.Name(), by.String()
+	case v.Acted != nil && v.Acted.Kind == sim.StepInput:
+		kind = string(v.Acted.Input.Kind)
+		line = "the input " + kind
+	}
+	b.Kind, b.Record, b.Time = kind, by.ID, v.Now()
+	b.Text += ", after " + line
+}

@@ -1,0 +1,211 @@
+// Package invariants holds the rules by which a client is judged from outside,
+// by its steps and its reports alone, and the findings that tell of broken ones.
+// Package replay applies the rules to a log:
+//
+//	result, err := replay.Play(log, client, replay.Options{})
+//	if err != nil { ... }
+//	for _, finding := range result.Findings {
+//		if finding.Level == invariants.Error && finding.Fault == invariants.ClientFault {
+//			fmt.Println(finding)
+//		}
+//	}
+package invariants
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/movement"
+	"github.com/acreplay/acreplay/invariants/internal/objects"
+	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/twin"
+	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// judge checks one client from its steps and reports. It drives nothing and needs
+// no log, so it can follow a stream that has no end yet.
+type judge struct {
+	view     *view.View
+	objects  objects.Rules
+	movement movement.Checks
+	recorded recorded.Checks
+	// twin is nil for a client that is judged strictly.
+	twin   *twin.Twin
+	drift  driftMeter
+	recent recentMessages
+
+	found breach.Collector
+	// failed holds the guids that have an error in this session, and are judged no further.
+	failed idmap.Map[sim.GUID, struct{}]
+}
+
+// NewChecker serves this module's own player. Other modules cannot open its result.
+func NewChecker(client sim.Client) inside.Sealed[*judge] {
+	return inside.Seal(newJudge(client.Hello()))
+}
+
+func newJudge(hello sim.Hello) *judge {
+	j := &judge{view: view.New(hello)}
+	j.objects.View, j.drift.View = j.view, j.view
+	if !j.view.Strict {
+		j.twin = twin.New(j.view, &j.found, &j.failed)
+	}
+	j.Reset(inside.CheckOptions{})
+	return j
+}
+
+// Reset forgets all state and findings. The next step should be a reset.
+func (j *judge) Reset(options inside.CheckOptions) {
+	j.view.Reset(options)
+	j.recorded.Reset()
+	j.drift.reset()
+	j.beginSession()
+	j.found = j.found[:0]
+}
+
+func (j *judge) beginSession() {
+	j.objects.Reset()
+	j.movement.Reset(j.view)
+	j.failed.Clear()
+	j.recent = j.recent[:0]
+	if j.twin != nil {
+		j.found.Add(j.twin.Faults()...)
+		j.twin.Reset()
+	}
+}
+
+// Record checks a message of a log in its own order against the rules on messages
+// alone, in which the client under test plays no part. It must come before the
+// step that carries the message; at and id are its record's.
+func (j *judge) Record(at time.Duration, id uint32, m *wire.Message) {
+	e := recorded.Entry{Message: m, At: at, ID: id}
+	if d := m.Description(); d != nil {
+		e.Assumed = slices.Contains(j.view.Assumed, d.Object)
+	}
+	j.found.Add(j.recorded.Take(e)...)
+	if j.recorded.Client.Gap && j.view.Recorded {
+		j.drift.noteGap(id)
+	}
+}
+
+// Observe takes the steps that the client has taken since the last call, and checks
+// the report that the last of them asked for, unless that is nil. An idle step that
+// reports is still under way, and must come again with the next call.
+func (j *judge) Observe(steps []sim.Step, r *sim.Report) {
+	v := j.view
+	v.Take(steps, r)
+	if r != nil && v.WithinIdle {
+		steps = steps[:len(steps)-1]
+	}
+	if j.twin != nil {
+		j.twin.Take(steps)
+	}
+	if v.Recorded {
+		j.recent.note(steps, v.Now())
+	}
+	if r == nil {
+		return
+	}
+	if v.Ledger.Step.Ended {
+		j.beginSession()
+	} else {
+		j.checkReport()
+	}
+	v.Settle()
+}
+
+func (j *judge) checkReport() {
+	for _, b := range j.movement.Judge(j.view) {
+		j.recordError(b)
+	}
+	if j.view.Recorded {
+		j.drift.measure()
+	}
+	for _, b := range j.objects.Judge() {
+		switch {
+		case b.Fault != breach.Client:
+			j.found.Add(b)
+		case j.twin == nil:
+			j.recordError(b)
+		case j.failed.Get(b.GUID) == nil:
+			j.twin.Suspect(b)
+		}
+	}
+	if j.twin != nil && !j.view.WithinIdle && !j.view.Hostile {
+		j.twin.Compare()
+	}
+}
+
+// recordError records a breach of the report being judged, unless its object has an error already.
+func (j *judge) recordError(b breach.Breach) {
+	if _, first := j.failed.Add(b.GUID); first {
+		j.view.Attribute(&b)
+		j.found.Add(b)
+	}
+}
+
+// Expect compares the client's last state with what a log expects of an object.
+func (j *judge) Expect(e *Expected) {
+	if field, got, want := e.disagreement(j.view); field != "" {
+		j.found.Add(breach.Breach{
+			Cause: rule.Cause{Rule: rule.ExpectedState, Kind: "expect", Field: field}, GUID: e.Object.GUID, Time: j.Now(),
+			Text: fmt.Sprintf("%v is %s, but the log expects it %s", e.Object.GUID, got, want),
+		})
+	}
+}
+
+// Findings returns what was found since Reset, the worst first.
+func (j *judge) Findings() []Finding {
+	found := j.found
+	if j.twin != nil {
+		found = slices.Clone(found)
+		found.Add(j.twin.Faults()...)
+	}
+	var findings []Finding
+	for _, counted := range found {
+		findings = append(findings, findingOf(counted))
+	}
+	return Merge(nil, findings...)
+}
+
+// Mirror returns the client's state as of its last report.
+func (j *judge) Mirror() *mirror.Mirror { return j.view.Mirror }
+
+// Now returns the log's time at the last report.
+func (j *judge) Now() time.Duration { return j.view.Now() }
+
+// Drift returns the drift since Reset, or nil if nothing was measured. That
+// takes a recorded log, and a client that reports poses.
+func (j *judge) Drift() *Drift { return j.drift.sum() }
+
+// BeginSilence says that the time which passes until Finish is no part of the log.
+func (j *judge) BeginSilence() { j.view.Silent = true }
+
+// Finish checks a session's end, after a silence in which every timer has run out.
+// truth is what the server holds, if that is known.
+func (j *judge) Finish(end inside.End, truth []*Expected) {
+	j.view.Silent = false
+	if j.view.Recorded {
+		j.found.Add(j.recorded.Logins.EndSession(j.view.Mirror, j.view.Assumed)...)
+	}
+	e := ending{judge: j, End: end}
+	switch {
+	case len(truth) > 0:
+		e.checkTruth(truth)
+	case end.Baseline != nil:
+		e.checkBaseline()
+	default:
+		e.checkAlone()
+	}
+	if j.twin != nil {
+		j.twin.Conclude(end.Excuses, e.endsUp)
+	}
+}

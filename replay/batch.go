@@ -1,0 +1,102 @@
+package replay
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// batchSteps is how many steps go to a client at once.
+const batchSteps = 4096
+
+// silenceFrame is the length of the frames that the silence is cut into.
+const silenceFrame = 200 * time.Millisecond
+
+// batch queues a client's steps, with the state steps that they call for, and sends them when there are enough.
+type batch struct {
+	driver   *drive.Driver
+	observer drive.Observer
+	steps    []sim.Step
+	// everyState asks for a state after each step, and lastState for one at the end of each batch only.
+	everyState, lastState bool
+	density               density
+	// unseen says that steps have gone by since the last state.
+	unseen bool
+	// err is the client's failure, after which no step is sent.
+	err error
+}
+
+// add queues a step of the frame that ends now.
+func (b *batch) add(s sim.Step, now time.Duration) {
+	switch {
+	case b.lastState:
+		b.queue(s)
+	case b.everyState:
+		b.steps = append(b.steps, s, sim.Step{Kind: sim.StepState})
+		b.unseen = false
+	case s.Kind == sim.StepIdle:
+		b.queue(s)
+		b.look()
+	case !drive.IsEvent(&s) || b.density.skips(&s, now):
+		b.queue(s)
+	default:
+		b.look()
+		b.steps = append(b.steps, s, sim.Step{Kind: sim.StepState})
+	}
+	if len(b.steps) >= batchSteps {
+		b.flush()
+	}
+}
+
+func (b *batch) queue(s sim.Step) { b.steps, b.unseen = append(b.steps, s), true }
+
+// look asks for a state, unless the last one is still good.
+func (b *batch) look() {
+	if b.unseen {
+		b.steps, b.unseen = append(b.steps, sim.Step{Kind: sim.StepState}), false
+	}
+}
+
+func (b *batch) flush() {
+	if b.lastState {
+		b.look()
+	}
+	if len(b.steps) > 0 && b.err == nil {
+		b.err = b.driver.Run(b.steps, b.observer)
+	}
+	b.steps = b.steps[:0]
+}
+
+// silence lets every timer run out.
+func (b *batch) silence(idles bool) {
+	const frames = int64(drive.Silence / silenceFrame)
+	if idles {
+		b.queue(sim.Step{Kind: sim.StepIdle, Frames: frames, Length: silenceFrame})
+	} else {
+		for range frames {
+			b.queue(sim.Step{Kind: sim.StepAdvance, Length: silenceFrame})
+			b.queue(sim.Step{Kind: sim.StepEndFrame})
+		}
+	}
+	b.look()
+	b.flush()
+}
+
+// ask gives the client inputs that nothing observes, and returns the last message that it sent.
+func (b *batch) ask(inputs ...*sim.Input) (sent wire.Body, answered bool) {
+	if b.err != nil {
+		return nil, false
+	}
+	var steps []sim.Step
+	for _, input := range inputs {
+		steps = append(steps, sim.Step{Kind: sim.StepInput, Input: input})
+	}
+	b.err = b.driver.Run(append(steps, sim.Step{Kind: sim.StepState}), drive.Func(func(r *sim.Report) {
+		if n := len(r.Sent); n > 0 {
+			sent = wire.Of(wire.Out, r.Sent[n-1].Message).Body
+		}
+	}))
+	return sent, b.err == nil
+}

@@ -1,0 +1,267 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay/internal/frames"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// lookAhead is how many records beyond a stop are searched for a frame mark.
+const lookAhead = 10_000
+
+const (
+	// maxFrameRecords bounds the records of a frame, which are all held until it ends.
+	maxFrameRecords = 150_000
+	// maxSpelledFrames bounds the empty frames that are sent one by one. Each
+	// record allows spelledFramesPerRecord more.
+	maxSpelledFrames       = 1_000_000
+	spelledFramesPerRecord = 2_500
+)
+
+// judge is what invariants.NewChecker seals, whose methods say what each does.
+type judge interface {
+	Reset(inside.CheckOptions)
+	Record(at time.Duration, id uint32, m *wire.Message)
+	drive.Observer
+	Expect(*invariants.Expected)
+	BeginSilence()
+	Finish(end inside.End, truth []*invariants.Expected)
+
+	Findings() []invariants.Finding
+	Drift() *invariants.Drift
+	Mirror() *mirror.Mirror
+	Now() time.Duration
+}
+
+// run is one pass of a log through a client: it turns records into frames, and frames into steps.
+type run struct {
+	client sim.Client
+	hello  sim.Hello
+	// judge follows the client, or else fold does.
+	judge  judge
+	fold   drive.Fold
+	cutter frames.Cutter
+	batch
+	// truth gathers the log's truth records.
+	truth []*invariants.Expected
+	progress
+}
+
+// progress is what a run knows of the log under way.
+type progress struct {
+	span
+	watch            func(time.Duration, *sim.Step, *sim.Report)
+	in, out, assumed int
+	// last is the time of the last record, and delayed says that any had a delay.
+	last    time.Duration
+	delayed bool
+	// together counts the records since the last frame, and spelled the empty frames that no record has paid for.
+	together int
+	spelled  int64
+	// ordered says that the log is judged and in its own order, so that what
+	// its recorded client sent is judged too.
+	ordered bool
+	// playing says that a session has begun and not ended.
+	playing bool
+	// requested is the item of the last input, until an out record has stood for it.
+	requested sim.GUID
+	// steered says that the client was given a movement input, and so makes its own movement messages.
+	steered bool
+	// whole says that the log may hold whole messages that are not modelled.
+	whole bool
+	// denseAnyway says that the client is asked for every state, even while it is not steered.
+	denseAnyway bool
+	// spellsIdle says that the client is given each empty frame by itself.
+	spellsIdle bool
+	damage     []invariants.Finding
+}
+
+// span says how much of a log to play.
+type span struct {
+	// until is a time up to which empty frames follow the last record; with
+	// stop, later records are left out.
+	until time.Duration
+	stop  bool
+	// judged says that each session's end is checked.
+	judged bool
+	// unchecked says that only the client's last state matters.
+	unchecked bool
+	// dense holds the times before which a slow client is asked for every state.
+	dense []time.Duration
+}
+
+func newRun(client sim.Client) *run {
+	return &run{client: client, hello: client.Hello(), judge: inside.Open(invariants.NewChecker(client)), batch: batch{driver: drive.New(client)}}
+}
+
+var errStop = errors.New("stop")
+
+// play takes the client through a log, up to its last record.
+func (r *run) play(log *Log, o Options, s span) error {
+	start, err := log.start(o.Player)
+	r.begin(log, o, s, start)
+	if err != nil {
+		return err
+	}
+	err = r.feed(func(yield func(*Record) error) error {
+		problems, err := log.scanJoined(start, yield)
+		for _, p := range problems {
+			r.damaged(p)
+			if o.Damaged != nil {
+				o.Damaged(p)
+			}
+		}
+		return err
+	})
+	if err != nil && errors.Is(err, r.err) {
+		return fmt.Errorf("%s: %w", log.Name, err)
+	}
+	return err
+}
+
+// begin resets the run, the judge and the client for a log.
+func (r *run) begin(log *Log, o Options, s span, start start) {
+	h := log.Header
+	// What must hold once all is quiet holds for legal input only.
+	s.judged = s.judged && h.Order != OrderHostile
+	r.restart(o, s)
+	r.ordered, r.whole = s.judged && h.Order == "", h.Unredacted
+	if start.Guessed {
+		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
+	}
+	r.judge.Reset(inside.CheckOptions{Hostile: h.Order == OrderHostile, Recorded: h.Order == "" && !h.Shrunk, Assumed: start.assumed})
+	r.cutter.Reset(r, 0)
+	r.queue(sim.Step{Kind: sim.StepReset, Player: start.Player})
+	r.look()
+}
+
+// restart forgets the last log.
+func (r *run) restart(o Options, s span) {
+	r.truth = r.truth[:0]
+	r.progress = progress{span: s, watch: o.Watch, spellsIdle: !r.hello.Idles || o.EveryState}
+	r.batch = batch{driver: r.driver, observer: r.judge, steps: r.steps[:0], lastState: s.unchecked, density: density{around: s.dense}}
+	r.denseAnyway = r.hello.Reference || r.hello.ChangesOnly || o.EveryState
+	r.everyState = r.denseAnyway
+	switch {
+	case s.unchecked:
+		r.fold.Reset(r.hello.Reports)
+		r.observer = &r.fold
+	case o.Watch != nil:
+		r.observer = r
+	}
+}
+
+// Observe has the judge check a report, and then shows it to the watcher, with the step before it.
+func (r *run) Observe(taken []sim.Step, report *sim.Report) {
+	r.judge.Observe(taken, report)
+	if report == nil {
+		return
+	}
+	last := len(taken) - 1
+	if taken[last].Kind == sim.StepState && last > 0 {
+		last--
+	}
+	r.watch(r.judge.Now(), &taken[last], report)
+}
+
+// feed plays the records that scan yields, as far as the span goes.
+func (r *run) feed(scan func(yield func(*Record) error) error) error {
+	beyond, finished := 0, false
+	err := scan(func(rec *Record) error {
+		switch {
+		case r.err != nil:
+			return errStop
+		case !r.stop || rec.Time <= r.until:
+			r.take(rec)
+		case rec.Kind == RecordFrame:
+			r.cutter.FinishWithin(rec, r.until)
+			finished = true
+			return errStop
+		case beyond == lookAhead || r.cutter.IsUnmarked():
+			return errStop
+		default:
+			beyond++
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errStop) {
+		return err
+	}
+	if !finished {
+		r.cutter.Finish(r.until)
+	}
+	r.look()
+	r.flush()
+	return r.err
+}
+
+func (r *run) take(rec *Record) {
+	switch {
+	case rec.Kind == RecordTruth:
+		r.truth = append(r.truth, rec.Expected)
+		return
+	case rec.Assumed:
+		r.assumed++
+	case rec.Kind == RecordIn:
+		r.in++
+	case rec.Kind == RecordOut:
+		r.out++
+	}
+	r.last, r.delayed = rec.Time, r.delayed || rec.Delay != 0
+	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
+		r.judge.Record(rec.Time, rec.ID, record.Message(rec))
+	}
+	r.spelled = max(r.spelled-spelledFramesPerRecord, 0)
+	r.together++
+	if r.together > maxFrameRecords {
+		r.exceeded(rec.Time, "records of one frame", maxFrameRecords)
+	}
+	r.cutter.Add(rec)
+}
+
+func (r *run) exceeded(at time.Duration, what string, limit int) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%w: at %.2f s: %s exceed the limit of %d", sim.ErrLimit, at.Seconds(), what, limit)
+	}
+}
+
+func (r *run) damaged(p Problem) {
+	f := invariants.Finding{
+		Rule: rule.DamagedLog, Level: invariants.Info, Time: p.Time, Message: p.Text, Count: 1, Fault: invariants.NoFault,
+		Cause: rule.Cause{Rule: rule.DamagedLog, Kind: "log", Field: strconv.Itoa(len(r.damage) + 1)}.String(),
+	}
+	if p.Lost {
+		f.Level = invariants.Warning
+	}
+	r.damage = append(r.damage, f)
+}
+
+// goQuiet lets every timer run out, unseen by the watcher.
+func (r *run) goQuiet() error {
+	r.flush()
+	watched := r.observer
+	r.observer = r.judge
+	r.judge.BeginSilence()
+	r.silence(r.hello.Idles)
+	r.observer = watched
+	return r.err
+}
+
+// settle plays a log up to a time, and then the silence.
+func (r *run) settle(log *Log, until time.Duration) error {
+	if err := r.play(log, Options{}, span{until: until}); err != nil {
+		return err
+	}
+	return r.goQuiet()
+}
