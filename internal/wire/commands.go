@@ -85,3 +85,25 @@ func (c ShortCommand) String() string {
 	}
 	return hex(uint32(c))
 }
+
+// Command is a full 32-bit motion command or stance.
+type Command uint32
+
+// Short returns the low half of c.
+func (c Command) Short() ShortCommand { return ShortCommand(c) }
+
+// ShortCommand is the low half of a Command, which is all that most messages carry.
+type ShortCommand uint16
+
+// Commands that are the same in every catalog.
+const (
+	Ready         Command = 0x41000003
+	WalkForward   Command = 0x45000005
+	WalkBackwards Command = 0x45000006
+	RunForward    Command = 0x44000007
+	TurnRight     Command = 0x6500000D
+	TurnLeft      Command = 0x6500000E
+	SideStepRight Command = 0x6500000F
+	SideStepLeft  Command = 0x65000010
+	NonCombat     Command = 0x8000003D
+)

@@ -79,3 +79,25 @@ func (m *Message) Description() *Description {
 	}
 	return nil
 }
+
+// form is how a kind of message normally travels.
+type form uint8
+
+const (
+	formUI form = iota
+	formWorld
+	formEvent
+	formRequest // outbound and bare
+	formAction
+)
+
+// identity is what a Body says of its message.
+type identity struct {
+	form    form
+	code    uint32
+	subject GUID
+}
+
+func (*Stub) code(*coder)          {}
+func (m *Stub) identify() identity { return identity{formUI, 0, m.Object} }
+func (*Stub) spell(*line)          {}

@@ -10,6 +10,34 @@ type PlayerDescription struct {
 	Equipment  []Placement
 }
 
+func (*PlayerDescription) identify() identity { return identity{formEvent, 0x0013, 0} }
+
+func (m *PlayerDescription) code(c *coder) {
+	m.Properties.walk(c)
+	m.Qualities.walk(c)
+	m.Options.walk(c)
+	list(c, &m.Inventory, 8, (*Content).walk)
+	list(c, &m.Equipment, 12, (*Placement).walk)
+}
+
+func (m *PlayerDescription) spell(l *line) {
+	spellContents(l, &m.Inventory)
+	listField(l, "equipment", &m.Equipment, asPlacement)
+}
+
+const (
+	propertiesHaveStrings uint32 = 0x10
+	optionsHaveTimeFormat uint32 = 0x80
+	optionsHaveStrings    uint32 = 0x8 // of TableFlags
+	qualitiesKnown        uint32 = 0x303
+
+	firstVital      = 6
+	enchantmentSize = 60
+	titleTyped      = 1
+	// optionDepthMax limits the nesting of options. Real ones are three deep.
+	optionDepthMax = 16
+)
+
 // Properties holds the player's property tables.
 type Properties struct {
 	Flags, WeenieType uint32
@@ -21,6 +49,20 @@ type Properties struct {
 	DataIDs           Table[uint32]
 	GUIDs             Table[GUID]
 	Positions         Table[Position]
+}
+
+func (p *Properties) walk(c *coder) {
+	f := c.flags(&p.Flags)
+	u32(c, &p.WeenieType)
+	optTable(&f, 0x1, &p.Ints, 4, u32[int32])
+	optTable(&f, 0x80, &p.Int64s, 8, u64[int64])
+	optTable(&f, 0x2, &p.Bools, 4, u32[uint32])
+	optTable(&f, 0x4, &p.Floats, 8, f64)
+	optTable(&f, propertiesHaveStrings, &p.Strings, 2, text)
+	optTable(&f, 0x8, &p.DataIDs, 4, u32[uint32])
+	optTable(&f, 0x40, &p.GUIDs, 4, u32[GUID])
+	optTable(&f, 0x20, &p.Positions, 32, func(c *coder, p *Position) { p.walk(c) })
+	f.close()
 }
 
 // Qualities holds the player's attributes, skills, spells and enchantments.
@@ -37,6 +79,49 @@ type Qualities struct {
 	Vitae                               Enchantment
 }
 
+func (q *Qualities) walk(c *coder) {
+	f := c.flags(&q.Flags)
+	if f.bits&^qualitiesKnown != 0 {
+		c.fail(f.pos, "qualities of an unknown kind")
+		f.bits &= qualitiesKnown
+	}
+	u32(c, &q.HasHealth)
+	if f.has(0x1, q.Attributes != [9]Attribute{}) {
+		q.walkAttributes(c)
+	}
+	optTable(&f, 0x2, &q.Skills, 28, walkSkill)
+	optTable(&f, 0x100, &q.Spells, 4, f32)
+	hasVitae := q.Vitae != Enchantment{}
+	if f.has(0x200, hasVitae || len(q.Multiplicative)+len(q.Additive)+len(q.Cooldowns) > 0) {
+		kinds := c.flags(&q.EnchantmentFlags)
+		walkEnchantments(&kinds, 0x1, &q.Multiplicative)
+		walkEnchantments(&kinds, 0x2, &q.Additive)
+		walkEnchantments(&kinds, 0x8, &q.Cooldowns)
+		if kinds.has(0x4, hasVitae) {
+			q.Vitae.walk(c)
+		}
+		kinds.close()
+	}
+	f.close()
+}
+
+func (q *Qualities) walkAttributes(c *coder) {
+	f := c.flags(&q.AttributeFlags)
+	for i := range q.Attributes {
+		a := &q.Attributes[i]
+		if !f.has(1<<i, *a != Attribute{}) {
+			continue
+		}
+		u32(c, &a.Ranks)
+		u32(c, &a.Start)
+		u32(c, &a.Experience)
+		if i >= firstVital {
+			u32(c, &a.Current)
+		}
+	}
+	f.close()
+}
+
 // Attribute is one attribute or vital. Only a vital has Current.
 type Attribute struct{ Ranks, Start, Experience, Current uint32 }
 
@@ -45,6 +130,16 @@ type Skill struct {
 	Ranks, Adjust                           uint16
 	Training, Experience, Start, Resistance uint32
 	LastUsed                                float64
+}
+
+func walkSkill(c *coder, s *Skill) {
+	u16(c, &s.Ranks)
+	u16(c, &s.Adjust)
+	u32(c, &s.Training)
+	u32(c, &s.Experience)
+	u32(c, &s.Start)
+	u32(c, &s.Resistance)
+	f64(c, &s.LastUsed)
 }
 
 // Enchantment is a spell in effect. Set is on the wire only if HasSet is not 0.
@@ -60,52 +155,28 @@ type Enchantment struct {
 	Set                            uint32
 }
 
-// PlayerOptions holds the settings that the server keeps for the client.
-type PlayerOptions struct {
-	Flags, Options uint32
-	Shortcuts      []Shortcut
-	// SpellBars has 1, 5, 7 or 8 bars in use, as Flags says.
-	SpellBars              [8][]uint32
-	Components             Table[int32]
-	SpellFilters, Options2 uint32
-	TimeFormat             string
-	TableFlags             uint32
-	Ints                   Table[int32]
-	Bools                  Table[uint32]
-	Floats                 Table[float64]
-	Strings                Table[string]
-	WindowsVersion         uint32
-	Windows                Bag
+func (e *Enchantment) walk(c *coder) {
+	u16(c, &e.Spell)
+	u16(c, &e.Layer)
+	u16(c, &e.Category)
+	u16(c, &e.HasSet)
+	u32(c, &e.Power)
+	f64(c, &e.Start)
+	f64(c, &e.Duration)
+	u32(c, &e.Caster)
+	f32(c, &e.DegradeModifier)
+	f32(c, &e.DegradeLimit)
+	f64(c, &e.LastDegraded)
+	u32(c, &e.ModifierType)
+	u32(c, &e.Key)
+	f32(c, &e.Value)
+	if e.HasSet != 0 {
+		u32(c, &e.Set)
+	}
 }
 
-// Shortcut is one slot of the shortcut bar.
-type Shortcut struct {
-	Index  int32
-	Object GUID
-	Spell  uint32
-}
-
-// Bag is a set of window settings.
-type Bag struct {
-	Buckets uint8
-	Options []Option
-}
-
-// Option is one window setting. Its Key decides which other fields are in use.
-type Option struct {
-	Key uint32
-	// Bag holds nested options; a list of them has no Buckets.
-	Bag Bag
-	// Value holds the bits of a number.
-	Value uint64
-	Title WindowTitle
-}
-
-// WindowTitle is a text typed by the player if Source is 1, else a string's id and table.
-type WindowTitle struct {
-	Source    uint8
-	Text      WideText
-	ID, Table uint32
-	Unknown   uint32
-	Trailer   [2]uint8
+func walkEnchantments(f *flagWord, bit uint32, p *[]Enchantment) {
+	if f.has(bit, len(*p) > 0) {
+		list(f.c, p, enchantmentSize, (*Enchantment).walk)
+	}
 }
