@@ -103,9 +103,9 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 	}
 	s.passes(baseline)
 
-	c := &Case{Finding: s.finding, Log: s.log, Before: countInbound(records), Shrinking: time.Since(started)}
+	c := &Case{Finding: s.finding, Log: s.log, Before: record.CountInbound(records), Shrinking: time.Since(started)}
 	kept, _, _ := s.log.Records() // a log in memory cannot fail
-	c.Finding.Messages = countInbound(kept)
+	c.Finding.Messages = record.CountInbound(kept)
 	return c
 }
 
@@ -157,14 +157,4 @@ func (w *worker) corePasses(log *replay.Log) bool {
 	}
 	result, err := w.core.Play(log, replay.Options{})
 	return err == nil && !result.Failed()
-}
-
-func countInbound(records []replay.Record) int {
-	n := 0
-	for i := range records {
-		if records[i].Kind == replay.RecordIn {
-			n++
-		}
-	}
-	return n
 }

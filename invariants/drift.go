@@ -3,7 +3,13 @@ package invariants
 import (
 	"math"
 
+	"github.com/acreplay/acreplay/internal/idmap"
+	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/ledger"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/sim"
 )
 
 // Drift is how far a client's own movement had taken each body from the next
@@ -68,4 +74,148 @@ func (m *measures) sum() Deviation {
 
 func spreadOf(d *recorded.Distribution) Spread {
 	return Spread{math.Round(d.Percentile(50)*1e4) / 1e4, math.Round(d.Percentile(90)*1e4) / 1e4}
+}
+
+const (
+	// driftRangeMetres is the distance from the player within which a body glides to its positions (NET-4).
+	driftRangeMetres = 96
+	// maxGapsAhead bounds the gaps that the log's reader has passed and the client has not.
+	maxGapsAhead = 1 << 14
+	// sparePoses is how many poses of vanished objects may pile up before a sweep.
+	sparePoses = 256
+)
+
+// driftMeter measures drift from a client's reports.
+type driftMeter struct {
+	*view.View
+	player, turning, others measures
+	// sent is the player's last recorded pose. Its cell is 0 after a gap or a placement.
+	sent wire.Position
+	// poses holds the other objects' last recorded poses; kept is how many the last sweep left.
+	poses idmap.Map[sim.GUID, wire.Position]
+	kept  int
+	// gaps holds the records that follow a gap in the action numbers. The steps
+	// cannot tell, since a client is given only the messages that it asks for.
+	gaps []uint32
+}
+
+func (m *driftMeter) reset() {
+	m.player.reset()
+	m.turning.reset()
+	m.others.reset()
+	m.poses.Clear()
+	m.sent, m.kept, m.gaps = wire.Position{}, 0, m.gaps[:0]
+}
+
+func (m *driftMeter) noteGap(id uint32) {
+	if len(m.gaps) == maxGapsAhead {
+		m.gaps = m.gaps[:maxGapsAhead-1]
+	}
+	m.gaps = append(m.gaps, id)
+}
+
+// reach forgets the player's last pose if a gap lies at or before a record.
+func (m *driftMeter) reach(id uint32) {
+	for len(m.gaps) > 0 && m.gaps[0] <= id {
+		m.sent, m.gaps = wire.Position{}, m.gaps[1:]
+	}
+}
+
+// measure compares the poses that the last step brought with the client's before it.
+func (m *driftMeter) measure() {
+	step := &m.Ledger.Step
+	if step.Last.Message != nil {
+		m.noteDescribed()
+		for i := range step.Accepted {
+			if a := &step.Accepted[i]; a.Position != nil {
+				m.measureAtPosition(a)
+			}
+		}
+	}
+	if sent := m.Sent(); sent != nil {
+		m.reach(m.Acted.ID)
+		if s, ok := recorded.SampleOf(recorded.Entry{Message: sent}); ok && s.Position != nil {
+			m.measureAtSample(&s)
+		}
+	}
+}
+
+// noteDescribed takes the poses of the objects that the step made anew.
+func (m *driftMeter) noteDescribed() {
+	guids, effects := m.Ledger.Step.Effects()
+	for i, g := range guids {
+		switch {
+		case !effects[i].Fresh:
+		case g == m.Ledger.Player:
+			m.sent = wire.Position{}
+		default:
+			last, _ := m.poses.Add(g)
+			*last, _ = m.shownPose(m.Mirror.Get(g))
+		}
+	}
+	if m.poses.Len() > 2*m.kept+sparePoses {
+		for i := m.poses.Len() - 1; i >= 0; i-- {
+			if g := m.poses.Keys()[i]; m.Mirror.Get(g) == nil {
+				m.poses.Delete(g)
+			}
+		}
+		m.kept = m.poses.Len()
+	}
+}
+
+func (m *driftMeter) measureAtSample(s *recorded.Sample) {
+	player := m.Ledger.Object(m.Ledger.Player)
+	if player == nil || !recorded.Valid(s.Position) {
+		return
+	}
+	// A sample from before the last placement does not place the player (OBS-3).
+	now := recorded.PlayerStamps(&player.Stamps)
+	if ledger.Newer(now.Instance, s.Stamps.Instance) || ledger.Newer(now.Teleport, s.Stamps.Teleport) ||
+		ledger.Newer(now.ForcePosition, s.Stamps.ForcePosition) {
+		return
+	}
+	if shown, ok := m.shownPose(m.Mirror.Before(m.Ledger.Player)); ok && m.sent.Cell != 0 {
+		one := measureAt(s.Position, &shown, &m.sent)
+		m.player.add(one)
+		if one.staysDegrees > 1 {
+			m.turning.add(one)
+		}
+	}
+	m.sent = *s.Position
+}
+
+func (m *driftMeter) measureAtPosition(a *ledger.Accepted) {
+	if a.Subject == m.Ledger.Player {
+		if a.Forced || a.Teleport {
+			m.sent = wire.Position{}
+		}
+		return
+	}
+	last := m.poses.Get(a.Subject)
+	if last == nil || !recorded.Valid(a.Position) {
+		return
+	}
+	shown, placed := m.shownPose(m.Mirror.Before(a.Subject))
+	player, playing := m.shownPose(m.Mirror.Before(m.Ledger.Player))
+	if placed && playing && last.Cell != 0 && !a.Teleport && !m.Ledger.Step.Effect(a.Subject).Fresh &&
+		a.Grounded() && recorded.Distance(&player, &shown) < driftRangeMetres {
+		m.others.add(measureAt(a.Position, &shown, last))
+	}
+	*last = *a.Position
+}
+
+// shownPose returns o's pose, if the client shows it at a valid one.
+func (m *driftMeter) shownPose(o *sim.Object) (wire.Position, bool) {
+	if o == nil || !m.Mirror.Shows(o, mirror.Pose) {
+		return wire.Position{}, false
+	}
+	p := wire.Position{Cell: o.Cell, Origin: o.Origin, Rotation: o.Rotation}
+	if !recorded.Valid(&p) {
+		return wire.Position{}, false
+	}
+	return p, true
+}
+
+func measureAt(next, shown, last *wire.Position) measure {
+	return measure{recorded.Metres(shown, next), recorded.Degrees(shown, next), recorded.Metres(last, next), recorded.Degrees(last, next)}
 }

@@ -66,7 +66,8 @@ func (e *Expected) disagreement(v *view.View) (field, got, want string) {
 	case e.Gone:
 		return "known", mirror.Whereabouts(o), "gone"
 	}
-	if field, got, want = e.mismatch(v.Mirror, o); field == "" && !e.hasListsOf(v) {
+	field, got, want = e.mismatch(v.Mirror, o)
+	if field == "" && !e.hasListsOf(v) {
 		return "lists", listsInWords(v.Mirror.Lists(o.GUID)), listsInWords(&sim.Lists{Items: e.Items, Packs: e.Packs})
 	}
 	return field, got, want
@@ -75,7 +76,8 @@ func (e *Expected) disagreement(v *view.View) (field, got, want string) {
 // mismatch returns the first stated field in which o is not as expected, with both values in words.
 func (e *Expected) mismatch(m *mirror.Mirror, o *sim.Object) (field, got, want string) {
 	if o == nil {
-		if want = mirror.Whereabouts(&e.Object); e.Place == InWorld {
+		want = mirror.Whereabouts(&e.Object)
+		if e.Place == InWorld {
 			want = "in the world"
 		}
 		return "known", "unknown", want
@@ -193,7 +195,8 @@ func (e Expected) MarshalJSON() ([]byte, error) {
 		j.Known = new(false)
 		return json.Marshal(j)
 	}
-	if e.link(&j); e.Place != AnyPlace {
+	e.link(&j)
+	if e.Place != AnyPlace {
 		j.InWorld = new(e.Place == InWorld)
 	}
 	if e.Fields.Has(sim.FieldLists) {
@@ -214,7 +217,8 @@ func (e *Expected) UnmarshalJSON(data []byte) error {
 		return errors.New(`an expected object needs a "guid"`)
 	}
 	*e = Expected{Object: sim.Object{GUID: j.GUID}, Gone: j.Known != nil && !*j.Known, Items: j.Items, Packs: j.Packs}
-	if e.link(&j); j.Items != nil || j.Packs != nil {
+	e.link(&j)
+	if j.Items != nil || j.Packs != nil {
 		e.Fields |= sim.FieldLists
 	}
 	if j.InWorld != nil && *j.InWorld {

@@ -70,7 +70,7 @@ func findingOf(b breach.Counted) Finding {
 	parties := [...]Fault{breach.Client: ClientFault, breach.RecordedClient: RecordedFault, breach.Server: ServerFault, breach.Nobody: NoFault}
 	return Finding{
 		Rule: b.Rule, Level: levels[b.Level], Time: b.Time, GUID: b.GUID, Message: b.Text,
-		Cause: b.Cause.String(), Count: b.Count, Fault: parties[b.Fault], Record: b.Record, Quiet: b.Kind == rule.Quiet,
+		Cause: b.String(), Count: b.Count, Fault: parties[b.Fault], Record: b.Record, Quiet: b.Kind == rule.Quiet,
 	}
 }
 

@@ -37,7 +37,7 @@ type judge struct {
 	objects  objects.Rules
 	movement movement.Checks
 	recorded recorded.Checks
-	// twin is nil for a client that is judged strictly.
+	// twin is nil for the core itself.
 	twin   *twin.Twin
 	drift  driftMeter
 	recent recentMessages
@@ -55,7 +55,7 @@ func NewChecker(client sim.Client) inside.Sealed[*judge] {
 func newJudge(hello sim.Hello) *judge {
 	j := &judge{view: view.New(hello)}
 	j.objects.View, j.drift.View = j.view, j.view
-	if !j.view.Strict {
+	if j.view.Strictness != view.Reference {
 		j.twin = twin.New(j.view, &j.found, &j.failed)
 	}
 	j.Reset(inside.CheckOptions{})

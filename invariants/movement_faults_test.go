@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -214,7 +215,7 @@ func TestRetailsWaysAreAcceptedFromAllButTheCore(t *testing.T) {
 			log := script(t, arena+c.script)
 			other, core := foreign(newCore(t), 0), meddle(newCore(t))
 			other.rewrite, other.tamper, core.rewrite, core.tamper = c.rewrite, c.tamper, c.rewrite, c.tamper
-			assert.Empty(t, play(t, log, other).Findings)
+			assert.Empty(t, faultsOf(play(t, log, other)))
 			assert.True(t, play(t, log, core).Failed())
 		})
 	}
@@ -235,5 +236,15 @@ func lateTimers() func(sim.Step) []sim.Step {
 		default:
 		}
 		return []sim.Step{step}
+	}
+}
+
+func TestReportingAClockDoesNotMakeAClientTheCore(t *testing.T) {
+	log := script(t, arena+tap("turn_left")+later)
+	for _, exact := range []bool{false, true} {
+		other := meddle(newCore(t))
+		other.hello.Reference, other.hello.Exact, other.rewrite = false, exact, lateTimers()
+		broken := slices.ContainsFunc(play(t, log, other).Findings, func(f invariants.Finding) bool { return f.Rule == "pose-published" })
+		assert.Equal(t, exact, broken, "with exact %t", exact)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -73,7 +74,7 @@ func TestMovementBugsAreCaughtByTheirRules(t *testing.T) {
 				require.Empty(t, play(t, log, correct).Findings)
 			}
 			for _, client := range []sim.Client{newCore(t, c.bug), meddle(newCore(t, c.bug)), foreign(newCore(t, c.bug), 0)} {
-				findings := play(t, log, client).Findings
+				findings := faultsOf(play(t, log, client))
 				require.Len(t, findings, 1)
 				assert.Contains(t, c.rules, ruleID(t, findings[0]), findings[0])
 				assert.Regexp(t, c.message, findings[0].Message)
@@ -88,7 +89,7 @@ func TestMovementBugsThatShowInAPlainState(t *testing.T) {
 			continue
 		}
 		t.Run(c.bug, func(t *testing.T) {
-			findings := play(t, script(t, arena+c.script), foreign(newCore(t, c.bug), dagger)).Findings
+			findings := faultsOf(play(t, script(t, arena+c.script), foreign(newCore(t, c.bug), dagger)))
 			require.Len(t, findings, 1)
 			assert.Contains(t, c.rules, ruleID(t, findings[0]), findings[0])
 		})
@@ -152,6 +153,7 @@ func meddle(core *sim.Core) *meddler {
 // foreign is a core that passes for another client: it hides its clock, and these fields too.
 func foreign(core *sim.Core, hidden sim.Fields) *meddler {
 	m := meddle(core)
+	m.hello.Reference = false
 	m.hello.Reports &^= sim.FieldClock | hidden
 	return m
 }
@@ -190,4 +192,9 @@ func (m *meddler) whole(r *sim.Report, step int) *sim.Report {
 	hide(reports, sim.FieldClock, &whole.Ticks)
 	hide(reports, sim.FieldPlayed, &whole.Played)
 	return whole
+}
+
+// faultsOf leaves out the information that another client gets, such as where it comes to rest.
+func faultsOf(result *replay.Result) []invariants.Finding {
+	return slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool { return f.Level == invariants.Info })
 }

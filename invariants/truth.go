@@ -150,13 +150,15 @@ func (q *truthCheck) armament() (mode wire.CombatMode, ammunition, weapon sim.GU
 		case o.Wielder == 0 && (facts.CombatUse != 0 || facts.Type&wire.TypeCaster != 0):
 			weapon = o.GUID
 		case o.Location == wire.MissileWeapon:
-			if mode, thrown = wire.ModeMissile, facts.MaxStack > 1; thrown {
+			mode, thrown = wire.ModeMissile, facts.MaxStack > 1
+			if thrown {
 				ammunition = o.GUID
 			}
 		case o.Location == wire.Ammunition && !thrown:
 			ammunition = o.GUID
 		case o.Location == wire.Held:
-			if mode = wire.ModePeace; facts.Type&wire.TypeCaster != 0 {
+			mode = wire.ModePeace
+			if facts.Type&wire.TypeCaster != 0 {
 				mode = wire.ModeMagic
 			}
 		}

@@ -112,7 +112,8 @@ func (l *Log) startsUnmarked() bool {
 		if r.Kind != RecordTruth {
 			seen++
 		}
-		if marked = r.Kind == RecordFrame; marked || seen > 2*lookAhead {
+		marked = r.Kind == RecordFrame
+		if marked || seen > 2*lookAhead {
 			return errStop
 		}
 		return nil

@@ -66,7 +66,8 @@ func (l *Log) scanJoined(s start, yield func(*Record) error) ([]Problem, error) 
 		if r.ID != 0 && len(s.Prelude) == 0 {
 			return yield(r)
 		}
-		if joined = *r; r.ID == 0 {
+		joined = *r
+		if r.ID == 0 {
 			joined.ID = place
 		} else {
 			joined.ID += uint32(len(s.Prelude))

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/acreplay/acreplay/replay/internal/acr"
-	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
@@ -63,7 +63,8 @@ func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
 		err = l.identify(head, o)
 	}
 	if start := make([]byte, min(data.Size(), 12)); err == nil {
-		if _, _ = data.ReadAt(start, 0); acr.Detect(start) {
+		_, _ = data.ReadAt(start, 0)
+		if acr.Detect(start) {
 			l.file.seekable = data
 		}
 	}
@@ -76,7 +77,7 @@ func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
 // identify chooses the log's reader, and reads its header.
 func (l *Log) identify(head []byte, o OpenOptions) error {
 	f := l.file
-	if format, ok := capture.Detect(head); ok && !acr.Detect(head) {
+	if format, ok := container.Detect(head); ok && !acr.Detect(head) {
 		l.Header.Unredacted = o.AllMessages
 		return f.openCapture(format, o)
 	}

@@ -8,13 +8,14 @@ import (
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 
 // captureReader reads one client's messages from a capture.
 type captureReader struct {
-	format  capture.Format
+	format  container.Format
 	options capture.Options
 	// guessed says that the ports came from the traffic, not from the user.
 	guessed bool
@@ -23,9 +24,10 @@ type captureReader struct {
 }
 
 // openCapture settles the ports and the client, in a pass over the whole file.
-func (f *logFile) openCapture(format capture.Format, o OpenOptions) error {
+func (f *logFile) openCapture(format container.Format, o OpenOptions) error {
 	c := &captureReader{format: format, options: capture.Options{Ports: append([]uint16(nil), o.Ports...)}}
-	if c.take = wire.Import; o.AllMessages {
+	c.take = wire.Import
+	if o.AllMessages {
 		c.take = wire.ImportWhole
 	}
 	view, err := c.survey(f.source)

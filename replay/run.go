@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -265,3 +266,103 @@ func (r *run) settle(log *Log, until time.Duration) error {
 	}
 	return r.goQuiet()
 }
+
+// Frame turns one frame into steps (CLK-5).
+func (r *run) Frame(length time.Duration, records []Record) {
+	r.together = 0
+	for i := range records {
+		if rec := &records[i]; rec.Kind == RecordInput && slices.Contains(r.hello.Inputs, rec.Input.Kind) {
+			r.look()
+			r.requested = rec.Input.Item
+			r.steer(r.steered || rec.Input.Kind.Moves())
+			r.step(sim.Step{Kind: sim.StepInput, Input: rec.Input, ID: rec.ID})
+		}
+	}
+	r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
+	for i := range records {
+		if rec := &records[i]; rec.Kind == RecordIn {
+			r.inbound(wire.Of(wire.In, rec.Message), rec.ID)
+		} else if rec.Kind == RecordOut {
+			r.outbound(wire.Of(wire.Out, rec.Message), rec.ID)
+		}
+	}
+	r.step(sim.Step{Kind: sim.StepEndFrame})
+	for i := range records {
+		if records[i].Kind == RecordExpect && r.judged {
+			r.look()
+			r.flush()
+			if r.err == nil {
+				r.judge.Expect(records[i].Expected)
+			}
+		}
+	}
+}
+
+// Idle turns empty frames into steps.
+func (r *run) Idle(length time.Duration, frames int64) {
+	if !r.spellsIdle {
+		r.step(sim.Step{Kind: sim.StepIdle, Length: length, Frames: frames})
+		return
+	}
+	r.spelled += frames
+	if r.spelled > maxSpelledFrames {
+		r.exceeded(r.cutter.End(), "empty frames that are played one by one", maxSpelledFrames)
+	}
+	for ; frames > 0 && r.err == nil; frames-- {
+		r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
+		r.step(sim.Step{Kind: sim.StepEndFrame})
+	}
+}
+
+func (r *run) inbound(m *wire.Message, id uint32) {
+	switch m.Body.(type) {
+	case *wire.PlayerCreate:
+		r.playing = true
+	case *wire.LogOff, *wire.ServerReady:
+		// The client is about to forget all, so the silence changes nothing that follows.
+		if r.playing && r.judged {
+			r.step(sim.Step{Kind: sim.StepEndFrame})
+			if r.goQuiet() == nil {
+				r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
+			}
+			r.step(sim.Step{Kind: sim.StepAdvance})
+		}
+		r.playing = false
+		r.steer(false)
+	}
+	r.deliver(sim.StepIn, m, id)
+}
+
+// deliver gives the client a message. Only the core can take a stub, which has no payload to parse.
+func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
+	if !r.hello.Reference && (!r.whole || !m.IsWhole()) {
+		m = m.ForOtherClient()
+	}
+	if m != nil {
+		r.step(sim.Step{Kind: kind, Message: m, ID: id})
+	}
+}
+
+func (r *run) outbound(m *wire.Message, id uint32) {
+	switch {
+	case m.Subject != 0 && m.Subject == r.requested:
+		r.requested = 0 // the client has made this request itself
+	case r.steered && steers(m):
+	case r.hello.Outs == nil || slices.Contains(r.hello.Outs, m.Name()):
+		r.deliver(sim.StepOut, m, id)
+	}
+}
+
+// steers reports whether movement inputs make a client send m.
+func steers(m *wire.Message) bool {
+	switch m.Body.(type) {
+	case *wire.MoveToState, *wire.AutonomousPosition, *wire.Jump, *wire.Attack, *wire.CancelAttack:
+		return true
+	}
+	return false
+}
+
+func (r *run) step(s sim.Step) { r.add(s, r.cutter.End()) }
+
+// steer says whether the client moves the player itself, which takes every state to judge.
+func (r *run) steer(steered bool) { r.steered, r.everyState = steered, steered || r.denseAnyway }

@@ -51,6 +51,9 @@ type Hello struct {
 	// ChangesOnly says that its reports are cheap whatever the number of
 	// objects. Other clients are asked for fewer of them on a long log.
 	ChangesOnly bool
+	// Exact asks for no slack in the rules of movement, as suits a client whose
+	// timers and motion follow retail's frame for frame.
+	Exact bool
 	// Reference is set by the core alone. It must follow every rule to the
 	// letter; any other client is judged by whether its faults last.
 	Reference bool

@@ -160,8 +160,9 @@ func (in *Input) validateRequest() error {
 
 // combatMode returns the mode asked for, or 0 for a toggle.
 func (in *Input) combatMode() (wire.CombatMode, error) {
+	modes := [...]wire.CombatMode{0, wire.ModePeace, wire.ModeMelee, wire.ModeMissile, wire.ModeMagic}
 	if i := slices.Index([]string{"", "peace", "melee", "missile", "magic"}, in.Mode); i >= 0 {
-		return 1 << i >> 1, nil
+		return modes[i], nil
 	}
 	return 0, fmt.Errorf("unknown combat mode %q: want peace, melee, missile or magic", in.Mode)
 }

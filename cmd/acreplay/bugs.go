@@ -7,7 +7,6 @@ import (
 )
 
 func newBugs(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "bugs",
 		Short: "List the bugs that --bug can plant in the core",
@@ -23,13 +22,13 @@ finding looks and what a search can catch.`,
 				rows = append(rows, []string{bug.Name, bug.Breaks, bug.Fault})
 				objects = append(objects, map[string]string{"name": bug.Name, "breaks": bug.Breaks, "fault": bug.Fault})
 			}
-			if asJSON {
+			if a.asJSON {
 				a.out.JSON(map[string]any{"bugs": objects})
 			} else {
 				a.out.Table(rows)
 			}
 		},
 	}
-	addJSONFlag(cmd, &asJSON)
+	a.addJSONFlag(cmd)
 	return cmd
 }

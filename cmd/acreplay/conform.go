@@ -19,7 +19,6 @@ type conformCommand struct {
 	client clientFlags
 	known  knownFlags
 	junit  junitFlag
-	asJSON bool
 }
 
 // conformRow is one line of the table.
@@ -51,16 +50,13 @@ client's hello offers is skipped, and its line says what to add.`,
 	c.client.registerProgram(cmd)
 	c.known.register(cmd)
 	c.junit.register(cmd)
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return cmd
 }
 
 func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	suite, err := conform.Select(names)
 	if err != nil {
-		return err
-	}
-	if err := c.known.load(); err != nil {
 		return err
 	}
 	argv, err := c.argv(cmd)

@@ -15,7 +15,6 @@ type convertCommand struct {
 	player  guidFlag
 	privacy privacyFlags
 	redact  bool
-	asJSON  bool
 }
 
 func newConvert(a *app) *cobra.Command {
@@ -37,7 +36,7 @@ account names on the way. OUT appears whole or not at all.`,
 	cmd.Flags().BoolVar(&c.redact, "redact", false, "also replace the names and guids of players")
 	cmd.Flags().BoolVar(&c.privacy.unredacted, "unredacted", false, "with --all-messages, write the whole messages, chat too")
 	cmd.MarkFlagsMutuallyExclusive("redact", "unredacted")
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 

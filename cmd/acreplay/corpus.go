@@ -13,8 +13,7 @@ import (
 // corpusCommand is what the subcommands of corpus share.
 type corpusCommand struct {
 	*app
-	dir    corpus.Dir
-	asJSON bool
+	dir corpus.Dir
 }
 
 func newCorpus(a *app) *cobra.Command {

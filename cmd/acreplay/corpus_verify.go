@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,7 +22,7 @@ type corpusVerifyCommand struct {
 	client clientFlags
 	known  knownFlags
 	junit  junitFlag
-	jobs   int
+	jobsFlag
 }
 
 // verified is what replaying one case gave.
@@ -47,15 +46,12 @@ that is missing or empty is an error, so that a wrong path cannot pass in CI.`,
 	c.client.register(cmd)
 	c.known.register(cmd)
 	c.junit.register(cmd)
-	cmd.Flags().IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "replay with `n` clients at once")
+	c.register(cmd, "replay")
 	return cmd
 }
 
 func (c *corpusVerifyCommand) run() error {
-	if c.jobs < 1 || c.jobs > jobsMax {
-		return fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
-	}
-	if err := c.known.load(); err != nil {
+	if err := c.check(); err != nil {
 		return err
 	}
 	paths, err := c.dir.Paths()

@@ -26,8 +26,7 @@ const (
 
 type demoCommand struct {
 	*app
-	asJSON bool
-	names  *strings.Replacer // from guids to the scenario's names
+	names *strings.Replacer // from guids to the scenario's names
 }
 
 // demoStory is all that the demo works out.
@@ -64,7 +63,7 @@ finds it, shrinks the log, and replays what is left. It needs no files and leave
 		Args:    exactly(),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
 	}
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return cmd
 }
 

@@ -17,7 +17,6 @@ type diffCommand struct {
 	logs            logFlags
 	client, against clientFlags
 	options         diff.Options
-	asJSON          bool
 }
 
 func newDiff(a *app) *cobra.Command {
@@ -48,7 +47,7 @@ With two logs, the same client plays both. With one, the client that --client or
 	flags.StringVar(&c.against.command, "against", "", "the `command` of the second client, in place of the core")
 	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "let this `field` differ (repeatable)")
 	flags.Float32Var(&c.options.Tolerance, "tolerance", 0.001, "how far two floats may differ")
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 

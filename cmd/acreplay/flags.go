@@ -15,8 +15,8 @@ import (
 // timeMax is the latest time that a log can hold.
 const timeMax = 365 * 24 * time.Hour
 
-func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print the result as JSON")
+func (a *app) addJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print the result as JSON")
 }
 
 // timeFlag is a flag that takes seconds, or a time with units.

@@ -24,9 +24,10 @@ func (f *knownFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the causes listed in `file`")
 	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the causes of this run's errors and warnings to `file`")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
+	cmd.PreRunE = f.load
 }
 
-func (f *knownFlags) load() (err error) {
+func (f *knownFlags) load(*cobra.Command, []string) (err error) {
 	if f.readPath != "" {
 		f.list, err = known.Read(f.readPath)
 	}

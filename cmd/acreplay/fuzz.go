@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,29 +23,19 @@ const (
 	// A child process manages only some hundreds of runs a second.
 	programRunsDefault = 5000
 	programTimeDefault = 20 * time.Second
-
-	jobsMax = 1024
 )
 
 type fuzzCommand struct {
-	*app
-	logs       logFlags
-	client     clientFlags
-	known      knownFlags
-	junit      junitFlag
-	report     reportFlag
-	privacy    privacyFlags
-	shard      shardFlag
-	seed       uint64
-	runs, jobs int
-	time       timeFlag
-	orders     []string
-	dir        string
-	asJSON     bool
+	searchFlags
+	junit  junitFlag
+	seed   uint64
+	runs   int
+	time   timeFlag
+	orders []string
 }
 
 func newFuzz(a *app) *cobra.Command {
-	c := &fuzzCommand{app: a}
+	c := &fuzzCommand{searchFlags: searchFlags{app: a}}
 	cmd := &cobra.Command{
 		Use:   "fuzz [LOG-or-DIR...]",
 		Short: "Search generated sessions, or reorderings of logs, for broken rules",
@@ -67,38 +55,24 @@ Cases made from logs have stand-ins for the names of players, and no chat.`,
   acreplay fuzz --runs 1000000 --shard 3/8 --out results`,
 		RunE: c.run,
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
-	c.known.register(cmd)
+	c.register(cmd, "runs", "cases")
 	c.junit.register(cmd)
-	c.report.register(cmd)
-	c.privacy.register(cmd)
-	c.shard.register(cmd, "runs")
 	flags := cmd.Flags()
 	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all sessions and orders follow")
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
 	flags.Var(&c.time, "time", "stop after this long, such as 30s")
-	flags.IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "search with `n` clients at once")
 	flags.StringSliceVar(&c.orders, "order", nil, "the `class` of orders: wire, loss or hostile (repeatable; default wire and loss)")
-	flags.StringVar(&c.dir, "out", "findings", "save cases in `dir`, which is made when there is one")
-	addJSONFlag(cmd, &c.asJSON)
 	return cmd
 }
 
 func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.known.load(); err != nil {
-		return err
-	}
 	config, err := c.config(cmd.Flags().Changed("runs"), len(args) == 0)
 	if err != nil {
 		return err
 	}
 	for _, log := range c.openAll(args) {
 		defer log.Close()
-		if err := checkOutput(log.Name, c.report.path); err != nil {
-			return err
-		}
-		input, err := searchInput(c.app, &c.privacy, log)
+		input, err := c.input(log)
 		if err != nil {
 			return err
 		}
@@ -162,15 +136,11 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Causes(),
 		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 	}
-	switch info, err := os.Stat(c.dir); {
+	switch {
 	case runsGiven && c.runs < 1:
 		return config, fmt.Errorf("--runs is %d: want at least 1", c.runs)
 	case c.time.set && c.time.value == 0:
 		return config, errors.New("--time is 0: want a time such as 30s")
-	case c.jobs < 1 || c.jobs > jobsMax:
-		return config, fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
-	case c.dir == "" || err == nil && !info.IsDir():
-		return config, fmt.Errorf("--out is %q: want a directory", c.dir)
 	case !runsGiven && !c.time.set && c.client.command != "":
 		config.Runs, config.Time = programRunsDefault, programTimeDefault
 	case !runsGiven && !c.time.set && generated:
@@ -189,7 +159,7 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 			return config, fmt.Errorf("--order is %q: want wire, loss or hostile", name)
 		}
 	}
-	return config, nil
+	return config, c.check()
 }
 
 // openAll opens the logs that args name, and reports those that it cannot.
@@ -225,5 +195,5 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 }
 
 func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
-	return saveCase(c.app, &c.privacy, c.dir, found.Finding.Cause, found.Log)
+	return c.saveCase(found.Finding.Cause, found.Log)
 }

@@ -20,14 +20,14 @@ import (
 // caseStemMax bounds the part of a case's file name that spells its cause.
 const caseStemMax = 100
 
-// searchInput returns the log that a search works on. It gives the warning about
+// input returns the log that a search works on. It gives the warning about
 // what cases hold now, so that saving one from a job prints nothing.
-func searchInput(a *app, privacy *privacyFlags, log *replay.Log) (*replay.Log, error) {
-	input, err := privacy.input(log)
+func (f *searchFlags) input(log *replay.Log) (*replay.Log, error) {
+	input, err := f.privacy.input(log)
 	if err != nil {
 		return nil, err
 	}
-	_, err = privacy.output(a, input)
+	_, err = f.privacy.output(f.app, input)
 	return input, err
 }
 
@@ -62,11 +62,11 @@ func namedSearch(summary *present.Search, cases []*fuzz.Case) *present.Search {
 	return &named
 }
 
-// saveCase writes a case into dir as a text log, and returns its path. The name
+// saveCase writes a case below --out as a text log, and returns its path. The name
 // tells the cause and the content, so saving twice changes nothing and no case
 // replaces another.
-func saveCase(a *app, privacy *privacyFlags, dir, cause string, log *replay.Log) (string, error) {
-	log, err := privacy.output(a, log)
+func (f *searchFlags) saveCase(cause string, log *replay.Log) (string, error) {
+	log, err := f.privacy.output(f.app, log)
 	if err != nil {
 		return "", err
 	}
@@ -78,8 +78,8 @@ func saveCase(a *app, privacy *privacyFlags, dir, cause string, log *replay.Log)
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
 	})
 	sum := sha256.Sum256(text.Bytes())
-	path := filepath.Join(dir, fmt.Sprintf("%.*s-%x.jsonl", caseStemMax, strings.Join(words, "-"), sum[:4]))
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	path := filepath.Join(f.dir, fmt.Sprintf("%.*s-%x.jsonl", caseStemMax, strings.Join(words, "-"), sum[:4]))
+	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return "", err
 	}
 	if err := atomicfile.WriteFile(path, text.Bytes()); err != nil {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,7 @@ type app struct {
 	out    *present.Printer
 	stderr io.Writer
 	status int
+	asJSON bool
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
@@ -132,4 +134,30 @@ func atLeast(names ...string) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// generatedGCPercent lets a heap of a few megabytes grow to some tens. At the
+// default, the collector runs every few hundred sessions and holds up every job.
+const generatedGCPercent = 800
+
+// tuneCollector suits the garbage collector to a search of generated sessions,
+// whose live heap is small whatever its length, unless the user has a setting.
+func tuneCollector(cmd *cobra.Command, args []string) {
+	if cmd.Name() == "fuzz" && len(args) == 0 && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(generatedGCPercent)
+	}
+}
+
+// stampedVersion is set by make, through the linker.
+var stampedVersion string
+
+// version names this build, for --version and in the results of shards.
+func version() string {
+	if stampedVersion != "" {
+		return stampedVersion
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }

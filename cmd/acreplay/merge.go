@@ -28,7 +28,6 @@ type mergeCommand struct {
 	junit  junitFlag
 	report reportFlag
 	dir    string
-	asJSON bool
 }
 
 // merged is a campaign's verdict in each of its forms.
@@ -63,15 +62,12 @@ rest and exits with 2. It never runs a command that a result names.`,
 	flags.StringVar(&c.client.command, "client", "", "play the report's cases on the program that `command` starts, in place of the core")
 	flags.Var(&c.client.timeout, "client-timeout", "how long that program may take to answer (default 10s)")
 	flags.StringVar(&c.dir, "out", "merged", "write the summary, corpus and report in `dir`")
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return cmd
 }
 
 func (c *mergeCommand) run(args []string) error {
-	if info, err := os.Stat(c.dir); c.dir == "" || err == nil && !info.IsDir() {
-		return fmt.Errorf("--out is %q: want a directory", c.dir)
-	}
-	if err := c.known.load(); err != nil {
+	if err := checkOutDir(c.dir); err != nil {
 		return err
 	}
 	campaign, err := shard.Collect(args)

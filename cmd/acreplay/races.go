@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,21 +17,13 @@ import (
 )
 
 type racesCommand struct {
-	*app
-	logs                 logFlags
-	client               clientFlags
-	known                knownFlags
-	report               reportFlag
-	privacy              privacyFlags
-	shard                shardFlag
-	delay, lossDelay     timeFlag
-	window, states, jobs int
-	dir                  string
-	asJSON               bool
+	searchFlags
+	delay, lossDelay timeFlag
+	window, states   int
 }
 
 func newRaces(a *app) *cobra.Command {
-	c := &racesCommand{app: a, delay: timeFlag{fuzz.DefaultMaxDelay, true}, lossDelay: timeFlag{fuzz.DefaultMaxLossDelay, true}}
+	c := &racesCommand{searchFlags: searchFlags{app: a}, delay: timeFlag{fuzz.DefaultMaxDelay, true}, lossDelay: timeFlag{fuzz.DefaultMaxLossDelay, true}}
 	cmd := &cobra.Command{
 		Use:   "races LOG",
 		Short: "Try every order of a log's messages, and name the pairs whose order matters",
@@ -51,25 +40,17 @@ server's. The others are information. Ctrl-C keeps what was found.`,
 		Args: exactly("LOG"),
 		RunE: c.run,
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
-	c.known.register(cmd)
-	c.report.register(cmd)
-	c.privacy.register(cmd)
-	c.shard.register(cmd, "windows")
+	c.register(cmd, "windows", "the logs of each race")
 	flags := cmd.Flags()
 	flags.Var(&c.delay, "max-delay", "the longest that a message is late with no packet lost")
 	flags.Var(&c.lossDelay, "max-loss-delay", "the longest that a lost packet takes to come again, up to 15s")
 	flags.IntVar(&c.window, "window", fuzz.DefaultWindow, "reorder at most `n` messages about one object at once")
 	flags.IntVar(&c.states, "max-states", fuzz.DefaultMaxStates, "visit at most `n` states for one window")
-	flags.IntVar(&c.jobs, "jobs", min(runtime.GOMAXPROCS(0), jobsMax), "search with `n` clients at once")
-	flags.StringVar(&c.dir, "out", "findings", "save the logs of each race in `dir`, which is made when there is one")
-	addJSONFlag(cmd, &c.asJSON)
 	return cmd
 }
 
 func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(c.checkFlags(), checkOutput(args[0], c.report.path), c.known.load()); err != nil {
+	if err := c.checkFlags(); err != nil {
 		return err
 	}
 	log, err := c.logs.open(args[0])
@@ -77,7 +58,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer log.Close()
-	input, err := searchInput(c.app, &c.privacy, log)
+	input, err := c.input(log)
 	if err != nil {
 		return err
 	}
@@ -116,19 +97,15 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *racesCommand) checkFlags() error {
-	switch info, err := os.Stat(c.dir); {
+	switch {
 	case c.delay.value == 0 || c.lossDelay.value == 0:
 		return errors.New("--max-delay or --max-loss-delay is 0: want a time such as 0.1")
 	case c.window < 2:
 		return fmt.Errorf("--window is %d: want at least 2", c.window)
 	case c.states < 1:
 		return fmt.Errorf("--max-states is %d: want at least 1", c.states)
-	case c.jobs < 1 || c.jobs > jobsMax:
-		return fmt.Errorf("--jobs is %d: want 1 to %d", c.jobs, jobsMax)
-	case c.dir == "" || err == nil && !info.IsDir():
-		return fmt.Errorf("--out is %q: want a directory", c.dir)
 	}
-	return nil
+	return c.check()
 }
 
 // raceFindings saves each race's logs, adds the race to the summary and the page, and returns all the findings.
@@ -162,7 +139,7 @@ func locateRace(race *fuzz.Race) invariants.Finding {
 func (c *racesCommand) save(race *fuzz.Race) (paths [2]string) {
 	for i, order := range []string{"/logged", "/swapped"} {
 		var err error
-		if paths[i], err = saveCase(c.app, &c.privacy, c.dir, race.Finding.Cause+order, race.Logs[i]); err != nil {
+		if paths[i], err = c.saveCase(race.Finding.Cause+order, race.Logs[i]); err != nil {
 			c.cannot(err)
 		}
 	}

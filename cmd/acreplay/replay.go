@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -14,7 +17,6 @@ type replayCommand struct {
 	client clientFlags
 	known  knownFlags
 	junit  junitFlag
-	asJSON bool
 	traced bool
 }
 
@@ -39,14 +41,11 @@ get a line each, and their findings are grouped by rule.`,
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	cmd.Flags().BoolVar(&c.traced, "trace", false, "list all that happens in one log: inputs, messages and their effects, actions and findings")
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *replayCommand) run(args []string) error {
-	if err := c.known.load(); err != nil {
-		return err
-	}
 	// A wrong flag is one error, not one for each log.
 	if _, err := c.client.shared(); err != nil {
 		return err
@@ -145,4 +144,46 @@ func (c *replayCommand) print(results []*present.Replay, several bool) {
 	default:
 		c.out.Replay(results[0].Named())
 	}
+}
+
+// trace replays one log twice: for its verdict, and then for its events.
+func (c *replayCommand) trace(args []string) error {
+	if len(args) > 1 || isDir(args[0]) {
+		return errors.New("--trace takes one log, not several or a directory")
+	}
+	log, err := c.logs.open(args[0])
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	client, err := c.client.shared()
+	if err != nil {
+		return err
+	}
+	options := timeline.Options{Player: c.client.player.value}
+	events := func(yield func(*timeline.Event) error) error { return timeline.Play(log, client, options, yield) }
+
+	result, err := c.check(log)
+	if err != nil {
+		return err
+	}
+	for _, f := range result.Findings {
+		options.Findings = append(options.Findings, f.Finding)
+	}
+	c.judge(result.Findings)
+	c.known.save(c.app)
+	c.junit.save(c.app, "replay", junitReplays(result.Named()))
+	if c.asJSON {
+		return c.out.TraceJSON(result, events)
+	}
+	index, err := names.Read(log)
+	if err != nil {
+		return err
+	}
+	if err := c.out.Trace(events, log.Header.Names, index.Annotate); err != nil {
+		return err
+	}
+	c.out.Linef("")
+	c.out.Replay(result.Named())
+	return nil
 }

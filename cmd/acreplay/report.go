@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -19,7 +20,6 @@ type reportCommand struct {
 	known     knownFlags
 	keepNames bool
 	output    string
-	asJSON    bool
 }
 
 func newReport(a *app) *cobra.Command {
@@ -43,16 +43,13 @@ command exits 1 if a rule was broken.`,
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write")
 	cmd.Flags().BoolVar(&c.keepNames, "keep-names", false, "do not replace the names of players")
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if c.output == "" {
 		return usageError(cmd, errors.New("-o FILE.html is missing"))
-	}
-	if err := errors.Join(checkOutput(args[0], c.output), c.known.load()); err != nil {
-		return err
 	}
 	log, err := c.openShown(&c.logs, args[0])
 	if err != nil {
@@ -98,4 +95,45 @@ func writePage(path string, page *report.Report) (size int, err error) {
 		return 0, err
 	}
 	return len(text), atomicfile.WriteFile(path, text)
+}
+
+// reportFlag gathers what a search found, and writes it as one page if asked to.
+type reportFlag struct {
+	path  string
+	parts []report.Part
+}
+
+func (f *reportFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "report", "", "explain what is found in one HTML `file`")
+}
+
+// add shows a log on the page, with these findings and no others.
+func (f *reportFlag) add(title string, log *replay.Log, findings ...invariants.Finding) {
+	f.parts = append(f.parts, report.Part{Title: title, Log: log, Findings: append([]invariants.Finding{}, findings...)})
+}
+
+// save writes the page. The others are the findings that have no log.
+func (f *reportFlag) save(a *app, title string, client *clientFlags, others []invariants.Finding) {
+	if f.path == "" {
+		return
+	}
+	if err := f.write(title, client, others); err != nil {
+		a.cannot(err)
+	}
+}
+
+func (f *reportFlag) write(title string, client *clientFlags, others []invariants.Finding) (err error) {
+	for i := range f.parts {
+		// A case may keep its chat on request, but a page never does.
+		if f.parts[i].Log, err = f.parts[i].Log.Redacted(replay.Redaction{}); err != nil {
+			return err
+		}
+	}
+	page, err := newPage(title, f.parts, client)
+	if err != nil {
+		return err
+	}
+	page.Others = append(page.Others, others...)
+	_, err = writePage(f.path, page)
+	return err
 }

@@ -11,7 +11,6 @@ import (
 )
 
 func newRules(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "rules [NAME]",
 		Short: "Explain the findings: what each means, its usual cause, and whose fault it is",
@@ -34,7 +33,7 @@ finding's cause, it explains that one.`,
 			switch {
 			case len(rules) == 0:
 				return fmt.Errorf("no finding has the rule %q; 'acreplay rules' lists the rules of findings, and docs/rules.md those of the model", args[0])
-			case asJSON:
+			case a.asJSON:
 				a.out.RulesJSON(rules)
 			case len(args) > 0:
 				a.out.Rule(rules[0])
@@ -44,7 +43,7 @@ finding's cause, it explains that one.`,
 			return nil
 		},
 	}
-	addJSONFlag(cmd, &asJSON)
+	a.addJSONFlag(cmd)
 	return cmd
 }
 

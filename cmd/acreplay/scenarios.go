@@ -10,7 +10,6 @@ import (
 )
 
 func newScenarios(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "scenarios [NAME]",
 		Short: "List the built-in scenarios, or print one",
@@ -28,18 +27,18 @@ With a NAME it prints that log with its notes, as a start for one of your own.`,
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return a.printScenario(strings.TrimPrefix(args[0], scenarioPrefix), asJSON)
+				return a.printScenario(strings.TrimPrefix(args[0], scenarioPrefix))
 			}
-			a.listScenarios(asJSON)
+			a.listScenarios()
 			return nil
 		},
 	}
-	addJSONFlag(cmd, &asJSON)
+	a.addJSONFlag(cmd)
 	return cmd
 }
 
-func (a *app) listScenarios(asJSON bool) {
-	if asJSON {
+func (a *app) listScenarios() {
+	if a.asJSON {
 		a.out.JSON(map[string]any{"scenarios": corpus.Scenarios()})
 		return
 	}
@@ -50,12 +49,12 @@ func (a *app) listScenarios(asJSON bool) {
 	a.out.Table(rows)
 }
 
-func (a *app) printScenario(name string, asJSON bool) error {
+func (a *app) printScenario(name string) error {
 	text, err := corpus.ScenarioText(name)
 	if err != nil {
 		return err
 	}
-	if !asJSON {
+	if !a.asJSON {
 		a.out.Linef("%s", strings.TrimSuffix(string(text), "\n"))
 		return nil
 	}

@@ -21,7 +21,6 @@ type showCommand struct {
 	from, to             timeFlag
 	objects, moreObjects []string
 	kinds, dirs          []string
-	asJSON               bool
 
 	guids []sim.GUID // what objects name
 }

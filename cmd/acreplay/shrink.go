@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
@@ -22,7 +25,6 @@ type shrinkCommand struct {
 	output, cause string
 	object        string
 	from, to      timeFlag
-	asJSON        bool
 }
 
 func newShrink(a *app) *cobra.Command {
@@ -53,16 +55,13 @@ OUT has stand-ins for the names of players, and no chat.`,
 	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
 	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")
 	c.privacy.register(cmd)
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	if c.output == "" {
 		return usageError(cmd, errors.New("-o OUT is missing"))
-	}
-	if err := errors.Join(checkOutput(args[0], c.output), c.known.load()); err != nil {
-		return err
 	}
 	client, err := c.client.shared()
 	if err != nil {
@@ -139,4 +138,61 @@ func (c *shrinkCommand) write(log *replay.Log) error {
 	problems, err := log.Save(c.output)
 	c.warn(log, problems)
 	return err
+}
+
+// cut is shrink for an object or a stretch of time.
+func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.Client) error {
+	options := fuzz.CutOptions{From: c.from.value, To: c.to.value, Player: c.client.player.value}
+	switch {
+	case c.cause != "":
+		return errors.New("--cause keeps a finding, and --object, --from and --to keep a state: choose one kind")
+	case c.to.set && c.to.value <= c.from.value:
+		return fmt.Errorf("--to %v is not after --from %v", &c.to, &c.from)
+	case c.object != "":
+		var err error
+		if options.Object, err = findObject(log, c.object); err != nil {
+			return err
+		}
+	}
+	log, err := c.privacy.input(log)
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(parent)
+	defer stop()
+	cut, err := fuzz.Cut(ctx, log, client, options)
+	if err == nil {
+		err = c.write(cut)
+	}
+	if err != nil {
+		return err
+	}
+	before, after := countInbound(log), countInbound(cut)
+	if c.asJSON {
+		c.out.JSON(map[string]any{"log": c.output, "messages_before": before, "messages": after, "findings": present.Findings{}})
+	} else {
+		c.out.Linef("%s: cut from %s to %d, in %s", log.Name, words.Count(before, "inbound message"), after, c.output)
+	}
+	return nil
+}
+
+// findObject returns the object of a log that a user means.
+func findObject(log *replay.Log, text string) (sim.GUID, error) {
+	index, err := names.Read(log)
+	if err != nil {
+		return 0, err
+	}
+	return index.Find(text)
+}
+
+// countInbound counts the inbound messages of a log that has been read before.
+func countInbound(log *replay.Log) int {
+	n := 0
+	_, _ = log.Scan(func(r *replay.Record) error {
+		if r.Kind == replay.RecordIn {
+			n++
+		}
+		return nil
+	})
+	return n
 }

@@ -17,7 +17,6 @@ type whyCommand struct {
 	*app
 	logs   logFlags
 	client clientFlags
-	asJSON bool
 }
 
 func newWhy(a *app) *cobra.Command {
@@ -44,7 +43,7 @@ FIELD asks for it. The fields are:
 	}
 	c.logs.register(cmd)
 	c.client.register(cmd)
-	addJSONFlag(cmd, &c.asJSON)
+	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 

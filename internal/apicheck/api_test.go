@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"go/types"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,9 +30,16 @@ const (
 
 var addReleased = flag.Bool("add-released", false, "make today's API the released one, if it breaks nothing")
 
-// moved maps an internal package's path in the baseline to its path today. Users know its types
+// moved turns an internal package's path in the baseline into its path today. Users know its types
 // only by their aliases, so a move breaks nothing.
-var moved = map[string]string{"replay/internal/record": "internal/record"}
+var moved = strings.NewReplacer(module+"replay/internal/record", module+"internal/record")
+
+// onlyMoved reports whether a message of apidiff's tells of two types that are the same but for a move.
+func onlyMoved(message string) bool {
+	_, types, _ := strings.Cut(moved.Replace(message), ": changed from ")
+	from, to, found := strings.Cut(types, " to ")
+	return found && from == to
+}
 
 // sealed lists the types that only this module can take out of an inside.Sealed.
 var sealed = []string{"checker", "judge", "tools", "probe", "meter"}
@@ -60,12 +66,8 @@ func releasedPackages(t *testing.T) []*types.Package {
 	for _, entry := range entries {
 		data, err := os.ReadFile(filepath.Join(baseline, entry.Name()))
 		require.NoError(t, err)
-		imports := map[string]*types.Package{}
-		for from, to := range moved {
-			imports[module+from] = types.NewPackage(module+to, path.Base(to))
-		}
 		name := strings.ReplaceAll(strings.TrimSuffix(entry.Name(), ".export"), "+", "/")
-		p, err := gcexportdata.Read(bytes.NewReader(data), token.NewFileSet(), imports, module+name)
+		p, err := gcexportdata.Read(bytes.NewReader(data), token.NewFileSet(), map[string]*types.Package{}, module+name)
 		require.NoError(t, err)
 		released = append(released, p)
 	}
@@ -90,7 +92,7 @@ func subject(message string) string {
 func breaks(old, today *types.Package) []string {
 	var found []string
 	for _, change := range apidiff.Changes(old, today).Changes {
-		if !change.Compatible && !slices.Contains(sealed, subject(change.Message)) {
+		if !change.Compatible && !onlyMoved(change.Message) && !slices.Contains(sealed, subject(change.Message)) {
 			found = append(found, change.Message)
 		}
 	}
@@ -100,7 +102,7 @@ func breaks(old, today *types.Package) []string {
 			continue
 		}
 		for _, change := range apidiff.Changes(was.Pkg(), is.Pkg()).Changes {
-			if !change.Compatible && subject(change.Message) == was.Name() {
+			if !change.Compatible && !onlyMoved(change.Message) && subject(change.Message) == was.Name() {
 				found = append(found, change.Message)
 			}
 		}

@@ -1,8 +1,12 @@
 package drive
 
 import (
+	"fmt"
+	"hash/fnv"
 	"io"
+	"slices"
 
+	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -48,4 +52,56 @@ func (r *Recorder) Hello() sim.Hello { return r.Greeting }
 func (r *Recorder) Run(steps []sim.Step, _ func(*sim.Report)) error {
 	r.Steps = append(r.Steps, steps...)
 	return nil
+}
+
+// CheckRepeatable plays some sessions twice on a client that has played nothing yet,
+// and fails with ErrProtocol unless it reports the same states both times. Only
+// then does it call another, for a new client that tells the two causes apart.
+func CheckRepeatable(client sim.Client, another func() (sim.Client, error), sessions [][]sim.Step) error {
+	twice := slices.Concat(sessions, sessions)
+	sums, err := fingerprints(client, twice)
+	if err != nil || slices.Equal(sums[:len(sessions)], sums[len(sessions):]) {
+		return err
+	}
+	fresh, err := another()
+	if err != nil {
+		return err
+	}
+	defer Close(fresh)
+	again, err := fingerprints(fresh, twice)
+	switch {
+	case err != nil:
+		return err
+	case slices.Equal(again, sums):
+		err = fmt.Errorf("%w: state survives reset: it answers the same steps differently the second time; build the whole client anew at reset, with its time, event numbers, stamps and parked messages", ErrProtocol)
+	default:
+		err = fmt.Errorf("%w: its answers vary from run to run: it must not read a clock or a random source, or let a hash table's order into a list", ErrProtocol)
+	}
+	if p, ok := client.(interface{ LastWords() string }); ok {
+		err = fmt.Errorf("%w%s", err, p.LastWords())
+	}
+	return err
+}
+
+// fingerprints hashes all the states that a client reports in each session.
+func fingerprints(client sim.Client, sessions [][]sim.Step) ([]uint64, error) {
+	sums := make([]uint64, len(sessions))
+	var state mirror.Mirror
+	for i, steps := range sessions {
+		sum := fnv.New64a()
+		state.Reset(client.Hello().Reports)
+		err := New(client).Run(steps, Func(func(r *sim.Report) {
+			state.Apply(r)
+			fmt.Fprintf(sum, "%d", state.Hash())
+		}))
+		if AsFailure(err) != nil {
+			clear(sums) // a crash or a hang is the search's to find
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		sums[i] = sum.Sum64()
+	}
+	return sums, nil
 }

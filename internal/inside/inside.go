@@ -5,6 +5,11 @@
 //	judge := inside.Open(invariants.NewChecker(client))
 package inside
 
+import (
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
+
 // Sealed holds a value that code outside this module cannot reach.
 type Sealed[T any] struct{ value T }
 
@@ -13,3 +18,42 @@ func Seal[T any](value T) Sealed[T] { return Sealed[T]{value} }
 
 // Open returns what was sealed. It is no method, since anyone could call one.
 func Open[T any](s Sealed[T]) T { return s.value }
+
+// CheckOptions says what kind of steps the judge will see.
+type CheckOptions struct {
+	// Hostile says that no server would send these messages, so the rules that
+	// hold for legal input only are off.
+	Hostile bool
+	// Recorded says that out steps are a real client's, complete and in their own order.
+	Recorded bool
+	// Assumed names objects whose descriptions stand in for lost ones (JOIN-6).
+	Assumed []wire.GUID
+}
+
+// Excuses says where even the retail client may end up wrong under an order (ORD-6).
+type Excuses interface {
+	// Reason says why an object is excused, or "" if it is not.
+	Reason(wire.GUID) string
+	// Unordered says why lists may be in another order than the server's, or "".
+	Unordered() string
+}
+
+// End says what is known at a session's end.
+type End struct {
+	Excuses Excuses
+	// Partial says that the server's truth may leave objects out.
+	Partial bool
+	// Baseline, for a reordered log with no truth, is the client's state after the log's own order.
+	Baseline *sim.State
+	// Ask, if set, gives the client inputs and returns the last message that it sent. It reports false if the client failed.
+	Ask func(...*sim.Input) (sent wire.Body, answered bool)
+}
+
+// NoExcuses serves for a log in its own order.
+type NoExcuses struct{}
+
+// Reason excuses no object.
+func (NoExcuses) Reason(wire.GUID) string { return "" }
+
+// Unordered excuses no order.
+func (NoExcuses) Unordered() string { return "" }

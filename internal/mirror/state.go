@@ -8,26 +8,31 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
+const allFields = sim.FieldAmmunition<<1 - 1
+
 // State returns a copy of the whole state, its objects and lists in guid order.
 func (m *Mirror) State() *sim.State {
 	s := &sim.State{
-		Player: m.Player, Equipment: slices.Clone(m.Equipment), Request: m.Request,
-		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: ^m.Parts,
+		Player: m.Player, Equipment: clone(m.Equipment), Request: m.Request,
+		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: allFields &^ m.Parts,
 		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin, Ammunition: m.Ammunition,
 		Objects: make([]sim.Object, 0, m.objects.Len()),
 	}
 	for o := range m.Objects {
 		copied := *o
-		copied.Children, copied.Missing = slices.Clone(o.Children), o.Missing|^m.Reports
+		copied.Children, copied.Missing = clone(o.Children), o.Missing|allFields&^m.Reports
 		s.Objects = append(s.Objects, copied)
 	}
 	for l := range m.AllLists {
-		s.Lists = append(s.Lists, sim.Lists{Container: l.Container, Items: slices.Clone(l.Items), Packs: slices.Clone(l.Packs)})
+		s.Lists = append(s.Lists, sim.Lists{Container: l.Container, Items: clone(l.Items), Packs: clone(l.Packs)})
 	}
 	slices.SortFunc(s.Objects, func(a, b sim.Object) int { return cmp.Compare(a.GUID, b.GUID) })
 	slices.SortFunc(s.Lists, func(a, b sim.Lists) int { return cmp.Compare(a.Container, b.Container) })
 	return s
 }
+
+// clone returns nil for none, so that equal states compare equal whatever their past.
+func clone[T any](list []T) []T { return append([]T(nil), list...) }
 
 // objectHashes is the sum of the objects' hashes. A sum ignores order, and
 // lets one object be taken out and put back.

@@ -110,3 +110,14 @@ func Message(r *Record) *wire.Message {
 
 // EndsSession reports whether r is a message that makes a client forget everything (OBJ-17).
 func EndsSession(r *Record) bool { return r.Kind == In && Message(r).EndsSession() }
+
+// CountInbound counts the messages from the server.
+func CountInbound(records []Record) int {
+	n := 0
+	for i := range records {
+		if records[i].Kind == In {
+			n++
+		}
+	}
+	return n
+}

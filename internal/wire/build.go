@@ -63,13 +63,20 @@ func classOf(dir Direction, wrapped bool, code uint32) Class {
 		return ClassOut
 	case wrapped:
 		return ClassEvent
-	}
-	switch code {
-	case 0xF619, 0xF625, 0xF745, 0xF746, 0xF747, 0xF748, 0xF749, 0xF74A, 0xF74B, 0xF74C, 0xF74E, 0xF751, 0xF7DB,
-		opSound, opScriptID, opScriptType:
+	case OnWorldQueue(code):
 		return ClassWorld
 	}
 	return ClassUI
+}
+
+// OnWorldQueue reports whether an opcode is of a message that creates, moves, animates or deletes an object.
+func OnWorldQueue(code uint32) bool {
+	switch code {
+	case 0xF619, 0xF625, 0xF745, 0xF746, 0xF747, 0xF748, 0xF749, 0xF74A, 0xF74B, 0xF74C, 0xF74E, 0xF751, 0xF7DB,
+		opSound, opScriptID, opScriptType:
+		return true
+	}
+	return false
 }
 
 // isEffect reports whether m is a sound or script, whose stub has a guid.

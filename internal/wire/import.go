@@ -1,6 +1,9 @@
 package wire
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // Import decodes a captured message and leaves only what a replay needs: free
 // text is blanked, apart from the names of objects, and a message that is not
@@ -73,4 +76,37 @@ func (b *Bag) blankTitles() bool {
 		o.Title.Text = nil
 	}
 	return had
+}
+
+// accountMessages are those that may name the account.
+var accountMessages = []string{
+	"CharacterCreateResponse", "CharacterDelete", "CharacterCreate", "CharacterEnterWorld", "CharacterList", "CharacterRestore",
+	"AccountBanned", "AccountBoot", "AdminAccountData", "AdminPlayerData", "GetServerVersion", "FriendsOld",
+}
+
+// ImportWhole is Import for a client that is to meet every message: it keeps
+// all of them as they are, except those of the login and the account.
+func ImportWhole(dir Direction, data []byte) (*Message, error) {
+	m, err := Decode(dir, data)
+	if slices.Contains(accountMessages, m.Name()) {
+		return Import(dir, data)
+	}
+	return m, err
+}
+
+// IsWhole reports whether m has its payload, even if that is not modelled.
+func (m *Message) IsWhole() bool {
+	return !m.isStub() || m.Len() > NewStub(m.Dir, m.Wrapped, m.Code, m.Recipient, m.Sequence, m.Subject).Len()
+}
+
+// Rewritten returns a copy of m, decoded anew from its bytes, after change has
+// had its way with that copy's body and envelope.
+func (m *Message) Rewritten(change func(*Message)) *Message {
+	copied, _ := Decode(m.Dir, m.Bytes()) // it decodes as m did
+	if change(copied); copied.isStub() {
+		return NewStub(m.Dir, m.Wrapped, m.Code, copied.Recipient, m.Sequence, copied.Body.(*Stub).Object)
+	}
+	copied.raw = nil
+	rewritten, _ := Decode(m.Dir, copied.Bytes())
+	return rewritten
 }

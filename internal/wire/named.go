@@ -67,3 +67,18 @@ func (m *Message) IsRequest() bool {
 	}
 	return false
 }
+
+// SoleStamp returns the stamps of a message that writes one channel of its subject and nothing else.
+func (m *Message) SoleStamp() (instance Stamp, channel Channel, stamp Stamp, ok bool) {
+	switch body := m.Body.(type) {
+	case *SetState:
+		return body.Instance, ChannelState, body.Stamp, true
+	case *VectorUpdate:
+		return body.Instance, ChannelVector, body.Stamp, true
+	case *ObjDescEvent:
+		return body.Instance, ChannelObjDesc, body.Stamp, true
+	case *PickupEvent:
+		return body.Instance, ChannelPosition, body.Stamp, true
+	}
+	return 0, 0, 0, false
+}

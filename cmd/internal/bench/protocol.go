@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -58,7 +59,7 @@ func speed(ctx context.Context, plain bool, batch, runs int) (runsPerSecond, mes
 	if err != nil {
 		return 0, 0, err
 	}
-	defer func() { _ = client.(io.Closer).Close() }() // its speed is known by then
+	defer drive.Close(client)
 	player, messages, spent := replay.NewPlayer(client), 0, 0.0
 	for run := range runs {
 		log := fuzz.Session(rand.NewPCG(1, uint64(run)), client.Hello(), replay.OrderWire)

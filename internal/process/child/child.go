@@ -131,7 +131,8 @@ func (p *Process) line(deadline <-chan time.Time, limit int) ([]byte, error) {
 			}
 			continue
 		}
-		if searched = len(p.unread); searched > limit {
+		searched = len(p.unread)
+		if searched > limit {
 			return nil, ErrTooLong
 		}
 		select {

@@ -20,7 +20,8 @@ func (p *Process) launch() error {
 			p.killAll = sync.OnceFunc(killAll)
 			running.Store(p, nil)
 		}
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = p.cmd.Wait() // ProcessState tells how it ended
 			p.killAll()
 			running.Delete(p)

@@ -63,7 +63,8 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 			return fmt.Errorf("state %d: %w", i, err)
 		}
 		sortUnordered(r, a.Unordered)
-		if next = r.Step; steps[next].Kind == sim.StepState {
+		next = r.Step
+		if steps[next].Kind == sim.StepState {
 			next++
 		}
 		due := 0
@@ -133,7 +134,8 @@ func (a *Answers) split(line []byte, from, to int) error {
 			return d.Null()
 		case name == "error":
 			text, err := d.Raw()
-			if refusal = new(RefusalError); json.Unmarshal(text, &refusal.Text) != nil {
+			refusal = new(RefusalError)
+			if json.Unmarshal(text, &refusal.Text) != nil {
 				refusal.Text = strings.TrimSpace(text.String())
 			}
 			return err
@@ -146,7 +148,8 @@ func (a *Answers) split(line []byte, from, to int) error {
 		case name == "sent":
 			return d.Arr(func(d *jx.Decoder) error {
 				sent, err := readSent(d)
-				if sent.Step += from; err == nil && (sent.Step < from || sent.Step >= to) {
+				sent.Step += from
+				if err == nil && (sent.Step < from || sent.Step >= to) {
 					err = fmt.Errorf(`"sent" names step %d, but the request had %d steps`, sent.Step-from, to-from)
 				}
 				a.sent = append(a.sent, sent)

@@ -41,6 +41,7 @@ type greetingJSON struct {
 	Inputs          json.RawMessage `json:"inputs,omitempty"`
 	Outs            []string        `json:"outs,omitzero"`
 	OrdersPackets   bool            `json:"orders_packets,omitempty"`
+	Exact           bool            `json:"exact,omitempty"`
 	Changes         bool            `json:"changes,omitempty"`
 	Idles           bool            `json:"idles,omitempty"`
 	Saves           bool            `json:"saves,omitempty"`
@@ -61,12 +62,13 @@ func ParseGreeting(line []byte) (Greeting, error) {
 		return Greeting{}, fmt.Errorf("it names protocol %d, and this acreplay speaks %d", *j.Protocol, Version)
 	}
 	g := Greeting{Saves: j.Saves, Hello: sim.Hello{
-		Name: j.Name, Outs: j.Outs, OrdersPackets: j.OrdersPackets, ChangesOnly: j.Changes, Idles: j.Idles,
+		Name: j.Name, Outs: j.Outs, OrdersPackets: j.OrdersPackets, ChangesOnly: j.Changes, Idles: j.Idles, Exact: j.Exact,
 		Unsequenced: j.SequencesEvents != nil && !*j.SequencesEvents,
 	}}
 	for _, name := range j.Reports {
 		field := sim.ParseField(name)
-		if g.Reports |= field; field == 0 && name != "player" && name != "objects" {
+		g.Reports |= field
+		if field == 0 && name != "player" && name != "objects" {
 			g.Unknown = append(g.Unknown, name)
 		}
 	}
@@ -88,7 +90,7 @@ func (g Greeting) MarshalJSON() ([]byte, error) {
 	j := greetingJSON{
 		Protocol: new(Version), Name: g.Name, Reports: names(g.Reports), SequencesEvents: new(!g.Unsequenced),
 		Unordered: names(g.Unordered), Outs: g.Outs, OrdersPackets: g.OrdersPackets,
-		Changes: g.ChangesOnly, Idles: g.Idles, Saves: g.Saves,
+		Changes: g.ChangesOnly, Idles: g.Idles, Saves: g.Saves, Exact: g.Exact,
 	}
 	if slices.Equal(g.Inputs, sim.InputKinds()) {
 		j.Inputs = json.RawMessage("true")

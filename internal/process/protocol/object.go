@@ -42,7 +42,8 @@ func (s *stateReader) object(d *jx.Decoder, g sim.GUID) error {
 		return errors.New("want a JSON object; leave out an object that is not known")
 	}
 	text, err := d.Raw()
-	if last.state = s.number; err != nil {
+	last.state = s.number
+	if err != nil {
 		return err
 	}
 	if !bytes.Equal(text, last.text) {
@@ -125,7 +126,8 @@ func (s *stateReader) motion(d *jx.Decoder, m *sim.Motion) error {
 		if err := json.Unmarshal(text, &read); err != nil {
 			return explain(err)
 		}
-		if known = read; len(text) <= memoText {
+		known = read
+		if len(text) <= memoText {
 			s.motions[string(text)] = read
 		}
 	}
@@ -207,7 +209,8 @@ func readStamps(d *jx.Decoder, o *sim.Object) error {
 	return readArray(d, len(o.Stamps), func(i int) error {
 		var stamp uint32
 		err := readNumber(d, &stamp)
-		if o.Stamps[i] = sim.Stamp(stamp); stamp > math.MaxUint16 {
+		o.Stamps[i] = sim.Stamp(stamp)
+		if stamp > math.MaxUint16 {
 			return fmt.Errorf("the stamp %d is above 65535", stamp)
 		}
 		return err

@@ -114,7 +114,8 @@ func (s *server) report(r *sim.Report) {
 		shown.State, shown.ChangesOnly = *whole.State(), false
 	}
 	s.unshown, s.owed = sim.Report{}, false
-	if s.out = shown.AppendJSON(s.out, s.greeting.Reports); idle {
+	s.out = shown.AppendJSON(s.out, s.greeting.Reports)
+	if idle {
 		s.out = fmt.Appendf(s.out[:len(s.out)-1], `,"idle_step":%d,"frame":%d,"ended":%t,"sent":[`, r.Step, r.Frame, r.Ended)
 		s.out = append(bytes.TrimSuffix(appendSent(s.out, r), []byte(",")), "]}"...)
 	}

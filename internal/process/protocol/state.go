@@ -37,7 +37,8 @@ type stateReader struct {
 
 func (s *stateReader) read(raw jx.Raw, reports sim.Fields) (*sim.Report, error) {
 	r := &s.report
-	if s.number++; s.seen == nil || len(s.seen) > memoEntries+2*len(r.Objects) || len(s.motions) > memoEntries {
+	s.number++
+	if s.seen == nil || len(s.seen) > memoEntries+2*len(r.Objects) || len(s.motions) > memoEntries {
 		s.seen, s.motions, s.listed = map[sim.GUID]*lastSeen{}, map[string]sim.Motion{}, map[sim.GUID]bool{}
 	}
 	clear(s.listed)

@@ -41,14 +41,11 @@ func (l *Ledger) handleWorld(a trace.Arrival) {
 			l.position(o, e, &p.Position, p.Stamp, p.TeleportStamp, p.ForcePosition)
 			l.motion(o, e, d.Stamp, d.ServerControl, d.Autonomous != 0, &d.Body)
 		}
-	case *wire.SetState:
-		l.simple(a, m.Instance, wire.ChannelState, m.Stamp)
-	case *wire.VectorUpdate:
-		l.simple(a, m.Instance, wire.ChannelVector, m.Stamp)
-	case *wire.ObjDescEvent:
-		l.simple(a, m.Instance, wire.ChannelObjDesc, m.Stamp)
-	case *wire.PickupEvent:
-		l.simple(a, m.Instance, wire.ChannelPosition, m.Stamp)
+	case *wire.SetState, *wire.VectorUpdate, *wire.ObjDescEvent, *wire.PickupEvent:
+		instance, channel, stamp, _ := a.SoleStamp()
+		if o, e := l.gate(a, instance); o != nil {
+			l.channel(o, e, channel, stamp)
+		}
 	case *wire.PlayerCreate:
 		l.Step.Active = true // a second one is ignored, and restarts no timer (OBJ-16)
 	default:
@@ -69,12 +66,6 @@ func (l *Ledger) gate(a trace.Arrival, instance wire.Stamp) (*Object, *Effect) {
 		l.Step.Refusal, o = OtherInstance, nil
 	}
 	return o, e
-}
-
-func (l *Ledger) simple(a trace.Arrival, instance wire.Stamp, channel wire.Channel, stamp wire.Stamp) {
-	if o, e := l.gate(a, instance); o != nil {
-		l.channel(o, e, channel, stamp)
-	}
 }
 
 // channel is the test of OBJ-4, and allows the field that the channel writes.

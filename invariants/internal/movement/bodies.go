@@ -41,7 +41,7 @@ func (j *judge) checkBodies() {
 			if o.WasKnown {
 				j.checkVelocityWriter(o)
 			}
-			if speed := math.Sqrt(squared(now.Velocity[:])); speed > topSpeed || j.Strict && math.IsNaN(speed) {
+			if speed := math.Sqrt(squared(now.Velocity[:])); speed > topSpeed || j.exact && math.IsNaN(speed) {
 				j.fault(BodyBounds, now.GUID, "velocity", "%v moves at %.6g m/s, but the most is %d m/s", now.GUID, speed, topSpeed)
 			}
 		}
@@ -51,7 +51,7 @@ func (j *judge) checkBodies() {
 		if diff&pose != 0 {
 			j.checkValid(now)
 		}
-		if j.Strict && diff&(pose|sim.FieldMotion|sim.FieldState) != 0 {
+		if j.exact && diff&(pose|sim.FieldMotion|sim.FieldState) != 0 {
 			j.checkGround(now)
 		}
 	}
@@ -63,7 +63,7 @@ func (j *judge) checkValid(o *sim.Object) {
 	switch norm := squared(o.Rotation[:]); {
 	case !validCell(o.Cell):
 		j.fault(ValidPosition, g, "cell", "%v is in %v, which is no cell", g, o.Cell)
-	case math.IsNaN(reach) || j.Strict && math.IsInf(reach, 0):
+	case math.IsNaN(reach) || j.exact && math.IsInf(reach, 0):
 		j.fault(ValidPosition, g, "origin", "%v is at %v, which is not finite", g, o.Origin)
 	case !(math.Abs(norm-1) <= normTolerance):
 		j.fault(ValidPosition, g, "rotation", "%v has the rotation %v, whose squared norm is %.6g and not 1", g, o.Rotation, norm)
@@ -170,7 +170,7 @@ func (j *judge) checkHeading() {
 	}
 	rule, why := OneHeading, "with nothing to turn it"
 	switch {
-	case !j.Strict && j.controls.camera && j.phase != inbound && turnedInSteps(before, now):
+	case !j.exact && j.controls.camera && j.phase != inbound && turnedInSteps(before, now):
 		return
 	case j.phase == input && j.Last.Input.Kind == sim.InputAttack:
 		rule, why = AttackStops, "though only the server turns an attacker"

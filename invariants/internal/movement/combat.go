@@ -51,7 +51,7 @@ func (j *judge) takeJumpKey(down bool, s *sent) {
 		c.charge.doubt()
 	case s.state != nil:
 		c.charge = yes
-	case c.charge == no && (!j.Strict || j.before == nil):
+	case c.charge == no && (!j.exact || j.before == nil):
 		c.charge = maybe
 	}
 }
@@ -82,7 +82,7 @@ func (j *judge) checkJumps(s *sent) {
 // jumpAccepted is MOT-11 for a release of the key, with the reason for a no.
 func (j *judge) jumpAccepted() (truth, string) {
 	c := &j.controls
-	loadKnown := j.Strict && !c.skills.unsure
+	loadKnown := j.exact && !c.skills.unsure
 	switch {
 	case c.charge == no:
 		return no, "no charge was running"
@@ -97,7 +97,7 @@ func (j *judge) jumpAccepted() (truth, string) {
 	case slices.Contains([]wire.Command{fallen, crouch, sitting, sleeping}, forward),
 		forward >= 0x40000016 && forward <= 0x40000018, forward >= 0x4000001E && forward <= 0x40000039:
 		return no, "the player's forward command was " + forward.String()
-	case !j.Strict && c.skills.load() >= 2, c.skills.unsure:
+	case !j.exact && c.skills.load() >= 2, c.skills.unsure:
 	case forward == wire.Ready || forward == wire.WalkForward || forward == wire.RunForward:
 		return c.charge, ""
 	}

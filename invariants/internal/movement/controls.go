@@ -127,12 +127,12 @@ func (j *judge) followControls(s *sent) {
 
 func (j *judge) takeInput(in *sim.Input, s *sent) {
 	c := &j.controls
-	if j.Mirror.Get(j.Mirror.Player) == nil && j.Strict {
+	if j.Mirror.Get(j.Mirror.Player) == nil && j.exact {
 		return
 	}
 	isDead := j.mayBeDead()
 	// Only the core's way with a dead player is known, and one outside the world shows nothing.
-	open := j.before == nil || isDead && (!j.Strict || !j.shows(j.before, sim.FieldMotion))
+	open := j.before == nil || isDead && (!j.exact || !j.shows(j.before, sim.FieldMotion))
 	switch in.Kind {
 	case sim.InputKey, sim.InputAutorun, sim.InputMouseLook:
 		if !j.takeKey(in, s, isDead && !open) {
@@ -151,7 +151,7 @@ func (j *judge) takeInput(in *sim.Input, s *sent) {
 	case sim.InputAttack, sim.InputEmote:
 		if s.stopped {
 			c.keys.fullStop()
-		} else if !j.Strict && in.Kind == sim.InputEmote {
+		} else if !j.exact && in.Kind == sim.InputEmote {
 			c.keys.doubt()
 		}
 		if in.Kind == sim.InputAttack {
@@ -173,8 +173,8 @@ func (j *judge) takeKey(in *sim.Input, s *sent, isDead bool) bool {
 	c := &j.controls
 	switch {
 	case in.Kind == sim.InputMouseLook:
-		c.camera, c.mouse, c.lookOpen = in.Down, [2]float32{}, in.Down && !j.Strict && j.before == nil
-		c.looking = in.Down && (j.Strict || s.state != nil || c.looking)
+		c.camera, c.mouse, c.lookOpen = in.Down, [2]float32{}, in.Down && !j.exact && j.before == nil
+		c.looking = in.Down && (j.exact || s.state != nil || c.looking)
 	case in.Kind == sim.InputKey && in.Key == "run":
 	case in.Kind == sim.InputKey && !c.keys.isEdge(in.Key, in.Down):
 		return false
@@ -202,7 +202,7 @@ func (j *judge) takeNews(s *sent) {
 	c, n, last := &j.controls, &j.news, j.Ledger.Step.Last
 	if n.remade {
 		c.loseControl()
-		if !j.Strict || j.Ledger.Step.Effect(j.Mirror.Player).Doubtful {
+		if !j.exact || j.Ledger.Step.Effect(j.Mirror.Player).Doubtful {
 			c.keys.doubt()
 			c.keys.autorun, c.charge = maybe, maybe
 		}
@@ -212,16 +212,16 @@ func (j *judge) takeNews(s *sent) {
 	}
 	replays := c.attack.queued && (last.Class != wire.ClassWorld || n.remade)
 	switch {
-	case n.teleported && (!j.Strict || n.remade):
+	case n.teleported && (!j.exact || n.remade):
 		c.keys.doubt()
 		c.charge.doubt()
 	case n.teleported && s.state != nil:
 		c.keys.autorun = no
 	case n.teleported:
 		c.keys.autorun.doubt()
-	case j.Strict && s.stopped && !n.remade:
+	case j.exact && s.stopped && !n.remade:
 		c.keys.fullStop()
-	case s.state != nil && !j.Strict, replays && (j.player == nil || n.remade):
+	case s.state != nil && !j.exact, replays && (j.player == nil || n.remade):
 		c.keys.doubt()
 	}
 	if replays {
@@ -243,7 +243,7 @@ func (j *judge) takeSeveral() {
 			c.keys.doubt()
 			c.charge.doubt()
 		case step.Kind == sim.StepInput && step.Input.Kind.Moves():
-			c.takeUnseen(step.Input, unheard, j.Strict)
+			c.takeUnseen(step.Input, unheard, j.exact)
 		}
 	}
 	c.toldKnown, c.sampled, c.reported = false, false, false

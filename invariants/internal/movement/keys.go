@@ -147,7 +147,7 @@ func (j *judge) checkAxes(s *wire.RawState) {
 		if turn == wire.TurnLeft {
 			want.Command = wire.SideStepLeft
 		}
-		if !j.Strict && s.Sidestep.HoldKey == wire.HoldInvalid {
+		if !j.exact && s.Sidestep.HoldKey == wire.HoldInvalid {
 			want.HoldKey = wire.HoldInvalid // retail, for a key pressed after the toggle
 		}
 		j.checkAxis("sidestep", s, s.Sidestep, want)

@@ -90,8 +90,8 @@ func (j *judge) checkMotion(s *sent) {
 	case j.phase == several:
 	case s.state != nil:
 		c.told, c.toldKnown = axes{s.state.HoldKey, s.state.Forward, s.state.Sidestep, s.state.Turn}, true
-	case !j.Strict && j.phase == input && (j.Last.Input.Key == "run" || j.Last.Input.Kind == sim.InputSettings),
-		!j.Strict && j.news.teleported:
+	case !j.exact && j.phase == input && (j.Last.Input.Key == "run" || j.Last.Input.Kind == sim.InputSettings),
+		!j.exact && j.news.teleported:
 		c.toldKnown = false // the next MoveToState shows it
 	}
 	m := &j.player.Motion
@@ -103,7 +103,7 @@ func (j *judge) checkMotion(s *sent) {
 	}
 	// Another client may have its skills from the server.
 	rate := math.NaN()
-	if j.Strict && !c.skills.unsure {
+	if j.exact && !c.skills.unsure {
 		rate = c.skills.runRate()
 	}
 	j.checkInterpreted("forward", m.Forward, c.told.forward, rate)

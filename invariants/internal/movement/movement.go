@@ -116,6 +116,8 @@ type judge struct {
 	*Checks
 	*view.View
 	phase phase
+	// exact says that the client's timers and motion get no slack.
+	exact bool
 	// player and before are the player now and at the last report, or nil while it is not in the world.
 	player, before *sim.Object
 	news           news
@@ -125,7 +127,7 @@ type judge struct {
 func (c *Checks) Judge(v *view.View) []breach.Breach {
 	c.faults = c.faults[:0]
 	m, r := v.Mirror, v.Report
-	j := judge{Checks: c, View: v, phase: phaseOf(v)}
+	j := judge{Checks: c, View: v, phase: phaseOf(v), exact: v.Strictness != view.Lenient}
 	if k := v.Last.Kind; k == sim.StepAdvance || k == sim.StepIdle {
 		c.frame = max(v.Last.Length, 0)
 	}
@@ -209,7 +211,7 @@ func (j *judge) followMode() {
 
 // driven reports whether the rules on the player's own movement apply. Until
 // another client has had a movement input, its log may yet prove a recording.
-func (j *judge) driven() bool { return !j.observing && (j.Strict || j.steered) }
+func (j *judge) driven() bool { return !j.observing && (j.exact || j.steered) }
 
 // checkPlayer judges what the player did and sent, and keeps the account of it.
 func (j *judge) checkPlayer() {
@@ -244,7 +246,7 @@ func (j *judge) shows(o *sim.Object, fields sim.Fields) bool {
 
 // slack is how far a client's timers may be off.
 func (j *judge) slack() time.Duration {
-	if j.Strict {
+	if j.exact {
 		return 0
 	}
 	return j.frame

@@ -82,7 +82,7 @@ func (j *judge) checkCadence() {
 		// The frame before may have ended without a report.
 		j.checkNoneDue(j.before, now-j.frame)
 	}
-	if j.news.remade && !j.Strict && p.position.Cell != 0 {
+	if j.news.remade && !j.exact && p.position.Cell != 0 {
 		p.unsure = true
 	}
 	p.unsettled = p.unsettled || j.news.teleported || j.news.forced
@@ -117,7 +117,7 @@ func (j *judge) timeOf(out sim.Sent) (at, doubt time.Duration) {
 	switch {
 	case j.phase == advance && j.controls.lookOpen:
 		return at, j.frame
-	case j.phase == advance && j.Strict && j.controls.sampled:
+	case j.phase == advance && j.exact && j.controls.sampled:
 		// A mouse movement is an input, and sees the start of its frame.
 		return at - j.frame, 0
 	case j.phase != several:
@@ -160,7 +160,7 @@ func (j *judge) difference(o *sim.Object, late bool) string {
 		return "origin"
 	case late && !sameRotation(o.Rotation, p.position.Rotation):
 		return "rotation"
-	case j.Strict && !p.groundUnsure && j.shows(o, sim.FieldMotion) && !(abs(o.Motion.Ground-p.ground) < epsilon):
+	case j.exact && !p.groundUnsure && j.shows(o, sim.FieldMotion) && !(abs(o.Motion.Ground-p.ground) < epsilon):
 		return "ground"
 	}
 	return ""
@@ -190,9 +190,9 @@ func (j *judge) checkReport(out sim.Sent) {
 	case j.shows(o, sim.FieldMotion) && !o.Motion.Grounded:
 		j.playerFault(PositionCadence, "airborne", "sent an AutonomousPosition in the air, at z = %v over ground at %v", o.Origin[2], o.Motion.Ground)
 	case p.unsure || !j.shows(o, pose):
-	case j.Strict && !p.groundUnsure && j.due(o, since > reportInterval) == "" && j.due(o, since+p.sentDoubt > reportInterval) == "",
+	case j.exact && !p.groundUnsure && j.due(o, since > reportInterval) == "" && j.due(o, since+p.sentDoubt > reportInterval) == "",
 		// Another client's plane is unknown, but it cannot change under a player that stays put.
-		!j.Strict && !p.unsettled && p.movedAt <= p.sentAt && j.difference(o, true) == "":
+		!j.exact && !p.unsettled && p.movedAt <= p.sentAt && j.difference(o, true) == "":
 		j.playerFault(PositionCadence, "undue", "sent an AutonomousPosition that was not due, %.3f s after the last report: the player is at %s, and the last one said %s",
 			since.Seconds(), place(o.Cell, o.Origin, o.Rotation), place(p.position.Cell, p.position.Origin, p.position.Rotation))
 	}

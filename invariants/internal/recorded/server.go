@@ -123,14 +123,9 @@ func (j *Judge) aboutPlayer(e Entry) {
 			j.position(e, &p.Position, p.Stamp, p.TeleportStamp, p.ForcePosition)
 			j.motion(e, d.Stamp, d.ServerControl, d.Autonomous != 0, &d.Body)
 		}
-	case *wire.SetState:
-		j.simple(e, m.Instance, wire.ChannelState, m.Stamp)
-	case *wire.VectorUpdate:
-		j.simple(e, m.Instance, wire.ChannelVector, m.Stamp)
-	case *wire.ObjDescEvent:
-		j.simple(e, m.Instance, wire.ChannelObjDesc, m.Stamp)
-	case *wire.PickupEvent:
-		j.simple(e, m.Instance, wire.ChannelPosition, m.Stamp)
+	case *wire.SetState, *wire.VectorUpdate, *wire.ObjDescEvent, *wire.PickupEvent:
+		instance, channel, stamp, _ := e.SoleStamp()
+		j.simple(e, instance, channel, stamp)
 	}
 }
 
@@ -190,7 +185,7 @@ func (s *server) store(channel wire.Channel, stamp wire.Stamp) bool {
 	return newer
 }
 
-// simple is the test of OBJ-4.
+// simple stores a stamp of the player's present instance, if it is newer (OBJ-4).
 func (j *Judge) simple(e Entry, instance wire.Stamp, channel wire.Channel, stamp wire.Stamp) {
 	if instance == j.server.stamps[wire.ChannelInstance] && j.server.store(channel, stamp) {
 		j.hear(e)

@@ -15,12 +15,33 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
+// Strictness says how closely a client is held to the rules.
+type Strictness uint8
+
+const (
+	// Lenient gives slack where clients may differ, and judges a fault by whether it lasts.
+	Lenient Strictness = iota
+	// Exact is Lenient with no slack in movement.
+	Exact
+	// Reference makes an error of every broken rule.
+	Reference
+)
+
+// strictnessOf is the one place that decides. It goes by what a hello says by name, never by what it reports.
+func strictnessOf(hello sim.Hello) Strictness {
+	switch {
+	case hello.Reference:
+		return Reference
+	case hello.Exact:
+		return Exact
+	}
+	return Lenient
+}
+
 // View follows one client. The rules only read it.
 type View struct {
-	Hello sim.Hello
-	// Strict says that the client is held to the letter of every rule. Any other
-	// is given slack where clients may differ, and is judged by whether its faults last.
-	Strict bool
+	Hello      sim.Hello
+	Strictness Strictness
 	inside.CheckOptions
 
 	Mirror *mirror.Mirror
@@ -49,14 +70,14 @@ type View struct {
 
 // New returns the view of a client with this hello.
 func New(hello sim.Hello) *View {
-	v := &View{Hello: hello, Strict: hello.Reference, Mirror: &mirror.Mirror{}, Ledger: &ledger.Ledger{}}
-	v.Ledger.Lenient, v.Ledger.Unsequenced = !v.Strict, hello.Unsequenced
+	v := &View{Hello: hello, Strictness: strictnessOf(hello), Mirror: &mirror.Mirror{}, Ledger: &ledger.Ledger{}}
+	v.Ledger.Lenient, v.Ledger.Unsequenced = v.Strictness != Reference, hello.Unsequenced
 	return v
 }
 
 // Reset prepares for another log.
 func (v *View) Reset(options inside.CheckOptions) {
-	*v = View{Hello: v.Hello, Strict: v.Strict, CheckOptions: options, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
+	*v = View{Hello: v.Hello, Strictness: v.Strictness, CheckOptions: options, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
 	v.Ledger.Reset()
 	v.Mirror.Reset(v.Hello.Reports)
 }

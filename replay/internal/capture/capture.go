@@ -1,7 +1,7 @@
 // Package capture turns recorded network traffic into whole game messages, and
 // messages back into a capture. It deals in bytes and decodes no message.
 //
-//	format, ok := capture.Detect(head)
+//	format, ok := container.Detect(head)
 //	...
 //	summary, err := capture.Read(file, format, capture.Options{}, func(m capture.Message) error {
 //		return log.Write(m)
@@ -20,23 +20,6 @@ import (
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
-
-// Format is a kind of capture file. Its String method gives its name.
-type Format = container.Format
-
-// The formats that can be read.
-const (
-	Pcap            = container.Pcap
-	Pcapng          = container.Pcapng
-	Holtburger      = container.Holtburger
-	DerethDatagrams = container.DerethDatagrams
-	DerethMessages  = container.DerethMessages
-	ACELog          = container.ACELog
-)
-
-// Detect tells a capture's format from head, up to 64 KiB from the start of the
-// file. It reports false for anything else, acreplay's own text log included.
-func Detect(head []byte) (Format, bool) { return container.Detect(head) }
 
 // Key is what the transport reveals of when a message was made.
 type Key = record.Emission
@@ -83,7 +66,7 @@ type Summary struct {
 // damaged file gives what is whole, and warnings. An error from yield ends the
 // reading and is returned as it is. A file without messages is not an error,
 // unless o names a client.
-func Read(r io.Reader, f Format, o Options, yield func(Message) error) (Summary, error) {
+func Read(r io.Reader, f container.Format, o Options, yield func(Message) error) (Summary, error) {
 	if o.Client < 0 {
 		return Summary{}, fmt.Errorf("client %d does not exist: clients count from 1", o.Client)
 	}
@@ -113,4 +96,52 @@ func Read(r io.Reader, f Format, o Options, yield func(Message) error) (Summary,
 		err = fmt.Errorf("client %d does not exist: the capture has messages of %d", o.Client, len(d.speakers))
 	}
 	return summary, err
+}
+
+// Overview says whose traffic a capture holds. It has no network addresses.
+type Overview struct {
+	Clients []Client // those with messages, in the order of their first
+
+	Frames    int // records of any protocol
+	Datagrams int // UDP datagrams among them
+	Packets   int // datagrams that have a direction
+	Rejected  int // packets that are malformed
+
+	// SuggestedPorts is set when there are no clients but datagrams without a
+	// direction look like the game's. It is a value for Options.Ports.
+	SuggestedPorts []uint16
+	// Certain is true if each suggested port was sent something that only a
+	// server receives, and no client used a port of the suggested pairs.
+	Certain bool
+
+	Warnings []string
+}
+
+// Client describes one client of a capture.
+type Client struct {
+	Number      int           // for Options.Client; from 1
+	Port        uint16        // in pcap and pcapng
+	Session     uint16        // in an ACE packet log
+	In, Out     int           // messages, repeats included
+	First, Last time.Duration // of its messages, from the first of any client
+	Player      uint32        // the player's guid, or 0
+}
+
+// Survey lists the clients of a capture in one pass. It ignores o.Client.
+func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
+	d := newDemux(o.Ports)
+	d.clues = make(portClues)
+	err := d.run(r, f)
+
+	s := d.summary
+	overview := Overview{Frames: s.Frames, Datagrams: s.Datagrams, Packets: s.Packets, Rejected: s.Rejected, Warnings: s.Warnings}
+	for _, c := range d.speakers {
+		listed, origin := c.Client, d.speakers[0].First
+		listed.First, listed.Last = max(c.First-origin, 0), max(c.Last-origin, 0)
+		overview.Clients = append(overview.Clients, listed)
+	}
+	if len(overview.Clients) == 0 {
+		overview.SuggestedPorts, overview.Certain = d.clues.suggest()
+	}
+	return overview, err
 }

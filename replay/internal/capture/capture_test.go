@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
 
 var le, be = binary.LittleEndian, binary.BigEndian
@@ -102,7 +103,7 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 		datagram{6, server, bob, single(3, "b3")},
 		datagram{8, server, bob, single(2, "b2")},
 	)
-	overview, err := Survey(bytes.NewReader(file), Pcap, Options{})
+	overview, err := Survey(bytes.NewReader(file), container.Pcap, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []Client{
 		{Number: 1, Port: 50000, In: 1, Player: 0x50000001},
@@ -125,11 +126,11 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 	}, summary)
 
 	for _, number := range []int{-1, 3} {
-		_, err = Read(bytes.NewReader(file), Pcap, Options{Client: number}, nil)
+		_, err = Read(bytes.NewReader(file), container.Pcap, Options{Client: number}, nil)
 		require.ErrorContains(t, err, "does not exist")
 	}
 	stop := errors.New("stop")
-	_, err = Read(bytes.NewReader(file), Pcap, Options{}, func(Message) error { return stop })
+	_, err = Read(bytes.NewReader(file), container.Pcap, Options{}, func(Message) error { return stop })
 	assert.Same(t, stop, err)
 }
 
@@ -166,7 +167,7 @@ func TestSuggestedPorts(t *testing.T) {
 		"no game":         {[]datagram{{0, alice, lower, make([]byte, 40)}}, nil, false},
 		"not needed":      {[]datagram{acts, {0, alice, server, single(2, action)}}, nil, false},
 	} {
-		overview, err := Survey(bytes.NewReader(pcapOf(c.traffic...)), Pcap, Options{})
+		overview, err := Survey(bytes.NewReader(pcapOf(c.traffic...)), container.Pcap, Options{})
 		require.NoError(t, err)
 		assert.Equal(t, c.ports, overview.SuggestedPorts, name)
 		assert.Equal(t, c.certain, overview.Certain, name)
@@ -230,7 +231,7 @@ func FuzzRead(f *testing.F) {
 	))
 	f.Add([]byte(`{"dir":"s2c","blob_id":7,"t_rel":-1,"payload_hex":"46f7000001000050"}`))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		format, ok := Detect(file)
+		format, ok := container.Detect(file)
 		if !ok {
 			return
 		}

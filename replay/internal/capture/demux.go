@@ -66,9 +66,9 @@ func newDemux(ports []uint16) *demux {
 	}
 }
 
-func (d *demux) run(r io.Reader, f Format) error {
+func (d *demux) run(r io.Reader, f container.Format) error {
 	visit := d.takeDatagram
-	if f == DerethMessages {
+	if f == container.DerethMessages {
 		visit = d.takeMessage
 	}
 	report, err := container.Scan(r, f, visit)

@@ -1,6 +1,10 @@
 package capture
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
 
 const (
 	opForceObjectDescSend = 0xF6EA
@@ -48,17 +52,8 @@ func queueOf(message []byte, outbound bool) uint16 {
 		return queueControl
 	case outbound || code == opTurbineChat:
 		return queueLogin
-	case isWorldUpdate(code):
+	case wire.OnWorldQueue(code):
 		return queueSmartBox
 	}
 	return queueUI
-}
-
-// isWorldUpdate covers the messages that create, move, animate and delete objects.
-func isWorldUpdate(code uint32) bool {
-	switch code {
-	case 0xF619, 0xF625, 0xF74E, 0xF750, 0xF751, 0xF754, 0xF755, 0xF7DB:
-		return true
-	}
-	return code >= 0xF745 && code <= 0xF74C
 }

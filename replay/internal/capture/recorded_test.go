@@ -13,16 +13,17 @@ import (
 
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
 
 var recordings = []struct {
 	file, expect string
-	format       Format
+	format       container.Format
 }{
-	{"retail-academy.pcap", "retail-academy", Pcap},
-	{"ace-armour-swap.pcap", "ace-armour-swap", Pcap},
-	{"ace-vlan-login.pcap", "ace-vlan-login", Pcap},
-	{"formats/ace-packet-log.txt", "ace-vlan-login", ACELog},
+	{"retail-academy.pcap", "retail-academy", container.Pcap},
+	{"ace-armour-swap.pcap", "ace-armour-swap", container.Pcap},
+	{"ace-vlan-login.pcap", "ace-vlan-login", container.Pcap},
+	{"formats/ace-packet-log.txt", "ace-vlan-login", container.ACELog},
 }
 
 type expectation struct {
@@ -40,12 +41,12 @@ type expectation struct {
 
 // readAll detects the format of file and reads it.
 func readAll(t require.TestingT, file []byte, o Options) ([]Message, Summary) {
-	format, ok := Detect(file[:min(len(file), 64<<10)])
+	format, ok := container.Detect(file[:min(len(file), 64<<10)])
 	require.True(t, ok, "format is not detected")
 	return readAs(t, file, format, o)
 }
 
-func readAs(t require.TestingT, file []byte, format Format, o Options) (messages []Message, summary Summary) {
+func readAs(t require.TestingT, file []byte, format container.Format, o Options) (messages []Message, summary Summary) {
 	summary, err := Read(bytes.NewReader(file), format, o, func(m Message) error {
 		messages = append(messages, m)
 		return nil
@@ -126,7 +127,7 @@ func BenchmarkReadAcademy(b *testing.B) {
 	b.SetBytes(int64(len(file)))
 	b.ReportAllocs()
 	for b.Loop() {
-		_, err := Read(bytes.NewReader(file), Pcap, Options{}, func(Message) error { return nil })
+		_, err := Read(bytes.NewReader(file), container.Pcap, Options{}, func(Message) error { return nil })
 		require.NoError(b, err)
 	}
 }

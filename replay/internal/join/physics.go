@@ -23,11 +23,6 @@ func (s *sighting[T]) see(at int, value T) {
 // notePhysics gathers the evidence of JOIN-4 from an inbound message.
 func (s *Survey) notePhysics(m *wire.Message) {
 	at := s.records
-	stamped := func(g wire.GUID, instance wire.Stamp, channel wire.Channel, stamp wire.Stamp) {
-		p := &s.object(g).physics
-		p.stamps[wire.ChannelInstance].see(at, instance)
-		p.stamps[channel].see(at, stamp)
-	}
 	if d := m.Description(); d != nil {
 		p := &s.object(d.Object).physics
 		for channel, stamp := range d.Physics.Stamps {
@@ -37,14 +32,11 @@ func (s *Survey) notePhysics(m *wire.Message) {
 		return
 	}
 	switch b := m.Body.(type) {
-	case *wire.ObjDescEvent:
-		stamped(b.Object, b.Instance, wire.ChannelObjDesc, b.Stamp)
-	case *wire.PickupEvent:
-		stamped(b.Object, b.Instance, wire.ChannelPosition, b.Stamp)
-	case *wire.SetState:
-		stamped(b.Object, b.Instance, wire.ChannelState, b.Stamp)
-	case *wire.VectorUpdate:
-		stamped(b.Object, b.Instance, wire.ChannelVector, b.Stamp)
+	case *wire.SetState, *wire.VectorUpdate, *wire.ObjDescEvent, *wire.PickupEvent:
+		instance, channel, stamp, _ := m.SoleStamp()
+		p := &s.object(m.Subject).physics
+		p.stamps[wire.ChannelInstance].see(at, instance)
+		p.stamps[channel].see(at, stamp)
 	case *wire.DeleteObject:
 		s.object(b.Object).physics.stamps[wire.ChannelInstance].see(at, b.Instance)
 	case *wire.ParentEvent:

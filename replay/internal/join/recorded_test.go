@@ -12,6 +12,7 @@ import (
 	"github.com/acreplay/acreplay/internal/shareddata"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -19,7 +20,7 @@ func readCapture(t *testing.T, name string) log {
 	t.Helper()
 	var records log
 	file := bytes.NewReader(shareddata.Read(t, "captures/"+name+".pcap"))
-	_, err := capture.Read(file, capture.Pcap, capture.Options{}, func(m capture.Message) (err error) {
+	_, err := capture.Read(file, container.Pcap, capture.Options{}, func(m capture.Message) (err error) {
 		r := record.Record{Time: m.Time, Kind: record.In}
 		if m.Outbound {
 			r.Kind = record.Out

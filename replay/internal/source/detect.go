@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/acreplay/acreplay/replay/internal/acr"
-	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
 
 const wantedFormats = "want an acreplay log (.jsonl, .acr) or a capture (pcap, pcapng, holtburger, Dereth, ACE packet log)"
@@ -54,7 +54,7 @@ func IsTextLog(head []byte) bool {
 }
 
 func isLog(head []byte) bool {
-	_, isCapture := capture.Detect(head)
+	_, isCapture := container.Detect(head)
 	return isCapture || acr.Detect(head) || IsTextLog(head)
 }
 
@@ -74,7 +74,7 @@ func findPacketHeading(in io.Reader) []byte {
 	for {
 		line, err := lines.ReadSlice('\n')
 		if bytes.Contains(line, []byte(" Packet (Len: ")) {
-			if format, ok := capture.Detect(line); ok && format == capture.ACELog {
+			if format, ok := container.Detect(line); ok && format == container.ACELog {
 				return line
 			}
 		}

@@ -122,32 +122,9 @@ func Differs(a, b *Object, field string, tolerance float32) bool {
 	case "velocity":
 		return far(a.Velocity[:], b.Velocity[:])
 	case "stamps":
-		for i := range a.Stamps {
-			if a.Stamps[i] != b.Stamps[i] && (a.Missing|b.Missing)&(1<<i) == 0 {
-				return true
-			}
-		}
-		return false
+		return mirror.Diff(&a.Object, &b.Object)&sim.FieldStamps&^(a.Missing|b.Missing) != 0
 	}
-	return a.scalar(field) != b.scalar(field)
-}
-
-func (o *Object) scalar(field string) uint32 {
-	switch field {
-	case "container":
-		return uint32(o.Container)
-	case "wielder":
-		return uint32(o.Wielder)
-	case "parent":
-		return uint32(o.Parent)
-	case "location":
-		return uint32(o.Location)
-	case "stack":
-		return o.Stack
-	case "cell":
-		return uint32(o.Cell)
-	}
-	return o.State
+	return mirror.Diff(&a.Object, &b.Object)&sim.ParseField(field) != 0
 }
 
 // Text returns a field's value in words, with label for the guids in it.
@@ -165,8 +142,12 @@ func (o *Object) Text(field string, label func(sim.GUID) string) string {
 			return "known"
 		}
 		return "unknown"
-	case "container", "wielder", "parent":
-		return label(sim.GUID(o.scalar(field)))
+	case "container":
+		return label(o.Container)
+	case "wielder":
+		return label(o.Wielder)
+	case "parent":
+		return label(o.Parent)
 	case "items":
 		return list(o.Items)
 	case "packs":

@@ -38,8 +38,11 @@ func writes(m *wire.Message) string {
 		return "stack request"
 	case *wire.ObjDescEvent:
 		return "stamps"
+	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject,
+		*wire.PlayerDescription, *wire.ViewContents, *wire.CloseGroundContainer, *wire.InventoryServerSaveFailed:
+		return "known container wielder location items packs equipment request"
 	}
-	return "known container wielder location items packs equipment request"
+	return ""
 }
 
 // matters reports whether the fate of a message bears on the question.
@@ -122,7 +125,7 @@ func reason(v trace.Verdict, m *wire.Message, stamps [wire.Channels]sim.Stamp) s
 
 // stale names the stamp by which a message was dropped.
 func stale(rule string, m *wire.Message, stamps [wire.Channels]sim.Stamp) string {
-	channel, stamp := wire.ChannelPosition, sim.Stamp(0)
+	_, channel, stamp, _ := m.SoleStamp()
 	switch body := m.Body.(type) {
 	case *wire.UpdatePosition:
 		if stamp = body.Stamp; int16(body.TeleportStamp-stamps[wire.ChannelTeleport]) < 0 {
@@ -130,8 +133,6 @@ func stale(rule string, m *wire.Message, stamps [wire.Channels]sim.Stamp) string
 		}
 	case *wire.PositionAndMovement:
 		stamp = body.Position.Stamp
-	case *wire.PickupEvent:
-		stamp = body.Stamp
 	case *wire.ParentEvent:
 		if stamp = body.Stamp; int16(stamp-stamps[channel]) > 0 {
 			return "it is for an earlier instance of the parent"
@@ -140,12 +141,6 @@ func stale(rule string, m *wire.Message, stamps [wire.Channels]sim.Stamp) string
 		if channel, stamp = wire.ChannelMovement, body.Stamp; int16(stamp-stamps[channel]) > 0 {
 			channel, stamp = wire.ChannelServerControl, body.ServerControl
 		}
-	case *wire.SetState:
-		channel, stamp = wire.ChannelState, body.Stamp
-	case *wire.VectorUpdate:
-		channel, stamp = wire.ChannelVector, body.Stamp
-	case *wire.ObjDescEvent:
-		channel, stamp = wire.ChannelObjDesc, body.Stamp
 	case *wire.PlayerTeleport:
 		return "its teleport stamp is older than the player's"
 	}
