@@ -35,7 +35,7 @@ linters:
           files:
             - "${base-path}/internal/**"
             - "!$test"
-            - "!${base-path}/internal/{drive,inside,mirror,process,record,transport}/**"
+            - "!${base-path}/internal/{drive,inside,known,mirror,process,record,transport}/**"
           deny:
             - {pkg: github.com/acreplay/acreplay/sim, desc: sim builds on the lower tier of internal}
             - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on the lower tier of internal}

@@ -71,17 +71,17 @@ func decisions(log *replay.Log) ([]string, error) {
 	return features, nil
 }
 
-// errorCauses lists the causes for which a client fails a log.
+// errorCauses lists the causes for which a client fails a log, and then their roots.
 func errorCauses(log *replay.Log, client sim.Client) ([]string, error) {
 	result, err := replay.Play(log, client, replay.Options{})
 	if err != nil {
 		return nil, err
 	}
-	var causes []string
+	var causes, roots []string
 	for _, f := range result.Findings {
 		if f.Level == invariants.Error {
-			causes = append(causes, f.Cause)
+			causes, roots = append(causes, f.Cause), append(roots, f.Root)
 		}
 	}
-	return causes, nil
+	return append(causes, roots...), nil
 }

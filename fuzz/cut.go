@@ -1,12 +1,14 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -25,13 +27,19 @@ type CutOptions struct {
 // or else of everything at both ends of the stretch. Times stay as they are.
 func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) (*replay.Log, error) {
 	records, err := log.Joined(o.Player)
-	if err != nil {
+	if err = cmp.Or(err, drive.Check(client)); err != nil {
 		return nil, err
 	}
 	if n := len(records); n > 0 && (o.To == 0 || o.To > records[n-1].Time) {
 		o.To = records[n-1].Time
 	}
-	records = slices.DeleteFunc(records, func(r replay.Record) bool { return r.Time > o.To || r.Expected != nil })
+	// The mark after the end says how long the last frames are.
+	nextMark := slices.IndexFunc(records, func(r replay.Record) bool { return r.Kind == replay.RecordFrame && r.Time > o.To })
+	var marks []replay.Record
+	if nextMark >= 0 {
+		marks = append(marks, records[nextMark])
+	}
+	records = append(slices.DeleteFunc(records, func(r replay.Record) bool { return r.Time > o.To || r.Expected != nil }), marks...)
 	pinned := func(r *replay.Record) bool {
 		return r.Kind == replay.RecordFrame || r.Time >= o.From && (o.Object == 0 || shrink.Names(r, o.Object))
 	}

@@ -50,7 +50,7 @@ func (r *Result) keep(c *Case) {
 }
 
 func (r *Result) caseOf(f invariants.Finding) int {
-	return slices.IndexFunc(r.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause })
+	return slices.IndexFunc(r.Cases, func(c *Case) bool { return c.Finding.Cause == f.Cause && c.Finding.Root == f.Root })
 }
 
 // mergeByRun merges the shards' findings that have no log, each told by its first worst occurrence.

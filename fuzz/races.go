@@ -199,9 +199,10 @@ func gather(all []searched) (*RacesResult, map[*Race]*race.Race) {
 }
 
 func clientFailed(err error, g sim.GUID, at time.Duration, window int) invariants.Finding {
+	cause := rule.Cause{Rule: rule.ClientFailed, Kind: "races", Field: "error"}.String()
 	return invariants.Finding{
 		Rule: rule.ClientFailed, Level: invariants.Error, Time: at, GUID: g, Message: err.Error(),
-		Cause: rule.Cause{Rule: rule.ClientFailed, Kind: "races", Field: "error"}.String(), Count: 1, Fault: invariants.ClientFault, Run: int64(window),
+		Cause: cause, Root: cause, Count: 1, Fault: invariants.ClientFault, Run: int64(window),
 	}
 }
 
@@ -268,6 +269,7 @@ func raceFinding(r *race.Race) invariants.Finding {
 		how += ", and a correct client ends the same either way"
 	}
 	f.Cause = rule.Cause{Rule: f.Rule, Kind: first + "+" + second, Field: r.Field}.String()
+	f.Root = f.Cause
 	f.Message = fmt.Sprintf("%v ends up %s, but %s if %s overtakes the %s %v before it; %s",
 		r.GUID, r.A, r.B, second, first, (pair[1].Time - pair[0].Time).Round(time.Millisecond), how)
 	return f

@@ -21,6 +21,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
 	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/jobs"
+	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -36,7 +37,7 @@ type Config struct {
 	// Player is as in replay.Options.
 	Player sim.GUID
 	Seed   uint64
-	// Runs and Time bound the search; at least one must be set.
+	// Runs and Time bound the search; at least one must be set. Shrinking may go on for a quarter of Time longer, up to 2 s.
 	Runs int
 	Time time.Duration
 	// Jobs is how many runs go on at once; 0 means 1.
@@ -47,7 +48,7 @@ type Config struct {
 	// Orders are the classes to draw from; by default wire and, unless the
 	// client orders packets, loss.
 	Orders []replay.Order
-	// Known lists causes that need no case.
+	// Known lists what needs no case: causes, or entries such as "error ROOT" as in a file of known findings.
 	Known []string
 	// Progress and Found, if set, are called from the caller's goroutine: now
 	// and then, and with each case once it is shrunk.
@@ -66,7 +67,7 @@ type Progress struct {
 type Result struct {
 	Runs, Messages int64
 	Elapsed        time.Duration
-	// Cases holds one case for each cause, in the order found.
+	// Cases holds one case for each cause and root, in the order found.
 	Cases []*Case
 	// Others holds the findings that got no case: races, known causes, and damage to the logs.
 	Others []invariants.Finding
@@ -82,12 +83,16 @@ const (
 	largestRound = 2048
 )
 
+// longestOvertime bounds the shrinking of what a search with a Time finds at its end.
+const longestOvertime = 2 * time.Second
+
 // beforeAnyRun is the Run of a finding that belongs to no run or window.
 const beforeAnyRun = -1
 
 // search is one search under way.
 type search struct {
 	Config
+	known      known.List
 	recordings []*recording
 	clients    []sim.Client
 	workers    []*worker
@@ -98,22 +103,24 @@ type search struct {
 
 // Search runs until a bound is reached or ctx ends, and returns what it found.
 func Search(ctx context.Context, c Config) (*Result, error) {
-	s := &search{Config: c, started: time.Now()}
+	s := &search{Config: c, known: known.ParseAll(c.Known), started: time.Now()}
 	defer func() { drive.Close(s.clients...) }()
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
-	running := ctx
+	running, shrinking := ctx, ctx
 	if c.Time > 0 {
 		var cancel context.CancelFunc
 		running, cancel = context.WithTimeout(ctx, c.Time) // a client that was slow to start, or hung, still gets its runs
+		defer cancel()
+		shrinking, cancel = context.WithTimeout(ctx, c.Time+min(c.Time/4, longestOvertime))
 		defer cancel()
 	}
 	next, share := int64(0), s.share()
 	for size := int64(firstRound); running.Err() == nil && next < share; {
 		end := min(next+size, share)
 		began := time.Now()
-		if err := s.merge(ctx, s.round(running, next, end)); err != nil {
+		if err := s.merge(shrinking, s.round(running, next, end)); err != nil {
 			return nil, err
 		}
 		// The size of a round changes when findings are seen, never which.
@@ -124,6 +131,9 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		if c.Progress != nil {
 			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})
 		}
+	}
+	if s.result.Runs == 0 && share > 0 && ctx.Err() == nil {
+		return nil, fmt.Errorf("the search made no run in %v, so it has no verdict: give it more time", c.Time)
 	}
 	s.result.Elapsed = time.Since(s.started)
 	if len(c.Logs) == 0 {
@@ -223,7 +233,7 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 		for _, f := range o.findings {
 			switch {
 			case worthShrinking(f) && s.result.count(f):
-			case worthShrinking(f) && !slices.Contains(s.Known, f.Cause):
+			case worthShrinking(f) && !s.known.Excuses(f):
 				if err := s.addCase(ctx, o.run, f); err != nil {
 					return err
 				}
@@ -240,10 +250,11 @@ func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) e
 	w := s.workers[0]
 	header, records := w.generate(s, run)
 	records = slices.Clone(records)
-	if err := w.confirm(replay.NewLog("run", header, records), f); err != nil {
+	all, err := w.confirm(replay.NewLog("run", header, records), f)
+	if err != nil {
 		return err
 	}
-	c := w.shrink(ctx, header, records, f)
+	c := w.shrink(ctx, header, records, f, all)
 	c.Run, c.Finding.Count = run, f.Count
 	s.result.keep(c)
 	if s.Found != nil {

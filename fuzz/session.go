@@ -35,10 +35,13 @@ const repeatedSessions = 6
 // same states both times. Only then does it call another, for a new client that
 // tells the two causes apart.
 func CheckRepeatable(client sim.Client, another func() (sim.Client, error)) error {
+	if err := drive.Check(client); err != nil {
+		return err
+	}
 	sessions := make([][]sim.Step, repeatedSessions)
 	for i := range sessions {
-		recorder := &drive.Recorder{Greeting: client.Hello()}
-		if _, err := replay.Play(Session(rand.NewPCG(0, uint64(i)), client.Hello(), replay.OrderWire), recorder, replay.Options{}); err != nil {
+		log, recorder := Session(rand.NewPCG(0, uint64(i)), client.Hello(), replay.OrderWire), &drive.Recorder{Greeting: client.Hello()}
+		if _, err := replay.Play(log, recorder, replay.Options{}); err != nil {
 			return err
 		}
 		sessions[i] = recorder.Steps

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
@@ -24,6 +26,10 @@ type Case struct {
 	// Finding is what replaying Log gives, with Messages set.
 	Finding invariants.Finding
 	Log     *replay.Log
+	// Session is the log before shrinking. The cases of merged shards have none.
+	Session *replay.Log
+	// Partial says that the shrinking was cut short.
+	Partial bool
 	// Run is the number of the search's run that found it, from 0.
 	Run int64
 	// Before is the number of inbound messages before shrinking.
@@ -34,7 +40,7 @@ type Case struct {
 
 // ShrinkOptions tunes Shrink.
 type ShrinkOptions struct {
-	// Cause picks the finding to keep; by default it is the worst.
+	// Cause picks the finding to keep, by its cause or its root; by default it is the worst.
 	Cause string
 	// Player is as in replay.Options.
 	Player sim.GUID
@@ -44,22 +50,47 @@ type ShrinkOptions struct {
 // log until no single deletion leaves its finding. If ctx ends first, it
 // returns the smallest log so far.
 func Shrink(ctx context.Context, log *replay.Log, client sim.Client, o ShrinkOptions) (*Case, error) {
+	if err := drive.Check(client); err != nil {
+		return nil, err
+	}
 	w := newWorker(client)
 	result, err := w.player.Play(log, replay.Options{Player: o.Player})
 	if err != nil {
 		return nil, err
 	}
 	at := slices.IndexFunc(result.Findings, func(f invariants.Finding) bool {
-		return f.Cause == o.Cause || o.Cause == "" && worthShrinking(f)
+		return f.Cause == o.Cause || f.Root == o.Cause || o.Cause == "" && worthShrinking(f)
 	})
-	if at < 0 {
+	switch {
+	case at < 0 && o.Cause != "":
+		return nil, fmt.Errorf("%s: %w", log.Name, absentCause{o.Cause, result.Findings})
+	case at < 0:
 		return nil, fmt.Errorf("%s: %w", log.Name, ErrNoViolation)
 	}
 	records, err := log.Joined(o.Player)
 	if err != nil {
 		return nil, err
 	}
-	return w.shrink(ctx, log.Header, records, result.Findings[at]), nil
+	return w.shrink(ctx, log.Header, records, result.Findings[at], result.Findings), nil
+}
+
+// absentCause is the ErrNoViolation of a log that has other findings than the one wanted, or none.
+type absentCause struct {
+	cause string
+	found []invariants.Finding
+}
+
+func (absentCause) Unwrap() error { return ErrNoViolation }
+
+func (e absentCause) Error() string {
+	if len(e.found) == 0 {
+		return fmt.Sprintf("no finding has the cause %q: on this client the log has none at all", e.cause)
+	}
+	causes := make([]string, len(e.found))
+	for i, f := range e.found {
+		causes[i] = f.Cause
+	}
+	return fmt.Sprintf("no finding has the cause %q: give one of %s, or none for the worst", e.cause, strings.Join(causes, ", "))
 }
 
 func worthShrinking(f invariants.Finding) bool {
@@ -71,6 +102,8 @@ type shrinking struct {
 	*worker
 	header replay.Header
 	want   invariants.Finding
+	// had stands for the findings of the whole session. A case may show no other mistake (VRD-7).
+	had known.List
 	// fair says that the correct core must keep passing.
 	fair bool
 	// log and finding are those of the last baseline that passed.
@@ -78,14 +111,19 @@ type shrinking struct {
 	finding invariants.Finding
 }
 
-// shrink minimises records, in their order of arrival, that give a finding.
-func (w *worker) shrink(ctx context.Context, header replay.Header, records []replay.Record, finding invariants.Finding) *Case {
+// shrink minimises records, in their order of arrival, that give a finding among others.
+func (w *worker) shrink(ctx context.Context, header replay.Header, records []replay.Record, finding invariants.Finding, all []invariants.Finding) *Case {
 	started := time.Now()
 	s := shrinking{worker: w, header: header, want: finding, log: replay.NewLog("case", header, records), finding: finding}
+	for _, f := range all {
+		if worthShrinking(f) {
+			s.had = append(s.had, known.EntryOf(f))
+		}
+	}
 	s.fair = finding.Fault == invariants.ClientFault && s.corePasses(s.log)
 	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
 	s.header.Shrunk = header.Shrunk || header.Order != "" || !finding.Quiet
-	s.header.Title, s.header.Names = "A case of "+finding.Rule, nil
+	s.header.Title, s.header.Names = finding.Root, nil
 	w.network.Class = header.Order
 
 	baseline := record.Baseline(records)
@@ -103,7 +141,10 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 	}
 	s.passes(baseline)
 
-	c := &Case{Finding: s.finding, Log: s.log, Before: record.CountInbound(records), Shrinking: time.Since(started)}
+	c := &Case{
+		Finding: s.finding, Log: s.log, Session: replay.NewLog("session", header, records), Partial: ctx.Err() != nil,
+		Before: record.CountInbound(records), Shrinking: time.Since(started),
+	}
 	kept, _, _ := s.log.Records() // a log in memory cannot fail
 	c.Finding.Messages = record.CountInbound(kept)
 	return c
@@ -125,13 +166,18 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	at := slices.IndexFunc(result.Findings, func(f invariants.Finding) bool {
 		// Deleting a description can make a lasting fault of any object, which is not this one.
 		sameObject := f.GUID == s.want.GUID || s.fair
-		return f.Cause == s.want.Cause && f.Level == s.want.Level && f.Fault == s.want.Fault && sameObject
+		return f.Cause == s.want.Cause && f.Root == s.want.Root && f.Level == s.want.Level && f.Fault == s.want.Fault && sameObject
 	})
-	if at < 0 {
+	if at < 0 || slices.ContainsFunc(result.Findings, s.isNew) {
 		return false
 	}
 	s.log, s.finding = log, result.Findings[at]
 	return true
+}
+
+// isNew reports whether a finding tells of a mistake that the client did not make in the whole session, or not as badly.
+func (s *shrinking) isNew(f invariants.Finding) bool {
+	return len(s.had) > 0 && worthShrinking(f) && f.Fault == invariants.ClientFault && !s.had.Excuses(f)
 }
 
 // truthLast moves the server's truth to the end, which is where it holds.

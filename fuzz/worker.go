@@ -96,15 +96,18 @@ func (w *worker) run(s *search, run int64) outcome {
 	return o
 }
 
-// confirm fails if another client does not show a finding a second time. A hang
-// is let off: it may have been a busy machine.
-func (w *worker) confirm(log *replay.Log, f invariants.Finding) error {
-	if w.client.Hello().Reference || f.Rule == rule.ClientFailed {
-		return nil
+// confirm plays a run again and returns its findings. It fails if another client does not
+// show f a second time. A hang is let off: it may have been a busy machine.
+func (w *worker) confirm(log *replay.Log, f invariants.Finding) ([]invariants.Finding, error) {
+	if f.Rule == rule.ClientFailed {
+		return nil, nil
 	}
 	result, err := w.player.Play(log, replay.Options{})
-	if err == nil && !slices.ContainsFunc(result.Findings, func(again invariants.Finding) bool { return again.Cause == f.Cause }) {
-		err = fmt.Errorf("%w: its answers vary from run to run, or state survives reset: the same steps gave this once and not again: %v", replay.ErrProtocol, f)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	if !slices.ContainsFunc(result.Findings, func(again invariants.Finding) bool { return again.Cause == f.Cause }) {
+		return nil, fmt.Errorf("%w: its answers vary from run to run, or state survives reset: the same steps gave this once and not again: %v", replay.ErrProtocol, f)
+	}
+	return result.Findings, nil
 }

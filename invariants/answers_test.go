@@ -46,7 +46,7 @@ func judgeAnswer(t testing.TB, answer string) ([]invariants.Finding, error) {
 	}, judge)
 	judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
 	judge.Mirror().Hash()
-	return judge.Findings(), err
+	return judge.Findings(nil), err
 }
 
 const empty = `{"player":"0x50000001","objects":{}}`

@@ -24,17 +24,18 @@ type ending struct {
 // record records the breaches of the quiet state, after weigh has had its say on each.
 func (e ending) record(breaches []breach.Breach, weigh func(*breach.Breach)) {
 	for _, b := range breaches {
-		if e.failed.Get(b.GUID) != nil {
+		if e.failed.Get(b.GUID) != nil || b.GUID == e.view.Mirror.Player && len(e.playerRoots) > 0 {
 			continue
 		}
 		b.Kind, b.Time = rule.Quiet, e.Now()
 		weigh(&b)
-		if e.twin != nil && e.twin.Absorb(&b) {
+		if e.judgedByTwin() && e.twin.Absorb(&b) {
 			continue
 		}
 		if b.Level == breach.Error {
 			e.failed.Add(b.GUID)
 		}
+		e.explain(&b, false)
 		e.found.Add(b)
 	}
 }

@@ -49,6 +49,10 @@ type Finding struct {
 	// Cause is the rule, the kind of message and the field. It is the same on
 	// every seed and survives shrinking.
 	Cause string `json:"cause"`
+	// Root names the mistake behind it, such as "ignores/PickupEvent". One mistake may have many causes. Its
+	// root is the same on every seed, and stays when other mistakes are mended. Unless the
+	// client under test is at fault, the root is the cause or the rule.
+	Root  string `json:"root"`
 	Count int    `json:"count"`
 	Fault Fault  `json:"fault"`
 	// Record is the id of the log's record that broke the rule, or 0.
@@ -68,8 +72,12 @@ type Finding struct {
 func findingOf(b breach.Counted) Finding {
 	levels := [...]Level{breach.Error: Error, breach.Warning: Warning, breach.Info: Info}
 	parties := [...]Fault{breach.Client: ClientFault, breach.RecordedClient: RecordedFault, breach.Server: ServerFault, breach.Nobody: NoFault}
+	root := b.String()
+	if b.Level == breach.Info {
+		root = b.Rule
+	}
 	return Finding{
-		Rule: b.Rule, Level: levels[b.Level], Time: b.Time, GUID: b.GUID, Message: b.Text,
+		Root: root, Rule: b.Rule, Level: levels[b.Level], Time: b.Time, GUID: b.GUID, Message: b.Text,
 		Cause: b.String(), Count: b.Count, Fault: parties[b.Fault], Record: b.Record, Quiet: b.Kind == rule.Quiet,
 	}
 }
@@ -96,11 +104,11 @@ func (f *Finding) UnmarshalJSON(data []byte) error {
 	var read findingJSON
 	err := json.Unmarshal(data, &read)
 	*f = Finding(read.plainFinding)
-	f.Time = time.Duration(read.Seconds*1e9 + 0.5)
+	f.Time, f.Root = time.Duration(read.Seconds*1e9+0.5), cmp.Or(f.Root, f.Cause)
 	return err
 }
 
-// Merge adds the findings of more to findings: one for each cause, told by
+// Merge adds the findings of more to findings: one for each cause and root, told by
 // its worst occurrence; the worst first, and otherwise in the order given.
 func Merge(findings []Finding, more ...Finding) []Finding {
 	for _, f := range more {
@@ -121,5 +129,5 @@ func Merge(findings []Finding, more ...Finding) []Finding {
 
 // sameCause reports whether two findings are shown as one. Information never hides in an error.
 func (f Finding) sameCause(other Finding) bool {
-	return f.Cause == other.Cause && (f.Level == Info) == (other.Level == Info)
+	return f.Cause == other.Cause && f.Root == other.Root && (f.Level == Info) == (other.Level == Info)
 }

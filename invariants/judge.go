@@ -37,14 +37,28 @@ type judge struct {
 	objects  objects.Rules
 	movement movement.Checks
 	recorded recorded.Checks
-	// twin is nil for the core itself.
-	twin   *twin.Twin
-	drift  driftMeter
-	recent recentMessages
+	// sent checks what the client under test sends.
+	sent recorded.Judge
+	// twin is nil for the core itself, unless its errors are to be explained. Then it is kept in explainer, and judges nothing.
+	twin, explainer *twin.Twin
+	drift           driftMeter
+	recent          recentMessages
 
 	found breach.Collector
 	// failed holds the guids that have an error in this session, and are judged no further.
 	failed idmap.Map[sim.GUID, struct{}]
+	// playerRoots holds the likeliest roots of the player's errors in this session. The player is in
+	// every session, so one mistake that it shows must not set it aside for all others (VRD-5).
+	playerRoots []string
+	// lostTrack says that one of them leaves the player's movement unlike what the rules of movement have followed.
+	lostTrack bool
+	// pending holds the errors of the report being judged, until the twin has seen it too.
+	pending []pendingError
+}
+
+type pendingError struct {
+	breach.Breach
+	ofMovement bool
 }
 
 // NewChecker serves this module's own player. Other modules cannot open its result.
@@ -55,6 +69,7 @@ func NewChecker(client sim.Client) inside.Sealed[*judge] {
 func newJudge(hello sim.Hello) *judge {
 	j := &judge{view: view.New(hello)}
 	j.objects.View, j.drift.View = j.view, j.view
+	j.sent.Delivered = true
 	if j.view.Strictness != view.Reference {
 		j.twin = twin.New(j.view, &j.found, &j.failed)
 	}
@@ -67,18 +82,40 @@ func (j *judge) Reset(options inside.CheckOptions) {
 	j.view.Reset(options)
 	j.recorded.Reset()
 	j.drift.reset()
+	if j.view.Strictness == view.Reference {
+		j.twin = nil
+	}
+	if j.twin == nil && options.Explain {
+		if j.explainer == nil {
+			j.explainer = twin.New(j.view, &breach.Collector{}, &idmap.Map[sim.GUID, struct{}]{})
+		}
+		j.twin = j.explainer
+	}
+	if j.twin != nil {
+		j.twin.Reset()
+	}
 	j.beginSession()
 	j.found = j.found[:0]
 }
+
+// judgedByTwin reports whether the client's faults are errors only if they last.
+func (j *judge) judgedByTwin() bool { return j.view.Strictness != view.Reference }
 
 func (j *judge) beginSession() {
 	j.objects.Reset()
 	j.movement.Reset(j.view)
 	j.failed.Clear()
-	j.recent = j.recent[:0]
+	j.sent.Reset()
+	j.recent, j.playerRoots, j.lostTrack = j.recent[:0], j.playerRoots[:0], false
 	if j.twin != nil {
-		j.found.Add(j.twin.Faults()...)
-		j.twin.Reset()
+		j.twin.BeginSession()
+	}
+}
+
+// Sending tells of a record's operation, and of when it was sent. It must come before the record's step.
+func (j *judge) Sending(id, op uint32, at time.Duration) {
+	if j.judgedByTwin() {
+		j.twin.Expect(id, op, at)
 	}
 }
 
@@ -123,57 +160,91 @@ func (j *judge) Observe(steps []sim.Step, r *sim.Report) {
 }
 
 func (j *judge) checkReport() {
+	j.checkUnparsed()
 	for _, b := range j.movement.Judge(j.view) {
-		j.recordError(b)
+		j.view.Attribute(&b)
+		j.recordError(b, true)
+	}
+	for _, b := range j.checkSent() {
+		j.recordError(b, true)
 	}
 	if j.view.Recorded {
 		j.drift.measure()
 	}
 	for _, b := range j.objects.Judge() {
-		switch {
-		case b.Fault != breach.Client:
-			j.found.Add(b)
-		case j.twin == nil:
-			j.recordError(b)
-		case j.failed.Get(b.GUID) == nil:
-			j.twin.Suspect(b)
-		}
+		j.takeObjectBreach(b)
 	}
-	if j.twin != nil && !j.view.WithinIdle && !j.view.Hostile {
+	if j.twin != nil && !j.view.Hostile {
 		j.twin.Compare()
+	}
+	for _, e := range j.pending {
+		j.explain(&e.Breach, e.ofMovement)
+		j.found.Add(e.Breach)
+	}
+	j.pending = j.pending[:0]
+}
+
+func (j *judge) takeObjectBreach(b breach.Breach) {
+	switch {
+	case b.Fault != breach.Client:
+		j.found.Add(b)
+	case !j.judgedByTwin():
+		if j.twin != nil {
+			b.Guess = j.twin.Suspect(b)
+		}
+		j.view.Attribute(&b)
+		j.recordError(b, false)
+	case j.failed.Get(b.GUID) == nil && !j.hasPending(b.GUID):
+		j.twin.Suspect(b)
 	}
 }
 
+func (j *judge) hasPending(g sim.GUID) bool {
+	return slices.ContainsFunc(j.pending, func(e pendingError) bool { return e.GUID == g })
+}
+
 // recordError records a breach of the report being judged, unless its object has an error already.
-func (j *judge) recordError(b breach.Breach) {
-	if _, first := j.failed.Add(b.GUID); first {
-		j.view.Attribute(&b)
-		j.found.Add(b)
+func (j *judge) recordError(b breach.Breach, ofMovement bool) {
+	if b.GUID != j.view.Mirror.Player {
+		if _, first := j.failed.Add(b.GUID); first {
+			j.pending = append(j.pending, pendingError{b, ofMovement})
+		}
+		return
+	}
+	likeliest := likeliestRoot(&b).Root
+	if slices.Contains(j.playerRoots, likeliest) || ofMovement && j.lostTrack || !j.judgedByTwin() && j.hasPending(b.GUID) {
+		return
+	}
+	j.lostTrack = j.lostTrack || !isAboutReporting(&b)
+	b.Later = len(j.playerRoots) > 0
+	j.playerRoots = append(j.playerRoots, likeliest)
+	j.pending = append(j.pending, pendingError{b, ofMovement})
+}
+
+// explain gives a breach the best guess at its root, if it is the client's fault.
+func (j *judge) explain(b *breach.Breach, ofMovement bool) {
+	if b.Fault != breach.Client || b.Level == breach.Info || b.Guess.Root != "" {
+		return
+	}
+	b.Guess = likeliestRoot(b)
+	if j.twin != nil {
+		own := b.Guess
+		if b.Guess = j.twin.Explain(b, own.Root, ofMovement); b.Guess.Root == own.Root {
+			b.Guess.Rivals |= own.Rivals
+		}
 	}
 }
 
 // Expect compares the client's last state with what a log expects of an object.
 func (j *judge) Expect(e *Expected) {
 	if field, got, want := e.disagreement(j.view); field != "" {
-		j.found.Add(breach.Breach{
+		b := breach.Breach{
 			Cause: rule.Cause{Rule: rule.ExpectedState, Kind: "expect", Field: field}, GUID: e.Object.GUID, Time: j.Now(),
 			Text: fmt.Sprintf("%v is %s, but the log expects it %s", e.Object.GUID, got, want),
-		})
+		}
+		j.explain(&b, false)
+		j.found.Add(b)
 	}
-}
-
-// Findings returns what was found since Reset, the worst first.
-func (j *judge) Findings() []Finding {
-	found := j.found
-	if j.twin != nil {
-		found = slices.Clone(found)
-		found.Add(j.twin.Faults()...)
-	}
-	var findings []Finding
-	for _, counted := range found {
-		findings = append(findings, findingOf(counted))
-	}
-	return Merge(nil, findings...)
 }
 
 // Mirror returns the client's state as of its last report.
@@ -205,7 +276,14 @@ func (j *judge) Finish(end inside.End, truth []*Expected) {
 	default:
 		e.checkAlone()
 	}
-	if j.twin != nil {
+	if j.judgedByTwin() {
 		j.twin.Conclude(end.Excuses, e.endsUp)
+	}
+}
+
+// Excuse tells where retail itself goes wrong on a log whose sessions were finished with no excuses.
+func (j *judge) Excuse(x inside.Excuses) {
+	if j.judgedByTwin() {
+		j.twin.Excuse(x)
 	}
 }

@@ -252,7 +252,7 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 		driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
 		judge.Reset(inside.CheckOptions{Hostile: true})
 		require.NoError(t, driver.Run(steps, judge))
-		for _, f := range judge.Findings() {
+		for _, f := range judge.Findings(nil) {
 			require.NotContains(t, ruleID(t, f), "SIM-", "%v\n%s", f, text)
 		}
 	})
@@ -266,7 +266,7 @@ func TestCheckingMovementAllocatesNothing(t *testing.T) {
 		judge.Reset(inside.CheckOptions{})
 		require.NoError(t, driver.Run(steps, judge))
 	})
-	assert.Empty(t, judge.Findings())
+	assert.Empty(t, judge.Findings(nil))
 	assert.Zero(t, allocations)
 }
 

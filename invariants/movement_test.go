@@ -163,6 +163,9 @@ func (m *meddler) Hello() sim.Hello { return m.hello }
 func (m *meddler) Run(steps []sim.Step, report func(*sim.Report)) error {
 	for i, step := range steps {
 		own := []sim.Step{step}
+		if step.Kind == sim.StepReset {
+			m.now = 0
+		}
 		if step.Kind != sim.StepState {
 			m.last, m.now = step, m.now+step.Length
 			if m.rewrite != nil {

@@ -138,6 +138,9 @@ var quietRules = []Rule{
 	{rule.ClientFailed, "LOG-2", 0,
 		"A client answers every step.",
 		"It panicked, exited, hung or answered with an error.", ClientFault},
+	{rule.Unparsed, "LOG-7", 0,
+		"A client can read every message that a server writes.",
+		"Its parser has a field in the wrong place or of the wrong size, or lacks a branch of the layout.", ClientFault},
 }
 
 var recordedRules = func() []Rule {

@@ -39,10 +39,10 @@ func TestTheJudgeFollowsAStreamWithNoLog(t *testing.T) {
 	}
 	deliver("CreateObject guid=bow container=player")
 	deliver("WieldObject item=bow location=MissileWeapon")
-	assert.Empty(t, judge.Findings(), "nothing is wrong yet")
+	assert.Empty(t, judge.Findings(nil), "nothing is wrong yet")
 
 	deliver("PutObjInContainer item=bow container=player")
-	findings := judge.Findings()
+	findings := judge.Findings(nil)
 	require.Len(t, findings, 1, "the fault is known before the stream ends")
 	assert.Equal(t, "move-applied/PutObjInContainer/wielder", findings[0].Cause)
 	assert.Equal(t, 6*time.Second, findings[0].Time)

@@ -92,6 +92,9 @@ func (l *Log) ScanJoined(player sim.GUID, yield func(*Record) error) error {
 
 // Joined returns the records that ScanJoined yields.
 func (l *Log) Joined(player sim.GUID) ([]Record, error) {
+	if l == nil {
+		return nil, errNilLog
+	}
 	records := make([]Record, 0, len(l.records))
 	err := l.ScanJoined(player, func(r *Record) error {
 		records = append(records, *r)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
@@ -14,6 +15,8 @@ import (
 
 // maxProblemsOfKind bounds how many problems of one kind are listed one by one.
 const maxProblemsOfKind = 10
+
+var errNilLog = errors.New("the log is nil: get one from replay.Open, replay.Parse or replay.NewLog, and check their error")
 
 // Log is a header and records, in a file or in memory. It can be read any
 // number of times, also concurrently.
@@ -41,7 +44,7 @@ type Problem struct {
 	Lost bool
 }
 
-// NewLog returns a log of the records, and keeps the slice.
+// NewLog returns a log of the records, and keeps the slice. If one lacks what its Kind calls for, or its time falls, reading the log fails.
 func NewLog(name string, h Header, records []Record) *Log {
 	return &Log{Name: name, Header: h, records: records}
 }
@@ -61,7 +64,7 @@ func (l *Log) Format() string {
 // Close releases the file behind the log, which must not be read afterwards.
 // A log from Parse or NewLog needs no closing.
 func (l *Log) Close() error {
-	if l.file == nil || l.file.close == nil {
+	if l == nil || l.file == nil || l.file.close == nil {
 		return nil
 	}
 	return l.file.close()
@@ -72,6 +75,9 @@ func (l *Log) Close() error {
 // An error from yield ends the scan and is returned as it is. Any other error
 // starts with the log's name.
 func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
+	if l == nil {
+		return nil, errNilLog
+	}
 	if l.base != nil {
 		edit := l.edit()
 		var edited Record
@@ -83,6 +89,9 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 	}
 	if l.file == nil {
 		for i := range l.records {
+			if err := record.Check(l.records, i); err != nil {
+				return nil, fmt.Errorf("%s: record %d: %w", l.Name, i+1, err)
+			}
 			if err := yield(&l.records[i]); err != nil {
 				return nil, err
 			}
@@ -100,6 +109,9 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 // Records returns all the records in a new slice. With an error it returns
 // those before the fault.
 func (l *Log) Records() ([]Record, []Problem, error) {
+	if l == nil {
+		return nil, nil, errNilLog
+	}
 	records := make([]Record, 0, len(l.records))
 	problems, err := l.Scan(func(r *Record) error {
 		records = append(records, *r)

@@ -19,6 +19,7 @@ import (
 	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Player sim.GUID
 	// KeepState asks for Result.State.
 	KeepState bool
+	// KeepOccurrences asks for Result.Occurrences.
+	KeepOccurrences bool
 	// EveryState asks for a report after every step of every frame, however slow that is.
 	EveryState bool
 	// Damaged, if set, is called with each problem in the part of the log that is read.
@@ -50,6 +53,8 @@ type Result struct {
 	State *sim.State
 	// Findings holds the worst first.
 	Findings []invariants.Finding
+	// Occurrences holds a finding for each time that one of Findings occurred, in the order of time.
+	Occurrences []invariants.Finding
 	// Thinned says that the client was asked for only some states of a long log,
 	// so that a fault which healed between two of them went unseen.
 	Thinned bool
@@ -76,13 +81,13 @@ func Play(log *Log, client sim.Client, o Options) (*Result, error) {
 // time, which may lie beyond the last. The correct core starts from a
 // checkpoint, if the file has one.
 func StateAt(log *Log, client sim.Client, at time.Duration, o Options) (*sim.State, error) {
-	if at < 0 {
-		return nil, fmt.Errorf("time %v is before the start of %s", at, log.Name)
-	}
 	p := NewPlayer(client)
 	log, err := p.delivered(log)
 	if err != nil {
 		return nil, err
+	}
+	if at < 0 {
+		return nil, fmt.Errorf("time %v is before the start of %s", at, log.Name)
 	}
 	unchecked := o.Watch == nil
 	if !unchecked || o.Player != 0 || !p.run.resume(log, at) {
@@ -105,11 +110,19 @@ type Player struct {
 	// correct core. They are made when first needed.
 	second    *run
 	reference *reference
+	namer     root.Namer
+	// misuse is the error of a player that has no client.
+	misuse error
 }
 
 // NewPlayer returns a player for client.
 func NewPlayer(client sim.Client) *Player {
-	return &Player{run: newRun(client), skipped: invariants.Skipped(client.Hello())}
+	if err := drive.Check(client); err != nil {
+		return &Player{misuse: err}
+	}
+	p := &Player{run: newRun(client), skipped: invariants.Skipped(client.Hello())}
+	p.namer.Play = p.probe
+	return p
 }
 
 // Play is the package's Play, for this player's client.
@@ -118,15 +131,15 @@ func (p *Player) Play(log *Log, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := p.play(log, o, nil)
+	result, err := p.play(log, o, span{})
 	if err != nil {
 		return nil, err
 	}
-	// A second replay tells which of many steps was at fault.
-	times := faultTimes(result.Findings)
-	if failure := drive.AsFailure(p.run.err); failure != nil && failure.Vague || o.Watch == nil && p.run.density.thinned && len(times) > 0 {
+	// A second replay tells which of many steps was at fault, and the roots of the core's errors.
+	times, failure := faultTimes(result.Findings), drive.AsFailure(p.run.err)
+	if failure != nil && failure.Vague || len(times) > 0 && (p.run.hello.Reference && failure == nil || o.Watch == nil && p.run.density.thinned) {
 		o.Watch = nil // it has seen the log once
-		again, err := p.play(log, o, times)
+		again, err := p.play(log, o, span{dense: times, explained: true})
 		if err != nil || failure == nil || drive.AsFailure(p.run.err) != nil {
 			return again, err
 		}
@@ -136,7 +149,12 @@ func (p *Player) Play(log *Log, o Options) (*Result, error) {
 
 // delivered returns a log in the order in which the client's transport would deliver it.
 func (p *Player) delivered(log *Log) (*Log, error) {
-	if !p.run.hello.OrdersPackets || log.Header.Order != "" {
+	switch {
+	case p.misuse != nil:
+		return nil, p.misuse
+	case log == nil:
+		return nil, errNilLog
+	case !p.run.hello.OrdersPackets || log.Header.Order != "":
 		return log, nil
 	}
 	records, problems, err := log.Records()
@@ -145,9 +163,10 @@ func (p *Player) delivered(log *Log) (*Log, error) {
 	return sorted, err
 }
 
-func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, error) {
+func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	result := &Result{Client: p.run.hello, Skipped: p.skipped}
-	err := p.run.play(log, o, span{judged: true, dense: dense})
+	s.judged = true
+	err := p.run.play(log, o, s)
 	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
 	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.judge.Mirror().Hash())
@@ -160,7 +179,14 @@ func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, erro
 	if err == nil {
 		err = p.judgeEnd(log, o)
 	}
-	findings := p.run.judge.Findings()
+	name := p.namer.Name
+	if _, recording := p.run.client.(*drive.Recorder); recording {
+		name = nil // probes would add to its steps
+	}
+	if failure := drive.AsFailure(err); !s.explained && (p.run.hello.Reference || failure != nil && failure.Vague) {
+		name = nil // the log is about to be played again
+	}
+	findings := p.run.judge.Findings(name)
 	switch failure := drive.AsFailure(err); {
 	case failure != nil:
 		findings = append(findings, failure.Finding(p.run.judge.Now()))
@@ -168,6 +194,9 @@ func (p *Player) play(log *Log, o Options, dense []time.Duration) (*Result, erro
 		return nil, err
 	default:
 		p.blame(log, o, findings)
+	}
+	if o.KeepOccurrences {
+		result.Occurrences = p.run.judge.Occurrences(name)
 	}
 	result.Findings = invariants.Merge(nil, append(findings, p.run.damage...)...)
 	return result, nil
@@ -187,13 +216,18 @@ func faultTimes(findings []invariants.Finding) []time.Duration {
 // judgeEnd checks the client once the network has been quiet for long enough.
 func (p *Player) judgeEnd(log *Log, o Options) error {
 	r := p.run
-	if !r.playing || log.Header.Order == OrderHostile {
+	if log.Header.Order == OrderHostile {
+		return nil
+	}
+	excuses := &lazyExcuses{reference: p.core, log: log, player: o.Player, end: r.cutter.End()}
+	// Nothing excuses the quiet state of a log in its own order, but another client may still do better than retail on it.
+	defer r.judge.Excuse(excuses)
+	if !r.playing {
 		return nil
 	}
 	if err := r.goQuiet(); err != nil {
 		return err
 	}
-	excuses := &lazyExcuses{reference: p.core, log: log, player: o.Player, end: r.cutter.End()}
 	end := inside.End{Excuses: excuses, Partial: log.Header.Shrunk, Ask: r.ask}
 	switch {
 	case len(r.truth) > 0:
@@ -205,11 +239,8 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 			return err
 		}
 		excuses.baseline = NewLog(log.Name, log.Header, record.Baseline(records))
-		if p.second == nil {
-			p.second = newRun(r.client)
-		}
 		// Both runs end at the same time, so that the same timers have run out (REC-3).
-		if err := p.second.settle(excuses.baseline, excuses.end); err != nil {
+		if err := p.secondRun().settle(excuses.baseline, excuses.end); err != nil {
 			return err
 		}
 		end.Baseline = p.second.judge.Mirror().State()
@@ -231,9 +262,29 @@ func (p *Player) blame(log *Log, o Options, findings []invariants.Finding) {
 			own, asked = p.core().findings(log, Options{Player: o.Player}), true
 		}
 		if slices.ContainsFunc(own, func(o invariants.Finding) bool { return o.Cause == f.Cause && o.GUID == f.GUID }) {
-			f.Fault = invariants.ServerFault
+			f.Fault, f.Root = invariants.ServerFault, f.Cause
 		}
 	}
+}
+
+// probe plays one of the small logs that tell roots apart. A client that fails on it shows what it showed until then.
+func (p *Player) probe(text []byte) []root.Sighting {
+	log, err := Parse("probe", text)
+	if err != nil {
+		panic(err) // the probes are our own
+	}
+	r := p.secondRun()
+	if r.play(log, Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
+		r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
+	}
+	return r.judge.Sightings()
+}
+
+func (p *Player) secondRun() *run {
+	if p.second == nil {
+		p.second = newRun(p.run.client)
+	}
+	return p.second
 }
 
 func (p *Player) core() *reference {

@@ -75,7 +75,7 @@ func TestARecordedClientsFaultIsOneFindingForEachKindOfMessage(t *testing.T) {
 		"1 out AutonomousPosition cell=0xA9B40100 grounded=false", "2 out AutonomousPosition cell=0xA9B40100 grounded=false")
 	want := []invariants.Finding{{
 		Rule: "sent-in-the-air", Level: invariants.Warning, Fault: invariants.RecordedFault, Cause: "sent-in-the-air/AutonomousPosition/contact",
-		Time: time.Second, Record: 4, GUID: 0x50000001, Count: 2,
+		Root: "sent-in-the-air/AutonomousPosition/contact", Time: time.Second, Record: 4, GUID: 0x50000001, Count: 2,
 		Message: "AutonomousPosition (action 1, 1.00 s) has no ground contact at 0xA9B40100 (0.00, 0.00, 0.00); retail reports only from the ground",
 	}}
 	assert.Equal(t, want, ofRecordedClient(playRecording(t, replay.Header{}, records)))

@@ -23,6 +23,9 @@ type Redaction struct {
 // Redacted returns a view of the log that gives the same findings and less
 // away. It reads from l, which must stay open.
 func (l *Log) Redacted(r Redaction) (*Log, error) {
+	if l == nil {
+		return nil, errNilLog
+	}
 	var names redact.Names
 	if r.Names {
 		if _, err := l.Scan(func(rec *Record) error {

@@ -1,8 +1,10 @@
 package replay
 
 import (
+	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/internal/excuse"
@@ -28,6 +30,9 @@ func (x *lazyExcuses) get() *excuse.Excuses {
 	records, _ := x.log.Joined(x.player) // it has been read once already
 	core := x.reference()
 	run := core.trace(NewLog(x.log.Name, x.log.Header, records), x.end)
+	if x.baseline == nil && slices.ContainsFunc(records, func(r Record) bool { return r.Emission.Stream != 0 }) {
+		x.baseline = NewLog(x.log.Name, x.log.Header, record.EmissionOrder(records))
+	}
 	if x.baseline != nil {
 		x.excuses = excuse.New(run, core.trace(x.baseline, x.end), nil)
 		return x.excuses
@@ -60,5 +65,5 @@ func (r *reference) findings(log *Log, o Options) []invariants.Finding {
 	if r.run.play(log, o, span{judged: true}) == nil {
 		_ = r.judgeEnd(log, o) // as in trace
 	}
-	return r.run.judge.Findings()
+	return r.run.judge.Findings(nil)
 }

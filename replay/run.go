@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -34,12 +35,16 @@ const (
 type judge interface {
 	Reset(inside.CheckOptions)
 	Record(at time.Duration, id uint32, m *wire.Message)
+	Sending(id, op uint32, at time.Duration)
 	drive.Observer
 	Expect(*invariants.Expected)
 	BeginSilence()
 	Finish(end inside.End, truth []*invariants.Expected)
+	Excuse(inside.Excuses)
 
-	Findings() []invariants.Finding
+	Findings(name func(root.Guess) string) []invariants.Finding
+	Occurrences(name func(root.Guess) string) []invariants.Finding
+	Sightings() []root.Sighting
 	Drift() *invariants.Drift
 	Mirror() *mirror.Mirror
 	Now() time.Duration
@@ -79,8 +84,6 @@ type progress struct {
 	requested sim.GUID
 	// steered says that the client was given a movement input, and so makes its own movement messages.
 	steered bool
-	// whole says that the log may hold whole messages that are not modelled.
-	whole bool
 	// denseAnyway says that the client is asked for every state, even while it is not steered.
 	denseAnyway bool
 	// spellsIdle says that the client is given each empty frame by itself.
@@ -96,6 +99,8 @@ type span struct {
 	stop  bool
 	// judged says that each session's end is checked.
 	judged bool
+	// explained says that even the core's errors get their roots.
+	explained bool
 	// unchecked says that only the client's last state matters.
 	unchecked bool
 	// dense holds the times before which a slow client is asked for every state.
@@ -137,11 +142,11 @@ func (r *run) begin(log *Log, o Options, s span, start start) {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && h.Order != OrderHostile
 	r.restart(o, s)
-	r.ordered, r.whole = s.judged && h.Order == "", h.Unredacted
+	r.ordered = s.judged && h.Order == ""
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
-	r.judge.Reset(inside.CheckOptions{Hostile: h.Order == OrderHostile, Recorded: h.Order == "" && !h.Shrunk, Assumed: start.assumed})
+	r.judge.Reset(inside.CheckOptions{Hostile: h.Order == OrderHostile, Recorded: h.Order == "" && !h.Shrunk, Assumed: start.assumed, Explain: s.explained})
 	r.cutter.Reset(r, 0)
 	r.queue(sim.Step{Kind: sim.StepReset, Player: start.Player})
 	r.look()
@@ -223,6 +228,9 @@ func (r *run) take(rec *Record) {
 	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
 		r.judge.Record(rec.Time, rec.ID, record.Message(rec))
 	}
+	if rec.Op != 0 || rec.Delay != 0 {
+		r.judge.Sending(rec.ID, rec.Op, rec.Time-rec.Delay)
+	}
 	r.spelled = max(r.spelled-spelledFramesPerRecord, 0)
 	r.together++
 	if r.together > maxFrameRecords {
@@ -239,7 +247,7 @@ func (r *run) exceeded(at time.Duration, what string, limit int) {
 
 func (r *run) damaged(p Problem) {
 	f := invariants.Finding{
-		Rule: rule.DamagedLog, Level: invariants.Info, Time: p.Time, Message: p.Text, Count: 1, Fault: invariants.NoFault,
+		Rule: rule.DamagedLog, Level: invariants.Info, Time: p.Time, Message: p.Text, Root: rule.DamagedLog, Count: 1, Fault: invariants.NoFault,
 		Cause: rule.Cause{Rule: rule.DamagedLog, Kind: "log", Field: strconv.Itoa(len(r.damage) + 1)}.String(),
 	}
 	if p.Lost {
@@ -335,7 +343,7 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 
 // deliver gives the client a message. Only the core can take a stub, which has no payload to parse.
 func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
-	if !r.hello.Reference && (!r.whole || !m.IsWhole()) {
+	if !r.hello.Reference && !m.IsWhole() {
 		m = m.ForOtherClient()
 	}
 	if m != nil {

@@ -24,6 +24,9 @@ type recordWriter interface {
 // Save makes no directories. The problems are those of reading the log and, for
 // a pcap, which holds only messages, what was left out.
 func (l *Log) Save(path string) ([]Problem, error) {
+	if l == nil {
+		return nil, errNilLog
+	}
 	start, err := writerFor(path)
 	if err != nil {
 		return nil, err
@@ -57,6 +60,9 @@ func (l *Log) Save(path string) ([]Problem, error) {
 // WriteText writes the log as a text log. It does not report the problems of
 // reading, which Scan does.
 func (l *Log) WriteText(w io.Writer) error {
+	if l == nil {
+		return errNilLog
+	}
 	text, err := textlog.NewWriter(w, l.Header)
 	if err != nil {
 		return fmt.Errorf("%s: %w", l.Name, err)

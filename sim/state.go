@@ -50,6 +50,8 @@ type Report struct {
 	Sent    []Sent
 	Ticks   []Tick
 	Played  []Played
+	// Unparsed holds the Message of each StepIn that the client could not read.
+	Unparsed []Message `snapshot:"-"`
 }
 
 // Object is one known object.

@@ -2,11 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"sync"
 	"syscall"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/internal/process/child"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -20,7 +25,7 @@ var children struct {
 	sync.Mutex
 	started []replay.Process
 	// finish, if set, takes the next signal and lets the command end by itself.
-	finish context.CancelFunc
+	finish context.CancelCauseFunc
 }
 
 func startClient(argv []string, o replay.ClientOptions) (sim.Client, error) {
@@ -46,14 +51,38 @@ func closeClients() {
 	children.started = nil
 }
 
-// interruptible returns a context that the first Ctrl-C ends. A second one ends the program.
+// signalled is why an interruptible context ended.
+type signalled struct{ os.Signal }
+
+func (s signalled) Error() string { return "the signal " + strconv.Quote(s.String()) }
+
+// interruptible returns a context that the first signal ends. A second one ends the program.
 func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(parent)
+	ctx, cancel := context.WithCancelCause(parent)
 	children.Lock()
 	defer children.Unlock()
 	children.finish = cancel
 	watchSignals()
-	return ctx, cancel
+	return ctx, func() { cancel(nil) }
+}
+
+// noteEnd returns an error if ctx ended a search which must then not pass (VRD-10).
+// On a terminal, Ctrl-C is the usual way to stop one.
+func (a *app) noteEnd(ctx context.Context) error {
+	cause := context.Cause(ctx)
+	a.interrupted = cause != nil
+	if cause == nil || errors.Is(cause, signalled{os.Interrupt}) && progress.IsTerminal(a.stderr) {
+		return nil
+	}
+	return fmt.Errorf("the search is unfinished: it was ended by %w", cause)
+}
+
+// judgeSearch is judge for a search that may be unfinished. What one did find still stands.
+func (a *app) judgeSearch(findings present.Findings, unfinished error) {
+	a.judge(findings)
+	if unfinished != nil && a.status == exitOK {
+		a.cannot(unfinished)
+	}
 }
 
 var watchSignals = sync.OnceFunc(func() {
@@ -70,7 +99,7 @@ var watchSignals = sync.OnceFunc(func() {
 				number, _ := received.(syscall.Signal)
 				os.Exit(exitSignalled + int(number))
 			}
-			finish()
+			finish(signalled{received})
 		}
 	}()
 })

@@ -27,8 +27,11 @@ type conformRow struct {
 	Name    string `json:"name"`
 	Title   string `json:"title"`
 	// Result is pass, warn, fail, known or skipped, and Reason says why unless it is pass.
-	Result    string           `json:"result"`
-	Reason    string           `json:"reason,omitempty"`
+	Result string `json:"result"`
+	Reason string `json:"reason,omitempty"`
+	// Root is that of the finding that Reason tells of. SameAs names the first row with that root, if this is a later one.
+	Root      string           `json:"root,omitempty"`
+	SameAs    string           `json:"same_as,omitempty"`
 	Reproduce string           `json:"reproduce,omitempty"`
 	Findings  present.Findings `json:"findings"`
 }
@@ -38,8 +41,8 @@ func newConform(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "conform --client CMD [CHECK-or-SUBJECT...]",
 		Short: "Check a client against the protocol and the built-in scenarios",
-		Long: `Conform checks that a program speaks the client protocol, and then plays it the
-built-in scenarios, subject by subject. Work down the table: each failure has a
+		Long: `Conform checks that a program speaks the client protocol, and then plays it a
+login, every form of every message, and the built-in scenarios. Work down the table: each failure has a
 reason and a command that shows it again. A scenario that needs more than the
 client's hello offers is skipped, and its line says what to add.`,
 		Example: `  acreplay conform --client ./adapter
@@ -70,7 +73,7 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	}
 	rows, all, counts := []conformRow{}, present.Findings{}, map[string]int{"pass": 0, "warn": 0, "fail": 0, "known": 0, "skipped": 0}
 	for _, check := range report.Checks {
-		row := c.row(check)
+		row := c.row(check, rows)
 		rows, all = append(rows, row), append(all, row.Findings...)
 		counts[row.Result]++
 	}
@@ -82,7 +85,10 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 		return nil
 	}
 	c.printTable(rows)
-	verdict := map[bool]string{true: "FAIL", false: "ok"}[all.Failed()]
+	verdict := "ok"
+	if all.Failed() {
+		verdict = "FAIL"
+	}
 	c.out.Linef("\n%s: %d passed, %d warned, %d failed, %d known, %d skipped (client %q)",
 		verdict, counts["pass"], counts["warn"], counts["fail"], counts["known"], counts["skipped"], report.Client)
 	return nil
@@ -103,7 +109,8 @@ func (c *conformCommand) argv(cmd *cobra.Command) ([]string, error) {
 	return []string{self, "client", "--bug", strings.Join(c.client.bugs, ",")}, err
 }
 
-func (c *conformCommand) row(check conform.Check) conformRow {
+// row words a check. Of findings that are equally bad, it tells of one that no earlier row has told of.
+func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformRow {
 	row := conformRow{Subject: check.Subject, Name: check.Name, Title: check.Title, Result: "pass", Findings: c.known.mark(check.Findings)}
 	if check.Skipped != "" {
 		row.Result, row.Reason = "skipped", check.Skipped
@@ -111,23 +118,45 @@ func (c *conformCommand) row(check conform.Check) conformRow {
 	if len(row.Findings) == 0 {
 		return row
 	}
-	if row.Reproduce = c.client.replayCommand(scenarioPrefix + check.Name); check.Subject == conform.Protocol {
+	if row.Reproduce = c.client.replayCommand(scenarioPrefix + check.Name); !check.IsScenario {
 		row.Reproduce = present.Command(append([]string{"acreplay", "conform", check.Name}, c.client.words()...)...)
 	}
 	for i := range row.Findings {
 		row.Findings[i].Reproduce = row.Reproduce
 	}
+	toldIn := func(f present.Finding) string {
+		if at := slices.IndexFunc(earlier, func(r conformRow) bool { return r.Root == f.Root }); at >= 0 {
+			return earlier[at].Name
+		}
+		return ""
+	}
 	// The worst come first.
 	worst := row.Findings[max(0, slices.IndexFunc(row.Findings, func(f present.Finding) bool { return !f.Known }))]
+	if at := slices.IndexFunc(row.Findings, func(f present.Finding) bool { return !f.Known && f.Level == worst.Level && toldIn(f) == "" }); at >= 0 {
+		worst = row.Findings[at]
+	}
+	row.Root, row.SameAs = worst.Root, toldIn(worst)
 	switch row.Reason = worst.Message; {
 	case worst.Known:
-		row.Result, row.Reason = "known", worst.Cause
+		row.Result, row.Reason = "known", worst.Root
 	case worst.Fails():
 		row.Result = "fail"
 	default:
 		row.Result = "warn"
 	}
 	return row
+}
+
+// reasons returns what the table tells of a row. Each message that a client misreads is a fault of its own.
+func (r conformRow) reasons() []string {
+	if r.Subject != conform.Layouts {
+		return []string{r.Reason}
+	}
+	var reasons []string
+	for _, f := range r.Findings {
+		reasons = append(reasons, f.Message)
+	}
+	return reasons
 }
 
 func (c *conformCommand) printTable(rows []conformRow) {
@@ -141,14 +170,21 @@ func (c *conformCommand) printTable(rows []conformRow) {
 			c.out.Linef("%s", row.Subject)
 		}
 		head := fmt.Sprintf("  %-7s  %-*s", strings.Replace(row.Result, "fail", "FAIL", 1), width, row.Name)
-		switch row.Result {
-		case "pass":
+		switch {
+		case row.Result == "pass":
 			c.out.Linef("%s  %s", head, row.Title)
-		case "skipped", "known":
+		case row.Result == "skipped" || row.Result == "known":
 			c.out.Linef("%s  %s", head, row.Reason)
+		case row.SameAs != "":
+			c.out.Linef("%s  %s, as in %s", head, row.Root, row.SameAs)
 		default:
 			c.out.Linef("%s  %s", head, row.Title)
-			c.out.Linef("%s%s", indent, strings.ReplaceAll(row.Reason, "\n", "\n"+indent))
+			for _, reason := range row.reasons() {
+				c.out.Linef("%s%s", indent, strings.ReplaceAll(reason, "\n", "\n"+indent))
+			}
+			if row.Subject != conform.Protocol {
+				c.out.Linef("%sroots: %s", indent, strings.Join(row.Findings.Roots(), ", "))
+			}
 			c.out.Linef("%sreproduce: %s", indent, row.Reproduce)
 		}
 	}

@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -16,7 +19,9 @@ type diffCommand struct {
 	*app
 	logs            logFlags
 	client, against clientFlags
+	known           knownFlags
 	options         diff.Options
+	all             bool
 }
 
 func newDiff(a *app) *cobra.Command {
@@ -26,7 +31,8 @@ func newDiff(a *app) *cobra.Command {
 		Short: "Find where two logs, or two clients on one log, first part",
 		Long: `Diff replays side by side, and names the first frame, object and field in which
 the states differ, both values, and the message behind each. It exits 1 if there
-is one.
+is one. --all goes on to the end. --known passes over the differences that a listed
+root explains, or whose own cause is listed.
 
 With two logs, the same client plays both. With one, the client that --client or
 --bug chooses is compared with the correct core, or with the one --against names.`,
@@ -43,7 +49,9 @@ With two logs, the same client plays both. With one, the client that --client or
 	}
 	c.logs.register(cmd)
 	c.client.register(cmd)
+	c.known.register(cmd)
 	flags := cmd.Flags()
+	flags.BoolVar(&c.all, "all", false, "go on past the first difference, and list each")
 	flags.StringVar(&c.against.command, "against", "", "the `command` of the second client, in place of the core")
 	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "let this `field` differ (repeatable)")
 	flags.Float32Var(&c.options.Tolerance, "tolerance", 0.001, "how far two floats may differ")
@@ -93,20 +101,56 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		return indexes[0].Label(g)
 	}
-	parting, err := diff.First(sides[0], sides[1], c.options)
+	partings, err := c.compare(sides)
 	if err != nil {
 		return err
 	}
-	if parting != nil {
-		c.status = exitViolation
-		if !c.asJSON {
-			parting.A.Cause, parting.B.Cause = indexes[0].Annotate(parting.A.Cause), indexes[1].Annotate(parting.B.Cause)
+	c.known.save(c.app)
+	c.print(partings, titles, indexes)
+	return nil
+}
+
+// compare returns the differences up to the first that is not known, or with --all to the end.
+func (c *diffCommand) compare(sides [2]diff.Replay) ([]*diff.Parting, error) {
+	var faults []invariants.Finding
+	for _, side := range sides {
+		result, err := replay.Play(side.Log, side.Client, replay.Options{Player: c.options.Player, KeepOccurrences: true})
+		if err != nil {
+			return nil, err
 		}
+		faults = append(faults, slices.DeleteFunc(result.Occurrences, func(f invariants.Finding) bool { return f.Fault != invariants.ClientFault })...)
+	}
+	partings := []*diff.Parting{}
+	err := diff.Each(sides[0], sides[1], c.options, func(p *diff.Parting) bool {
+		f := invariants.Finding{Level: invariants.Error, Cause: p.Cause, Root: p.Cause, Message: "the two differ in " + p.Field}
+		for _, fault := range faults {
+			if slices.Contains(p.About, fault.GUID) && (fault.Time.Seconds() <= p.Time || fault.Quiet && p.Root == "") {
+				p.Root, f.Root, f.Level = fault.Root, fault.Root, fault.Level
+				if c.known.list.Excuses(fault) {
+					f.Cause = fault.Cause
+				}
+			}
+		}
+		if p.Known = c.known.mark([]invariants.Finding{f})[0].Known; !p.Known {
+			c.status = exitViolation
+		}
+		partings = append(partings, p)
+		return c.all || p.Known
+	})
+	return partings, err
+}
+
+func (c *diffCommand) print(partings []*diff.Parting, titles [2]string, indexes [2]*names.Index) {
+	var first *diff.Parting
+	if at := slices.IndexFunc(partings, func(p *diff.Parting) bool { return !p.Known }); at >= 0 {
+		first = partings[at]
 	}
 	if c.asJSON {
-		c.out.JSON(map[string]any{"same": parting == nil, "a": titles[0], "b": titles[1], "difference": parting})
-	} else {
-		c.out.Parting(parting, titles, c.options.Label)
+		c.out.JSON(map[string]any{"same": len(partings) == 0, "a": titles[0], "b": titles[1], "difference": first, "differences": partings})
+		return
 	}
-	return nil
+	if first != nil {
+		first.A.Cause, first.B.Cause = indexes[0].Annotate(first.A.Cause), indexes[1].Annotate(first.B.Cause)
+	}
+	c.out.Partings(partings, titles, c.options.Label)
 }

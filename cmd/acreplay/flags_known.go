@@ -1,60 +1,97 @@
 package main
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/known"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
-// knownFlags excuse findings by their cause. Every command that checks has them.
+// knownFlags excuse findings by their root or cause. Every command that checks has them.
 type knownFlags struct {
 	readPath, writePath string
-	strict              bool
+	strict, prune       bool
 
-	list  known.List // from readPath, after load
-	found known.List // the errors and warnings that mark has seen
+	list known.List // from readPath, after load
+	// seen holds the findings that mark has been given.
+	seen []invariants.Finding
 }
 
 func (f *knownFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the causes listed in `file`")
-	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the causes of this run's errors and warnings to `file`")
+	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the roots and causes listed in `file`")
+	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the roots of this run's errors and warnings to `file`")
+	cmd.Flags().BoolVar(&f.prune, "prune-known", false, "take the entries that excused nothing out of the file of --known")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	cmd.PreRunE = f.load
 }
 
 func (f *knownFlags) load(*cobra.Command, []string) (err error) {
-	if f.readPath != "" {
+	switch {
+	case f.readPath != "":
 		f.list, err = known.Read(f.readPath)
+	case f.prune:
+		err = errors.New("--prune-known needs --known FILE")
 	}
 	return err
 }
 
 // mark tells the known findings from the others. The result is never nil.
 func (f *knownFlags) mark(findings []invariants.Finding) present.Findings {
+	f.seen = append(f.seen, findings...)
 	marked := make(present.Findings, len(findings))
 	for i, finding := range findings {
-		marked[i] = present.Finding{Finding: finding, Known: f.list.Has(finding.Cause), Strict: f.strict}
-		if finding.Level != invariants.Info {
-			f.found = append(f.found, known.Entry{Cause: finding.Cause, Reason: finding.Message})
-		}
+		marked[i] = present.Finding{Finding: finding, Known: f.list.Excuses(finding), Strict: f.strict}
 	}
 	return marked
 }
 
-// save carries out --write-known.
+// save ends a run: it tells of the stale entries, and carries out --prune-known and --write-known.
 func (f *knownFlags) save(a *app) {
+	if f.readPath != "" {
+		f.tellStale(a)
+	}
 	if f.writePath == "" {
 		return
 	}
-	added, err := known.Add(f.writePath, slices.Concat(f.list, f.found))
+	entries := slices.Clone(f.list)
+	for _, finding := range invariants.Merge(nil, f.seen...) {
+		if finding.Level != invariants.Info && !f.list.Excuses(finding) {
+			entries = append(entries, known.EntryOf(finding))
+		}
+	}
+	added, err := known.Add(f.writePath, entries)
 	if err != nil {
 		a.cannot(err)
 		return
 	}
-	a.notef("added %s to %s", words.Count(added, "cause"), f.writePath)
+	a.notef("added %s to %s", words.Count(added, "line"), f.writePath)
+}
+
+func (f *knownFlags) tellStale(a *app) {
+	stale := f.list.Stale(f.seen)
+	names := make([]string, len(stale))
+	for i, e := range stale {
+		names[i] = e.Name
+	}
+	a.out.AddToJSON("stale_known", names)
+	listed := present.Some(names)
+	switch {
+	case len(stale) == 0:
+	case !f.prune:
+		a.notef("in %s, these excused nothing in this run: %s. Once they are fixed, --prune-known takes them out", f.readPath, listed)
+	case a.status == exitCannotRun || a.interrupted:
+		a.notef("%s was not pruned, since the run is unfinished", f.readPath)
+	default:
+		if err := known.Remove(f.readPath, stale); err != nil {
+			a.cannot(err)
+			return
+		}
+		f.list = slices.DeleteFunc(f.list, func(e known.Entry) bool { return slices.Contains(stale, e) })
+		a.notef("took out of %s: %s", f.readPath, listed)
+	}
 }

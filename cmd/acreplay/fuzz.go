@@ -3,6 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,6 +35,8 @@ type fuzzCommand struct {
 	runs   int
 	time   timeFlag
 	orders []string
+	// sessionsDir is where the whole session of each case goes, or "".
+	sessionsDir string
 }
 
 func newFuzz(a *app) *cobra.Command {
@@ -62,6 +67,7 @@ Cases made from logs have stand-ins for the names of players, and no chat.`,
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
 	flags.Var(&c.time, "time", "stop after this long, such as 30s")
 	flags.StringSliceVar(&c.orders, "order", nil, "the `class` of orders: wire, loss or hostile (repeatable; default wire and loss)")
+	flags.StringVar(&c.sessionsDir, "sessions", "", "also save in `dir` the whole session of each case, under the case's name")
 	return cmd
 }
 
@@ -99,27 +105,31 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.conclude(config, result, ctx.Err() != nil)
+	c.conclude(config, result, c.noteEnd(ctx))
 	return nil
 }
 
 // conclude saves and prints what a search found.
-func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, interrupted bool) {
+func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, unfinished error) {
 	for _, found := range result.Cases {
 		var err error
 		if found.Finding.Log, err = c.save(found); err != nil {
 			c.cannot(err)
 		}
 	}
+	if slices.ContainsFunc(result.Cases, func(found *fuzz.Case) bool { return found.Partial }) {
+		c.notef("the search ended before every case was shrunk; 'acreplay shrink CASE' goes on with one")
+	}
 	summary := present.NewSearch(result, c.seed, len(config.Logs), present.Cover(result.Client, true))
-	summary.Interrupted, summary.Findings = interrupted, searchFindings(result, &c.known, &c.client, &c.report)
+	summary.Interrupted, summary.Findings = c.interrupted, searchFindings(result, &c.known, &c.client, &c.report)
 	if config.Runs > 0 && c.runs == 0 && config.Time > 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
 		c.notef("stopped after %v; --runs %d repeats this search", config.Time, result.Runs)
 	}
 	if c.shard.given() {
-		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, result), interrupted)
+		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, result), c.interrupted)
 	}
-	c.judge(summary.Findings)
+	summary.Unfinished = unfinished != nil
+	c.judgeSearch(summary.Findings, unfinished)
 	c.known.save(c.app)
 	c.junit.save(c.app, "fuzz", junitSearch(namedSearch(summary, result.Cases)))
 	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
@@ -133,10 +143,12 @@ func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, interrup
 // config checks the flags and turns them into a search of no logs yet.
 func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 	config := fuzz.Config{
-		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Causes(),
+		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Strings(),
 		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 	}
 	switch {
+	case c.sessionsDir != "" && filepath.Clean(c.sessionsDir) == filepath.Clean(c.dir):
+		return config, errors.New("--sessions and --out name one directory: give each its own")
 	case runsGiven && c.runs < 1:
 		return config, fmt.Errorf("--runs is %d: want at least 1", c.runs)
 	case c.time.set && c.time.value == 0:
@@ -194,6 +206,18 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 	return log, nil
 }
 
+// save writes a case, and its session if that is wanted. It returns the case's path.
 func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
-	return c.saveCase(found.Finding.Cause, found.Log)
+	path, err := c.saveCase(found.Finding.Root, found.Log)
+	if err != nil || c.sessionsDir == "" {
+		return path, err
+	}
+	session, err := c.privacy.output(c.app, found.Session)
+	if err == nil {
+		err = os.MkdirAll(c.sessionsDir, 0o777)
+	}
+	if err == nil {
+		_, err = session.Save(filepath.Join(c.sessionsDir, filepath.Base(path)))
+	}
+	return path, err
 }

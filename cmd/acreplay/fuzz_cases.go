@@ -17,7 +17,7 @@ import (
 	"github.com/acreplay/acreplay/replay"
 )
 
-// caseStemMax bounds the part of a case's file name that spells its cause.
+// caseStemMax bounds the part of a case's file name that spells its root.
 const caseStemMax = 100
 
 // input returns the log that a search works on. It gives the warning about
@@ -63,9 +63,9 @@ func namedSearch(summary *present.Search, cases []*fuzz.Case) *present.Search {
 }
 
 // saveCase writes a case below --out as a text log, and returns its path. The name
-// tells the cause and the content, so saving twice changes nothing and no case
+// tells the root and the content, so saving twice changes nothing and no case
 // replaces another.
-func (f *searchFlags) saveCase(cause string, log *replay.Log) (string, error) {
+func (f *searchFlags) saveCase(root string, log *replay.Log) (string, error) {
 	log, err := f.privacy.output(f.app, log)
 	if err != nil {
 		return "", err
@@ -74,7 +74,7 @@ func (f *searchFlags) saveCase(cause string, log *replay.Log) (string, error) {
 	if err := log.WriteText(&text); err != nil {
 		return "", err
 	}
-	words := strings.FieldsFunc(cause, func(r rune) bool {
+	words := strings.FieldsFunc(root, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
 	})
 	sum := sha256.Sum256(text.Bytes())

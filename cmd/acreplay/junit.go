@@ -45,7 +45,7 @@ func junitCase(name string, findings present.Findings) junit.Case {
 		return c
 	}
 	if at := slices.IndexFunc(findings, func(f present.Finding) bool { return f.Level == invariants.Error }); at >= 0 {
-		c.Skipped = &junit.Problem{Message: "known: " + findings[at].Cause}
+		c.Skipped = &junit.Problem{Message: "known: " + findings[at].Root}
 	}
 	if len(findings) > 0 {
 		c.Output = story
@@ -65,15 +65,19 @@ func junitReplays(results ...*present.Replay) []junit.Case {
 }
 
 func junitSearch(s *present.Search) []junit.Case {
-	return junitErrors(printed(func(p *present.Printer) { p.Search(s) }), s.Findings)
+	cases := junitErrors(printed(func(p *present.Printer) { p.Search(s) }), s.Findings)
+	if s.Unfinished {
+		cases[0].Error = &junit.Problem{Message: "a signal ended the search before its time"}
+	}
+	return cases
 }
 
-// junitErrors makes one test of a search, and one of each cause of an error.
+// junitErrors makes one test of a search, and one of each root that has an error or fails the run.
 func junitErrors(output string, findings present.Findings) []junit.Case {
 	cases := []junit.Case{{Name: "search", Output: output}}
-	for _, f := range findings {
-		if f.Level == invariants.Error {
-			cases = append(cases, junitCase(f.Cause, present.Findings{f}))
+	for _, group := range findings.ByRoot() {
+		if group.Failed() || slices.ContainsFunc(group, func(f present.Finding) bool { return f.Level == invariants.Error }) {
+			cases = append(cases, junitCase(group[0].Root, group))
 		}
 	}
 	return cases

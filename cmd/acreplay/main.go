@@ -29,6 +29,8 @@ type app struct {
 	stderr io.Writer
 	status int
 	asJSON bool
+	// interrupted says that a signal ended a search before its time.
+	interrupted bool
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }

@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/known"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -113,9 +114,9 @@ func (c *mergeCommand) adopt(s shard.Settings) {
 	if c.client.command == "" {
 		c.client.bugs = s.Bugs
 	}
-	for _, cause := range s.Known {
-		if !c.known.list.Has(cause) && !strings.ContainsAny(cause, "\r\n") {
-			c.known.list = append(c.known.list, known.Entry{Cause: cause})
+	for _, entry := range s.Known {
+		if !slices.Contains(c.known.list.Strings(), entry) && !strings.ContainsAny(entry, "\r\n") {
+			c.known.list = append(c.known.list, known.Parse(entry))
 		}
 	}
 }

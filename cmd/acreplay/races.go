@@ -79,13 +79,15 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	unfinished := c.noteEnd(ctx)
 	summary := present.NewRaces(result, time.Since(started), max(c.delay.value, c.lossDelay.value))
 	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, c.save))
 	if c.shard.given() {
 		summary.Shard = c.shard.String()
-		c.shard.finish(c.app, c.dir, c.shardResult(result, summary), ctx.Err() != nil)
+		c.shard.finish(c.app, c.dir, c.shardResult(result, summary), c.interrupted)
 	}
-	c.judge(summary.Findings)
+	summary.Unfinished = unfinished != nil
+	c.judgeSearch(summary.Findings, unfinished)
 	c.known.save(c.app)
 	c.report.save(c.app, "acreplay races: "+filepath.Base(log.Name), &c.client, result.Failures)
 	if c.asJSON {

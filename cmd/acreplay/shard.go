@@ -97,7 +97,7 @@ func (f *shardFlag) finish(a *app, dir string, result *shard.Result, interrupted
 func (f *shardFlag) result(command string, client *clientFlags, known *knownFlags, privacy *privacyFlags) *shard.Result {
 	return &shard.Result{Shard: f.index, Settings: shard.Settings{
 		Command: command, Acreplay: version(), Shards: f.count, Logs: f.hashes,
-		Bugs: client.bugs, Client: client.command, Player: client.player.value, Known: slices.Compact(slices.Sorted(slices.Values(known.list.Causes()))),
+		Bugs: client.bugs, Client: client.command, Player: client.player.value, Known: slices.Compact(slices.Sorted(slices.Values(known.list.Strings()))),
 		KeepNames: privacy.keepNames, Unredacted: privacy.unredacted,
 	}}
 }

@@ -50,7 +50,7 @@ OUT has stand-ins for the names of players, and no chat.`,
 	c.client.register(cmd)
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
-	cmd.Flags().StringVar(&c.cause, "cause", "", "keep this `cause` (default: the worst finding that is not known)")
+	cmd.Flags().StringVar(&c.cause, "cause", "", "keep this `cause` or root (default: the worst finding that is not known)")
 	cmd.Flags().StringVar(&c.object, "object", "", "keep the life of this `object`, a guid or a part of a name, and no finding")
 	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
 	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")
@@ -90,24 +90,22 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case err == nil:
 		return c.save(log, shrunk)
-	case !errors.Is(err, fuzz.ErrNoViolation):
+	case !errors.Is(err, fuzz.ErrNoViolation) || c.cause != "":
 		return err
-	case c.cause != "":
-		return fmt.Errorf("%s: no finding has the cause %q; 'acreplay replay' lists the causes", log.Name, c.cause)
 	default:
 		return fmt.Errorf("%w; 'acreplay fuzz' tries other orders, and --object, --from or --to cut a log down", err)
 	}
 }
 
-// worstUnknown returns the cause of the worst finding that --known does not list.
+// worstUnknown returns the root of the worst finding that --known does not list.
 func (c *shrinkCommand) worstUnknown(log *replay.Log, client sim.Client) (string, error) {
 	result, err := replay.Play(log, client, replay.Options{Player: c.client.player.value})
 	if err != nil {
 		return "", err
 	}
 	for _, f := range result.Findings {
-		if f.Level == invariants.Error && !c.known.list.Has(f.Cause) {
-			return f.Cause, nil
+		if f.Level == invariants.Error && !c.known.list.Excuses(f) {
+			return f.Root, nil
 		}
 	}
 	return "", fmt.Errorf("nothing to shrink: %s has no error that is not known", log.Name)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -28,7 +29,7 @@ import (
 type Suite struct {
 	// NewClient makes a client for each log. One that is an io.Closer is closed afterwards.
 	NewClient func() (sim.Client, error)
-	// Known lists causes that fail no test.
+	// Known lists what fails no test: causes, or entries such as "error ROOT" as in a file of known findings.
 	Known []string
 	// Orders are the classes of generated sessions, as in Sessions.
 	Orders []replay.Order
@@ -121,18 +122,20 @@ func (s Suite) withClient(use func(sim.Client) error) error {
 	if s.NewClient == nil {
 		return errors.New("a suite needs NewClient")
 	}
-	client, err := s.NewClient()
+	clients, err := drive.Start(1, s.NewClient)
 	if err != nil {
 		return err
 	}
-	defer drive.Close(client)
-	return use(client)
+	defer drive.Close(clients...)
+	return use(clients[0])
 }
 
 func (s Suite) failures(result *replay.Result) []invariants.Finding {
 	return slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool {
-		return f.Level != invariants.Error || slices.Contains(s.Known, f.Cause)
+		return f.Level != invariants.Error || known.ParseAll(s.Known).Excuses(f)
 	})
 }
 
-func describe(f invariants.Finding) string { return fmt.Sprintf("%v\ncause: %s", f, f.Cause) }
+func describe(f invariants.Finding) string {
+	return fmt.Sprintf("%v\nroot: %s\ncause: %s", f, f.Root, f.Cause)
+}

@@ -1,9 +1,11 @@
 package drive
 
 import (
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/acreplay/acreplay/internal/mirror"
@@ -16,11 +18,22 @@ func CorrectCore() *sim.Core {
 	return core
 }
 
+// Check fails for a client that is nil, or a nil pointer.
+func Check(client sim.Client) error {
+	if v := reflect.ValueOf(client); client == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return errors.New("the client is nil: give a core from sim.New, a program from replay.StartClient, or your own sim.Client")
+	}
+	return nil
+}
+
 // Start makes n clients, and at least one. With an error it leaves none open.
 func Start(n int, newClient func() (sim.Client, error)) ([]sim.Client, error) {
 	var clients []sim.Client
 	for range max(n, 1) {
 		client, err := newClient()
+		if err == nil && Check(client) != nil {
+			err = errors.New("NewClient returned no client and no error")
+		}
 		if err != nil {
 			Close(clients...)
 			return nil, err

@@ -50,13 +50,20 @@ func New(client sim.Client) *Driver {
 func (d *Driver) Run(steps []sim.Step, observer Observer) (err error) {
 	d.steps, d.done, d.observer = steps, 0, observer
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case miscount:
+			err = d.failure("reports", cause)
+		default:
 			err = d.failure("panic", fmt.Errorf("it panicked: %v", cause))
 		}
 	}()
 	err = d.client.Run(steps, d.onReport)
 	switch {
 	case err == nil && d.done < len(steps):
+		if _, recording := d.client.(*Recorder); !recording {
+			d.checkNoneAsked(len(steps))
+		}
 		observer.Observe(steps[d.done:], nil)
 	case err != nil && AsFailure(err) == nil && !errors.Is(err, sim.ErrLimit) && !errors.Is(err, ErrProtocol):
 		return d.failure("error", err)
@@ -64,10 +71,30 @@ func (d *Driver) Run(steps []sim.Step, observer Observer) (err error) {
 	return err
 }
 
-func (d *Driver) take(r *sim.Report) {
-	if r.Step < d.done || r.Step >= len(d.steps) {
-		panic(fmt.Sprintf("report for step %d, but steps %d to %d are left", r.Step, d.done, len(d.steps)-1))
+// miscount is a client's failure to report once for each state step (VRD-10). It unwinds the client's Run as a panic.
+type miscount string
+
+func (m miscount) Error() string {
+	return "it gave " + string(m) + ": Run must call report once for each StepState, with Report.Step set to that step's index"
+}
+
+// checkNoneAsked makes sure that no step before end is still owed a report.
+func (d *Driver) checkNoneAsked(end int) {
+	for i := d.done; i < end; i++ {
+		if d.steps[i].Kind == sim.StepState {
+			panic(miscount(fmt.Sprintf("too few reports, with none for step %d", i)))
+		}
 	}
+}
+
+func (d *Driver) take(r *sim.Report) {
+	switch {
+	case r == nil:
+		panic(miscount("a nil report"))
+	case r.Step < d.done || r.Step >= len(d.steps) || d.steps[r.Step].Kind != sim.StepState && d.steps[r.Step].Kind != sim.StepIdle:
+		panic(miscount(fmt.Sprintf("too many reports, or one for the wrong step: none is due for step %d", r.Step)))
+	}
+	d.checkNoneAsked(r.Step)
 	taken := d.steps[d.done : r.Step+1]
 	d.done = r.Step + 1
 	if d.steps[r.Step].Kind == sim.StepIdle {
@@ -149,6 +176,7 @@ func (f *Failure) Finding(at time.Duration) invariants.Finding {
 	case f.Step.Input != nil:
 		cause.Kind, where, finding.GUID = string(f.Step.Input.Kind), " on the input "+f.Step.Input.String(), f.Step.Input.Item
 	}
-	finding.Cause, finding.Message = cause.String(), "the client failed"+where+": "+f.Err.Error()
+	finding.Cause, finding.Root = cause.String(), cause.String()
+	finding.Message = "the client failed" + where + ": " + f.Err.Error()
 	return finding
 }

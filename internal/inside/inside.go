@@ -28,6 +28,8 @@ type CheckOptions struct {
 	Recorded bool
 	// Assumed names objects whose descriptions stand in for lost ones (JOIN-6).
 	Assumed []wire.GUID
+	// Explain asks for the roots of the core's own errors, which takes a second core. Another client's always get them.
+	Explain bool
 }
 
 // Excuses says where even the retail client may end up wrong under an order (ORD-6).

@@ -2,6 +2,8 @@
 package record
 
 import (
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/wire"
@@ -120,4 +122,23 @@ func CountInbound(records []Record) int {
 		}
 	}
 	return n
+}
+
+// Check says what is wrong with records[i], which a caller of the library has made.
+func Check(records []Record, i int) error {
+	switch r := &records[i]; {
+	case r.Time < 0:
+		return fmt.Errorf("its time %v is before the log's start", r.Time)
+	case i > 0 && r.Time < records[i-1].Time:
+		return fmt.Errorf("its time %v is before the last record's %v: times must not fall, so sort the records", r.Time, records[i-1].Time)
+	case (r.Kind == In || r.Kind == Out) && (r.Message == nil || r.Message == (*wire.Message)(nil)):
+		return errors.New("its Message is nil: make one with sim.Inbound or sim.Outbound")
+	case r.Kind == Input && r.Input == nil:
+		return errors.New("its Input is nil, though its Kind is RecordInput")
+	case (r.Kind == Truth || r.Kind == Expect) && r.Expected == nil:
+		return errors.New("its Expected is nil: make one with invariants.Expect")
+	case r.Kind < In || r.Kind > Expect:
+		return errors.New("it has no Kind: set one, such as replay.RecordIn")
+	}
+	return nil
 }

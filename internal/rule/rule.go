@@ -57,6 +57,7 @@ const (
 	Race             = "race"
 	DamagedLog       = "damaged-log"
 	ClientFailed     = "client-failed"
+	Unparsed         = "unparsed"
 )
 
 // The rules on what a server sends.

@@ -8,6 +8,8 @@ package transport
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/acreplay/acreplay/internal/wire"
 )
 
 // The flags of a packet that callers need.
@@ -27,7 +29,7 @@ const (
 	fragmentHeaderBytes = 16
 
 	// PieceBytes is the most data that senders put in one fragment.
-	PieceBytes = 448
+	PieceBytes = wire.PieceBytes
 )
 
 // optionalBytes gives the size of the optional header that a flag announces.

@@ -144,3 +144,10 @@ func (m *Message) UnmarshalBinary(data []byte) error {
 	*m = *decoded
 	return nil
 }
+
+// PieceBytes is the most of a message that one packet carries.
+const PieceBytes = 448
+
+// IsLong reports whether m takes several packets, so that a later, shorter
+// message of its queue can be complete before it with nothing lost (ORD-3).
+func (m *Message) IsLong() bool { return m.Len() > PieceBytes }

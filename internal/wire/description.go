@@ -27,6 +27,9 @@ func (d *Description) walk(c *coder) {
 func (d *Description) spell(l *line) {
 	l.guid("guid", &d.Object)
 	d.Weenie.spell(l)
+	if l.asACE {
+		d.Physics.Setup = d.Weenie.StockSetup()
+	}
 	d.Physics.spell(l)
 	d.Appearance.spell(l)
 }

@@ -175,3 +175,16 @@ type TableEntry[T any] struct {
 	Key   uint32
 	Value T
 }
+
+// StockSetup returns the id of a model that every client's data files have, for
+// a made-up description. A real one always names its model (VRD-8).
+func (d *WeenieDesc) StockSetup() uint32 {
+	const human, chest, apple = 0x02000001, 0x0200007C, 0x020000EB
+	switch {
+	case d.ItemType&TypeCreature != 0 || d.Behavior&BehaviorPlayer != 0:
+		return human
+	case d.Behavior&BehaviorStuck != 0:
+		return chest
+	}
+	return apple
+}

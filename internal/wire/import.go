@@ -110,3 +110,13 @@ func (m *Message) Rewritten(change func(*Message)) *Message {
 	rewritten, _ := Decode(m.Dir, copied.Bytes())
 	return rewritten
 }
+
+// IsRealistic reports whether a server might send m. One that does not decode is not, nor
+// is a PlayerDescription without the spell filters that every server writes.
+func (m *Message) IsRealistic() bool {
+	if description, ok := m.Body.(*PlayerDescription); ok {
+		return description.Options.Flags&optionsHaveFilters != 0
+	}
+	_, err := Decode(m.Dir, m.Bytes())
+	return err == nil
+}

@@ -46,6 +46,8 @@ func (m *Message) Line(names func(GUID) string) string {
 // walk serves both, and it stores through its pointers only when parsing.
 type line struct {
 	parsing bool
+	// asACE is Speller.AsACE.
+	asACE bool
 
 	text  strings.Builder
 	names func(GUID) string

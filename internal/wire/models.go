@@ -71,3 +71,14 @@ func (f form) direction() Direction {
 }
 
 func (f form) wrapped() bool { return f == formEvent || f == formAction }
+
+// RequestNames returns the name of each action that makes a request outstanding.
+func RequestNames() []string {
+	var names []string
+	for _, blank := range makers {
+		if m := Build(blank().Body, 0, 0); m.IsRequest() {
+			names = append(names, m.Name())
+		}
+	}
+	return names
+}

@@ -10,6 +10,29 @@ type PlayerDescription struct {
 	Equipment  []Placement
 }
 
+// NewPlayerDescription returns one with the parts that ACE always writes, which
+// real parsers count on: attributes, skills, eight spell bars, filters and more options (VRD-8).
+func NewPlayerDescription() *PlayerDescription {
+	const (
+		creature               = 10
+		attributesAndSkills    = 0x3
+		barsFiltersAndOptions2 = 0x460
+		everyFilter            = 0x3FFF
+	)
+	m := &PlayerDescription{
+		Properties: Properties{WeenieType: creature},
+		Qualities:  Qualities{Flags: attributesAndSkills, HasHealth: 1, Skills: Table[Skill]{Buckets: 32}},
+		Options:    PlayerOptions{Flags: barsFiltersAndOptions2, SpellFilters: everyFilter},
+	}
+	for i := range m.Qualities.Attributes[:firstVital] {
+		m.Qualities.Attributes[i].Start = 100
+	}
+	for i := firstVital; i < len(m.Qualities.Attributes); i++ {
+		m.Qualities.Attributes[i].Current = 50
+	}
+	return m
+}
+
 func (*PlayerDescription) identify() identity { return identity{formEvent, 0x0013, 0} }
 
 func (m *PlayerDescription) code(c *coder) {
@@ -21,12 +44,16 @@ func (m *PlayerDescription) code(c *coder) {
 }
 
 func (m *PlayerDescription) spell(l *line) {
+	if l.asACE {
+		*m = *NewPlayerDescription()
+	}
 	spellContents(l, &m.Inventory)
 	listField(l, "equipment", &m.Equipment, asPlacement)
 }
 
 const (
 	propertiesHaveStrings uint32 = 0x10
+	optionsHaveFilters    uint32 = 0x20
 	optionsHaveTimeFormat uint32 = 0x80
 	optionsHaveStrings    uint32 = 0x8 // of TableFlags
 	qualitiesKnown        uint32 = 0x303

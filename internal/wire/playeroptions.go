@@ -33,7 +33,7 @@ func (o *PlayerOptions) walk(c *coder) {
 		list(c, &o.SpellBars[i], 4, func(spell *uint32, c *coder) { u32(c, spell) })
 	}
 	optTable(&f, 0x8, &o.Components, 4, u32[int32])
-	opt32(&f, 0x20, &o.SpellFilters)
+	opt32(&f, optionsHaveFilters, &o.SpellFilters)
 	opt32(&f, 0x40, &o.Options2)
 	if f.has(optionsHaveTimeFormat, o.TimeFormat != "") {
 		text(c, &o.TimeFormat)
@@ -189,4 +189,13 @@ func (t *WindowTitle) walk(c *coder) {
 	u32(c, &t.Unknown)
 	u8(c, &t.Trailer[0])
 	u8(c, &t.Trailer[1])
+}
+
+// SampleWindows returns window settings with an option of each kind.
+func SampleWindows() Bag {
+	window := Bag{Buckets: 1, Options: []Option{
+		{Key: optionTextTypes, Value: 1}, {Key: optionX, Value: 8}, {Key: optionVisible, Value: 1},
+		{Key: optionTitle, Title: WindowTitle{ID: 1, Table: 0x23000001}},
+	}}
+	return Bag{Buckets: 1, Options: []Option{{Key: optionList, Bag: Bag{Options: []Option{{Key: optionBag, Bag: window}}}}}}
 }

@@ -20,6 +20,8 @@ type Speller struct {
 	// Player is the recipient of an event with no "to=". Parse sets it from a
 	// PlayerCreate. While it is 0, the name "player" stands in, if there is one.
 	Player GUID
+	// AsACE fills in what a line leaves out and ACE always writes, for the sake of real parsers (VRD-8).
+	AsACE bool
 
 	// highest holds the highest number of the session so far, by Direction.
 	highest [2]uint32
@@ -78,7 +80,7 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 	if err != nil {
 		return nil, err
 	}
-	l := &line{parsing: true, given: given, guids: s.Names}
+	l := &line{parsing: true, given: given, guids: s.Names, asACE: s.AsACE}
 	var bare, stub bool
 	unprinted(l, "bare", &bare, asBool)
 	unprinted(l, "stub", &stub, asBool)

@@ -107,7 +107,7 @@ func stepCosts(resting int) (message, frame sample, err error) {
 	if known := len(judge.Mirror().State().Objects); err == nil && known < resting {
 		err = fmt.Errorf("%d objects are known at the end: want at least %d", known, resting)
 	}
-	for _, f := range judge.Findings() {
+	for _, f := range judge.Findings(nil) {
 		if err == nil && f.Level == invariants.Error {
 			err = fmt.Errorf("the correct core fails: %v", f)
 		}

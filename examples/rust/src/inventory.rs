@@ -77,7 +77,7 @@ impl Client {
             UiMessage::Property { guid, stamp, property, value } => {
                 self.set_property(guid.unwrap_or(self.player), stamp, property, value)
             }
-            UiMessage::Other => {}
+            UiMessage::Other | UiMessage::Malformed => {}
         }
     }
 

@@ -109,9 +109,11 @@ impl Client {
         Client { mistake, ..Client::default() }
     }
 
-    /// Handles one whole message from the server. One that will not decode does nothing.
-    pub fn receive(&mut self, bytes: &[u8]) {
-        match wire::inbound(bytes) {
+    /// Handles one whole message from the server. One that will not decode does nothing, and gives false.
+    pub fn receive(&mut self, bytes: &[u8]) -> bool {
+        let inbound = wire::inbound(bytes);
+        let decoded = !matches!(inbound, None | Some(Inbound::Event { message: UiMessage::Malformed, .. }));
+        match inbound {
             Some(Inbound::PlayerCreate(player)) if self.player == 0 => {
                 self.player = player;
                 for message in std::mem::take(&mut self.before_login) {
@@ -127,6 +129,7 @@ impl Client {
             Some(Inbound::SessionEnd) => *self = Client { now: self.now, ..Client::new(self.mistake) },
             Some(Inbound::PlayerCreate(_)) | None => {}
         }
+        decoded
     }
 
     /// Takes note of a message that the client has sent.

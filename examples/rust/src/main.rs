@@ -1,6 +1,7 @@
 //! Runs the example client under acreplay: `acreplay fuzz --client target/release/example-client`.
 
 mod adapter;
+mod protocol;
 
 use std::process::ExitCode;
 
@@ -14,7 +15,7 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    match adapter::serve(|| example_client::Client::new(mistake)) {
+    match protocol::serve(adapter::ExampleAdapter::new(mistake)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("example-client: {error}");

@@ -133,8 +133,9 @@ pub(crate) enum UiMessage {
         property: Property,
         value: u32,
     },
-    /// An event of no interest still uses up its number.
+    /// An event of no interest still uses up its number, and so does one that will not decode.
     Other,
+    Malformed,
 }
 
 pub(crate) struct Entry {
@@ -171,10 +172,11 @@ pub(crate) fn inbound(bytes: &[u8]) -> Option<Inbound> {
         0xF653 | 0xF7DF => Inbound::SessionEnd,
         0xF7B0 => {
             let (recipient, number, code) = (r.u32()?, r.u32()?, r.u32()?);
-            let message = ui_message(r, code).unwrap_or(UiMessage::Other);
-            Inbound::Event { recipient, number, message }
+            Inbound::Event { recipient, number, message: ui_message(r, code).unwrap_or(UiMessage::Malformed) }
         }
-        opcode @ 0xF000.. => Inbound::World(world_message(r, opcode)?),
+        opcode @ (0xF619 | 0xF625 | 0xF745..=0xF74C | 0xF74E | 0xF750 | 0xF754 | 0xF755 | 0xF7DB) => {
+            Inbound::World(world_message(r, opcode)?)
+        }
         opcode => Inbound::Ui(ui_message(r, opcode)?),
     })
 }
@@ -258,7 +260,7 @@ fn ui_message(r: &mut Reader, code: u32) -> Option<UiMessage> {
         0x0197 => UiMessage::Stack { stamp: r.u8()?, item: r.u32()?, size: r.u32()? },
         0x019A => UiMessage::Dropped(r.u32()?),
         0x02CD | 0x02CE | 0x02D9 | 0x02DA => property(r, code)?,
-        _ => return None,
+        _ => UiMessage::Other,
     })
 }
 
@@ -279,7 +281,7 @@ fn property(r: &mut Reader, code: u32) -> Option<UiMessage> {
         (false, 10) => Property::Location,
         (false, 11) => Property::MaxStack,
         (false, 12) => Property::Stack,
-        _ => return None,
+        _ => return Some(UiMessage::Other),
     };
     Some(UiMessage::Property { guid, stamp, property, value: r.u32()? })
 }

@@ -33,11 +33,12 @@ type Network struct {
 
 	// lastEvent is when the last game event arrives.
 	lastEvent time.Duration
-	// waiting holds world messages under way, the larger ones first, with the later arrivals last.
+	// waiting holds the delayed messages that are under way, in the wire class.
 	waiting []waiting
 }
 
 type waiting struct {
+	*wire.Message
 	size    int
 	arrival time.Duration
 }
@@ -58,14 +59,18 @@ func (n *Network) Admit(m *wire.Message, now, want time.Duration) time.Duration 
 	if n.promptLogin && n.isLogin(m) {
 		want = 0
 	}
+	arrival := now + want
 	if n.Class == replay.OrderWire {
-		return n.admitWire(m, now, want)
+		arrival = n.arrivalOnWire(m, now, want)
 	}
 	if m.Class == wire.ClassEvent && n.EventsInOrder {
-		n.lastEvent = max(n.lastEvent, now+want)
-		return n.lastEvent - now
+		n.lastEvent = max(n.lastEvent, arrival)
+		arrival = n.lastEvent
 	}
-	return want
+	if n.Class == replay.OrderWire && arrival > now {
+		n.waiting = append(n.waiting, waiting{m, m.Len(), arrival})
+	}
+	return arrival - now
 }
 
 func (n *Network) isLogin(m *wire.Message) bool {
@@ -80,25 +85,31 @@ func (n *Network) isLogin(m *wire.Message) bool {
 	return false
 }
 
-// admitWire is ORD-3: the UI queue keeps its order and may pass the world
-// queue, in which a message is passed only by smaller ones.
-func (n *Network) admitWire(m *wire.Message, now, want time.Duration) time.Duration {
-	if m.Class != wire.ClassWorld {
-		return 0
-	}
+// arrivalOnWire is when m arrives with nothing lost: after every message under way that it cannot pass (ORD-3).
+func (n *Network) arrivalOnWire(m *wire.Message, now, want time.Duration) time.Duration {
 	n.waiting = slices.DeleteFunc(n.waiting, func(w waiting) bool { return w.arrival <= now })
-	arrival := now + min(want, MaxWireDelay)
-	if arrival == now && len(n.waiting) == 0 {
-		return 0
+	arrival := now
+	if want > 0 && (m.Class == wire.ClassWorld || m.IsLong()) {
+		arrival += min(want, MaxWireDelay)
 	}
-	size := m.Len()
 	for _, w := range n.waiting {
-		if w.size <= size {
-			arrival = max(arrival, w.arrival)
+		if w.arrival > arrival && !w.letsPass(m) {
+			arrival = w.arrival
 		}
 	}
-	n.waiting = append(n.waiting, waiting{size, arrival})
-	return arrival - now
+	return arrival
+}
+
+// letsPass reports whether a later message can arrive first. The UI queue is sent
+// before the world queue, and within a queue a smaller message can fill a packet.
+func (w waiting) letsPass(later *wire.Message) bool {
+	switch {
+	case w.Class == wire.ClassWorld:
+		return later.Class != wire.ClassWorld || later.Len() < w.size
+	case later.Class == wire.ClassWorld:
+		return false
+	}
+	return w.size > wire.PieceBytes && later.Len() < w.size
 }
 
 // Arrange appends to dst the records of a baseline in their order of arrival.

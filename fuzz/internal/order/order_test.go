@@ -27,6 +27,7 @@ var (
 	small   = wire.New(&wire.DeleteObject{})
 	bare    = wire.New(&wire.InventoryRemoveObject{})
 	event   = wire.NewEvent(0x50000001, 1, &wire.PutObjectIn3D{})
+	long    = wire.NewEvent(0x50000001, 1, &wire.ViewContents{Contents: make([]wire.Content, 54)})
 	classes = []replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}
 )
 
@@ -38,7 +39,7 @@ func drawBaseline(t *rapid.T) []replay.Record {
 		now += rapid.SampledFrom([]time.Duration{0, 10 * ms, 50 * ms, time.Second}).Draw(t, "gap")
 		records[i] = replay.Record{
 			Kind: replay.RecordIn, ID: uint32(i + 1), Time: now,
-			Message: rapid.SampledFrom([]*wire.Message{large, small, bare, event}).Draw(t, "message"),
+			Message: rapid.SampledFrom([]*wire.Message{large, small, bare, event, long}).Draw(t, "message"),
 			Delay:   rapid.SampledFrom([]time.Duration{0, 10 * ms, 50 * ms, 100 * ms, 15 * time.Second}).Draw(t, "delay"),
 		}
 	}
@@ -58,12 +59,16 @@ func passes(arrived []replay.Record, visit func(passer, passed *wire.Message)) {
 
 func TestTheWireReordersOnlyAsACEDoes(t *testing.T) {
 	network := order.Network{Class: replay.OrderWire}
-	seen := map[wire.Class]bool{}
+	seen, longPassed := map[wire.Class]bool{}, false
 	rapid.Check(t, func(t *rapid.T) {
 		arrived := network.Arrange(nil, drawBaseline(t))
 		passes(arrived, func(passer, passed *wire.Message) {
 			seen[passer.Class] = true
-			require.Equal(t, wire.ClassWorld, passed.Class, "nothing passes the UI queue")
+			if passed.Class != wire.ClassWorld {
+				longPassed = true
+				require.Same(t, long, passed, "in the UI queue only a message of over 448 bytes is passed")
+				require.NotEqual(t, wire.ClassWorld, passer.Class, "and never by a world message")
+			}
 			if passer.Class == wire.ClassWorld {
 				require.Less(t, passer.Len(), passed.Len())
 			}
@@ -73,11 +78,12 @@ func TestTheWireReordersOnlyAsACEDoes(t *testing.T) {
 		}
 	})
 	assert.Len(t, seen, 3, "each class of message can pass a world message")
+	assert.True(t, longPassed)
 }
 
 func TestEventsCanBeKeptInOrder(t *testing.T) {
-	network := order.Network{Class: replay.OrderLoss, EventsInOrder: true}
 	rapid.Check(t, func(t *rapid.T) {
+		network := order.Network{Class: rapid.SampledFrom(classes).Draw(t, "class"), EventsInOrder: true}
 		passes(network.Arrange(nil, drawBaseline(t)), func(passer, passed *wire.Message) {
 			require.False(t, passer == event && passed == event)
 		})

@@ -72,9 +72,8 @@ func (g *Generator) Session(rng *rand.Rand, class replay.Order) []replay.Record 
 		g.playUntil(g.now + g.pause())
 		g.takeTurn()
 	}
-	for at, ok := g.nextEvent(); ok; at, ok = g.nextEvent() {
-		g.playUntil(at)
-	}
+	g.playAll()
+	g.tidyUp()
 	g.now += tail
 	g.add(replay.Record{Kind: replay.RecordFrame, Time: g.now, Frames: int64(tail / (100 * time.Millisecond))})
 	if class != replay.OrderHostile {
@@ -84,6 +83,13 @@ func (g *Generator) Session(rng *rand.Rand, class replay.Order) []replay.Record 
 		}
 	}
 	return g.records
+}
+
+// playAll plays on until nothing is planned or under way.
+func (g *Generator) playAll() {
+	for at, ok := g.nextEvent(); ok; at, ok = g.nextEvent() {
+		g.playUntil(at)
+	}
 }
 
 // nextEvent returns when something is next sent, delivered or input.
@@ -148,7 +154,11 @@ func (g *Generator) launch(sent server.Sent) {
 	}
 	for _, m := range copies {
 		if m != nil {
-			delay := g.network.Admit(m, sent.Time, g.sampler.Delay(m, sent.Time))
+			wish := g.sampler.Delay(m, sent.Time)
+			if sent.WorthDelaying && g.oneIn(2) {
+				wish = time.Second
+			}
+			delay := g.network.Admit(m, sent.Time, wish)
 			g.id++
 			g.flying = insert(g.flying, replay.Record{Kind: replay.RecordIn, Time: sent.Time + delay, Delay: delay, Message: m, ID: g.id, Op: sent.Op})
 		}

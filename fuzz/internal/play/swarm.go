@@ -53,16 +53,23 @@ func worldTurns() []turn {
 	return all
 }
 
-// suits reports whether the client can be made to take a turn.
+// suits reports whether a turn can be part of the client's sessions. A client that makes
+// no requests itself gets the server's side of each, whether or not it is told of the request (VRD-9).
 func (g *Generator) suits(t turn) bool {
 	lacks := func(kind sim.InputKind) bool { return !slices.Contains(g.hello.Inputs, kind) }
 	ignores := func(out string) bool { return g.hello.Outs != nil && !slices.Contains(g.hello.Outs, out) }
-	return !slices.ContainsFunc(t.needs, lacks) || t.outs != nil && !slices.ContainsFunc(t.outs, ignores)
+	makesRequests := slices.ContainsFunc(g.hello.Inputs, func(kind sim.InputKind) bool { return slices.Contains(requestInputs, kind) })
+	return !slices.ContainsFunc(t.needs, lacks) || t.outs != nil && (!makesRequests || !slices.ContainsFunc(t.outs, ignores))
 }
+
+var requestInputs = []sim.InputKind{sim.InputUse, sim.InputWield, sim.InputPut, sim.InputDrop, sim.InputGive, sim.InputSplit, sim.InputMerge}
 
 func (g *Generator) pickSwarm() {
 	s := swarm{kinds: g.swarm.kinds[:0], turns: 2 + g.rng.IntN(10)}
-	s.server = server.Config{Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2)}
+	s.server = server.Config{
+		Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2),
+		Cramped: g.oneIn(4), Learned: g.oneIn(8),
+	}
 	s.frame = time.Duration([...]int{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)]) * time.Millisecond
 	s.pace = time.Duration([...]int{100, 400, 1200}[g.rng.IntN(3)]) * time.Millisecond
 	rarity := 2 + g.rng.IntN(6)
@@ -77,7 +84,19 @@ func (g *Generator) pickSwarm() {
 	g.swarm = s
 }
 
-func (g *Generator) takeTurn() { g.swarm.kinds[g.rng.IntN(len(g.swarm.kinds))].take(g) }
+func (g *Generator) takeTurn() {
+	g.tidyUp()
+	g.swarm.kinds[g.rng.IntN(len(g.swarm.kinds))].take(g)
+}
+
+// tidyUp has the player look for an item that a refusal has moved, so that it and the server agree again.
+func (g *Generator) tidyUp() {
+	if g.server.Tidying() != nil {
+		g.playAll()
+		g.after(0, g.server.Tidying())
+		g.playAll()
+	}
+}
 
 // pause returns the time before the next turn. Now and then every timer runs out in one.
 func (g *Generator) pause() time.Duration {
@@ -102,9 +121,7 @@ func (g *Generator) frameLength() time.Duration {
 // the last one, and no message stops them (OBJ-14), so the player waits for
 // what it took to arrive.
 func (g *Generator) openChest() {
-	for at, ok := g.nextEvent(); ok; at, ok = g.nextEvent() {
-		g.playUntil(at)
-	}
+	g.playAll()
 	if chest := g.server.Chest(g.now); chest != 0 {
 		g.after(0, &sim.Input{Kind: sim.InputUse, Item: chest})
 		g.playUntil(g.now)

@@ -208,13 +208,14 @@ func (s *subject) bursts(messages []int, delay time.Duration) [][]int {
 }
 
 // passing says whether a member can arrive before an earlier one, and whether
-// that needs no loss. Only the UI queue keeps its order (ORD-3): a world message
-// that follows a UI message in the log may have been sent before it.
+// that needs no loss. Only the UI queue keeps its order, and only among short messages
+// (ORD-3). The log does not tell which of a pair was sent first, so either may be the slow one.
 func (w *Window) passing(early, late int) (possible, plain bool) {
 	i, j := w.members[early], w.members[late]
 	a, b, gap := w.inbound[i], w.inbound[j], w.records[j].Time-w.records[i].Time
 	if gap > w.bounds.LossDelay || a.Class == wire.ClassEvent && b.Class == wire.ClassEvent {
 		return false, false
 	}
-	return true, gap <= w.bounds.PlainDelay && (a.Class == wire.ClassWorld || b.Class == wire.ClassWorld)
+	mayLag := func(m *wire.Message) bool { return m.Class == wire.ClassWorld || m.IsLong() }
+	return true, gap <= w.bounds.PlainDelay && (mayLag(a) || mayLag(b))
 }

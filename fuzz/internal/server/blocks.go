@@ -19,9 +19,11 @@ func (s *Server) describe(t *thing) wire.Description {
 	if t.MaxStack > 1 {
 		d.Weenie.Stack = uint16(t.stack)
 	}
-	d.Physics = wire.PhysicsDesc{State: t.state, Position: t.position, Velocity: t.velocity, Stamps: t.stamps}
+	d.Weenie.ItemCapacity = uint8(t.room)
+	d.Physics = wire.PhysicsDesc{Setup: t.StockSetup(), State: t.state, Position: t.position, Velocity: t.velocity, Stamps: t.stamps}
 	if t.parent != nil {
-		d.Physics.Parent.Object = t.parent.guid
+		// An attached object is described at its parent's position, though it is not in the world itself.
+		d.Physics.Parent.Object, d.Physics.Position = t.parent.guid, t.parent.position
 		d.Physics.Parent.Location, d.Physics.Placement = grip(t)
 	} else if t.isItem() {
 		d.Physics.Placement = placementResting
@@ -190,24 +192,23 @@ func (s *Server) on(t *thing, location wire.EquipMask) {
 		s.sound(s.player)
 	}
 	if t.inHand() {
-		s.restance()
+		s.restance(location)
 	}
 }
 
 // off takes t off the player, and leaves it nowhere.
 func (s *Server) off(t *thing) {
-	inHand := t.inHand()
+	from := t.location
 	t.release()
-	if s.sayOff(t); inHand {
-		s.restance()
-	}
+	s.sayOff(t)
+	s.restance(from)
 }
 
 // unwield is off for an item that stays with the player, who changes stance first.
 func (s *Server) unwield(t *thing) {
-	inHand := t.inHand()
-	if t.release(); inHand && s.Fighting() {
-		s.restance()
+	from := t.location
+	t.release()
+	if s.restance(from) {
 		s.wait(300)
 	}
 	s.sayOff(t)

@@ -37,11 +37,17 @@ func (s *Server) style(t *thing) wire.Command {
 	return styleBow
 }
 
-// restance follows a change of what is in the player's hands.
-func (s *Server) restance() {
-	if s.mode != wire.ModePeace {
+// restance follows a change of what the player has in a slot, and reports whether that called for a new stance.
+func (s *Server) restance(slot wire.EquipMask) bool {
+	switch {
+	case s.Fighting() && slot&wire.HandSlots != 0:
 		s.changeMode(wire.ModeMelee)
+	case s.mode == wire.ModeMissile && slot == wire.Ammunition && s.style(s.player) == styleBow:
+		s.changeMode(wire.ModePeace)
+	default:
+		return false
 	}
+	return true
 }
 
 // changeMode goes to peace, or else to the one combat mode that suits the weapon.

@@ -24,6 +24,7 @@ const (
 	OthersJump
 	OthersAct
 	Death
+	Relogin
 	Decay
 	Absence
 	Teleport
@@ -55,6 +56,8 @@ func (s *Server) Happen(h Happening, now time.Duration) {
 		} else {
 			s.create(t)
 		}
+	case Relogin:
+		s.relogin()
 	case Decay:
 		s.decay()
 	case Teleport:
@@ -107,7 +110,10 @@ func (s *Server) gift() {
 	if t == nil {
 		t = s.makeItem()
 	}
-	container := s.any(func(c *thing) bool { return c.root() == s.player && s.holds(c, t) })
+	container := s.firstRoomFor(t)
+	if container == nil {
+		return
+	}
 	t.moveTo(container, 0)
 	s.create(t)
 	s.show(t)
@@ -122,20 +128,34 @@ func (s *Server) purchase() {
 		return
 	}
 	t := s.makePlainItem()
-	s.contain(t, t.moveTo(s.player, 0))
-	s.create(t)
-	s.resize(coins, -1)
+	if container := s.firstRoomFor(t); container != nil {
+		s.contain(t, t.moveTo(container, 0))
+		s.create(t)
+		s.resize(coins, -1)
+	}
 }
 
+// tinker alters an item as a recipe does. Only the UpdateObject tells of its new look and light.
 func (s *Server) tinker() {
 	t := s.any(func(t *thing) bool { return s.owned(t) && !t.isPack() })
 	if t == nil {
 		return
 	}
+	if t.MaxStack > 1 && s.oneIn(2) {
+		t.stack++
+		s.send(&wire.PropertyInt{Object: t.guid, Key: wire.KeyStack, Value: int32(t.stack), Stamp: next(&t.stackStamp)})
+		return
+	}
+	t.look++
+	t.state ^= stateLighted
+	if t.MaxStack > 1 {
+		t.stack++
+	}
 	if t.container != nil {
 		t.moveTo(t.container, 0)
 	}
-	if s.send(&wire.UpdateObject{Description: s.describe(t)}); t.wielder != nil {
+	s.send(&wire.UpdateObject{Description: s.describe(t)})
+	if t.wielder != nil {
 		s.restyle(s.player)
 	}
 }
@@ -163,7 +183,7 @@ func (s *Server) otherWields(q *thing) {
 // otherLoots has q pick something up, or drop something. Onlookers get no DeleteObject.
 func (s *Server) otherLoots(q *thing) {
 	t := s.any(func(t *thing) bool {
-		return t.isItem() && (t.container == q || t.wielder == q || t.inWorld() && !t.away)
+		return t.isItem() && (t.container == q || t.parent == q || t.inWorld() && !t.away)
 	})
 	if t == nil {
 		s.bring(s.makeItem())
@@ -171,10 +191,18 @@ func (s *Server) otherLoots(q *thing) {
 	}
 	s.perform(q, commandPickup)
 	s.wait(200)
-	if t.inWorld() {
+	switch {
+	case t.inWorld():
 		t.moveTo(q, 0)
 		s.pickup(t)
-	} else {
+	case t.wielder != nil && s.Retail:
+		// Assumed: an onlooker gets the public messages of the player's own drop (SRV-7). A capture of one would settle it.
+		s.restyle(q)
+		s.sayWielder(t, 0, 0)
+		t.release()
+		t.position = s.near(s.home, 2)
+		s.position(t)
+	default:
 		if t.wielder != nil {
 			s.restyle(q)
 		}
@@ -211,9 +239,7 @@ func (s *Server) otherStows(q *thing) {
 
 // die destroys q. A creature leaves a corpse with its things; a player just logs out.
 func (s *Server) die(q *thing) {
-	if s.fight.target == q {
-		s.stopFight()
-	}
+	s.stopFightWith(q)
 	if q.WeenieDesc != &adventurer {
 		s.perform(q, commandDead)
 		s.wait(500)
@@ -227,9 +253,40 @@ func (s *Server) die(q *thing) {
 	}
 	q.gone = true
 	s.delete(q)
-	if t := s.wielded(q, wire.HandSlots); t != nil {
-		s.delete(t)
+	for _, t := range s.things {
+		if t.wielder == q {
+			s.delete(t) // even ammunition, which was never described
+		}
 	}
+}
+
+// relogin has another player log out and straight back in, as its next instance.
+func (s *Server) relogin() {
+	q := s.any(func(t *thing) bool { return t.WeenieDesc == &adventurer && t != s.player && s.visible(t) })
+	if q == nil {
+		q = s.make(&adventurer)
+		s.bring(q)
+		s.wait(500)
+	}
+	s.stopFightWith(q)
+	deletion := len(s.outbox)
+	s.die(q)
+	s.outbox[deletion].WorthDelaying = true
+	s.wait(500)
+	s.revive(q)
+}
+
+func (s *Server) stopFightWith(q *thing) {
+	if s.fight.target == q {
+		s.stopFight()
+	}
+}
+
+// revive brings q back as its next instance.
+func (s *Server) revive(q *thing) {
+	q.gone, q.actions = false, nil
+	q.stamps = wire.Stamps{wire.ChannelInstance: q.instance() + 1}
+	s.enterView(q)
 }
 
 // decay destroys an item or a corpse that lies on the ground.
@@ -254,9 +311,7 @@ func (s *Server) comeBack() bool {
 		case q.gone && !s.Retail && q.WeenieDesc != &adventurer:
 			continue // with ACE only players have instances (SRV-1)
 		case q.gone:
-			q.gone, q.actions = false, nil
-			q.stamps = wire.Stamps{wire.ChannelInstance: q.instance() + 1}
-			s.enterView(q)
+			s.revive(q)
 		case !q.away:
 			continue
 		case s.cursor-q.leftAt > forgetAfter:

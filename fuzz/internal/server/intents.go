@@ -36,6 +36,8 @@ func (s *Server) Intent(kind sim.InputKind) *sim.Input {
 	case sim.InputWield:
 		if in.Location, in.Amount = s.slotFor(t), part; s.oneIn(6) {
 			in.Location = wire.Shield
+		} else if in.Location&worn != 0 && s.oneIn(2) {
+			in.Location &= -in.Location // a garment dragged onto one of its slots
 		}
 	case sim.InputPut:
 		s.aim(in, t)
@@ -60,9 +62,19 @@ func (s *Server) Intent(kind sim.InputKind) *sim.Input {
 	return in
 }
 
+// Tidying returns the input by which the player finds an item that a refusal has moved, or nil if there is none.
+func (s *Server) Tidying() *sim.Input {
+	for _, t := range s.things {
+		if t.misplaced && t.container != nil {
+			return &sim.Input{Kind: sim.InputPut, Item: t.guid, Container: t.container.guid}
+		}
+	}
+	return nil
+}
+
 // aim picks a container and a slot in it.
 func (s *Server) aim(in *sim.Input, t *thing) {
-	container := s.any(func(c *thing) bool { return s.holds(c, t) })
+	container := s.any(func(c *thing) bool { return s.holds(c, t) || c == s.open })
 	in.Container, in.Slot = container.guid, uint32(s.rng.IntN(len(*container.listFor(t))+1))
 }
 

@@ -7,6 +7,15 @@ import (
 	"github.com/acreplay/acreplay/internal/wire"
 )
 
+// spellBook is long enough that no packet holds it.
+var spellBook = func() wire.Table[float32] {
+	book := wire.Table[float32]{Buckets: 64}
+	for spell := range uint32(40) {
+		book.Entries = append(book.Entries, wire.TableEntry[float32]{Key: 1 + spell, Value: 2})
+	}
+	return book
+}()
+
 func (s *Server) login() {
 	p := s.make(&adventurer)
 	s.player = p
@@ -20,7 +29,14 @@ func (s *Server) login() {
 			t.moveTo(p, 0)
 		}
 	}
-	description := &wire.PlayerDescription{Inventory: entries(p)}
+	if s.Cramped {
+		p.room = len(p.items) + 1
+	}
+	description := wire.NewPlayerDescription()
+	description.Inventory = entries(p)
+	if s.Learned {
+		description.Qualities.Spells = spellBook
+	}
 	for _, t := range s.things {
 		if t.wielder == p {
 			description.Equipment = append(description.Equipment, wire.Placement{Item: t.guid, Location: t.location, Priority: t.Priority})
@@ -109,6 +125,10 @@ func (s *Server) appear(classes ...*wire.WeenieDesc) {
 	}
 	if t.isCreature() && s.oneIn(2) {
 		s.make(&sword).wieldBy(t, wire.MeleeWeapon)
+	} else if t.isCreature() && s.oneIn(2) {
+		// An archer at peace has no arrow nocked, so its ammunition is not described.
+		s.make(&bow).wieldBy(t, wire.MissileWeapon)
+		s.make(&arrow).wieldBy(t, wire.Ammunition)
 	}
 	s.bring(t)
 }

@@ -147,6 +147,11 @@ func (s *Server) turnTo(t, target *thing) {
 
 // roam moves q about, and ends with it standing.
 func (s *Server) roam(q *thing) {
+	if s.Retail && s.oneIn(3) {
+		q.position = s.near(s.home, 6) // a script puts it back on its post
+		s.standAt(q)
+		return
+	}
 	switch body := s.interpreted(q); s.rng.IntN(4) {
 	case 0:
 		s.approach(q, s.player, wire.DefaultMoveParams())
@@ -168,10 +173,15 @@ func (s *Server) roam(q *thing) {
 		s.position(q)
 	}
 	if s.Retail && s.oneIn(2) {
-		s.send(&wire.PositionAndMovement{Object: q.guid, Position: s.pack(q), Movement: s.movement(q, s.interpreted(q), false)})
+		s.standAt(q)
 	} else {
 		s.perform(q, wire.Ready)
 	}
+}
+
+// standAt tells in one message where q is, and that it stands still.
+func (s *Server) standAt(q *thing) {
+	s.send(&wire.PositionAndMovement{Object: q.guid, Position: s.pack(q), Movement: s.movement(q, s.interpreted(q), false)})
 }
 
 // leap has q jump. Its positions carry a velocity only while it is in the air (NET-9).

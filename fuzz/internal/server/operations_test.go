@@ -54,6 +54,7 @@ var Operations = []Operation{
 	{"change fingers", false, func(s stage) { s.wields(s.held(s.player, ring), 0x40000) }, "Location Wield "},
 	{"unwield", false, func(s stage) { s.put(s.held(s.player, &sword), s.player) }, off + put},
 	{"unwield in combat", false, func(s stage) { s.mode = wire.ModeMelee; s.put(s.held(s.player, &sword), s.player) }, stance + off + put},
+	{"unwield nocked arrows", false, func(s stage) { s.mode = wire.ModeMissile; s.put(s.armed(), s.player) }, stance + off + put},
 	{"split", false, func(s stage) { s.splits(s.carried(&arrow)) }, "Create Contain Stack "},
 	{"split from the ground", false, func(s stage) { s.splits(s.lying(&arrow)) }, reach + "Create Contain Stack " + burden + rise},
 	{"split to the ground", false, func(s stage) { s.ask(&wire.StackableSplitTo3D{Item: s.carried(&arrow).guid, Amount: 1}) }, stoop + "Stack " + burden + land + rise},
@@ -98,6 +99,13 @@ var Operations = []Operation{
 	{"another picks up", false, func(s stage) { s.lying(&drudge); s.lying(&sword); s.Happen(OthersLoot, 0) }, "Motion Pickup " + rise},
 	{"another drops a weapon", false, func(s stage) { s.held(s.lying(&drudge), &sword); s.Happen(OthersLoot, 0) }, "Motion ObjDesc " + land + "Position " + rise},
 	{"a creature dies", false, func(s stage) { s.held(s.lying(&drudge), &sword); s.Happen(Death, 0) }, "Motion Create Delete Delete "},
+	{"an archer at peace dies", false, func(s stage) {
+		q := s.lying(&drudge)
+		s.held(q, &bow)
+		s.held(q, &arrow)
+		s.Happen(Death, 0)
+	}, "Motion Create Delete Delete Delete "},
+	{"a player logs in again", false, func(s stage) { s.lying(&adventurer); s.Happen(Relogin, 0) }, "Delete Create (Turn )?"},
 	{"a player logs out", false, func(s stage) { s.held(s.lying(&adventurer), &sword); s.Happen(Death, 0) }, "Delete Delete "},
 	{"an item decays", false, func(s stage) { s.lying(&sword); s.Happen(Decay, 0) }, "Delete "},
 	{"a return after 25 s", false, func(s stage) {
@@ -118,7 +126,10 @@ var Operations = []Operation{
 	{"too busy", false, func(s stage) { s.fail(1, errorTooBusy) }, "Error:1d Fail:0 "},
 	{"cancelled", false, func(s stage) { s.fail(1, errorCancelled) }, "Fail:36 "},
 	{"attuned", false, func(s stage) { s.fail(1, errorAttuned) }, "Fail:426 "},
-	{"a full pack", false, func(s stage) { s.fumble(s.lying(&sword)) }, "Text Fail:0 Pickup Delete Create "},
+	{"a pick-up into a full pack", false, func(s stage) { s.put(s.lying(&sword), s.full()) }, "Text Fail:0 Pickup Delete Create "},
+	{"a wielded item into a full pack", false, func(s stage) { s.put(s.held(s.player, &sword), s.full()) }, off + "Text Fail:0 "},
+	{"a put into a corpse", false, func(s stage) { s.open = s.lying(&corpse); s.put(s.carried(&sword), s.open) }, "Text Fail:0 "},
+	{"a wield from the ground in combat", false, func(s stage) { s.mode = wire.ModeMelee; s.wields(s.lying(&sword), wire.MeleeWeapon) }, "Text Fail:0 "},
 	{"a refused split to wield", false, func(s stage) { s.held(s.player, &arrow); s.splitsToWield() }, "Stack Fail:3f3 " + burden + "Stack "},
 
 	{"retail wield", true, func(s stage) { s.wields(s.carried(&sword), wire.MeleeWeapon) }, "Wield Container=0 Wielder Location Parent "},

@@ -38,10 +38,14 @@ func (s *Server) request(m *wire.Message, t *thing) {
 	case !t.isItem() || t.root().isCreature() && !s.owned(t):
 		s.fail(t.guid, errorStuck)
 		return
-	case s.Failing && s.oneIn(8):
+	case s.Failing && !t.misplaced && s.oneIn(8):
 		// A quest's refusal names no item.
 		codes := [...]uint32{0, errorTooBusy, errorCancelled, errorAttuned}
-		s.fail(t.guid*wire.GUID(s.rng.IntN(2)), codes[s.rng.IntN(len(codes))])
+		named := t.guid
+		if s.oneIn(2) {
+			named = 0
+		}
+		s.fail(named, codes[s.rng.IntN(len(codes))])
 		return
 	}
 	switch r := m.Body.(type) {
@@ -108,9 +112,16 @@ func excludes(a *thing, at wire.EquipMask, b *thing, bAt wire.EquipMask) bool {
 }
 
 func (s *Server) wield(t *thing, location wire.EquipMask) {
+	if !s.owned(t) && s.Fighting() {
+		s.fail(t.guid, 0)
+		return
+	}
 	if code := s.fits(t, location); code != 0 {
 		s.fail(t.guid, code)
 		return
+	}
+	if location&worn != 0 {
+		location = t.ValidLocations
 	}
 	switch {
 	case t.wielder != nil:
@@ -140,7 +151,7 @@ func (s *Server) holds(container, t *thing) bool {
 		return container == s.player
 	}
 	root := container.root()
-	return container == s.player || container == s.open || container.isPack() && (root == s.player || root == s.open)
+	return container == s.player || container == s.open && container.WeenieDesc != &corpse || container.isPack() && (root == s.player || root == s.open)
 }
 
 // store is every way of putting a whole item in a container.
@@ -150,11 +161,11 @@ func (s *Server) store(t, container *thing, slot uint32) {
 	case !s.holds(container, t):
 		s.fail(t.guid, 0)
 		return
-	case fromGround && s.Failing && s.oneIn(6):
-		s.fumble(t)
+	case !container.hasRoomFor(t):
+		s.overfill(t)
 		return
 	case taken || !stays:
-		s.reach(t.root())
+		s.reach(s.fartherOf(t, container))
 	}
 	wielded := t.wielder != nil
 	switch {
@@ -167,6 +178,7 @@ func (s *Server) store(t, container *thing, slot uint32) {
 		s.pickup(t)
 	}
 	s.put(t, container, slot, s.Retail && stays && !wielded)
+	t.misplaced = false
 	if taken || !stays {
 		s.sayBurden(t)
 		s.show(t)
@@ -177,14 +189,35 @@ func (s *Server) store(t, container *thing, slot uint32) {
 	}
 }
 
-// fumble is a pick-up into a full pack: the item goes, and comes back as it was (SRV-6).
-func (s *Server) fumble(t *thing) {
-	s.fail(t.guid, 0)
-	s.pickup(t)
-	s.cursor += time.Second
-	s.delete(t)
-	s.cursor += time.Second
-	s.create(t)
+// fartherOf returns what the player must walk up to, to move something between two places of which one may be its own.
+func (s *Server) fartherOf(from, to *thing) *thing {
+	if from.root() == s.player {
+		return to.root()
+	}
+	return from.root()
+}
+
+// overfill refuses a put into a full pack, after the item has left its place (SRV-6).
+// One from the ground comes back as it was. The player's own lands in the main pack, with no word of that.
+func (s *Server) overfill(t *thing) {
+	switch fallback := s.firstRoomFor(t); {
+	case t.inWorld():
+		s.fail(t.guid, 0)
+		s.pickup(t)
+		s.cursor += time.Second
+		s.delete(t)
+		s.cursor += time.Second
+		s.create(t)
+	case s.owned(t) && fallback != nil:
+		if t.wielder != nil {
+			s.unwield(t)
+		}
+		s.fail(t.guid, 0)
+		t.moveTo(fallback, 0)
+		t.misplaced = true
+	default:
+		s.fail(t.guid, 0)
+	}
 }
 
 func (s *Server) drop(t *thing) {

@@ -24,6 +24,10 @@ type Config struct {
 	Echoing bool
 	// Repeating has it repeat attacks, as for a player with that option on.
 	Repeating bool
+	// Cramped gives packs, the main one too, room for only a few items.
+	Cramped bool
+	// Learned gives the player so many spells that its description takes several packets.
+	Learned bool
 }
 
 // Sent is a message on its way out.
@@ -31,6 +35,8 @@ type Sent struct {
 	*wire.Message
 	Time time.Duration
 	Op   uint32
+	// WorthDelaying says that a rare situation comes about if the rest of its operation overtakes it.
+	WorthDelaying bool
 }
 
 // Server is one player's session.
@@ -126,7 +132,9 @@ func (s *Server) sendStubEvent(code uint32) {
 
 func (s *Server) sound(t *thing) { s.queue(wire.NewStub(wire.In, false, codeSound, 0, 0, t.guid)) }
 
-func (s *Server) queue(m *wire.Message) { s.outbox = append(s.outbox, Sent{m, s.cursor, s.op}) }
+func (s *Server) queue(m *wire.Message) {
+	s.outbox = append(s.outbox, Sent{Message: m, Time: s.cursor, Op: s.op})
+}
 
 func (s *Server) oneIn(n int) bool { return s.rng.IntN(n) == 0 }
 

@@ -55,6 +55,12 @@ func (s stage) held(by *thing, class *wire.WeenieDesc) *thing {
 
 func (s stage) carried(class *wire.WeenieDesc) *thing { return s.within(s.player, class) }
 
+func (s stage) full() *thing {
+	t := s.carried(&pack)
+	t.room = 0
+	return t
+}
+
 func (s stage) opened() *thing {
 	s.open = s.lying(&chest)
 	return s.open
@@ -209,4 +215,64 @@ func TestWhatThePlayerRunsAwayFromIsNotJudged(t *testing.T) {
 	far.Cell += 1 << 24
 	s.ask(&wire.AutonomousPosition{Position: far})
 	assert.Len(t, s.Truth(), 1)
+}
+
+func TestAPutIntoAFullPackLeavesTheItemInTheMainPackUnsaid(t *testing.T) {
+	s := newStage(1, Config{})
+	item := s.within(s.carried(&pack), &sword)
+	s.put(item, s.full())
+	assert.Equal(t, "Text Fail:0 ", s.words())
+	assert.Same(t, s.player, item.container)
+	assert.Nil(t, s.Truth(), "no client can know")
+	assert.Equal(t, item.guid, s.Tidying().Item)
+}
+
+func TestAGiftGoesToASidePackOnlyIfTheMainPackIsFull(t *testing.T) {
+	for room, inMain := range []bool{false, true} {
+		s := newStage(1, Config{})
+		side, gift := s.carried(&pack), s.within(s.lying(&adventurer), &sword)
+		s.player.room = room
+		s.Happen(Gift, 0)
+		assert.Equal(t, inMain, gift.container == s.player)
+		assert.Equal(t, !inMain, gift.container == side)
+	}
+}
+
+func TestClothingTakesAllItsSlotsWhicheverIsAskedFor(t *testing.T) {
+	s := newStage(1, Config{})
+	shirt := s.carried(&wire.WeenieDesc{ValidLocations: 0x1E, Priority: 0x78})
+	s.wields(shirt, 0x4)
+	assert.EqualValues(t, 0x1E, s.outbox[3].Body.(*wire.WieldObject).Location)
+}
+
+func TestUnwieldingNockedArrowsGoesToPeace(t *testing.T) {
+	s := newStage(1, Config{})
+	s.mode = wire.ModeMissile
+	s.put(s.armed(), s.player)
+	assert.False(t, s.Fighting())
+}
+
+func TestThePlayerWalksToTheContainerAndNeverToItself(t *testing.T) {
+	walks := 0
+	for seed := range uint64(20) {
+		s := newStage(seed, Config{})
+		open := s.opened()
+		s.put(s.carried(&sword), open)
+		if walk, ok := s.outbox[0].Body.(*wire.UpdateMotion); ok {
+			walks++
+			assert.Equal(t, open.guid, walk.Body.Target)
+		}
+	}
+	assert.Positive(t, walks)
+}
+
+func TestDescriptionsAreShapedAsACEWritesThem(t *testing.T) {
+	s := newStage(1, Config{})
+	held := s.describe(s.held(s.player, &sword)).Physics
+	assert.Equal(t, s.player.position, held.Position)
+	assert.EqualValues(t, 0x02, held.Setup>>24)
+
+	s.Restart(rand.New(rand.NewPCG(1, 0)), Config{Learned: true})
+	assert.EqualValues(t, 0x460, s.outbox[0].Body.(*wire.PlayerDescription).Options.Flags)
+	assert.Greater(t, s.outbox[0].Len(), 448)
 }

@@ -14,7 +14,7 @@ func (s *Server) part(t *thing, amount int) *thing {
 }
 
 func (s *Server) splitToContainer(t, container *thing, slot uint32, amount int) {
-	if !s.holds(container, t) {
+	if !s.holds(container, t) || len(container.items) >= container.room {
 		s.fail(t.guid, 0)
 		return
 	}
@@ -24,7 +24,7 @@ func (s *Server) splitToContainer(t, container *thing, slot uint32, amount int) 
 	}
 	reaches := !s.owned(t) || container.root() != s.player
 	if reaches {
-		s.reach(t.root())
+		s.reach(s.fartherOf(t, container))
 	}
 	part.moveTo(container, slot)
 	s.create(part)
@@ -68,6 +68,9 @@ func (s *Server) merge(t, target *thing, amount int) {
 	case target == nil || target == t || target.root().isCreature() && !s.owned(target) || amount < 1 || amount > t.stack:
 		s.fail(t.guid, 0)
 		return
+	case target.root().WeenieDesc == &corpse:
+		s.fail(t.guid, 0)
+		return
 	case target.WeenieDesc != t.WeenieDesc || target.stack+amount > int(target.MaxStack):
 		s.fail(target.guid, errorOtherStack)
 		return
@@ -75,7 +78,7 @@ func (s *Server) merge(t, target *thing, amount int) {
 	foreign, fromGround := !s.owned(t), t.inWorld()
 	reaches := foreign || !s.owned(target)
 	if reaches {
-		s.reach(t.root())
+		s.reach(s.fartherOf(t, target))
 	}
 	whole := amount == t.stack
 	switch {

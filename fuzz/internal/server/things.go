@@ -16,6 +16,10 @@ type thing struct {
 	location           wire.EquipMask
 	stack              int
 	items, packs       []*thing
+	// room is how many items it can hold.
+	room int
+	// misplaced says that a refusal moved it, and that the player has not been told where to (SRV-6).
+	misplaced bool
 
 	// parent is set for what hangs in a hand, and position has a cell for what is in the world.
 	parent   *thing
@@ -85,18 +89,22 @@ var (
 const (
 	itemState     = wire.StateGravity | 0x14
 	creatureState = wire.StateGravity | 0x400008
+	stateLighted  = 0x800
 )
 
 // make adds a thing that is nowhere yet.
 func (s *Server) make(class *wire.WeenieDesc) *thing {
 	// Guids are in no order, so that nothing can lean on one.
 	s.nextGUID++
-	t := &thing{guid: s.nextGUID ^ wire.GUID(s.rng.IntN(16))<<20, WeenieDesc: class, stack: 1, state: itemState}
+	t := &thing{guid: s.nextGUID ^ wire.GUID(s.rng.IntN(16))<<20, WeenieDesc: class, stack: 1, room: int(class.ItemCapacity), state: itemState}
 	if class.MaxStack > 1 {
 		t.stack = 1 + s.rng.IntN(6)
 	}
 	if t.isCreature() {
 		t.state = creatureState
+	}
+	if s.Cramped && t.isPack() {
+		t.room = 2
 	}
 	if class == &adventurer {
 		t.guid = 0x50000001 + wire.GUID(len(s.things))
@@ -170,13 +178,32 @@ func (t *thing) listFor(item *thing) *[]*thing {
 	return &t.items
 }
 
+// hasRoomFor reports whether an item is in t already, or would fit.
+func (t *thing) hasRoomFor(item *thing) bool {
+	if takesPackSlot(item.WeenieDesc) {
+		return item.container == t || len(t.packs) < int(t.ContainerCapacity)
+	}
+	return item.container == t || len(t.items) < t.room
+}
+
+// firstRoomFor returns the main pack, or else the first side pack, in which an item would fit, or nil (SRV-2).
+func (s *Server) firstRoomFor(item *thing) *thing {
+	for _, container := range slices.Concat([]*thing{s.player}, s.player.packs) {
+		if container.hasRoomFor(item) {
+			return container
+		}
+	}
+	return nil
+}
+
 // release takes t from its container, its wielder and the world.
 func (t *thing) release() {
 	if t.container != nil {
 		list := t.container.listFor(t)
 		*list = slices.DeleteFunc(*list, func(other *thing) bool { return other == t })
 	}
-	t.container, t.wielder, t.location, t.parent, t.position = nil, nil, 0, nil, wire.Position{}
+	t.container, t.wielder, t.location = nil, nil, 0
+	t.parent, t.position = nil, wire.Position{}
 }
 
 // moveTo puts t in a container, and returns the slot that it got (SRV-2).

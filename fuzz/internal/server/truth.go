@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
@@ -11,8 +13,12 @@ const judged = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation | sim.F
 	1<<wire.ChannelPosition | 1<<wire.ChannelState | 1<<wire.ChannelObjDesc | 1<<wire.ChannelInstance
 
 // Truth returns what the client must know, and not know, once every message has
-// reached it. Whatever has left the server's view of the player is not judged.
+// reached it. Whatever has left the server's view of the player is not judged,
+// and while a refusal has moved an item unsaid, nothing is.
 func (s *Server) Truth() []invariants.Expected {
+	if slices.ContainsFunc(s.things, func(t *thing) bool { return t.misplaced }) {
+		return nil
+	}
 	truth := make([]invariants.Expected, 0, len(s.things))
 	for _, t := range s.things {
 		switch {

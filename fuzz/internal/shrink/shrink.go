@@ -17,14 +17,15 @@ type Test func(baseline []replay.Record) bool
 type shrinker struct {
 	records []replay.Record
 	test    Test
+	needs   needs
 	// pinned, if set, tells the records that must stay.
 	pinned func(*replay.Record) bool
 }
 
 // Minimal returns the smallest baseline it can reach from one that passes
-// test. focus is the object that the fault is about, or 0.
+// test, whose records have ids. What a record needs to make sense stays with it. focus is the object that the fault is about, or 0.
 func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
-	s := shrinker{records: baseline, test: test}
+	s := shrinker{records: baseline, test: test, needs: needsOf(baseline)}
 	// Most faults show without the server's truth, and the others with that of their object.
 	if !s.keepIf(func(r *replay.Record) bool { return r.Expected == nil }) {
 		s.keepIf(func(r *replay.Record) bool { return r.Expected == nil || subject(r) == focus })
@@ -66,6 +67,7 @@ func (s *shrinker) keepIf(keep func(*replay.Record) bool) bool {
 			kept = append(kept, *r)
 		}
 	}
+	kept = s.needs.restore(kept, s.records)
 	return len(kept) < len(s.records) && s.try(kept)
 }
 
@@ -106,7 +108,9 @@ func (s *shrinker) deleteGroups(group func(*replay.Record) uint32) {
 
 // deleteRecords deletes runs of records, and at last each one alone, until none can go.
 func (s *shrinker) deleteRecords() {
-	s.records = Fewest(s.records, func(r replay.Record) bool { return s.mustStay(&r) }, s.test)
+	s.records = Fewest(s.records, func(r replay.Record) bool { return s.mustStay(&r) }, func(fewer []replay.Record) bool {
+		return len(s.needs.restore(fewer, s.records)) == len(fewer) && s.test(fewer)
+	})
 }
 
 // Fewest deletes runs of items, and at last each one alone, until test lets none go. Those that must stay are not tried.

@@ -31,23 +31,27 @@ type Answers struct {
 	states []jx.Raw
 	// sent holds what the client sent and no report has shown yet.
 	sent []sim.Sent
+	// unparsed holds the same for the messages that it could not read.
+	unparsed []sim.Sent
 }
 
 // Begin starts a batch of steps. What the last one sent and did not report
 // goes with the next report, unless the client starts afresh.
 func (a *Answers) Begin(afresh bool) {
 	if afresh {
-		a.sent = a.sent[:0]
+		a.sent, a.unparsed = a.sent[:0], a.unparsed[:0]
 	}
-	for i := range a.sent {
-		a.sent[i].Step = -1
+	for _, waiting := range [...][]sim.Sent{a.sent, a.unparsed} {
+		for i := range waiting {
+			waiting[i].Step = -1
+		}
 	}
 }
 
 // Read takes the answer to a run request for steps[from:to], and calls report
 // for each state in it. The reports number their steps as steps does.
 func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(*sim.Report)) error {
-	if err := a.split(line, from, to); err != nil {
+	if err := a.split(line, steps, from, to); err != nil {
 		return err
 	}
 	next, last := from, moment{step: -1}
@@ -76,6 +80,10 @@ func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(
 			r.Sent[i].Step = r.Step
 		}
 		a.sent = a.sent[:copy(a.sent, a.sent[due:])]
+		r.Unparsed = r.Unparsed[:0]
+		for ; len(a.unparsed) > 0 && a.unparsed[0].Step < next; a.unparsed = a.unparsed[1:] {
+			r.Unparsed = append(r.Unparsed, a.unparsed[0].Message)
+		}
 		report(r)
 	}
 	if asked := countStates(steps[next:to]); asked > 0 {
@@ -123,8 +131,8 @@ func countStates(steps []sim.Step) int {
 	return n
 }
 
-// split finds an answer's states, and reads what was sent.
-func (a *Answers) split(line []byte, from, to int) error {
+// split finds an answer's states, and reads what was sent and what was not parsed.
+func (a *Answers) split(line []byte, steps []sim.Step, from, to int) error {
 	a.states = a.states[:0]
 	var refusal *RefusalError
 	d := jx.DecodeBytes(line)
@@ -155,6 +163,8 @@ func (a *Answers) split(line []byte, from, to int) error {
 				a.sent = append(a.sent, sent)
 				return err
 			})
+		case name == "unparsed":
+			return d.Arr(func(d *jx.Decoder) error { return a.readUnparsed(d, steps[:to], from) })
 		}
 		return d.Skip()
 	})
@@ -166,7 +176,23 @@ func (a *Answers) split(line []byte, from, to int) error {
 	case refusal != nil:
 		return refusal
 	}
-	slices.SortStableFunc(a.sent, func(a, b sim.Sent) int { return cmp.Compare(a.Step, b.Step) })
+	byStep := func(a, b sim.Sent) int { return cmp.Compare(a.Step, b.Step) }
+	slices.SortStableFunc(a.sent, byStep)
+	slices.SortStableFunc(a.unparsed, byStep)
+	return nil
+}
+
+// readUnparsed reads the index of a step in a request that began at from. A client need not read its own messages.
+func (a *Answers) readUnparsed(d *jx.Decoder, steps []sim.Step, from int) error {
+	index, err := d.Int()
+	switch {
+	case err != nil:
+		return errors.New(`"unparsed" is not a list of step numbers`)
+	case index < 0 || index >= len(steps)-from || steps[from+index].Message == nil:
+		return fmt.Errorf(`"unparsed" names step %d, which has no message: count steps within the request, from 0`, index)
+	case steps[from+index].Kind == sim.StepIn:
+		a.unparsed = append(a.unparsed, sim.Sent{Step: from + index, Message: steps[from+index].Message})
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -43,6 +44,10 @@ type Breach struct {
 	Text   string
 	// TellEach says that Text is added to that of the cause's first breach, and not only counted.
 	TellEach bool
+	// Guess is at the mistake behind it, if it is the client's. Later says that its object had an
+	// error already, so that it counts only if it comes to another root.
+	Guess root.Guess
+	Later bool
 }
 
 // List gathers the breaches of one pass over some rules.
@@ -61,23 +66,38 @@ const toldMax = 50
 type Counted struct {
 	Breach
 	Count int
+	// Others holds where the later ones lie, up to placesMax of them.
+	Others []Place
 }
 
-// Collector holds one entry for each cause and level, in the order first met.
+// Place is where a breach lies.
+type Place struct {
+	GUID   sim.GUID
+	Record uint32
+	Time   time.Duration
+}
+
+const placesMax = 10_000
+
+// Collector holds one entry for each cause, level and guess, in the order first met.
 type Collector []Counted
 
 // Add counts breaches.
 func (c *Collector) Add(breaches ...Breach) {
 	for _, b := range breaches {
-		at := slices.IndexFunc(*c, func(first Counted) bool { return first.Cause == b.Cause && first.Level == b.Level })
+		at := slices.IndexFunc(*c, func(first Counted) bool {
+			return first.Cause == b.Cause && first.Level == b.Level && first.Guess == b.Guess && first.Later == b.Later
+		})
 		if at < 0 {
-			*c = append(*c, Counted{b, 1})
+			*c = append(*c, Counted{Breach: b, Count: 1})
 			continue
 		}
 		first := &(*c)[at]
 		if b.TellEach && first.Count < toldMax {
 			first.Text += "\n" + b.Text
 		}
-		first.Count++
+		if first.Count++; len(first.Others) < placesMax {
+			first.Others = append(first.Others, Place{b.GUID, b.Record, b.Time})
+		}
 	}
 }

@@ -187,7 +187,7 @@ func (l *Ledger) Settle(view func(wire.GUID) (*sim.Object, sim.Fields)) {
 		}
 		shown, fields := view(g)
 		if shown == nil {
-			l.Forget(g)
+			l.Lose(g)
 			continue
 		}
 		own.unsure = (own.unsure || l.Step.Effect(g).Doubtful) && !fields.Has(sim.FieldStamps)
@@ -200,8 +200,15 @@ func (l *Ledger) Settle(view func(wire.GUID) (*sim.Object, sim.Fields)) {
 	l.Step.clear()
 }
 
-// Forget drops an object that the client no longer knows.
-func (l *Ledger) Forget(g wire.GUID) {
+// Lose drops an object that the client does not know. Another client may keep its player
+// apart from its objects, and still handles game events.
+func (l *Ledger) Lose(g wire.GUID) {
+	if g != l.Player || !l.Lenient {
+		l.forget(g)
+	}
+}
+
+func (l *Ledger) forget(g wire.GUID) {
 	if l.objects.Get(g) == nil {
 		return
 	}

@@ -25,7 +25,7 @@ func (l *Ledger) handleWorld(a trace.Arrival) {
 		} else if o, e := l.gate(a, m.Instance); o != nil {
 			l.Step.Active = true
 			e.move(0)
-			l.Forget(m.Object)
+			l.forget(m.Object)
 		}
 	case *wire.UpdatePosition:
 		if o, e := l.gate(a, m.Instance); o != nil {
@@ -165,7 +165,7 @@ func (l *Ledger) describe(a trace.Arrival, d *wire.Description, isUpdate bool) {
 		if e.NextLife = nil; o != nil && !isUpdate {
 			e.NextLife = &d.Physics
 		}
-		l.Forget(d.Object)
+		l.forget(d.Object)
 		o, _ = l.objects.Add(d.Object)
 		*o = Object{Stamps: d.Physics.Stamps, properties: o.properties[:0]}
 		e.Fresh = true

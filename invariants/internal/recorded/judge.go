@@ -43,6 +43,8 @@ type Judge struct {
 	Tested [Rules + 1]int
 	// Gap says that the last message taken followed a hole in the action numbers.
 	Gap bool
+	// Delivered says that the client is known to have had each inbound message at its time. A capture cannot tell that.
+	Delivered bool
 
 	server server
 	past   past
@@ -71,6 +73,9 @@ func (j *Judge) endSession() {
 	j.server = server{waiting: j.server.waiting[:0]}
 	j.past, j.numbered, j.attack = past{}, false, moment{}
 }
+
+// Interrupt forgets what the client has sent, since something else has spoken for it.
+func (j *Judge) Interrupt() { j.past = past{cancelled: true} }
 
 // Take reads the log's next message. It returns the breaches that this brought
 // to light, which are valid until the next call.

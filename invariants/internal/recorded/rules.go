@@ -2,6 +2,19 @@ package recorded
 
 import "github.com/acreplay/acreplay/invariants/internal/breach"
 
+// The names of the rules that have a like among the rules of movement.
+const (
+	PositionInCell       = "sent-position-in-cell"
+	PositionLeaps        = "sent-position-leaps"
+	RunSpeed             = "sent-run-speed"
+	PlacementTaken       = "sent-placement-taken"
+	StopNotPublished     = "stop-not-published"
+	MovementNotPublished = "movement-not-published"
+	CellNotPublished     = "cell-not-published"
+	TurnSpeed            = "sent-turn-speed"
+	AttackUnstopped      = "sent-attack-unstopped"
+)
+
 // OutRules holds OUT-1 to OUT-20, in order. An error cannot come from a correct
 // client; a warning departs from retail, or may have a cause that no log shows.
 var OutRules = [Rules]struct {
@@ -13,16 +26,16 @@ var OutRules = [Rules]struct {
 	{"sent-position-valid", breach.Error, "position",
 		"A sent position has a real cell, finite numbers and a unit rotation.",
 		"It is sent before the player is placed, or the rotation is never normalised."},
-	{"sent-position-in-cell", breach.Error, "origin",
+	{PositionInCell, breach.Error, "origin",
 		"A sent outdoor position lies in the cell that it names.",
 		"The origin is taken from the renderer's frame, not the landblock's."},
-	{"sent-position-leaps", breach.Error, "origin",
+	{PositionLeaps, breach.Error, "origin",
 		"Short of a teleport, sent positions are no farther apart than a body can travel.",
 		"The position is rebuilt from a world or render origin, and is a landblock off."},
-	{"sent-run-speed", breach.Warning, "origin",
+	{RunSpeed, breach.Warning, "origin",
 		"On the ground the player moves no faster than its run rate allows.",
 		"The run rate is applied twice, or the network bunched the messages."},
-	{"sent-placement-taken", breach.Warning, "origin",
+	{PlacementTaken, breach.Warning, "origin",
 		"The first position sent with a teleport's stamps is near where the server put the player.",
 		"The stamp is stored before, or without, the move."},
 	{"sent-stamp-order", breach.Error, "stamps",
@@ -34,13 +47,13 @@ var OutRules = [Rules]struct {
 	{"sent-heartbeat", breach.Warning, "position",
 		"A player at rest sends no AutonomousPosition.",
 		"Reports go out on a timer, whether or not anything changed."},
-	{"stop-not-published", breach.Warning, "position",
+	{StopNotPublished, breach.Warning, "position",
 		"After a stop, an AutonomousPosition publishes the new position and heading.",
 		"The test for a change ignores the heading, a MoveToState resets its baseline, or the client froze."},
-	{"movement-not-published", breach.Warning, "position",
+	{MovementNotPublished, breach.Warning, "position",
 		"The player does not move or turn for seconds without saying so.",
 		"A turn changes the heading on screen only, or the client froze."},
-	{"sent-turn-speed", breach.Warning, "rotation",
+	{TurnSpeed, breach.Warning, "rotation",
 		"The player turns no faster than the mouse can turn it.",
 		"The mouse or a plug-in writes the heading directly, or the network bunched the messages."},
 	{"sent-keys-valid", breach.Error, "state",
@@ -55,7 +68,7 @@ var OutRules = [Rules]struct {
 	{"sent-jump-velocity", breach.Warning, "velocity",
 		"A jump's velocity is one that a player can reach, in the body's own axes.",
 		"The velocity is sent in world axes."},
-	{"sent-attack-unstopped", breach.Warning, "state",
+	{AttackUnstopped, breach.Warning, "state",
 		"A moving player stops, and says so, before it begins an attack.",
 		"The attack key skips the full stop, or a plug-in sent the request."},
 	{"sent-action-stamp", breach.Warning, "actions",
@@ -67,7 +80,7 @@ var OutRules = [Rules]struct {
 	{"sent-cadence", breach.Warning, "time",
 		"Within one cell a moving player reports about once a second.",
 		"The period is wrong, or the network bunched the messages."},
-	{"cell-not-published", breach.Warning, "cell",
+	{CellNotPublished, breach.Warning, "cell",
 		"A change of cell is reported at once.",
 		"Only the timer sends an AutonomousPosition."},
 }

@@ -22,6 +22,9 @@ type server struct {
 	stamps wire.Stamps
 	// heard marks the stamps that a real message bore, and not just an assumed one.
 	heard [wire.Channels]bool
+	// told holds the stamps as last heard, and toldAt when each was first heard.
+	told   wire.Stamps
+	toldAt [wire.Channels]time.Duration
 	// waiting holds what came before the login (OBJ-16) or the player's description.
 	waiting []Entry
 

@@ -13,6 +13,8 @@ const (
 	aheadGrace = 2 * time.Second
 	// behindGrace is how long a client may take to adopt a stamp.
 	behindGrace = 5 * time.Second
+	// deliveredGrace is the same for a stamp that the client is known to have had.
+	deliveredGrace = time.Second
 )
 
 // sentChannels are the stamps of a sample, the instance first.
@@ -63,7 +65,10 @@ func (j *Judge) checkStamps(s *Sample) {
 
 func (j *Judge) compareStamp(s *Sample, i int, own wire.Stamp) {
 	ahead, behind, told := &j.past.ahead[i], &j.past.behind[i], j.server.stamps[sentChannels[i]]
+	toldAt := j.server.toldAt[sentChannels[i]]
 	switch {
+	case j.Delivered && own != told && s.At-toldAt > deliveredGrace:
+		j.flag(staleStamp, s.Entry, "has %v stamp %d, though the client was given %d at %.2f s", sentChannels[i], own, told, toldAt.Seconds())
 	case behind.Message == nil:
 	case !ledger.Newer(behind.stamp, own):
 		*behind = suspect{}
@@ -84,6 +89,9 @@ func (j *Judge) hear(e Entry, channels ...wire.Channel) {
 	for i, channel := range sentChannels {
 		if channel != wire.ChannelInstance && !slices.Contains(channels, channel) {
 			continue
+		}
+		if !j.server.heard[channel] || j.server.told[channel] != j.server.stamps[channel] {
+			j.server.told[channel], j.server.toldAt[channel] = j.server.stamps[channel], e.At
 		}
 		j.server.heard[channel] = true
 		switch ahead, told := &j.past.ahead[i], j.server.stamps[channel]; {

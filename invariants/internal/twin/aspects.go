@@ -2,6 +2,7 @@ package twin
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/mirror"
@@ -31,6 +32,7 @@ const (
 	aspectMotion
 	aspectVelocity
 	aspectAppearance
+	aspectRequest
 )
 
 var aspectTable = [...]struct {
@@ -45,16 +47,24 @@ var aspectTable = [...]struct {
 	{"place", sim.FieldParent | sim.FieldChildren | sim.FieldCell | sim.FieldOrigin | sim.FieldRotation |
 		1<<wire.ChannelPosition | 1<<wire.ChannelTeleport | 1<<wire.ChannelForcePosition},
 	{"state", sim.FieldState | 1<<wire.ChannelState},
-	{"motion", 1<<wire.ChannelMovement | 1<<wire.ChannelServerControl},
+	{"motion", sim.FieldMotion | 1<<wire.ChannelMovement | 1<<wire.ChannelServerControl},
 	{"velocity", sim.FieldVelocity | 1<<wire.ChannelVector},
 	{"appearance", sim.FieldAppearance | 1<<wire.ChannelObjDesc},
+	{"request", sim.FieldRequest},
 }
 
-// sides are the two halves of an object, as an item and as a body. They have
-// separate writers, so a fault of one explains nothing about the other.
+// An object is an item, a body, and perhaps the subject of the request. These sides
+// have separate writers, so a fault of one explains nothing about another.
+const (
+	itemSide = iota
+	bodySide
+	requestSide
+)
+
 var sides = [...]aspects{
-	aspectKnown | aspectOwner | aspectStack | aspectLists | aspectEquipment,
-	aspectPlace | aspectState | aspectMotion | aspectVelocity | aspectAppearance,
+	itemSide:    aspectKnown | aspectOwner | aspectStack | aspectLists | aspectEquipment,
+	bodySide:    aspectPlace | aspectState | aspectMotion | aspectVelocity | aspectAppearance,
+	requestSide: aspectRequest,
 }
 
 // String names the first of the aspects, of which there must be one.
@@ -62,12 +72,9 @@ func (a aspects) String() string { return aspectTable[bits.TrailingZeros16(uint1
 
 func (a aspects) fields() sim.Fields { return aspectTable[bits.TrailingZeros16(uint16(a))].fields }
 
-// side returns the index in sides of the first of the aspects.
+// side returns the side of the first of the aspects.
 func (a aspects) side() int {
-	if a&-a&sides[1] != 0 {
-		return 1
-	}
-	return 0
+	return max(slices.IndexFunc(sides[:], func(side aspects) bool { return a&-a&side != 0 }), itemSide)
 }
 
 func aspectsOf(fields sim.Fields) (a aspects) {
@@ -117,16 +124,16 @@ func (t *Twin) generalize(f *breach.Breach) aspects {
 		kind = "stale"
 	case f.Rule == rule.DiffersFromCore && aspect == aspectEquipment:
 		kind = "move" // by whichever message
-	case early && aspect&(sides[0]&^aspectKnown) != 0:
+	case early && aspect&(sides[itemSide]&^aspectKnown) != 0:
 		kind = t.Ledger.Step.Last.Name() // what waited wrote none of these
 	case f.Rule != rule.DiffersFromCore:
 	case early:
 		kind = "early"
-		if aspect&(sides[1]&^aspectPlace) != 0 {
+		if aspect&(sides[bodySide]&^aspectPlace) != 0 {
 			field = aspectState.String() // too rare to be told apart
 		}
 		f.Text += ", which had to wait for a description"
-	case aspect&sides[1] != 0 && wrapped(t.core.Before(f.GUID), t.core.Get(f.GUID)):
+	case aspect&sides[bodySide] != 0 && wrapped(t.core.Before(f.GUID), t.core.Get(f.GUID)):
 		kind, field = "wrap", "stamps"
 	}
 	f.Kind, f.Field = kind, field

@@ -1,18 +1,83 @@
 package twin
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
+	"sync"
 
 	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/sim"
 )
 
-// poseTolerance is how far from the core's a resting object may lie, in metres.
-const poseTolerance = 0.1
+// Absorb takes a breach of the quiet state that an earlier one explains, and reports whether it did.
+func (t *Twin) Absorb(b *breach.Breach) bool {
+	if b.Field == "lists" && t.faultIn(b.GUID, sides[itemSide]) == nil && t.listsReordered(b.GUID) {
+		return true // compareOrders tells of it, as the lesser fault that it is
+	}
+	first := t.faultOf(b.GUID, aspectByName[b.Field])
+	if first == nil {
+		if t.expiryDiffers(b.GUID) || b.Field == "origin" && t.misplaced.Get(b.GUID) != nil {
+			return true
+		}
+		if first = t.faultAround(b); first == nil {
+			return isShared(b) && t.expiredApart.Len() > 0 && t.listsParted
+		}
+	}
+	if first = cmp.Or(first.leader, first); b.Level == breach.Error && first.Level != breach.Error {
+		first.Level, first.Text = breach.Error, first.Text+"; and once the network is quiet, "+b.Text
+	}
+	return true
+}
+
+// isShared reports whether a finding of the quiet state concerns several items, and names just one.
+func isShared(b *breach.Breach) bool {
+	return b.Field == "overlap" || b.Rule == rule.StackTotals || b.Rule == rule.CombatReady
+}
+
+// faultAround returns the open fault of another object that explains a finding of the quiet state, or nil.
+func (t *Twin) faultAround(b *breach.Breach) *fault {
+	candidates, touched := t.holders(b.GUID), aspectKnown|aspectOwner
+	if isShared(b) {
+		candidates, touched = t.suspects.Keys(), sides[itemSide]
+	}
+	for _, g := range candidates {
+		if found := t.faultIn(g, touched); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Conclude settles, after the checks of the quiet state, how much the session's faults matter.
+// endsUp words how an object ends up otherwise than in the core's state, or returns "".
+func (t *Twin) Conclude(x inside.Excuses, endsUp func(g sim.GUID, core *sim.State) string) {
+	// Slots are relative, so where an item was ever missing from a list its order says nothing new.
+	if !t.listsParted {
+		t.compareOrders(x)
+	}
+	t.comparePoses(x)
+	core := sync.OnceValue(t.core.State)
+	for g, s := range t.suspects.All() {
+		for _, f := range s {
+			switch {
+			case f == nil || f.lasted != "" || t.expiryDiffers(g) && f.leader != nil:
+			case f.matters || f.ruleBroken && !t.expiryDiffers(g) && endsUp(g, core()) != "":
+				f.lasted = cmp.Or(endsUp(g, core()), "nothing mends it")
+			}
+		}
+	}
+	if f := t.outOfTurn; f != nil && t.Ledger.Held() > 0 {
+		if !slices.Contains(t.faults[t.sessionStart:], f) {
+			t.faults = append(t.faults, f)
+		}
+		f.Level, f.Text = breach.Error, f.Text+"; and the core holds that event for good"
+	}
+	t.excuse(t.faults[t.sessionStart:], x)
+}
 
 // compareOrders warns of lists and equipment that hold what the core's do, in another order.
 func (t *Twin) compareOrders(x inside.Excuses) {
@@ -23,7 +88,12 @@ func (t *Twin) compareOrders(x inside.Excuses) {
 			t.note(rule.ListOrder, g, "race", "%s; that may be better than retail, since %s", text, why)
 			return
 		}
-		t.found.Add(t.quietWarning(rule.ListOrder, g, field, text))
+		b := t.quietWarning(rule.ListOrder, g, field, text)
+		b.Guess = root.Guess{Root: root.ListOrder, Rivals: t.pasts.all&^bodyProbes | t.pasts.everyItem}
+		if field == "equipment" {
+			b.Guess.Root = root.EquipmentOrder
+		}
+		t.found.Add(b)
 	}
 	for l := range t.core.AllLists {
 		if t.listsReordered(l.Container) && t.core.Get(l.Container) != nil {
@@ -54,14 +124,19 @@ func (t *Twin) comparePoses(x inside.Excuses) {
 		if own == nil || own.Cell == 0 || core.Cell == 0 || !m.Shows(own, sim.FieldCell|sim.FieldOrigin) || core.Motion.Interpolating {
 			continue
 		}
-		switch metres := apart(own, core); {
-		case metres <= poseTolerance:
+		inCore := positionOf(core)
+		switch metres := apart(own, &inCore); {
+		case metres <= poseTolerance || t.faultIn(core.GUID, aspectPlace) != nil:
 		case t.simulated.Get(core.GUID) != nil || core.GUID == m.Player:
 			t.note(rule.DiffersFromCore, core.GUID, "pose", "%v comes to rest %.2f m from where the core has it, whose terrain and animation are stand-ins", core.GUID, metres)
 		case t.failed.Get(core.GUID) == nil:
 			text := fmt.Sprintf("%v lies %v %v, %.2f m from the server's last position for it", core.GUID, own.Cell, own.Origin, metres)
 			b := t.quietWarning(rule.DiffersFromCore, core.GUID, "origin", text)
-			excuseDifference(&b, x)
+			if why := x.Reason(b.GUID); why != "" {
+				excuseDifference(&b, why)
+			} else if h := t.poses.tethers.Get(b.GUID); h != nil {
+				b.Guess = t.guessAstray(b.GUID, h.by.Message, h.unheeded)
+			}
 			if !t.Absorb(&b) {
 				t.found.Add(b)
 			}
@@ -84,10 +159,4 @@ func itemsOf(equipment []sim.Placement) []sim.GUID {
 		items[i] = p.Item
 	}
 	return items
-}
-
-// apart returns the horizontal distance between two objects in the world (POS-7).
-func apart(a, b *sim.Object) float64 {
-	blocks := func(shift int) float64 { return 192 * (float64(a.Cell>>shift&0xFF) - float64(b.Cell>>shift&0xFF)) }
-	return math.Hypot(blocks(24)+float64(a.Origin[0]-b.Origin[0]), blocks(16)+float64(a.Origin[1]-b.Origin[1]))
 }

@@ -1,16 +1,16 @@
 // Package twin compares a client with the correct core, which it gives the same
-// steps, and decides whether the client's faults last.
+// steps. It decides whether the client's faults last, and guesses at their roots.
 package twin
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
 	"github.com/acreplay/acreplay/invariants/internal/view"
@@ -30,9 +30,17 @@ type Twin struct {
 	onState func(*sim.Report)
 	core    *mirror.Mirror
 
-	// suspects holds the session's open faults, and healed those that have closed.
+	// faults holds all since the log began, and those of the session from index sessionStart.
+	faults       []*fault
+	sessionStart int
+	// suspects holds the objects that have an open fault.
 	suspects idmap.Map[sim.GUID, suspect]
-	healed   []breach.Breach
+	sendings sendings
+	pasts    pasts
+	poses    poses
+	// outOfTurn is the first event that the client handled while the core held it.
+	outOfTurn *fault
+
 	// changed holds the guids that are due for comparison.
 	changed guidSet
 	// gone holds those of them that the core destroyed, each with the deadline that it had, or 0.
@@ -57,19 +65,35 @@ func New(v *view.View, found *breach.Collector, failed *guidSet) *Twin {
 	return t
 }
 
-// Reset forgets the session, with its faults.
+// Reset forgets the log, with its faults.
 func (t *Twin) Reset() {
+	t.faults = nil
+	t.sendings.expected.Clear()
+	t.BeginSession()
+}
+
+// BeginSession forgets all but the faults.
+func (t *Twin) BeginSession() {
+	t.sessionStart, t.outOfTurn, t.listsParted = len(t.faults), nil, false
 	t.suspects.Clear()
-	t.healed = t.healed[:0]
 	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded} {
 		set.Clear()
 	}
 	t.gone.Clear()
-	t.listsParted = false
+	t.sendings.highestOp = 0
+	t.pasts.reset()
+	t.poses.reset()
 }
 
 // Take gives the core steps that the client has finished.
 func (t *Twin) Take(steps []sim.Step) {
+	for i := range steps {
+		if step := &steps[i]; step.Message != nil || step.Input != nil {
+			t.takeSending(step)
+			t.remember(step)
+			t.poses.take(step)
+		}
+	}
 	_ = t.client.Run(steps, t.onState) // past its limits it stops, and the replay of a log that large will too
 }
 
@@ -85,6 +109,9 @@ func (t *Twin) take(r *sim.Report) {
 			t.simulated.Add(o.Now.GUID)
 		}
 	}
+	for _, container := range t.core.ChangedLists {
+		t.changed.Add(container)
+	}
 }
 
 func walks(m *sim.Motion) bool {
@@ -94,9 +121,47 @@ func walks(m *sim.Motion) bool {
 
 // Compare looks for objects on which the last step made the client and the core part, or meet again.
 func (t *Twin) Compare() {
-	step := &t.Ledger.Step
-	for _, o := range t.Mirror.Changed {
+	t.gatherChanged()
+	if t.WithinIdle {
+		return // the core takes an idle step whole, at its end
+	}
+	t.followPoses()
+	if t.Ledger.Ahead() {
+		t.noteOutOfTurn()
+		return // the client may rightly have handled what the core still holds
+	}
+	// A holder goes first, since its fate may explain that of what it holds.
+	var held []sim.GUID
+	for _, g := range t.changed.Keys() {
+		if slices.ContainsFunc(t.holders(g), func(h sim.GUID) bool { return t.changed.Get(h) != nil }) {
+			held = append(held, g)
+		} else {
+			t.compareObject(g)
+		}
+	}
+	for _, g := range held {
+		t.compareObject(g)
+	}
+	t.forgetIfHandled()
+	t.changed.Clear()
+	t.gone.Clear()
+}
+
+// gatherChanged adds to those that the core changed the guids that the client changed, and those that the step named.
+func (t *Twin) gatherChanged() {
+	step, m := &t.Ledger.Step, t.Mirror
+	for _, o := range m.Changed {
 		t.changed.Add(o.Now.GUID)
+	}
+	for _, container := range m.ChangedLists {
+		t.changed.Add(container)
+	}
+	if m.Request != t.core.Request || m.Request != m.RequestBefore || t.core.Request != t.core.RequestBefore {
+		for _, request := range [...]sim.Request{m.Request, m.RequestBefore, t.core.Request, t.core.RequestBefore} {
+			if request.Outstanding {
+				t.changed.Add(request.Item)
+			}
+		}
 	}
 	guids, effects := step.Effects()
 	for i, e := range effects {
@@ -114,144 +179,88 @@ func (t *Twin) Compare() {
 			t.simulated.Add(accepted.Subject)
 		}
 	}
-	if t.Ledger.Ahead() {
-		return // the client may rightly have handled what the core still holds
-	}
-	// A holder goes first, since its fate may explain that of what it holds.
-	var held []sim.GUID
-	for _, g := range t.changed.Keys() {
-		if slices.ContainsFunc(t.holders(g), func(h sim.GUID) bool { return t.changed.Get(h) != nil }) {
-			held = append(held, g)
-		} else {
-			t.compareObject(g)
-		}
-	}
-	for _, g := range held {
-		t.compareObject(g)
-	}
-	t.changed.Clear()
-	t.gone.Clear()
 }
 
 func (t *Twin) compareObject(g sim.GUID) {
-	own, core := t.Mirror.Get(g), t.core.Get(g)
-	var wrong aspects
-	var fields sim.Fields
-	if own != nil && core != nil {
-		fields = t.differingFields(own, core)
-		wrong = aspectsOf(fields)
-	} else if own != core && t.existenceDiffers(g, own, core) {
-		wrong = aspectKnown
-	}
-	if t.equipmentDiffers(g) && (own == nil) == (core == nil) {
-		fields, wrong = fields|sim.FieldEquipment, wrong|aspectEquipment
-	}
-	if wrong&aspectLists != 0 || own != core && (own == nil || core == nil) && t.Mirror.Listings(g) != t.core.Listings(g) {
+	d := t.differenceOf(g)
+	if d.aspects&aspectLists != 0 || d.own != d.core && (d.own == nil || d.core == nil) && t.Mirror.Listings(g) != t.core.Listings(g) {
 		t.listsParted = true
 	}
-	unexplained := t.review(g, wrong)
+	unexplained := t.review(&d)
 	if unexplained == 0 || t.failed.Get(g) != nil || t.expiryDiffers(g) {
 		return
 	}
-	if leader := t.leader(g); leader != 0 {
-		t.open(g, unexplained, fault{Breach: breach.Breach{GUID: g}, follows: leader})
+	var f *fault
+	if leader := t.leader(g, unexplained); leader != nil {
+		f = t.follow(g, unexplained, leader)
 	} else {
-		field := mirror.First(fields & unexplained.fields())
-		cause := rule.Cause{Rule: rule.DiffersFromCore, Field: unexplained.String()}
-		t.openFault(breach.Breach{Cause: cause, GUID: g, Text: difference(g, field, own, core)}, false)
+		f = t.openDifference(&d, unexplained)
 	}
-	if s := t.suspects.Get(g); s != nil {
-		s[unexplained.side()].wrong, s[unexplained.side()].compared = unexplained, true
-	}
+	f.wrong, f.compared = unexplained, true
+	t.weigh(f, &d)
 }
 
-// existenceDiffers reports whether it matters that only one of the two knows g.
-func (t *Twin) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
-	deadline := t.gone.Get(g)
-	expired := core == nil && deadline != nil && *deadline != 0 && *deadline < t.Ledger.Now
+// openDifference opens the fault of a difference that broke no rule.
+func (t *Twin) openDifference(d *difference, unexplained aspects) *fault {
+	field := mirror.First(d.fields & unexplained.fields())
+	cause := rule.Cause{Rule: rule.DiffersFromCore, Field: unexplained.String()}
+	b := breach.Breach{Cause: cause, GUID: d.guid, Text: t.words(d, field)}
+	if field == sim.FieldOrigin {
+		return t.openAstray(b)
+	}
+	f := t.openFault(b, false)
+	if field == sim.FieldRequest {
+		f.Cause = rule.Cause{Rule: rule.NothingPending, Kind: rule.Quiet, Field: "request"}
+	}
+	if e := t.Ledger.Step.Effect(d.guid); e != nil && e.Fresh && t.unheeded.Get(d.guid) != nil && d.own != nil {
+		f.mayBeBetter = true
+	}
+	return f
+}
+
+// leader returns the open fault of another object, or of g's other side, that explains a new difference of g, or nil.
+func (t *Twin) leader(g sim.GUID, wrong aspects) *fault {
+	step := &t.Ledger.Step
+	candidates, touched := t.holders(g), aspectKnown
 	switch {
-	case t.faultIn(g, aspectKnown) != nil, expired && t.faultIn(g, aspectOwner|aspectPlace) != nil:
-		return true
-	case expired, core != nil && core.Deadline != 0:
-		if _, added := t.expiredApart.Add(g); added {
-			t.note(rule.DiffersFromCore, g, "expiry", "%v expires at another time than in the core, which waits 25 s", g)
+	case wrong == aspectRequest:
+		// A request that is stuck blocks the next, and one for an item that is astray may be another.
+		if f := cmp.Or(t.faultOf(g, wrong), t.faultOf(t.core.Request.Item, wrong)); f != nil {
+			return cmp.Or(f.leader, f)
 		}
-		return false
-	case core != nil:
-		return !ghost(core, t.Mirror.Player)
-	}
-	// A client need not keep a child waiting for its parent, so only what the core destroyed counts.
-	e := t.Ledger.Step.Effect(g)
-	return (deadline != nil || e != nil && e.Fresh) && !ghost(own, t.Mirror.Player)
-}
-
-func (t *Twin) differingFields(own, core *sim.Object) sim.Fields {
-	m := t.Mirror
-	fields := mirror.Settled(core, own, m.Player)
-	if core.Deadline != 0 && core.Cell == 0 && !m.Owns(own) {
-		fields &^= mirror.Triple // on its way out, it is nobody's
-	}
-	fields &= mirror.Diff(own, core) & m.Reports &^ own.Missing
-	if m.Parts.Has(sim.FieldLists) && t.listedAmiss(core) {
-		fields |= sim.FieldLists
-	}
-	return fields
-}
-
-// equipmentDiffers reports whether the client's equipment disagrees on g with the core's and with the item's own wielder.
-func (t *Twin) equipmentDiffers(g sim.GUID) bool {
-	m := t.Mirror
-	equipped, core := m.Equipped(g), t.core.Get(g)
-	return m.Parts.Has(sim.FieldEquipment) && t.Ledger.Described &&
-		equipped != t.core.Equipped(g) && equipped != (core != nil && core.Wielder == m.Player)
-}
-
-// listedAmiss reports whether a list that both keep disagrees with the core's and with the item's own container.
-func (t *Twin) listedAmiss(core *sim.Object) bool {
-	m, g := t.Mirror, core.GUID
-	for l := range m.AllLists {
-		if listed := m.Listed(g, l.Container); listed != (core.Container == l.Container) && t.core.Lists(l.Container) != nil && listed != t.core.Listed(g, l.Container) {
-			return true
+		candidates, touched = t.suspects.Keys(), aspectRequest
+	case step.Last.Message == nil && t.Acted == nil:
+		// Timers hang on where the holder is, and on what the player can see.
+		candidates, touched = append(candidates, t.Mirror.Player), aspectKnown|aspectOwner|aspectPlace
+	default:
+		// A client that lacks the player can still tell what it owns. Only what hangs on it must suffer (VRD-5).
+		if !t.hangsOn(g, t.Mirror.Player) || wrong&(aspectKnown|aspectPlace) == 0 || step.Last.Description() == nil && !t.isParentEvent() {
+			candidates = slices.DeleteFunc(candidates, func(h sim.GUID) bool { return h == t.Mirror.Player })
 		}
+		if step.Last.Message != nil && step.Last.Subject != g {
+			candidates = append(candidates, step.Last.Subject)
+		}
+	}
+	for _, h := range candidates {
+		if f := t.faultIn(h, touched); f != nil {
+			return cmp.Or(f.leader, f)
+		}
+	}
+	return nil
+}
+
+func (t *Twin) isParentEvent() bool {
+	if last := t.Ledger.Step.Last; last.Message != nil {
+		_, is := last.Body.(*wire.ParentEvent)
+		return is
 	}
 	return false
 }
 
-// difference words how the client and the core disagree on a field, or on whether g exists.
-func difference(g sim.GUID, field sim.Fields, own, core *sim.Object) string {
-	switch {
-	case field == sim.FieldLists, field == sim.FieldEquipment:
-		return fmt.Sprintf("%v is %s in the core, which has it otherwise in its %v", g, mirror.Whereabouts(core), field)
-	case core == nil:
-		return fmt.Sprintf("%v is still %s, but the core has destroyed it", g, mirror.Whereabouts(own))
-	case own == nil:
-		return fmt.Sprintf("%v is unknown, but the core has it %s", g, mirror.Whereabouts(core))
-	}
-	return fmt.Sprintf("%v of %v is %s, but in the core %s", field, g, own.Value(field), core.Value(field))
-}
-
-// leader returns the object whose open fault explains a new difference of g, or 0.
-func (t *Twin) leader(g sim.GUID) sim.GUID {
-	step := &t.Ledger.Step
-	candidates, touched := t.holders(g), aspectKnown
-	switch {
-	case step.Last.Message == nil && t.Acted == nil:
-		// Timers hang on where the holder is, and on what the player can see.
-		candidates, touched = append(candidates, t.Mirror.Player), aspectKnown|aspectOwner|aspectPlace
-	case step.Last.Message != nil && step.Last.Subject != g:
-		candidates = append(candidates, step.Last.Subject)
-	}
-	for _, h := range candidates {
-		if f := t.faultIn(h, touched); f != nil {
-			return cmp.Or(f.follows, h)
-		}
-	}
-	return 0
-}
-
-// ghost reports whether an object is nowhere and not the player's, which is as good as unknown (OBJ-14).
-func ghost(o *sim.Object, player sim.GUID) bool {
-	return o.Cell == 0 && o.Parent == 0 && o.GUID != player && o.Wielder != player && o.Container == 0
+// hangsOn reports whether the core has g attached to parent.
+func (t *Twin) hangsOn(g, parent sim.GUID) bool {
+	o := t.core.Get(g)
+	return o != nil && o.Parent == parent
 }
 
 // holders returns the containers and parents that either of the two gives g, now or before the step.

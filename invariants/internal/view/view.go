@@ -114,7 +114,7 @@ func (v *View) Take(steps []sim.Step, r *sim.Report) {
 func (v *View) Settle() {
 	for _, o := range v.Mirror.Changed {
 		if !o.Known {
-			v.Ledger.Forget(o.Now.GUID)
+			v.Ledger.Lose(o.Now.GUID)
 		}
 	}
 	v.Ledger.Settle(v.shown)

@@ -146,6 +146,9 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 	if d := m.Description(); d != nil && d.Object == g && x.overtookDeletion(m, d.Physics.Parent.Object) {
 		return m.Name() + " overtook the DeleteObject of its parent's last life"
 	}
+	if m.guarded && x.heldByAnother(g, m, messages) {
+		return "a request for it had " + m.Name() + " ignored, and nothing else tells that its wielder let go"
+	}
 	if x.baseline == nil {
 		sent := x.emitted[m.ID].Time
 		if slices.ContainsFunc(x.run.expiries[g], func(e expiry) bool { return e.turn < m.turn && sent <= e.time }) {
@@ -162,6 +165,21 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 		return "it expired before " + m.Name() + " in one order only"
 	}
 	return ""
+}
+
+// heldByAnother reports whether m changes g's wielder, and the last word on its owner before that was another creature's hand.
+func (x *Excuses) heldByAnother(g wire.GUID, m *message, messages []*message) (held bool) {
+	if update, ok := m.Body.(*wire.PropertyGUID); !ok || update.Key != wire.KeyWielder {
+		return false
+	}
+	for _, earlier := range messages[:slices.Index(messages, m)] {
+		if d := earlier.Description(); d != nil && d.Object == g {
+			held = d.Weenie.Wielder != 0 && d.Weenie.Wielder != x.run.player
+		} else if kindOf(earlier.Message) == placing {
+			held = false
+		}
+	}
+	return held
 }
 
 // overtookDeletion reports whether m was handled before a deletion of parent

@@ -41,6 +41,9 @@ func (x *Excuses) harmless(first, second *message, g wire.GUID) bool {
 	if _, wields := second.Body.(*wire.WieldObject); wields && first.unslots {
 		return false
 	}
+	if first.Class == wire.ClassEvent && second.Class == wire.ClassEvent && first.Recipient == second.Recipient && second.Sequence < first.Sequence {
+		return true // their numbers tell that second was in fact sent first
+	}
 	a, b := kindOf(first.Message), kindOf(second.Message)
 	if op := x.emitted[first.ID].Op; op != 0 && op == x.emitted[second.ID].Op && x.baseline == nil {
 		return (a != creation || b != deletion) && (a != deletion || b != creation)

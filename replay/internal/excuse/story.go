@@ -58,8 +58,10 @@ func tell(t *trace.Trace) *story {
 			s.messages[e.ID], named = m, e.AppendNamed(named)
 		}
 		m.take(e, turn)
+		// A PlayerDescription also decides about the items that it leaves out (INV-6).
+		_, relists := e.Body.(*wire.PlayerDescription)
 		for _, w := range e.Writes {
-			if w.Part == trace.Contents {
+			if w.Part == trace.Contents || relists && w.Part == trace.Triple {
 				named = append(named, w.Object)
 			}
 		}

@@ -149,7 +149,7 @@ func (o *object) content() wire.Content {
 // tell, such as class and priority, stays 0.
 func (o *object) describe(player wire.GUID) wire.Description {
 	d := wire.Description{Object: o.guid}
-	d.Physics.Stamps = o.physics.stampsBefore()
+	d.Physics.Setup, d.Physics.Stamps = d.Weenie.StockSetup(), o.physics.stampsBefore()
 	d.Weenie.ValidLocations = o.locations
 	if o.stacks {
 		d.Weenie.Stack, d.Weenie.MaxStack = o.stack, math.MaxUint16

@@ -139,17 +139,18 @@ func TestPrelude(t *testing.T) { // JOIN-2
 	}, 0)
 
 	describe := func(g wire.GUID, weenie wire.WeenieDesc) record.Record {
-		return in(&wire.CreateObject{Description: wire.Description{Object: g, Weenie: weenie}})
+		return in(&wire.CreateObject{Description: wire.Description{Object: g, Physics: wire.PhysicsDesc{Setup: weenie.StockSetup()}, Weenie: weenie}})
 	}
+	const humanSetup = 0x02000001
+	possessions := wire.NewPlayerDescription()
+	possessions.Inventory = []wire.Content{{Item: ring}, {Item: pack, Type: 1}}
+	possessions.Equipment = []wire.Placement{{Item: coat, Location: 0x200}}
 	want := log{
 		in(&wire.PlayerCreate{Player: me}),
 		in(&wire.CreateObject{Description: wire.Description{
-			Object: me, Physics: wire.PhysicsDesc{State: 0x00400408, Position: pose}, Weenie: wire.WeenieDesc{Behavior: 0x8},
+			Object: me, Physics: wire.PhysicsDesc{Setup: humanSetup, State: 0x00400408, Position: pose}, Weenie: wire.WeenieDesc{Behavior: 0x8},
 		}}),
-		numbered(me, 1, &wire.PlayerDescription{
-			Inventory: []wire.Content{{Item: ring}, {Item: pack, Type: 1}},
-			Equipment: []wire.Placement{{Item: coat, Location: 0x200}},
-		}),
+		numbered(me, 1, possessions),
 		describe(ring, wire.WeenieDesc{Container: me}),
 		describe(pack, wire.WeenieDesc{Container: me, Behavior: 0x00800000}),
 		describe(coat, wire.WeenieDesc{Wielder: me, Location: 0x200, ValidLocations: 0x200}),

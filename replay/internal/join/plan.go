@@ -62,10 +62,11 @@ func (s *Survey) describePlayer(player wire.GUID) wire.Description {
 	if o := s.objects[player]; o != nil {
 		shown.merge(&o.physics)
 	}
+	weenie := wire.WeenieDesc{Behavior: wire.BehaviorPlayer}
 	return wire.Description{
 		Object:  player,
-		Physics: wire.PhysicsDesc{State: playerState, Position: shown.pose.value, Stamps: shown.stampsBefore()},
-		Weenie:  wire.WeenieDesc{Behavior: wire.BehaviorPlayer},
+		Physics: wire.PhysicsDesc{Setup: weenie.StockSetup(), State: playerState, Position: shown.pose.value, Stamps: shown.stampsBefore()},
+		Weenie:  weenie,
 	}
 }
 
@@ -81,7 +82,7 @@ func (s *Survey) assumedItems(player wire.GUID) []*object {
 
 // assumeLogin writes the prelude (JOIN-2).
 func (p *Plan) assumeLogin(player wire.Description, items []*object) {
-	var possessions wire.PlayerDescription
+	possessions := wire.NewPlayerDescription()
 	for _, o := range items {
 		switch o.whereabouts() {
 		case sidePack, inMainPack:
@@ -93,7 +94,7 @@ func (p *Plan) assumeLogin(player wire.Description, items []*object) {
 	}
 	p.assume(wire.New(&wire.PlayerCreate{Player: p.Player}))
 	p.assume(wire.New(&wire.CreateObject{Description: player}))
-	p.assumeEvent(&possessions)
+	p.assumeEvent(possessions)
 	for _, o := range items {
 		p.assume(wire.New(&wire.CreateObject{Description: o.describe(p.Player)}))
 	}

@@ -43,7 +43,7 @@ func NewReader(src io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("line %d: %w", r.line, err)
 	}
-	r.speller = wire.Speller{Names: r.Header.Names, Player: r.Header.Player}
+	r.speller.Names, r.speller.Player = r.Header.Names, r.Header.Player
 	return r, nil
 }
 
@@ -89,6 +89,9 @@ func (r *Reader) readHeader(line []byte) error {
 	for _, m := range members {
 		if isContent(m.key) {
 			return fmt.Errorf(`a record (%q) where the header belongs: start the log with the line {"acreplay": 1}`, m.key)
+		}
+		if string(m.key) == "as_ace" {
+			r.speller.AsACE = string(m.value) == "true"
 		}
 		if string(m.key) != "acreplay" {
 			continue

@@ -14,14 +14,18 @@ import (
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/sim"
 )
 
-// Protocol is the subject of the checks that are no scenarios.
+// Protocol is the subject of the checks of the client protocol.
 const Protocol = "protocol"
+
+// login is the name and the subject of the check of what every session begins with.
+const login = "login"
 
 // Check is one check and its outcome.
 type Check struct {
@@ -30,6 +34,8 @@ type Check struct {
 	Findings []invariants.Finding
 	// Skipped says what it would take to judge the check, or is empty.
 	Skipped string
+	// IsScenario says that Name is that of a built-in scenario.
+	IsScenario bool
 }
 
 // Report is the outcome of a suite.
@@ -42,7 +48,10 @@ type Report struct {
 // Suite is a choice of checks.
 type Suite struct {
 	protocol  []protocolCheck
+	layouts   []layoutCheck
 	scenarios []corpus.Scenario
+	// showsLogin says that the login is listed even if it passes.
+	showsLogin bool
 }
 
 // Select returns the checks with these names or subjects; with none, all.
@@ -53,8 +62,10 @@ func Select(names []string) (*Suite, error) {
 		return len(names) == 0 || slices.Contains(names, subject) || slices.Contains(names, name)
 	}
 	s := &Suite{
-		protocol:  slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !wanted(Protocol, c.name) }),
-		scenarios: slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !wanted(s.Subject, s.Name) }),
+		protocol:   slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !wanted(Protocol, c.name) }),
+		showsLogin: wanted(login, login),
+		layouts:    slices.DeleteFunc(slices.Clone(layoutChecks), func(c layoutCheck) bool { return !wanted(Layouts, c.name) }),
+		scenarios:  slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !wanted(s.Subject, s.Name) }),
 	}
 	slices.Sort(known)
 	for _, name := range names {
@@ -86,65 +97,121 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 	}
 	defer drive.Close(probe)
 
-	report := &Report{Client: probe.Hello().Name, Checks: []Check{{Subject: Protocol, Name: "hello", Title: "Hello is answered"}}}
-	blocked := ""
-	for _, c := range s.protocol {
-		check := Check{Subject: Protocol, Name: c.name, Title: c.title, Skipped: blocked}
-		if !probe.offers(c.capability) {
-			check.Skipped = fmt.Sprintf(`needs "%s": true in hello`, c.capability)
-		}
-		if check.Skipped == "" {
-			check.Findings = protocolFindings(c.name, c.advice, c.run(probe))
-			if c.basic && len(check.Findings) > 0 {
-				blocked = "needs the check " + c.name + " to pass"
-			}
-		}
-		report.Checks = append(report.Checks, check)
+	c := checking{probe: probe, Report: Report{Client: probe.Hello().Name, Checks: []Check{{Subject: Protocol, Name: "hello", Title: "Hello is answered"}}}}
+	for _, check := range s.protocol {
+		c.checkProtocol(check)
+	}
+	if s.showsLogin || len(s.layouts)+len(s.scenarios) > 0 {
+		c.checkLogin(s.showsLogin)
+	}
+	for _, check := range s.layouts {
+		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(*Check) ([]invariants.Finding, error) { return check.run(probe) })
 	}
 	for _, scenario := range s.scenarios {
-		check := Check{Subject: scenario.Subject, Name: scenario.Name, Title: scenario.Title, Skipped: blocked}
-		if blocked == "" {
-			if err := check.play(probe, trial{logs[scenario.Name], scenario.Bug}); err != nil {
-				return nil, err
-			}
-		}
-		report.Checks = append(report.Checks, check)
+		t := trial{log: logs[scenario.Name], bug: scenario.Bug}
+		c.add(Check{Subject: scenario.Subject, Name: scenario.Name, Title: scenario.Title, IsScenario: true}, func(check *Check) ([]invariants.Finding, error) {
+			return c.playScenario(check, t)
+		})
 	}
-	return report, nil
+	return &c.Report, c.err
+}
+
+// checking is a suite under way.
+type checking struct {
+	Report
+	probe *probe
+	// blocked says why nothing more can be judged, or is empty.
+	blocked string
+	// atLogin holds the faults that every session has. They are the reason for no other check (VRD-5).
+	atLogin []invariants.Finding
+	err     error
+}
+
+func (c *checking) checkProtocol(p protocolCheck) {
+	check := Check{Subject: Protocol, Name: p.name, Title: p.title, Skipped: c.blocked}
+	if !c.probe.offers(p.capability) {
+		check.Skipped = fmt.Sprintf(`needs "%s": true in hello`, p.capability)
+	}
+	if check.Skipped == "" {
+		check.Findings = protocolFindings(p.name, p.advice, p.run(c.probe))
+		if p.basic && len(check.Findings) > 0 {
+			c.blocked = needsCheck(p.name)
+		}
+	}
+	c.Checks = append(c.Checks, check)
+}
+
+func needsCheck(name string) string { return "needs the check " + name + " to pass" }
+
+func (c *checking) checkLogin(shownAnyway bool) {
+	c.add(Check{Subject: login, Name: login, Title: "The player logs in, and is then among the objects"}, func(*Check) ([]invariants.Finding, error) {
+		return c.play(loginLog(wire.NewPlayerDescription()))
+	})
+	last := len(c.Checks) - 1
+	c.atLogin = c.Checks[last].Findings
+	switch {
+	case slices.ContainsFunc(c.atLogin, func(f invariants.Finding) bool { return f.Rule == rule.ClientFailed }):
+		c.blocked = needsCheck(login)
+	case len(c.atLogin) == 0 && !shownAnyway:
+		c.Checks = c.Checks[:last]
+	}
+}
+
+// add runs a check that plays sessions, unless it is blocked.
+func (c *checking) add(check Check, run func(*Check) ([]invariants.Finding, error)) {
+	if check.Skipped = c.blocked; c.blocked == "" && c.err == nil {
+		found, err := run(&check)
+		if errors.Is(err, replay.ErrProtocol) {
+			found, err = protocolFindings(check.Name, false, err), nil
+		}
+		check.Findings, c.err = c.apartFromLogin(found), err
+	}
+	c.Checks = append(c.Checks, check)
+}
+
+func (c *checking) apartFromLogin(findings []invariants.Finding) []invariants.Finding {
+	return slices.DeleteFunc(findings, func(f invariants.Finding) bool { return hasRoot(c.atLogin, f.Root) })
+}
+
+func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
+	result, err := replay.Play(log, c.probe, replay.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return faults(result), nil
+}
+
+// playScenario judges a scenario. One that cannot show its own fault on this client may still show another.
+func (c *checking) playScenario(check *Check, t trial) (found []invariants.Finding, err error) {
+	hello := c.probe.Hello()
+	if t.fair(hello) {
+		found, err = c.play(t.log)
+	}
+	hampered := t
+	hampered.lacksPlayer = hasRoot(c.atLogin, root.LacksPlayer)
+	switch found = c.apartFromLogin(found); {
+	case len(found) > 0 || err != nil:
+	case !t.tells(hello):
+		check.Skipped = "needs " + t.needs(hello) + " in hello"
+	case hampered.lacksPlayer && !hampered.tells(hello):
+		check.Skipped = needsCheck(login)
+	}
+	return found, err
 }
 
 func protocolFindings(name string, advice bool, err error) []invariants.Finding {
 	if err == nil {
 		return nil
 	}
+	cause := rule.Cause{Rule: Protocol, Kind: name, Field: "any"}.String()
 	f := invariants.Finding{
-		Rule: Protocol, Level: invariants.Error, Fault: invariants.ClientFault, Count: 1, Cause: rule.Cause{Rule: Protocol, Kind: name, Field: "any"}.String(),
+		Rule: Protocol, Level: invariants.Error, Fault: invariants.ClientFault, Count: 1, Cause: cause, Root: cause,
 		Message: strings.Replace(err.Error(), replay.ErrProtocol.Error()+": ", "", 1),
 	}
 	if advice {
 		f.Level = invariants.Warning
 	}
 	return []invariants.Finding{f}
-}
-
-// play judges a scenario. One that cannot show its own fault on this client may still show another.
-func (c *Check) play(client sim.Client, t trial) error {
-	hello := client.Hello()
-	if t.fair(hello) {
-		result, err := replay.Play(t.log, client, replay.Options{})
-		switch {
-		case errors.Is(err, replay.ErrProtocol):
-			c.Findings = protocolFindings(c.Name, false, err)
-		case err != nil:
-			return err
-		default:
-			c.Findings = faults(result)
-		}
-	}
-	if len(c.Findings) == 0 && !t.tells(hello) {
-		c.Skipped = "needs " + t.needs(hello) + " in hello"
-	}
-	return nil
 }
 
 func faults(result *replay.Result) []invariants.Finding {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -13,15 +15,28 @@ import (
 type trial struct {
 	log *replay.Log
 	bug string
+	// lacksPlayer says that the core is to leave the player out of its objects.
+	lacksPlayer bool
 }
 
 // cutDown is the core, offering no more than some other client does.
 type cutDown struct {
 	sim.Client
-	hello sim.Hello
+	hello       sim.Hello
+	lacksPlayer bool
 }
 
 func (c cutDown) Hello() sim.Hello { return c.hello }
+
+func (c cutDown) Run(steps []sim.Step, report func(*sim.Report)) error {
+	return c.Client.Run(steps, func(r *sim.Report) {
+		shown := *r
+		if c.lacksPlayer {
+			shown.Objects = slices.DeleteFunc(slices.Clone(r.Objects), func(o sim.Object) bool { return o.GUID == r.Player })
+		}
+		report(&shown)
+	})
+}
 
 // fails reports whether the scenario finds fault with a core that has this hello and these bugs.
 func (t trial) fails(hello sim.Hello, bugs ...string) bool {
@@ -32,8 +47,8 @@ func (t trial) fails(hello sim.Hello, bugs ...string) bool {
 	if err != nil {
 		return true
 	}
-	result, err := replay.Play(t.log, cutDown{core, hello}, replay.Options{})
-	return err != nil || len(faults(result)) > 0
+	result, err := replay.Play(t.log, cutDown{core, hello, t.lacksPlayer}, replay.Options{})
+	return err != nil || slices.ContainsFunc(faults(result), func(f invariants.Finding) bool { return f.Root != root.LacksPlayer })
 }
 
 // fair reports whether a correct client with this hello passes.

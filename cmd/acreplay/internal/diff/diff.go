@@ -1,8 +1,9 @@
 // Package diff replays two logs, or one log on two clients, side by side, and
-// finds the first frame in which their states part.
+// finds the frames in which their states part.
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -32,7 +34,7 @@ type Options struct {
 	Label func(sim.GUID) string
 }
 
-// Parting is where two replays first differ.
+// Parting is where two replays begin to differ on an object.
 type Parting struct {
 	// Time is the end of the frame, and Frame its number on the first side, from 1.
 	Time  float64  `json:"t"`
@@ -43,6 +45,12 @@ type Parting struct {
 	B     Side     `json:"b"`
 	// More counts the other objects that differ in the same frame.
 	More int `json:"more"`
+	// Cause is the kind of message and the field, as a list of known findings takes it. Root is set if a finding explains the difference.
+	Cause string `json:"cause"`
+	Root  string `json:"root,omitempty"`
+	Known bool   `json:"known,omitempty"`
+	// About holds the objects whose faults could explain it: GUID, or for a list the items that differ.
+	About []sim.GUID `json:"-"`
 }
 
 // Side is what one replay has.
@@ -51,25 +59,32 @@ type Side struct {
 	// Cause is what last wrote the field in that frame, or else last named the object; "" if nothing did.
 	Cause  string `json:"cause,omitempty"`
 	Record uint32 `json:"record,omitempty"`
+
+	kind string
 }
 
-// First returns the first difference, or nil if the states agree at the end of every frame.
-func First(a, b Replay, o Options) (*Parting, error) {
+// Each calls yield, until it returns false, wherever the two begin to differ on an object at the end of a frame.
+// A field is told of again only once they have agreed on it.
+func Each(a, b Replay, o Options, yield func(*Parting) bool) error {
 	left, right := start(a, o), start(b, o)
 	defer left.stop()
 	defer right.stop()
+	c := comparison{Options: o, left: left, right: right, apart: map[sim.GUID][]string{}}
 	for now := time.Duration(0); now != never; now = min(left.next, right.next) {
 		left.playThrough(now)
 		right.playThrough(now)
 		if err := errors.Join(left.err, right.err); err != nil {
-			return nil, err
+			return err
 		}
-		if parting := compare(left, right, o); parting != nil {
-			parting.Time, parting.Frame = now.Seconds(), left.frames
-			return parting, nil
+		partings := c.compare()
+		for _, p := range partings {
+			p.Time, p.Frame, p.More = now.Seconds(), left.frames, len(partings)-1
+			if !yield(p) {
+				return nil
+			}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 const never = time.Duration(math.MaxInt64)
@@ -114,15 +129,15 @@ func (s *side) playThrough(now time.Duration) {
 }
 
 func (s *side) take(step *sim.Step, r *sim.Report) {
-	cause := Side{Cause: "the passing of time", Record: step.ID}
+	cause := Side{Cause: "the passing of time", Record: step.ID, kind: "advance"}
 	switch {
 	case step.Message != nil:
-		cause.Cause = step.Message.String()
+		cause.Cause, cause.kind = step.Message.String(), wire.Of(wire.In, step.Message).Name()
 		for _, g := range wire.Of(wire.In, step.Message).AppendNamed(nil) {
 			s.touch(g)[""] = cause
 		}
 	case step.Input != nil:
-		cause.Cause = "the input " + step.Input.String()
+		cause.Cause, cause.kind = "the input "+step.Input.String(), string(step.Input.Kind)
 	}
 	if step.Kind == sim.StepAdvance {
 		s.frames++
@@ -152,29 +167,51 @@ func (s *side) explain(o *track.Object, field string, label func(sim.GUID) strin
 	return side
 }
 
-func compare(left, right *side, o Options) *Parting {
-	defer clear(left.touched)
-	defer clear(right.touched)
-	guids := slices.AppendSeq(slices.Collect(maps.Keys(left.touched)), maps.Keys(right.touched))
+type comparison struct {
+	Options
+	left, right *side
+	// apart holds the fields of each object that differed when it was last compared.
+	apart map[sim.GUID][]string
+}
+
+// compare returns the new differences. The field that comes first explains the most: a list differs because an item does.
+func (c *comparison) compare() []*Parting {
+	defer clear(c.left.touched)
+	defer clear(c.right.touched)
+	guids := slices.AppendSeq(slices.Collect(maps.Keys(c.left.touched)), maps.Keys(c.right.touched))
 	slices.Sort(guids)
-	var first *Parting
-	differing := 0
+	var partings []*Parting
 	for _, g := range slices.Compact(guids) {
-		a, b := left.state.Get(g), right.state.Get(g)
-		at := slices.IndexFunc(track.Fields, func(field string) bool {
-			return !slices.Contains(o.Ignore, field) && left.state.Shows(&a, field) && right.state.Shows(&b, field) && track.Differs(&a, &b, field, o.Tolerance)
-		})
-		if at < 0 {
+		a, b := c.left.state.Get(g), c.right.state.Get(g)
+		before, now := c.apart[g], c.differingFields(&a, &b)
+		c.apart[g] = now
+		at := slices.IndexFunc(now, func(field string) bool { return !slices.Contains(before, field) })
+		if at < 0 || at > 0 && now[0] == "known" {
 			continue
 		}
-		// The field that comes first explains the most: a list differs because an item does.
-		if differing++; first == nil || at < slices.Index(track.Fields, first.Field) {
-			field := track.Fields[at]
-			first = &Parting{GUID: g, Field: field, A: left.explain(&a, field, o.Label), B: right.explain(&b, field, o.Label)}
-		}
+		field := now[at]
+		p := &Parting{GUID: g, Field: field, A: c.left.explain(&a, field, c.Label), B: c.right.explain(&b, field, c.Label), About: about(&a, &b, field)}
+		p.Cause = rule.Cause{Rule: "diff", Kind: cmp.Or(p.A.kind, p.B.kind, "advance"), Field: field}.String()
+		partings = append(partings, p)
 	}
-	if first != nil {
-		first.More = differing - 1
+	slices.SortStableFunc(partings, func(p, q *Parting) int {
+		return slices.Index(track.Fields, p.Field) - slices.Index(track.Fields, q.Field)
+	})
+	return partings
+}
+
+func (c *comparison) differingFields(a, b *track.Object) []string {
+	return slices.DeleteFunc(slices.Clone(track.Fields), func(field string) bool {
+		return slices.Contains(c.Ignore, field) || !c.left.state.Shows(a, field) || !c.right.state.Shows(b, field) || !track.Differs(a, b, field, c.Tolerance)
+	})
+}
+
+// about returns the members that only one side has in a field, or else the object and all the members.
+func about(a, b *track.Object, field string) []sim.GUID {
+	inA, inB := a.Members(field), b.Members(field)
+	all := slices.Concat(inA, inB)
+	if lone := slices.DeleteFunc(slices.Clone(all), func(g sim.GUID) bool { return slices.Contains(inA, g) && slices.Contains(inB, g) }); len(lone) > 0 {
+		return lone
 	}
-	return first
+	return append(all, a.GUID)
 }

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,19 +10,22 @@ import (
 )
 
 const (
-	// detailedMax is how many findings of a search get a paragraph each.
+	// detailedMax is how many roots of a search get a paragraph each.
 	detailedMax = 3
 	// explainedMax is how many, of more than that, get their message and case. The rest get one line.
 	explainedMax = 6
 )
 
-// compact prints many findings so that they fit a screen: the worst first, and known ones last.
-func (p *Printer) compact(findings Findings) {
-	findings = slices.Clone(findings)
-	slices.SortStableFunc(findings, func(a, b Finding) int { return a.rank() - b.rank() })
+// compact prints many roots so that they fit a screen: the worst first, and known ones last.
+func (p *Printer) compact(groups []Findings) {
+	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
 	p.Linef("")
-	for i, f := range findings {
-		head := fmt.Sprintf("%s %s, %s", f.Level, f.Cause, words.Count(f.Count, "time"))
+	for i, group := range groups {
+		f, name := group[0], group[0].Cause
+		if f.isMistake() {
+			name = f.Root
+		}
+		head := fmt.Sprintf("%s %s, %s", f.Level, name, words.Count(group.times(), "time"))
 		if f.Fault != invariants.ClientFault {
 			head += " (" + blame(f.Fault) + ")"
 		}
@@ -29,18 +33,18 @@ func (p *Printer) compact(findings Findings) {
 		case f.Known:
 			p.Linef("known %s", head)
 		case f.Level == invariants.Info || i >= explainedMax:
-			p.Linef("%s", clip(head+": "+f.Message, lineWidth))
+			p.Linef("%s", clip(head+cmp.Or(meaningOf(name), ": "+f.Message), lineWidth))
 		default:
-			p.Linef("%s", head)
+			p.Linef("%s", clip(head+meaningOf(name), lineWidth))
 			p.Linef("  %s", clip(f.Message, lineWidth-2))
 			if f.Log != "" {
 				p.Linef("  case: %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
 			}
 		}
 	}
-	if findings[0].Reproduce != "" {
-		p.Linef("\nReplaying a case tells the whole story, and --json lists every case. To reproduce the first:")
-		p.Linef("  %s", findings[0].Reproduce)
+	if first := groups[0][0]; first.Reproduce != "" {
+		p.Linef("\nEach case is named after its root, and --json lists all. Replaying one tells its whole story:")
+		p.Linef("  %s", first.Reproduce)
 	}
 }
 

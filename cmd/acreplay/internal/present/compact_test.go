@@ -15,7 +15,7 @@ func TestManyFindingsFitAScreen(t *testing.T) {
 	var search Search
 	for i := range 15 {
 		search.Findings = append(search.Findings, Finding{Known: i == 0, Reproduce: "acreplay replay case.jsonl", Finding: invariants.Finding{
-			Level: invariants.Error, Fault: invariants.ClientFault, Cause: fmt.Sprintf("rule/kind/%d", i), Count: 2,
+			Level: invariants.Error, Fault: invariants.ClientFault, Cause: fmt.Sprintf("rule/kind/%d", i), Root: fmt.Sprintf("rule/kind/%d", i), Count: 2,
 			Message: strings.Repeat("long ", 60), Log: "case.jsonl",
 		}})
 	}

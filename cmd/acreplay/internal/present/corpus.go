@@ -57,13 +57,13 @@ func (p *Printer) Changes(changes []corpus.Change) {
 // Verified prints the cases that have an error or a warning, and then the totals.
 func (p *Printer) Verified(results []*Replay) {
 	var failed, unreadable int
-	var skipped []string
+	var coverage Coverage
 	for _, r := range results {
 		if r.Error != "" {
 			unreadable++
 			continue
 		}
-		if skipped = r.Skipped; r.Findings.Failed() {
+		if coverage = r.Coverage; r.Findings.Failed() {
 			failed++
 		}
 		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level != invariants.Info }) {
@@ -72,8 +72,6 @@ func (p *Printer) Verified(results []*Replay) {
 			p.Linef("")
 		}
 	}
-	if len(skipped) > 0 {
-		p.Linef("The client reports too little for these rules: %s.", strings.Join(skipped, ", "))
-	}
+	p.Coverage(coverage)
 	p.Linef("%s: %d ok, %d failed, %d unreadable", words.Count(len(results), "case"), len(results)-failed-unreadable, failed, unreadable)
 }

@@ -5,36 +5,52 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
 
-// Coverage is what a verdict leaves out because of what the client offers.
+// Coverage is what a verdict leaves out because of what the client offers (VRD-9).
 type Coverage struct {
 	// Skipped names the rules that were not checked, and Enable what hello must add for each.
 	Skipped []string          `json:"skipped,omitempty"`
 	Enable  map[string]string `json:"enable,omitempty"`
-	Notes   []string          `json:"notes,omitempty"`
+	// Reports names all that hello's reports would have to add for those rules.
+	Reports []string `json:"missing_reports,omitempty"`
+	// NotTried holds the kinds of play and of order that a search left out, each with the key of hello that would allow it.
+	NotTried []Untried `json:"not_tried,omitempty"`
+	Notes    []string  `json:"notes,omitempty"`
+}
+
+// Untried is something that a search could not ask of a client.
+type Untried struct {
+	What string `json:"what"`
+	Key  string `json:"key"`
 }
 
 // Cover returns the coverage of a replay, or of a search, on a client.
 func Cover(hello sim.Hello, searched bool) Coverage {
 	c := Coverage{Enable: map[string]string{}}
+	var lacking sim.Fields
 	for _, rule := range invariants.Skipped(hello) {
-		var wants []string
-		if missing := rule.Needs &^ hello.Reports; missing != 0 {
-			wants = append(wants, "reports "+missing.String())
-		}
+		missing, wants := rule.Needs&^hello.Reports, "sequences_events"
 		switch {
 		case rule.Needs.Has(sim.FieldSent) && len(hello.Inputs) == 0:
-			wants = []string{"inputs, and reports sent"}
-		case len(wants) == 0:
-			wants = append(wants, "sequences_events")
+			wants = "inputs, and reports sent"
+		case missing != 0:
+			wants = "reports " + missing.String()
 		}
-		c.Skipped, c.Enable[rule.Name] = append(c.Skipped, rule.Name), strings.Join(wants, "")
+		c.Skipped, c.Enable[rule.Name], lacking = append(c.Skipped, rule.Name), wants, lacking|missing
+	}
+	if lacking != 0 {
+		c.Reports = strings.Split(lacking.String(), ", ")
+	}
+	if searched {
+		c.NotTried = untried(hello)
 	}
 	if searched && hello.Unsequenced {
-		c.Notes = append(c.Notes, "Game events were delivered in number order, since the client has no sequencer.")
+		c.Notes = append(c.Notes, unsequencedNote)
 	}
 	if hello.OrdersPackets {
 		c.Notes = append(c.Notes, "The client sorts packets, so captures came in packet order, and no packet was lost unless --order said so.")
@@ -42,28 +58,57 @@ func Cover(hello sim.Hello, searched bool) Coverage {
 	return c
 }
 
-// Coverage prints the skipped rules, by what would enable them.
-func (p *Printer) Coverage(c Coverage) {
-	const named = 2
-	var groups []string
-	for i, rule := range c.Skipped {
-		sharing := slices.DeleteFunc(slices.Clone(c.Skipped), func(other string) bool { return c.Enable[other] != c.Enable[rule] })
-		if c.Skipped[i] != sharing[0] {
-			continue
+const unsequencedNote = "Game events were delivered in number order, since the client has no sequencer."
+
+func untried(hello sim.Hello) []Untried {
+	var all []Untried
+	var inputs []string
+	for _, kind := range sim.InputKinds() {
+		if !slices.Contains(hello.Inputs, kind) {
+			inputs = append(inputs, string(kind))
 		}
-		rules := strings.Join(sharing, ", ")
-		if len(sharing) > named {
-			rules = fmt.Sprintf("%s and %d more", sharing[0], len(sharing)-1)
-		}
-		groups = append(groups, fmt.Sprintf("%s (%s)", rules, c.Enable[rule]))
 	}
-	if len(groups) > 0 {
-		for _, line := range Wrap("Skipped, with what hello would have to offer: "+strings.Join(groups, "; ")+".", lineWidth) {
-			p.Linef("%s", line)
+	switch {
+	case len(hello.Inputs) == 0:
+		all = append(all, Untried{"the player's own moves and attacks", "inputs"})
+	case len(inputs) > 0:
+		all = append(all, Untried{"the inputs " + Some(inputs), "inputs"})
+	}
+	if hello.Outs != nil {
+		requests := slices.DeleteFunc(wire.RequestNames(), func(name string) bool { return slices.Contains(hello.Outs, name) })
+		switch {
+		case len(hello.Outs) == 0:
+			all = append(all, Untried{"waiting on a request", "outs"})
+		case len(requests) > 0:
+			all = append(all, Untried{"the requests " + Some(requests), "outs"})
 		}
+	}
+	if hello.Unsequenced {
+		all = append(all, Untried{"game events out of number order", "sequences_events"})
+	}
+	return all
+}
+
+// Coverage says in a line or two what was left out, and which key of hello would bring it in.
+func (p *Printer) Coverage(c Coverage) {
+	if len(c.Skipped) > 0 {
+		line := fmt.Sprintf("Skipped: %s (--json names them)", words.Count(len(c.Skipped), "rule"))
+		if len(c.Reports) > 0 {
+			line += `; hello's "reports" lacks ` + strings.Join(c.Reports, ", ")
+		}
+		p.Linef("%s", clip(line+".", 2*lineWidth))
+	}
+	var parts []string
+	for _, u := range c.NotTried {
+		parts = append(parts, fmt.Sprintf("%s (%q)", u.What, u.Key))
+	}
+	if len(parts) > 0 {
+		p.Linef("Not tried: %s.", strings.Join(parts, "; "))
 	}
 	for _, note := range c.Notes {
-		p.Linef("%s", note)
+		if note != unsequencedNote { // the line above has said so
+			p.Linef("%s", note)
+		}
 	}
 }
 

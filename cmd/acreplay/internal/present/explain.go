@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,12 +74,38 @@ func changeInWords(c why.Change) string {
 	return "appears, " + c.To
 }
 
-// Parting prints where two replays first differ, or that they do not.
-func (p *Printer) Parting(d *diff.Parting, titles [2]string, label func(sim.GUID) string) {
-	if d == nil {
+// partingsMax bounds the later differences that get a line each.
+const partingsMax = 40
+
+// Partings prints where two replays differ, or that they do not: the first that is not known in full, and a line for each later one.
+func (p *Printer) Partings(all []*diff.Parting, titles [2]string, label func(sim.GUID) string) {
+	fresh := slices.DeleteFunc(slices.Clone(all), func(d *diff.Parting) bool { return d.Known })
+	switch {
+	case len(all) == 0:
 		p.Linef("same: %s and %s agree at the end of every frame", titles[0], titles[1])
 		return
+	case len(fresh) == 0:
+		p.Linef("ok: %s and %s have %s, and no other", titles[0], titles[1], words.Count(len(all), "known difference"))
+		return
 	}
+	p.parting(fresh[0], titles, label)
+	later := fresh[1:]
+	if len(later) > 0 {
+		p.Linef("\nThen they part on:")
+	}
+	for _, d := range later[:min(len(later), partingsMax)] {
+		line := fmt.Sprintf("%8.2f s  %s of %s: %s against %s", d.Time, d.Field, label(d.GUID), d.A.Value, d.B.Value)
+		p.Linef("%s  (%s)", clip(line, lineWidth), cmp.Or(d.Root, d.Cause))
+	}
+	if len(later) > partingsMax {
+		p.Linef("  and %d more; --json lists all", len(later)-partingsMax)
+	}
+	if known := len(all) - len(fresh); known > 0 {
+		p.Linef("\nPassed over: %s.", words.Count(known, "known difference"))
+	}
+}
+
+func (p *Printer) parting(d *diff.Parting, titles [2]string, label func(sim.GUID) string) {
 	p.Linef("They part in frame %d, at %.2f s, on the field %s of %s.", d.Frame, d.Time, d.Field, label(d.GUID))
 	for i, side := range []diff.Side{d.A, d.B} {
 		p.Linef("\n%s: %s", titles[i], side.Value)
@@ -90,6 +117,9 @@ func (p *Printer) Parting(d *diff.Parting, titles [2]string, label func(sim.GUID
 		default:
 			p.Linef("  nothing was about it in this frame")
 		}
+	}
+	if d.Root != "" {
+		p.Linef("\nroot: %s", d.Root+meaningOf(d.Root))
 	}
 	if d.More > 0 {
 		p.Linef("\nThey also differ on %s in that frame.", words.Count(d.More, "other object"))

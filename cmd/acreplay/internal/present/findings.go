@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
@@ -13,7 +14,7 @@ import (
 // Finding is a finding with what the command line adds to it.
 type Finding struct {
 	invariants.Finding
-	// Known says that the user listed its cause, so it fails nothing.
+	// Known says that the user listed its root or cause, so it fails nothing.
 	Known bool
 	// Strict says that even as a warning it fails the run.
 	Strict bool
@@ -48,11 +49,52 @@ func (f Finding) Fails() bool {
 // Failed reports whether any finding fails the run.
 func (fs Findings) Failed() bool { return slices.ContainsFunc(fs, Finding.Fails) }
 
-// Verdict sums the findings up: "ok", "ok: 1 known", "FAIL: 2 errors, 1 warning".
+// ByRoot groups the findings that one mistake of the client explains, each group with its worst first (VRD-4).
+func (fs Findings) ByRoot() []Findings {
+	var groups []Findings
+	for _, f := range fs {
+		at := slices.IndexFunc(groups, func(group Findings) bool { return group[0].sharesRoot(f) })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], f)
+	}
+	for _, group := range groups {
+		slices.SortStableFunc(group, func(a, b Finding) int { return a.rank() - b.rank() })
+	}
+	return groups
+}
+
+// Roots names each root once.
+func (fs Findings) Roots() []string {
+	var roots []string
+	for _, group := range fs.ByRoot() {
+		roots = append(roots, group[0].Root)
+	}
+	return roots
+}
+
+func (f Finding) sharesRoot(other Finding) bool {
+	return f.Root == other.Root && f.isMistake() && other.isMistake()
+}
+
+func (f Finding) isMistake() bool {
+	return f.Fault == invariants.ClientFault && f.Level != invariants.Info
+}
+
+// times returns how often the findings occurred in all.
+func (fs Findings) times() (n int) {
+	for _, f := range fs {
+		n += f.Count
+	}
+	return n
+}
+
+// Verdict sums the findings up, each root as one: "ok", "ok: 1 known", "FAIL: 2 errors, 1 warning".
 func (fs Findings) Verdict() string {
 	levels, known := map[invariants.Level]int{}, 0
-	for _, f := range fs {
-		if f.Known {
+	for _, group := range fs.ByRoot() {
+		if f := group[0]; f.Known {
 			known++
 		} else {
 			levels[f.Level]++
@@ -78,11 +120,11 @@ func (fs Findings) Verdict() string {
 	}
 }
 
-// Findings prints each finding as a paragraph, and then the verdict.
+// Findings prints each root as a paragraph, and then the verdict.
 func (p *Printer) Findings(findings Findings) {
-	for _, f := range findings {
+	for _, group := range findings.ByRoot() {
 		p.Linef("")
-		p.Finding(f)
+		p.Finding(group[0], group[1:]...)
 	}
 	if len(findings) > 0 {
 		p.Linef("")
@@ -90,8 +132,8 @@ func (p *Printer) Findings(findings Findings) {
 	p.Linef("%s", findings.Verdict())
 }
 
-// Finding prints one finding. What fails a run comes with the rule's meaning.
-func (p *Printer) Finding(f Finding) {
+// Finding prints one finding, with others of its root folded beneath it. What fails a run comes with the rule's meaning.
+func (p *Printer) Finding(f Finding, folded ...Finding) {
 	head := fmt.Sprintf("%s %s at %.2f s", f.Level, f.Rule, f.Time.Seconds())
 	if f.Known {
 		head = "known " + head
@@ -104,7 +146,16 @@ func (p *Printer) Finding(f Finding) {
 	if f.Fails() {
 		p.rule(f.Rule)
 	}
+	if f.isMistake() && f.Root != f.Cause {
+		p.Linef("  root:      %s", f.Root+meaningOf(f.Root))
+	}
 	p.Linef("  cause:     %s", f.Cause)
+	for _, other := range folded[:min(len(folded), listedMax)] {
+		p.Linef("  also:      %s %s, %s", other.Level, other.Cause, words.Count(other.Count, "time"))
+	}
+	if more := len(folded) - listedMax; more > 0 {
+		p.Linef("  also:      %s; --json lists all", words.Count(more, "more cause"))
+	}
 	if f.Log != "" {
 		p.Linef("  case:      %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
 	}
@@ -136,4 +187,12 @@ func blame(fault invariants.Fault) string {
 		return "nobody's fault"
 	}
 	return "the " + string(fault) + "'s fault"
+}
+
+// meaningOf returns what follows a root's name to explain it, which may be nothing.
+func meaningOf(name string) string {
+	if meaning := root.Meaning(name); meaning != "" {
+		return ": " + meaning
+	}
+	return ""
 }

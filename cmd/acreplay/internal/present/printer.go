@@ -3,9 +3,11 @@ package present
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -17,6 +19,8 @@ import (
 type Printer struct {
 	out *bufio.Writer
 	err error
+	// extra holds keys and values, each with a comma before it, for the result's JSON object.
+	extra []byte
 }
 
 // NewPrinter returns a printer that writes to w.
@@ -49,9 +53,27 @@ func inert(text string) string {
 
 // JSON prints v on one line.
 func (p *Printer) JSON(v any) {
-	encoder := json.NewEncoder(p.out)
+	_, err := p.out.Write(append(p.encode(v), '\n'))
+	p.keep(err)
+}
+
+// AddToJSON adds a key to the next object that is printed as JSON, which must have keys of its own.
+func (p *Printer) AddToJSON(key string, value any) {
+	spelled, err := json.Marshal(value)
+	p.keep(err)
+	p.extra = fmt.Appendf(p.extra, ",%q:%s", key, spelled)
+}
+
+func (p *Printer) encode(v any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	p.keep(encoder.Encode(v))
+	line := bytes.TrimSuffix(text.Bytes(), []byte("\n"))
+	if open, isObject := bytes.CutSuffix(line, []byte("}")); isObject && p.extra != nil {
+		line, p.extra = slices.Concat(open, p.extra, []byte("}")), nil
+	}
+	return line
 }
 
 // Table prints rows with their columns lined up.

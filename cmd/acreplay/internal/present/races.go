@@ -29,6 +29,8 @@ type Races struct {
 	// Findings begins with one for each of Races.
 	Findings Findings `json:"findings"`
 	Races    []Race   `json:"races"`
+	// Unfinished is as in Search.
+	Unfinished bool `json:"-"`
 	// Partial says that this is a merge which lacks shards.
 	Partial bool `json:"-"`
 	// Shard is "I/N" if only that share of the windows was searched.
@@ -96,7 +98,8 @@ func (p *Printer) Races(s *Races) {
 			p.race(&s.Races[i])
 		}
 	}
-	p.Linef("\n%s", s.Findings.Verdict())
+	p.Linef("")
+	p.verdict(s.Findings, s.Unfinished)
 	for _, b := range s.Bounds[:min(len(s.Bounds), boundsShown)] {
 		if b.Limit == "window" {
 			p.Linef("bound reached: --window, by %d messages about %v from %.2f s", b.Messages, b.GUID, b.Seconds)

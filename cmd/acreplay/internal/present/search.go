@@ -20,9 +20,11 @@ type Search struct {
 	Seconds  float64 `json:"seconds"`
 	Seed     uint64  `json:"seed"`
 	// Logs is 0 if the sessions were generated.
-	Logs        int      `json:"logs"`
-	Interrupted bool     `json:"interrupted,omitempty"`
-	Findings    Findings `json:"findings"`
+	Logs        int  `json:"logs"`
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Unfinished says that it was interrupted, and not by a person who had seen enough.
+	Unfinished bool     `json:"-"`
+	Findings   Findings `json:"findings"`
 	Coverage
 	// Unreached lists the situations that no generated session came to. It is nil for a search of logs.
 	Unreached []string `json:"unreached,omitzero"`
@@ -48,6 +50,7 @@ func (p *Printer) Search(s *Search) {
 		p.Linef("The search was interrupted.")
 	}
 	p.Coverage(s.Coverage)
+
 	var races, others Findings
 	for _, f := range s.Findings {
 		if f.Rule == rule.Race && f.Level == invariants.Info {
@@ -56,48 +59,60 @@ func (p *Printer) Search(s *Search) {
 			others = append(others, f)
 		}
 	}
-	racesMax := listedMax
-	if len(others) > detailedMax {
-		p.compact(others)
-		racesMax = 1
-	} else {
-		for _, f := range others {
-			p.Linef("")
-			p.Finding(f)
+	if groups := others.ByRoot(); len(groups) > detailedMax {
+		p.compact(groups)
+		p.Linef("")
+		if len(races)+len(s.Unreached) > 0 {
+			p.Linef("--json also lists %s that a correct client loses too, and %s never reached.", words.Count(len(races), "race"), words.Count(len(s.Unreached), "situation"))
 		}
+	} else {
+		p.detailed(s, groups, races)
+	}
+	if s.Logs == 0 && len(s.Unreached) == 0 {
+		p.Linef("Every situation was reached.")
+	}
+	p.verdict(s.Findings, s.Unfinished)
+}
+
+func (p *Printer) detailed(s *Search, groups []Findings, races Findings) {
+	for _, group := range groups {
+		p.Linef("")
+		p.Finding(group[0], group[1:]...)
 	}
 	slices.SortStableFunc(races, func(a, b Finding) int { return b.Count - a.Count })
 	lines := make([]string, len(races))
 	for i, f := range races {
 		lines[i] = fmt.Sprintf("%s, %s: %s", f.Cause, words.Count(f.Count, "time"), f.Message)
-		if len(others) > detailedMax {
-			lines[i] = clip(lines[i], lineWidth-2)
-		}
 	}
-	p.brief("Races, which a correct client loses too (the server's fault):", lines, racesMax)
+	p.brief("Races, which a correct client loses too (the server's fault):", lines)
 	if len(races) > 0 && s.Logs > 0 {
 		p.Linef("'acreplay races LOG' names each pair, saves both orders, and fails if plain delivery can swap one.")
 	}
-	p.brief("Situations never reached:", s.Unreached, listedMax)
+	p.brief("Situations never reached:", s.Unreached)
 	if len(s.Findings)+len(s.Unreached) > 0 {
 		p.Linef("")
 	}
-	if s.Logs == 0 && len(s.Unreached) == 0 {
-		p.Linef("Every situation was reached.")
+}
+
+// verdict prints that of a search, which is never ok while unfinished.
+func (p *Printer) verdict(findings Findings, unfinished bool) {
+	if unfinished && !findings.Failed() {
+		p.Linef("unfinished: no verdict")
+	} else {
+		p.Linef("%s", findings.Verdict())
 	}
-	p.Linef("%s", s.Findings.Verdict())
 }
 
 // brief prints the first lines of a list, if it has any.
-func (p *Printer) brief(heading string, lines []string, most int) {
+func (p *Printer) brief(heading string, lines []string) {
 	if len(lines) == 0 {
 		return
 	}
 	p.Linef("\n%s", heading)
-	for _, line := range lines[:min(len(lines), most)] {
+	for _, line := range lines[:min(len(lines), listedMax)] {
 		p.Linef("  %s", line)
 	}
-	if len(lines) > most {
-		p.Linef("  and %d more; --json lists all", len(lines)-most)
+	if len(lines) > listedMax {
+		p.Linef("  and %d more; --json lists all", len(lines)-listedMax)
 	}
 }

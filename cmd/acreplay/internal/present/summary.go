@@ -62,7 +62,7 @@ func (p *Printer) contents(r *Replay) {
 	p.Linef("%s", lost)
 }
 
-// Summary prints a line for each log, the findings of all grouped by rule, and the totals.
+// Summary prints a line for each log, the findings of all grouped by root or rule, and the totals.
 func (p *Printer) Summary(results []*Replay) {
 	var failed, unreadable int
 	var rows [][]string
@@ -92,8 +92,8 @@ func (p *Printer) Summary(results []*Replay) {
 		}
 		p.Coverage(fullest.Coverage)
 	}
-	for _, group := range byRule(results) {
-		p.ruleGroup(group)
+	for _, group := range byHeading(results) {
+		p.headingGroup(group)
 	}
 	p.Linef("\n%s: %d ok, %d failed, %d unreadable", words.Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
 }
@@ -104,8 +104,16 @@ type sighting struct {
 	from *Replay
 }
 
-// byRule groups the findings of all logs by rule and level, the worst first.
-func byRule(results []*Replay) [][]sighting {
+// heading is what a finding is listed under: its root if it is the client's mistake, and else its rule.
+func (f Finding) heading() string {
+	if f.isMistake() {
+		return f.Root
+	}
+	return f.Rule
+}
+
+// byHeading groups the findings of all logs by heading and level, the worst first.
+func byHeading(results []*Replay) [][]sighting {
 	var all []sighting
 	for _, r := range results {
 		for _, f := range r.Findings {
@@ -113,7 +121,7 @@ func byRule(results []*Replay) [][]sighting {
 		}
 	}
 	order := func(a, b sighting) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Level, b.Level))
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.heading(), b.heading()), cmp.Compare(a.Level, b.Level))
 	}
 	slices.SortStableFunc(all, order)
 	var groups [][]sighting
@@ -126,8 +134,8 @@ func byRule(results []*Replay) [][]sighting {
 	return groups
 }
 
-// ruleGroup prints one rule's findings: how many, and the first of each cause.
-func (p *Printer) ruleGroup(group []sighting) {
+// headingGroup prints the findings under one heading: how many, and the first of each cause.
+func (p *Printer) headingGroup(group []sighting) {
 	times, logs, logsByCause := 0, map[*Replay]bool{}, map[string]int{}
 	var firsts []sighting
 	for _, s := range group {
@@ -136,7 +144,7 @@ func (p *Printer) ruleGroup(group []sighting) {
 			firsts = append(firsts, s)
 		}
 	}
-	head := fmt.Sprintf("%s %s", group[0].Level, group[0].Rule)
+	head := fmt.Sprintf("%s %s", group[0].Level, group[0].heading())
 	if group[0].Known {
 		head = "known " + head
 	}

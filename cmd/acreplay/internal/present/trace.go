@@ -1,7 +1,6 @@
 package present
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -143,9 +142,9 @@ func (p *Printer) Trace(events Events, names map[string]sim.GUID, annotate func(
 // TraceJSON prints r with one more key, "trace", whose events come one a line.
 // The object is closed even if the events end in an error.
 func (p *Printer) TraceJSON(r *Replay, events Events) error {
-	head, err := json.Marshal(r)
-	if err != nil {
-		return err
+	head := p.encode(r)
+	if p.err != nil {
+		return p.err
 	}
 	p.Linef(`%s,"trace":[`, head[:len(head)-1])
 	defer p.Linef("]}")

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 )
@@ -41,4 +42,13 @@ func quote(word string, windows bool) string {
 	default:
 		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
+}
+
+// Some joins the first few of some names, and counts the rest.
+func Some(names []string) string {
+	const most = 4
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
 }

@@ -73,3 +73,9 @@ func (l *Line) Clear() {
 		l.drawn = 0
 	}
 }
+
+// IsTerminal reports whether w is a terminal, where a person is watching.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -195,3 +195,21 @@ func (o *Object) Whereabouts(label func(sim.GUID) string) string {
 	}
 	return strings.Join(words, ", ")
 }
+
+// Members returns the other objects that a list, the equipment or the request names.
+func (o *Object) Members(field string) []sim.GUID {
+	var members []sim.GUID
+	switch {
+	case field == "items":
+		return o.Items
+	case field == "packs":
+		return o.Packs
+	case field == "request" && o.Request.Outstanding:
+		return []sim.GUID{o.Request.Item}
+	case field == "equipment":
+		for _, p := range o.Equipment {
+			members = append(members, p.Item)
+		}
+	}
+	return members
+}

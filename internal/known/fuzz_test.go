@@ -7,7 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/known"
+	"github.com/acreplay/acreplay/internal/known"
+	"github.com/acreplay/acreplay/invariants"
 )
 
 // FuzzList checks that adding to any file either leaves it alone, or keeps its
@@ -22,19 +23,19 @@ func FuzzList(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte, cause, reason string) {
 		require.NoError(t, os.WriteFile(path, text, 0o600))
 		before, readErr := known.Read(path)
-		if _, err := known.Add(path, known.List{{Cause: cause, Reason: reason}}); err != nil {
+		if _, err := known.Add(path, known.List{{Name: cause, Reason: reason}}); err != nil {
 			left, err := os.ReadFile(path)
 			require.NoError(t, err)
 			require.Equal(t, string(text), string(left))
 			return
 		}
 		require.NoError(t, readErr)
-		want := before.Causes()
-		if !before.Has(cause) {
+		want := before.Strings()
+		if !before.Excuses(invariants.Finding{Root: cause, Level: invariants.Error}) {
 			want = append(want, cause)
 		}
 		after, err := known.Read(path)
 		require.NoError(t, err)
-		require.Equal(t, want, after.Causes())
+		require.Equal(t, want, after.Strings())
 	})
 }

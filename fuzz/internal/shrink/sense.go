@@ -1,0 +1,126 @@
+package shrink
+
+import (
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// sameOperation is how far apart two messages of one operation may be sent, in a log that does not number them.
+const sameOperation = time.Second
+
+// needs holds, by a record's id, the ids of those without which no server would have sent it (VRD-7).
+// Any one of each inner list will do.
+type needs map[uint32][][]uint32
+
+// needsOf works out what the records of a baseline need. They must have ids.
+func needsOf(baseline []replay.Record) needs {
+	descriptions, moves := map[sim.GUID][]uint32{}, map[sim.GUID][]*replay.Record{}
+	for i := range baseline {
+		r := &baseline[i]
+		switch m := record.Message(r); {
+		case r.Kind != replay.RecordIn:
+		case m.Description() != nil:
+			descriptions[m.Subject] = append(descriptions[m.Subject], r.ID)
+		case isMoveEvent(m):
+			moves[m.Subject] = append(moves[m.Subject], r)
+		}
+	}
+	all := needs{}
+	for i := range baseline {
+		r := &baseline[i]
+		if r.Kind != replay.RecordIn {
+			continue
+		}
+		m := record.Message(r)
+		for _, holder := range holdersNamed(m) {
+			all.add(r.ID, descriptions[holder])
+		}
+		if !isPlacementProperty(m) {
+			continue
+		}
+		var own []uint32
+		for _, move := range moves[m.Subject] {
+			if move.Op == r.Op && (r.Op != 0 || (move.Time-r.Time).Abs() <= sameOperation) {
+				own = append(own, move.ID)
+			}
+		}
+		all.add(r.ID, own)
+	}
+	return all
+}
+
+func (n needs) add(id uint32, anyOf []uint32) {
+	if len(anyOf) > 0 {
+		n[id] = append(n[id], anyOf)
+	}
+}
+
+// restore returns the records of from that are in kept, with all that those need.
+func (n needs) restore(kept, from []replay.Record) []replay.Record {
+	if len(n) == 0 {
+		return kept
+	}
+	available, has := make(map[uint32]bool, len(from)), make(map[uint32]bool, len(kept))
+	var unchecked []uint32
+	for i := range from {
+		available[from[i].ID] = true
+	}
+	for i := range kept {
+		has[kept[i].ID], unchecked = true, append(unchecked, kept[i].ID)
+	}
+	for ; len(unchecked) > 0; unchecked = unchecked[1:] {
+		for _, anyOf := range n[unchecked[0]] {
+			at := slices.IndexFunc(anyOf, func(id uint32) bool { return available[id] })
+			if at >= 0 && !slices.ContainsFunc(anyOf, func(id uint32) bool { return has[id] }) {
+				has[anyOf[at]], unchecked = true, append(unchecked, anyOf[at])
+			}
+		}
+	}
+	if len(has) == len(kept) {
+		return kept
+	}
+	return slices.DeleteFunc(slices.Clone(from), func(r replay.Record) bool { return !has[r.ID] })
+}
+
+func isMoveEvent(m *wire.Message) bool {
+	switch m.Body.(type) {
+	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject:
+		return true
+	}
+	return false
+}
+
+func isPlacementProperty(m *wire.Message) bool {
+	switch body := m.Body.(type) {
+	case *wire.PropertyGUID:
+		return body.Key == wire.KeyContainer || body.Key == wire.KeyWielder
+	case *wire.PropertyInt:
+		return body.Key == wire.KeyLocation
+	}
+	return false
+}
+
+// holdersNamed returns the parent, container and wielder that m gives its subject.
+func holdersNamed(m *wire.Message) []sim.GUID {
+	if d := m.Description(); d != nil {
+		return []sim.GUID{d.Physics.Parent.Object, d.Weenie.Container, d.Weenie.Wielder}
+	}
+	switch body := m.Body.(type) {
+	case *wire.ParentEvent:
+		return []sim.GUID{body.Parent}
+	case *wire.PutObjInContainer:
+		return []sim.GUID{body.Container}
+	case *wire.ViewContents:
+		return []sim.GUID{body.Container}
+	case *wire.PropertyGUID:
+		if isPlacementProperty(m) {
+			return []sim.GUID{body.Value}
+		}
+	}
+	return nil
+}

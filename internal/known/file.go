@@ -1,0 +1,141 @@
+package known
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/invariants"
+)
+
+// maxSize bounds a list's bytes, so that a wrong path cannot exhaust memory.
+const maxSize = 1 << 20
+
+const heading = "# Findings that do not fail a run of acreplay with --known: the worst level, the root, and after # the reason.\n"
+
+// Read reads the list at path, in UTF-8 or, after a byte order mark, UTF-16.
+func Read(path string) (List, error) {
+	_, list, err := load(path)
+	return list, err
+}
+
+// Add puts into the list at path those entries that it does not cover yet, and returns their
+// number. An error takes the place of a warning of its root. It makes the file if there
+// is none; comments and reasons that are already there stay.
+func Add(path string, entries List) (added int, err error) {
+	text, list, err := load(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return 0, err
+	}
+	text = cmp.Or(text, heading)
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	lines := slices.Collect(strings.Lines(text))
+	for _, e := range entries {
+		if !e.isValid() {
+			return 0, fmt.Errorf("%s: %.60q is not a cause or a root, and would spoil the list", path, e)
+		}
+		if slices.ContainsFunc(list, func(listed Entry) bool { return listed.covers(e) }) {
+			continue
+		}
+		list, added = append(list, e), added+1
+		milder := Entry{Level: invariants.Warning, Name: e.Name}
+		if at := slices.IndexFunc(lines, milder.isOn); at >= 0 && e.Level == invariants.Error {
+			lines[at] = strings.Replace(lines[at], string(invariants.Warning), string(invariants.Error), 1)
+		} else {
+			lines = append(lines, e.line())
+		}
+	}
+	return added, write(path, lines)
+}
+
+// Remove takes entries out of the list at path, and leaves its other lines as they are.
+func Remove(path string, entries List) error {
+	text, _, err := load(path)
+	if err != nil {
+		return err
+	}
+	return write(path, slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool {
+		return slices.ContainsFunc(entries, func(e Entry) bool { return e.isOn(line) })
+	}))
+}
+
+func write(path string, lines []string) error {
+	text := strings.Join(lines, "")
+	if len(text) > maxSize {
+		return tooLong(path)
+	}
+	return atomicfile.WriteFile(path, []byte(text))
+}
+
+func (e Entry) line() string {
+	if words := strings.Fields(e.Reason); len(words) > 0 {
+		return e.String() + "  # " + strings.Join(words, " ") + "\n"
+	}
+	return e.String() + "\n"
+}
+
+func (e Entry) isOn(line string) bool { return parseLine(line).String() == e.String() }
+
+func parseLine(line string) Entry {
+	text, reason, _ := strings.Cut(line, "#")
+	e := Parse(text)
+	e.Reason = strings.TrimSpace(reason)
+	return e
+}
+
+func load(path string) (string, List, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", nil, err
+	}
+	defer f.Close()
+	decoded := transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxSize+1))
+	if err != nil {
+		return "", nil, err
+	}
+	if len(data) > maxSize {
+		return "", nil, tooLong(path)
+	}
+	list, err := parse(string(data))
+	if err != nil {
+		return "", nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return string(data), list, nil
+}
+
+func tooLong(path string) error {
+	return fmt.Errorf("%s: a list of known causes may have at most %d bytes", path, maxSize)
+}
+
+// isValid reports whether the entry's line would be read back as the entry. A bare word is no cause, and likely a slip.
+func (e Entry) isValid() bool {
+	return (e.Level != "" || strings.Contains(e.Name, "/")) && len(strings.Fields(e.Name)) == 1 &&
+		!strings.ContainsAny(e.Name, `"#`) && e.Name == strings.TrimSpace(e.Name) && utf8.ValidString(e.Name)
+}
+
+func parse(text string) (List, error) {
+	var list List
+	for i, line := range strings.Split(text, "\n") {
+		switch e := parseLine(line); {
+		case e.Name == "":
+		case !e.isValid():
+			return nil, fmt.Errorf(`line %d: %.60q is not a cause or a root: want "error ROOT", "warning ROOT" or rule/message/field, then # and any reason`, i+1, e)
+		default:
+			list = append(list, e)
+		}
+	}
+	return list, nil
+}

@@ -1,0 +1,126 @@
+package invariants
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/movement"
+	"github.com/acreplay/acreplay/invariants/internal/recorded"
+)
+
+// likeliestRoot returns the mistake that a broken rule suggests by itself. Rules that
+// say the same of a client's state and of what it sends have the same root.
+func likeliestRoot(b *breach.Breach) root.Guess {
+	switch b.Rule {
+	case movement.PositionCadence, movement.PosePublished, recorded.StopNotPublished, recorded.MovementNotPublished, recorded.CellNotPublished:
+		return reportingRoot(b)
+	case movement.EchoIgnored:
+		return root.Guess{Root: root.AppliesEcho}
+	case movement.FreshActions:
+		if b.Field == "played" {
+			return root.Guess{Root: root.PlaysOwnActions}
+		}
+		return root.Guess{Root: root.ReplaysActions}
+	case movement.OnePositionFrame, recorded.PositionInCell, recorded.PositionLeaps, recorded.PlacementTaken, recorded.RunSpeed:
+		return root.Guess{Root: movement.OnePositionFrame}
+	case recorded.TurnSpeed:
+		return root.Guess{Root: movement.OneHeading}
+	}
+	if b.Kind == rule.Quiet {
+		return root.Guess{Root: b.Rule + "/" + b.Field}
+	}
+	return root.Guess{Root: b.Rule}
+}
+
+// isAboutReporting reports whether a breach is only in what the client told the server, or when.
+func isAboutReporting(b *breach.Breach) bool {
+	return b.Rule == movement.PositionCadence || b.Rule == movement.PosePublished ||
+		slices.ContainsFunc(recordedRules, func(r Rule) bool { return r.Name == b.Rule })
+}
+
+func reportingRoot(b *breach.Breach) root.Guess {
+	guess := root.Guess{Root: root.MovesUnreported}
+	switch b.Field {
+	case "early":
+		return root.Guess{Root: root.ReportsEarly}
+	case "rotation":
+		guess.Root = root.TurnUnreported
+	case "undue", "airborne":
+		guess.Root = root.ReportsUndue
+	}
+	guess.Rivals = root.ProbeOf(root.ReportsEarly) | root.ProbeOf(root.MovesUnreported) | root.ProbeOf(root.TurnUnreported)
+	return guess
+}
+
+// Findings returns what was found since Reset, the worst first. name settles each guess at a root; nil takes the likeliest.
+func (j *judge) Findings(name func(root.Guess) string) []Finding {
+	var findings []Finding
+	for _, counted := range j.breaches() {
+		f := namedFinding(counted, name)
+		if !counted.Later || !slices.ContainsFunc(findings, func(first Finding) bool { return first.Root == f.Root && first.Level != Warning }) {
+			findings = append(findings, f)
+		}
+	}
+	return Merge(nil, findings...)
+}
+
+// Occurrences returns a finding for each time that something was found, and for each object that
+// went wrong in the wake of another, in the order of time. Each has the message of its cause's first.
+func (j *judge) Occurrences(name func(root.Guess) string) []Finding {
+	all := j.breaches()
+	if j.twin != nil {
+		all.Add(j.twin.Followers()...)
+	}
+	var each []Finding
+	for _, counted := range all {
+		f := namedFinding(counted, name)
+		f.Count = 1
+		each = append(each, f)
+		for _, place := range counted.Others {
+			f.GUID, f.Record, f.Time = place.GUID, place.Record, place.Time
+			each = append(each, f)
+		}
+	}
+	slices.SortStableFunc(each, func(a, b Finding) int { return cmp.Compare(a.Time, b.Time) })
+	return each
+}
+
+func namedFinding(counted breach.Counted, name func(root.Guess) string) Finding {
+	f := findingOf(counted)
+	switch {
+	case counted.Guess.Root == "":
+	case name != nil:
+		f.Root = name(counted.Guess)
+	default:
+		f.Root = counted.Guess.Root
+	}
+	return f
+}
+
+// Sightings returns the guess at each of the client's faults since Reset, which must have asked to explain them.
+func (j *judge) Sightings() []root.Sighting {
+	found := slices.Clone(j.found)
+	found.Add(j.twin.Faults()...)
+	var sightings []root.Sighting
+	for _, b := range found {
+		switch {
+		case b.Guess.Root == "":
+		case b.Rule == rule.ListOrder || b.Kind != rule.Quiet || b.Record != 0:
+			sightings = append(sightings, root.Sighting{Guess: b.Guess, Time: b.Time})
+		}
+	}
+	return sightings
+}
+
+// breaches returns all that was found, with those that came later on an object last.
+func (j *judge) breaches() breach.Collector {
+	found := slices.Clone(j.found)
+	if j.judgedByTwin() {
+		found.Add(j.twin.Faults()...)
+	}
+	first := slices.DeleteFunc(slices.Clone(found), func(b breach.Counted) bool { return b.Later })
+	return append(first, slices.DeleteFunc(found, func(b breach.Counted) bool { return !b.Later })...)
+}

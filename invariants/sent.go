@@ -1,0 +1,97 @@
+package invariants
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// longestFrame is the longest in which a client can keep to its times. The checks of a recording know nothing of frames.
+const longestFrame = 250 * time.Millisecond
+
+// checkSent puts what the client under test has sent through the checks of a recorded client (VRD-2).
+// The core's own messages are held to the stricter rules of movement instead.
+func (j *judge) checkSent() []breach.Breach {
+	v := j.view
+	if v.Strictness == view.Reference || v.Hostile || !v.Hello.Reports.Has(sim.FieldSent) {
+		return nil
+	}
+	if v.Silent {
+		j.sent.Interrupt() // its frames are no part of the log
+		return nil
+	}
+	var breaches []breach.Breach
+	sent, now := v.Report.Sent, v.Ledger.Now
+	for i := range v.Steps {
+		if v.Steps[i].Kind == sim.StepAdvance {
+			now -= v.Steps[i].Length
+		}
+	}
+	for i := range v.Steps {
+		step := &v.Steps[i]
+		switch step.Kind {
+		case sim.StepIn:
+			breaches = append(breaches, j.sent.Take(recorded.Entry{Message: wire.Of(wire.In, step.Message), At: now, ID: step.ID})...)
+		case sim.StepOut:
+			j.sent.Interrupt() // the recording speaks for it
+		case sim.StepAdvance, sim.StepIdle:
+			if step.Kind == sim.StepAdvance {
+				now += step.Length
+			}
+			if step.Length > longestFrame {
+				j.sent.Interrupt()
+			}
+		default:
+		}
+		for ; len(sent) > 0 && sent[0].Step <= v.First+i; sent = sent[1:] {
+			breaches = append(breaches, j.takeSent(sent[0], now)...)
+		}
+	}
+	for _, rest := range sent {
+		breaches = append(breaches, j.takeSent(rest, now)...)
+	}
+	for i := range breaches {
+		breaches[i].Fault, breaches[i].Time = breach.Client, v.Now()
+	}
+	// Only the inputs tell when an attack began, and SIM-12 has those.
+	return slices.DeleteFunc(breaches, func(b breach.Breach) bool { return b.Rule == recorded.AttackUnstopped })
+}
+
+func (j *judge) takeSent(sent sim.Sent, at time.Duration) []breach.Breach {
+	// A client may use its message's memory again, and the checks keep it.
+	kept, _ := wire.Decode(wire.Out, slices.Clone(sent.Message.Bytes()))
+	return j.sent.Take(recorded.Entry{Message: kept, At: at})
+}
+
+// checkUnparsed flags each message that the client says it could not read, unless no server would have sent it (VRD-8).
+func (j *judge) checkUnparsed() {
+	for _, message := range j.view.Report.Unparsed {
+		m := wire.Of(wire.In, message)
+		if j.twin != nil {
+			j.twin.Unparsed(m)
+		}
+		if j.view.Hostile {
+			continue
+		}
+		b := breach.Breach{
+			Cause: rule.Cause{Rule: rule.Unparsed, Kind: m.Name(), Field: "message"}, Guess: root.Guess{Root: root.Unparsed(m.Name())},
+			GUID: m.Subject, Time: j.Now(), Text: fmt.Sprintf("the client cannot parse the %d bytes of %v", m.Len(), m),
+		}
+		if at := slices.IndexFunc(j.view.Steps, func(s sim.Step) bool { return s.Message == message }); at >= 0 {
+			b.Record = j.view.Steps[at].ID
+		}
+		if !m.IsRealistic() {
+			b.Level, b.Fault, b.Guess = breach.Info, breach.Nobody, root.Guess{}
+			b.Text += ", but no server sends it in that form"
+		}
+		j.found.Add(b)
+	}
+}
