@@ -56,5 +56,5 @@ func ExampleShrink() {
 		panic(err)
 	}
 	fmt.Println(c.Finding.Rule, "from", c.Before, "messages to", c.Finding.Messages)
-	// Output: server-moves-items from 8 messages to 2
+	// Output: server-moves-items from 8 messages to 3
 }

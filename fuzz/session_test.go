@@ -106,7 +106,7 @@ func checkCase(t *testing.T, c *fuzz.Case, bug string) {
 		}
 	}
 	for i, r := range baseline {
-		if r.Kind != replay.RecordIn || wire.Of(wire.In, r.Message).Name() != "PlayerCreate" {
+		if r.Kind != replay.RecordIn || wire.Of(wire.In, r.Message).Name() != "PlayerCreate" && !shrink.IsNeeded(baseline, i) {
 			smaller := network.Arrange(nil, slices.Delete(slices.Clone(baseline), i, i+1))
 			shrink.Renumber(smaller)
 			assert.False(t, shows(replay.NewLog("smaller", saved.Header, smaller)), "record %d can go:\n%s", r.ID, textOfLog(t, saved))

@@ -227,7 +227,8 @@ func (j *judge) explain(b *breach.Breach, ofMovement bool) {
 		return
 	}
 	b.Guess = likeliestRoot(b)
-	if j.twin != nil {
+	// A client that sends another position than it has contradicts itself, whatever else it got wrong.
+	if j.twin != nil && b.Rule != movement.OnePositionFrame {
 		own := b.Guess
 		if b.Guess = j.twin.Explain(b, own.Root, ofMovement); b.Guess.Root == own.Root {
 			b.Guess.Rivals |= own.Rivals

@@ -18,6 +18,9 @@ func likeliestRoot(b *breach.Breach) root.Guess {
 	case movement.PositionCadence, movement.PosePublished, recorded.StopNotPublished, recorded.MovementNotPublished, recorded.CellNotPublished:
 		return reportingRoot(b)
 	case movement.EchoIgnored:
+		if b.Kind == "UpdatePosition" {
+			return root.Guess{Root: root.TakesAnyPosition}
+		}
 		return root.Guess{Root: root.AppliesEcho}
 	case movement.FreshActions:
 		if b.Field == "played" {
@@ -26,6 +29,8 @@ func likeliestRoot(b *breach.Breach) root.Guess {
 		return root.Guess{Root: root.ReplaysActions}
 	case movement.OnePositionFrame, recorded.PositionInCell, recorded.PositionLeaps, recorded.PlacementTaken, recorded.RunSpeed:
 		return root.Guess{Root: movement.OnePositionFrame}
+	case rule.ExpectedState:
+		return root.Guess{Root: b.String()}
 	case recorded.TurnSpeed:
 		return root.Guess{Root: movement.OneHeading}
 	}
@@ -96,6 +101,10 @@ func namedFinding(counted breach.Counted, name func(root.Guess) string) Finding 
 		f.Root = name(counted.Guess)
 	default:
 		f.Root = counted.Guess.Root
+	}
+	// What follows from a message that was not read is no finding of its own.
+	if kind, unread := root.CutUnparsed(f.Root); unread {
+		f.Rule, f.Cause, f.Root = rule.Unparsed, unparsedCause(kind).String(), root.CannotParse
 	}
 	return f
 }

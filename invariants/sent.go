@@ -82,7 +82,7 @@ func (j *judge) checkUnparsed() {
 			continue
 		}
 		b := breach.Breach{
-			Cause: rule.Cause{Rule: rule.Unparsed, Kind: m.Name(), Field: "message"}, Guess: root.Guess{Root: root.Unparsed(m.Name())},
+			Cause: unparsedCause(m.Name()), Guess: root.Guess{Root: root.Unparsed(m.Name())},
 			GUID: m.Subject, Time: j.Now(), Text: fmt.Sprintf("the client cannot parse the %d bytes of %v", m.Len(), m),
 		}
 		if at := slices.IndexFunc(j.view.Steps, func(s sim.Step) bool { return s.Message == message }); at >= 0 {
@@ -94,4 +94,8 @@ func (j *judge) checkUnparsed() {
 		}
 		j.found.Add(b)
 	}
+}
+
+func unparsedCause(kind string) rule.Cause {
+	return rule.Cause{Rule: rule.Unparsed, Kind: kind, Field: "message"}
 }

@@ -42,6 +42,8 @@ var checkpointCodec = sync.OnceValues(snapshot.New[checkpoint])
 // unwatched is the core at its full speed, with no reports.
 type unwatched struct{ *sim.Core }
 
+func (unwatched) GivesNoReports() {}
+
 func (u unwatched) Run(steps []sim.Step, _ func(*sim.Report)) error { return u.Drive(steps, nil) }
 
 // writeCheckpoints replays a long log, of so many records and so long, and adds checkpoints to its file.

@@ -180,7 +180,7 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 		err = p.judgeEnd(log, o)
 	}
 	name := p.namer.Name
-	if _, recording := p.run.client.(*drive.Recorder); recording {
+	if _, mute := p.run.client.(drive.Mute); mute {
 		name = nil // probes would add to its steps
 	}
 	if failure := drive.AsFailure(err); !s.explained && (p.run.hello.Reference || failure != nil && failure.Vague) {

@@ -180,8 +180,8 @@ func TestAPcapSaysWhatItLeavesOut(t *testing.T) {
 
 func TestAFailedSaveChangesNothing(t *testing.T) {
 	for want, records := range map[string][]Record{
-		"made: record 2: time falls from 1 s to 0 s":         {{Time: time.Second, Kind: RecordFrame}, {Kind: RecordFrame}},
-		"made: record 1: an in or out record has no message": {{Kind: RecordIn}},
+		"made: record 2: its time 0s is before the last record's 1s: times must not fall, so sort the records": {{Time: time.Second, Kind: RecordFrame}, {Kind: RecordFrame}},
+		"made: record 1: an in or out record has no message":                                                   {{Kind: RecordIn}},
 	} {
 		for _, name := range []string{"log.acr", "log.jsonl", "log.pcap"} {
 			path := tempLog(t, name, []byte("old"))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,5 +66,30 @@ func TestNoProcessOutlivesASignal(t *testing.T) {
 				assertAllEnd(t, notedPIDs(path))
 			})
 		}
+	}
+}
+
+func TestASearchThatASignalEndsDoesNotPass(t *testing.T) { // VRD-10
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			cmd := command(t, "fuzz", "--time", "1m", "--jobs", "1", "--junit", "fuzz.xml")
+			var stdout strings.Builder
+			cmd.Stdout = &stdout
+			progress, err := cmd.StderrPipe()
+			require.NoError(t, err)
+			require.NoError(t, cmd.Start())
+			_, err = progress.Read(make([]byte, 1)) // the search is under way
+			require.NoError(t, err)
+			require.NoError(t, cmd.Process.Signal(signal))
+			_, _ = io.Copy(io.Discard, progress)
+			_ = cmd.Wait() // the status tells
+
+			assert.Equal(t, exitCannotRun, cmd.ProcessState.ExitCode())
+			assert.Contains(t, stdout.String(), "unfinished: no verdict")
+			verdict, err := os.ReadFile(filepath.Join(cmd.Dir, "fuzz.xml"))
+			require.NoError(t, err)
+			assert.Contains(t, string(verdict), `errors="1"`)
+		})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/internal/rule"
 )
 
 type conformCommand struct {
@@ -125,7 +126,7 @@ func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformR
 		row.Findings[i].Reproduce = row.Reproduce
 	}
 	toldIn := func(f present.Finding) string {
-		if at := slices.IndexFunc(earlier, func(r conformRow) bool { return r.Root == f.Root }); at >= 0 {
+		if at := slices.IndexFunc(earlier, func(r conformRow) bool { return r.Root == f.Root && f.Rule != rule.Unparsed }); at >= 0 {
 			return earlier[at].Name
 		}
 		return ""

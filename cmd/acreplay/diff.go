@@ -11,7 +11,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/invariants"
-	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -112,26 +111,19 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 
 // compare returns the differences up to the first that is not known, or with --all to the end.
 func (c *diffCommand) compare(sides [2]diff.Replay) ([]*diff.Parting, error) {
-	var faults []invariants.Finding
+	faults := diff.Faults{}
 	for _, side := range sides {
-		result, err := replay.Play(side.Log, side.Client, replay.Options{Player: c.options.Player, KeepOccurrences: true})
-		if err != nil {
+		if err := faults.Judge(side, c.options.Player); err != nil {
 			return nil, err
 		}
-		faults = append(faults, slices.DeleteFunc(result.Occurrences, func(f invariants.Finding) bool { return f.Fault != invariants.ClientFault })...)
 	}
 	partings := []*diff.Parting{}
 	err := diff.Each(sides[0], sides[1], c.options, func(p *diff.Parting) bool {
-		f := invariants.Finding{Level: invariants.Error, Cause: p.Cause, Root: p.Cause, Message: "the two differ in " + p.Field}
-		for _, fault := range faults {
-			if slices.Contains(p.About, fault.GUID) && (fault.Time.Seconds() <= p.Time || fault.Quiet && p.Root == "") {
-				p.Root, f.Root, f.Level = fault.Root, fault.Root, fault.Level
-				if c.known.list.Excuses(fault) {
-					f.Cause = fault.Cause
-				}
-			}
+		f := c.known.mark([]invariants.Finding{faults.Behind(p)})[0]
+		if f.Root != p.Cause {
+			p.Root = f.Root
 		}
-		if p.Known = c.known.mark([]invariants.Finding{f})[0].Known; !p.Known {
+		if p.Known = f.Known; !p.Known {
 			c.status = exitViolation
 		}
 		partings = append(partings, p)

@@ -181,3 +181,8 @@ func TestFrozenAnswersAreUnderstood(t *testing.T) {
 	}))
 	assert.Equal(t, [][2]sim.GUID{{frozenPack, 0}, {0, frozenPlayer}}, holders)
 }
+
+func TestFrozenRootsAreStillKnown(t *testing.T) {
+	verdict := frozenJSON[ratchetVerdict](t, exitOK, "replay", frozen("hex.jsonl"), "--bug", "stale-wielder", "--known", frozen("../v2/known.txt"))
+	assert.Equal(t, []string{"wrong-list-order"}, verdict.Stale)
+}

@@ -55,8 +55,8 @@ internal sealed class Client(bool mistake)
 
     public void Advance(TimeSpan elapsed) => World.Advance(elapsed);
 
-    /// <summary>Handles one message from the server.</summary>
-    public void Receive(byte[] message) => Decode(message, (opcode, r) =>
+    /// <summary>Handles one message from the server, and returns false if it will not decode.</summary>
+    public bool Receive(byte[] message) => Decode(message, (opcode, r) =>
     {
         if (opcode is Opcode.CharacterLogOff or Opcode.ServerReady)
         {
@@ -72,7 +72,7 @@ internal sealed class Client(bool mistake)
             World.Player = r.U32();
             List<byte[]> waiting = [.. beforeLogin];
             beforeLogin.Clear();
-            waiting.ForEach(Receive);
+            waiting.ForEach(early => Receive(early));
         }
         else
         {
@@ -103,16 +103,18 @@ internal sealed class Client(bool mistake)
         }
     });
 
-    private static void Decode(byte[] message, Action<Opcode, Reader> handle)
+    private static bool Decode(byte[] message, Action<Opcode, Reader> handle)
     {
         try
         {
             var r = new Reader(message);
             handle((Opcode)r.U32(), r);
+            return true;
         }
         catch (InvalidDataException e)
         {
             Console.Error.WriteLine($"message ignored: {e.Message}");
+            return false;
         }
     }
 

@@ -6,5 +6,5 @@ if (args is not ([] or ["--mistake"]))
     return 2;
 }
 
-Adapter.Serve(() => new Client(mistake: args.Length > 0));
+Protocol.Serve(new Adapter(mistake: args.Length > 0));
 return 0;

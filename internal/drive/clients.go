@@ -61,6 +61,9 @@ type Recorder struct {
 // Hello returns the greeting.
 func (r *Recorder) Hello() sim.Hello { return r.Greeting }
 
+// GivesNoReports makes it Mute.
+func (*Recorder) GivesNoReports() {}
+
 // Run keeps the steps.
 func (r *Recorder) Run(steps []sim.Step, _ func(*sim.Report)) error {
 	r.Steps = append(r.Steps, steps...)

@@ -28,6 +28,9 @@ type Observer interface {
 	Observe(taken []sim.Step, r *sim.Report)
 }
 
+// Mute is a client of this module that gives no reports on purpose.
+type Mute interface{ GivesNoReports() }
+
 // Driver drives one client.
 type Driver struct {
 	client   sim.Client
@@ -61,7 +64,7 @@ func (d *Driver) Run(steps []sim.Step, observer Observer) (err error) {
 	err = d.client.Run(steps, d.onReport)
 	switch {
 	case err == nil && d.done < len(steps):
-		if _, recording := d.client.(*Recorder); !recording {
+		if _, mute := d.client.(Mute); !mute {
 			d.checkNoneAsked(len(steps))
 		}
 		observer.Observe(steps[d.done:], nil)

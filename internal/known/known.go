@@ -25,6 +25,9 @@ type Entry struct {
 
 // EntryOf returns the entry that excuses a finding, and all others of its root that are no worse.
 func EntryOf(f invariants.Finding) Entry {
+	if f.Root == root.CannotParse {
+		return Entry{Level: f.Level, Name: f.Cause, Reason: root.Meaning(f.Root)} // another kind of message must still fail
+	}
 	return Entry{Level: f.Level, Name: f.Root, Reason: cmp.Or(root.Meaning(f.Root), f.Message)}
 }
 

@@ -3,6 +3,7 @@ package root
 import (
 	"math/bits"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -10,6 +11,10 @@ import (
 type Guess struct {
 	// Root is the likeliest, on the face of it.
 	Root string
+	// Kind is the message that should have put the object right, if one is to blame.
+	Kind string
+	// Part is what is wrong with the object, as Wrong takes it, or "" if that is not told.
+	Part string
 	// Ignored names the kind of message, if the client changed nothing at all on it.
 	Ignored string
 	// Rivals holds the probes whose mistake could also lead here.
@@ -34,6 +39,12 @@ type Namer struct {
 // Name returns the root that a guess comes to.
 func (n *Namer) Name(g Guess) string {
 	name := n.name(g, everyProbe)
+	if describing := Ignores("CreateObject"); (name == LacksPlayer || strings.HasPrefix(name, Loses(""))) && n.anyShows(ProbeOf("CreateObject"), describing) {
+		return describing
+	}
+	if name == TakesAnyPosition && n.anyShows(ProbeOf(AppliesStale), AppliesStale) {
+		return AppliesStale
+	}
 	if slices.Contains(goingByProperties, name) && !slices.ContainsFunc(goingByProperties, func(r string) bool { return !n.anyShows(everyProbe, r) }) {
 		return IgnoresMoves
 	}
@@ -43,19 +54,39 @@ func (n *Namer) Name(g Guess) string {
 // name settles a guess with the help of some of the probes. A rival is preferred only
 // if the client makes the rival's mistake, and no probe shows it making the guessed one.
 func (n *Namer) name(g Guess, usable Probes) string {
-	if g.Ignored != "" && n.anyShows(ProbeOf(g.Ignored)&usable, Ignores(g.Ignored)) {
-		return Ignores(g.Ignored)
+	for _, kind := range [...]string{g.Ignored, g.Kind} {
+		if n.anyShows(ProbeOf(kind)&usable, Ignores(kind)) {
+			return Ignores(kind)
+		}
 	}
 	for rivals := g.Rivals & usable; rivals != 0; rivals &= rivals - 1 {
-		if shown := n.shows(bits.TrailingZeros64(uint64(rivals))); len(shown) > 0 {
+		shown := n.shows(bits.TrailingZeros64(uint64(rivals)))
+		if at := slices.IndexFunc(shown, g.couldFollowFrom); at >= 0 {
 			if n.anyShows(usable, g.Root) {
 				break
 			}
-			return shown[0]
+			return n.worstOfHandler(shown[at], usable)
 		}
 	}
-	return g.Root
+	return n.worstOfHandler(g.Root, usable)
 }
+
+// worstOfHandler puts what a handler gets wrong down to its losing objects, if it does that too.
+func (n *Namer) worstOfHandler(name string, usable Probes) string {
+	if _, kind, isWrong := cutWrong(name); isWrong && n.anyShows(ProbeOf(kind)&usable, Destroys(kind)) {
+		return Destroys(kind)
+	}
+	return name
+}
+
+// couldFollowFrom reports whether a mistake reaches as far as the fault that was guessed at.
+func (g Guess) couldFollowFrom(mistake string) bool {
+	part, _, isWrong := cutWrong(mistake)
+	return mistake != WrongAttachment && (!isWrong || g.Part == "" || g.Part == part || !slices.Contains(isolatedParts, part))
+}
+
+// isolatedParts are those of an object on which no other part depends.
+var isolatedParts = []string{"state", "stack", "appearance"}
 
 func (n *Namer) anyShows(among Probes, root string) bool {
 	for ; among != 0; among &= among - 1 {
@@ -72,7 +103,8 @@ func (n *Namer) shows(index int) []string {
 		return n.shown[index]
 	}
 	n.played |= 1 << index
-	p, earlier := &probes[index], Probes(1)<<index-1
+	p := &probes[index]
+	earlier := (Probes(1)<<index - 1) &^ ProbeOf(p.despite)
 	var shown []string
 	for _, s := range n.Play(p.log()) {
 		switch {

@@ -37,6 +37,8 @@ type probe struct {
 	isMistake bool
 	// exact says that only a fault that was guessed to have that root counts, whenever it comes.
 	exact bool
+	// despite names an earlier probe whose mistake cannot fail this one.
+	despite string
 	// Otherwise faults during setup, which follows the login, count for nothing. The first line of test is the plainest.
 	// A line is an inbound message, or starts with "out " or "input ".
 	setup, test []string
@@ -76,6 +78,11 @@ func (p probe) after(setup ...string) probe {
 	return p
 }
 
+func (p probe) whatever(mistake string) probe {
+	p.despite = mistake
+	return p
+}
+
 func mistake(root string, test ...string) probe {
 	return probe{name: root, isMistake: true, setup: scene, test: test}
 }
@@ -99,6 +106,7 @@ var probes = []probe{
 		"CreateObject guid=shirt wielder=player location=ChestWear",
 		"CreateObject guid=sword wielder=gem location=MeleeWeapon parent=gem:RightHand" + here,
 		"CreateObject guid=gem state=Ethereal stamps=state:1" + here,
+		"CreateObject guid=ring container=gem",
 	}},
 	onScene("UpdateObject", "UpdateObject guid=coins container=player stack=6 max_stack=100 state=Ethereal"),
 	onScene("DeleteObject", "DeleteObject guid=gem", "DeleteObject guid=rival", "DeleteObject guid=ring"),
@@ -146,7 +154,7 @@ var probes = []probe{
 	exactMistake(ReportsEarly, startsRunning, stopsRunning),
 	exactMistake(MovesUnreported, startsRunning, "soon "+stopsRunning),
 	// A turn that the server orders brings no MoveToState, which another mistake would take for a report.
-	exactMistake(TurnUnreported, startsRunning, "soon "+stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1"),
+	exactMistake(TurnUnreported, stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1").whatever(MovesUnreported),
 }
 
 // log returns the probe as a text log.

@@ -28,12 +28,16 @@ const (
 	WrongNotices     = "wrong-move-notices"
 	EquipmentOrder   = "wrong-equipment-order"
 	ListOrder        = "wrong-list-order"
-	StaysAttached    = "stays-attached"
-	AttachedInWorld  = "attached-with-a-cell"
+	IgnoresRepeats   = "ignores-later-descriptions"
+	WrongAttachment  = "wrong-attachment"
 	AppliesEcho      = "applies-its-own-echo"
 	ReplaysActions   = "replays-actions"
 	PlaysOwnActions  = "plays-its-own-actions"
 	MisplacesPlayer  = "misplaces-the-player"
+	// TakesAnyPosition is put down to AppliesStale in a client that makes both, since only a stamp tells which positions move the player.
+	TakesAnyPosition = "moves-the-player-on-any-position"
+	// CannotParse is the root of all messages that a client cannot read. Each kind has its own cause.
+	CannotParse = "cannot-parse"
 	// IgnoresMoves stands for all of the mistakes in goingByProperties, in a client that makes them all.
 	IgnoresMoves = "goes-by-properties-not-moves"
 )
@@ -49,8 +53,11 @@ const (
 // Ignores is the root of doing nothing with a kind of message.
 func Ignores(kind string) string { return "ignores/" + kind }
 
-// Unparsed is the root of not being able to read a kind of message.
-func Unparsed(kind string) string { return "cannot-parse/" + kind }
+// Unparsed is the guess that a fault comes of not being able to read a kind of message.
+func Unparsed(kind string) string { return CannotParse + "/" + kind }
+
+// CutUnparsed reverses Unparsed.
+func CutUnparsed(guess string) (kind string, ok bool) { return strings.CutPrefix(guess, Unparsed("")) }
 
 // Destroys is the root of losing an object to a kind of message that should leave it known.
 func Destroys(kind string) string { return "destroys-on/" + kind }
@@ -61,13 +68,22 @@ func Loses(place string) string { return "loses/" + place }
 // Wrong is the root of getting a part of an object wrong on a kind of message.
 func Wrong(part, kind string) string { return "wrong-" + part + "/" + kind }
 
+// cutWrong reverses Wrong.
+func cutWrong(root string) (part, kind string, ok bool) {
+	verb, kind, _ := strings.Cut(root, "/")
+	part, ok = strings.CutPrefix(verb, "wrong-")
+	return part, kind, ok && kind != ""
+}
+
 var goingByProperties = []string{
 	Ignores("PutObjInContainer"), Ignores("WieldObject"), Ignores("PutObjectIn3D"), Ignores("InventoryRemoveObject"), ObeysProperties,
 }
 
 // Covers reports whether a finding with the root found is one of those that listed stands for.
 func Covers(listed, found string) bool {
-	return listed == found || listed == IgnoresMoves && slices.Contains(goingByProperties, found)
+	_, kind, isWrong := cutWrong(found)
+	return listed == found || isWrong && listed == Destroys(kind) || listed == AppliesStale && found == TakesAnyPosition ||
+		listed == IgnoresMoves && slices.Contains(goingByProperties, found)
 }
 
 var meanings = map[string]string{
@@ -86,14 +102,16 @@ var meanings = map[string]string{
 	WrongNotices:     "its move notices are not one true notice for each move event",
 	EquipmentOrder:   "its equipment is in another order",
 	ListOrder:        "its lists are in another order",
-	StaysAttached:    "it leaves an object attached when it should let go",
-	AttachedInWorld:  "it gives an attached object a cell, where the protocol wants 0",
+	IgnoresRepeats:   "it ignores a CreateObject for an object that it knows already",
+	WrongAttachment:  "an attached object keeps a cell, or stays attached when it should let go",
 	MisplacesPlayer:  "the player is farther from where the server put it than it could have gone",
 	AppliesEcho:      "it lets the server's echo of the player's own movement change the player",
+	TakesAnyPosition: "it moves the player to a position that is no teleport and not forced",
+	CannotParse:      "it cannot read a message as a server writes it",
 	ReplaysActions:   "it plays a listed action whose stamp is not newer",
 	PlaysOwnActions:  "it plays an action that the server did not send",
 	ReportsUndue:     "it reports its position when nothing calls for that",
-	IgnoresMoves:     "it takes an item's owner from property updates, and ignores the move events",
+	IgnoresMoves:     "it takes owners from property updates, not move events",
 	ReportsEarly:     "it reports its position before the frame's messages",
 	TurnUnreported:   "it does not report a change of heading",
 	MovesUnreported:  "it does not report a change of position",
@@ -101,19 +119,16 @@ var meanings = map[string]string{
 
 // Meaning says a root in words, or returns "" for one that is a rule's name or a cause.
 func Meaning(root string) string {
-	verb, object, _ := strings.Cut(root, "/")
-	switch part, isWrong := strings.CutPrefix(verb, "wrong-"); {
+	switch part, object, isWrong := cutWrong(root); {
 	case meanings[root] != "":
 		return meanings[root]
 	case root == Ignores(object):
 		return "it does nothing with " + object
-	case root == Unparsed(object):
-		return "it cannot read " + object + " as a server writes it"
 	case root == Destroys(object):
 		return "it loses an object on " + object + ", which destroys nothing"
 	case root == Loses(object):
 		return "it lacks objects that are " + strings.ReplaceAll(object, "-", " ")
-	case isWrong && object != "":
+	case isWrong:
 		return "it gets an object's " + part + " wrong on " + object
 	}
 	return ""

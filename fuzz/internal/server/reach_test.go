@@ -48,3 +48,19 @@ func TestGeneratedPlayReachesEveryOperationAndFailure(t *testing.T) {
 		assert.Fail(t, "never reached", name)
 	}
 }
+
+func TestNothingIsSentToWalkToItself(t *testing.T) {
+	generator, walks := play.New(sim.Hello{}), 0
+	for run := range uint64(2000) {
+		for _, r := range generator.Session(rand.New(rand.NewPCG(1, run)), replay.OrderWire) {
+			if r.Kind != replay.RecordIn {
+				continue
+			}
+			if m, ok := wire.Of(wire.In, r.Message).Body.(*wire.UpdateMotion); ok && m.Body.Type == wire.MoveToObject {
+				walks++
+				require.NotEqual(t, m.Object, m.Body.Target, "run %d", run)
+			}
+		}
+	}
+	assert.Positive(t, walks)
+}

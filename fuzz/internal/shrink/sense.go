@@ -87,6 +87,11 @@ func (n needs) restore(kept, from []replay.Record) []replay.Record {
 	return slices.DeleteFunc(slices.Clone(from), func(r replay.Record) bool { return !has[r.ID] })
 }
 
+// IsNeeded reports whether another record of a baseline would make no sense without record i.
+func IsNeeded(baseline []replay.Record, i int) bool {
+	return len(needsOf(baseline).restore(slices.Delete(slices.Clone(baseline), i, i+1), baseline)) == len(baseline)
+}
+
 func isMoveEvent(m *wire.Message) bool {
 	switch m.Body.(type) {
 	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject:

@@ -101,3 +101,15 @@ func TestRenumberClosesGapsAndKeepsOrder(t *testing.T) {
 	}
 	assert.Equal(t, []uint32{2, 1, 1, 2, 0, 1}, numbers)
 }
+
+func TestAMessageKeepsWhatItNeedsToMakeSense(t *testing.T) { // VRD-7
+	records := spell(t, "PlayerCreate guid=1", "CreateObject guid=2", "CreateObject guid=3", "CreateObject guid=4 container=2",
+		"CreateObject guid=5 parent=3:RightHand", "PublicUpdatePropertyInstanceId guid=6 key=Container value=2", "PutObjInContainer item=6 container=2")
+	for i := range records {
+		records[i].Op = 1
+	}
+	for faulty, want := range map[uint32][]uint32{4: {1, 2, 4}, 5: {1, 3, 5}, 6: {1, 2, 6, 7}} {
+		got := shrink.Minimal(records, 0, func(records []replay.Record) bool { return slices.Contains(ids(records), faulty) })
+		assert.Equal(t, want, ids(got))
+	}
+}

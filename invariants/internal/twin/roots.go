@@ -122,8 +122,13 @@ func comesEarly(m *wire.Message, core *mirror.Mirror) bool {
 	if d := m.Description(); d != nil {
 		return d.Physics.Parent.Object != 0 && core.Get(d.Physics.Parent.Object) == nil
 	}
-	if attach, ok := m.Body.(*wire.ParentEvent); ok && core.Get(attach.Parent) == nil {
-		return true
+	switch body := m.Body.(type) {
+	case *wire.PlayerCreate:
+		return false
+	case *wire.ParentEvent:
+		if core.Get(body.Parent) == nil {
+			return true
+		}
 	}
 	return m.Subject != 0 && core.Get(m.Subject) == nil
 }
@@ -216,7 +221,10 @@ func (t *Twin) guess(b *breach.Breach) root.Guess {
 	if m := t.unparsedBehind(g, aspect); m != nil {
 		return root.Guess{Root: root.Unparsed(m.Name())}
 	}
-	guess := root.Guess{Root: t.likeliestRoot(b, aspect), Rivals: t.rivals(g, aspect)}
+	if earlier := t.lastFault(g); earlier != nil && aspect == aspectKnown && step.Last.Message == nil && t.Acted == nil {
+		return cmp.Or(earlier.leader, earlier).Guess // what seemed to have healed had started a timer, or stopped one
+	}
+	guess := root.Guess{Root: t.likeliestRoot(b, aspect), Kind: b.Kind, Part: aspect.String(), Rivals: t.rivals(g, aspect)}
 	if step.Last.Message != nil && t.clientUnchanged() {
 		guess.Ignored = step.Last.Name()
 	}
@@ -241,14 +249,17 @@ func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
 		return root.WrongNotices
 	case b.Rule == rule.NoStubs:
 		return root.MakesStubs
-	case b.Rule == rule.OnePlace && own != nil && own.Parent != 0 && own.Cell != 0 && core != nil && core.Parent != 0:
-		return root.AttachedInWorld
+	case b.Rule == rule.OnePlace && own != nil && own.Parent != 0 && (own.Cell != 0 && core != nil && core.Parent != 0 || core != nil && t.Mirror.Get(own.Parent) == nil):
+		return root.WrongAttachment
 	case b.Rule == rule.DroppedMessage, b.Rule == rule.OneInstance, b.Rule == rule.StampOrder:
 		return root.AppliesStale
 	case onBody && (t.cameEarly(g) || core == nil && step.Last.Message != nil && step.Last.Subject == g && step.Last.Description() != nil && t.core.Before(g) == nil):
 		return root.DropsEarly
 	case onBody && step.Refusal != ledger.NotRefused && step.Last.Subject == g && own != nil && t.changedIn(g, aspect):
 		return root.AppliesStale // a description, of which only some parts are newer
+	case b.Kind == "CreateObject" && aspect&(aspectLists|aspectEquipment|aspectRequest) == 0 && own != nil &&
+		t.Mirror.Before(g) != nil && mirror.Diff(t.Mirror.Before(g), own)&t.Mirror.Reports == 0:
+		return root.IgnoresRepeats
 	case aspect == aspectKnown && own == nil:
 		return lossRoot(b.Kind, core)
 	}
@@ -293,7 +304,7 @@ func (t *Twin) rootByAspect(b *breach.Breach, aspect aspects, own, core *sim.Obj
 		return root.OmitsEntries
 	case aspectPlace:
 		if own != nil && own.Parent != 0 && (core == nil || core.Parent == 0 || t.Mirror.Get(own.Parent) == nil) && kind != "ParentEvent" || b.Field == "children" {
-			return root.StaysAttached
+			return root.WrongAttachment
 		}
 	case aspectOwner:
 		switch {
@@ -306,7 +317,7 @@ func (t *Twin) rootByAspect(b *breach.Breach, aspect aspects, own, core *sim.Obj
 		case strings.Contains(kind, "UpdateProperty") && own != nil && t.changedIn(b.GUID, aspect):
 			return root.ObeysProperties
 		case slices.Contains([]string{"PutObjInContainer", "WieldObject", "PutObjectIn3D", "InventoryRemoveObject"}, kind):
-			kind = "moves"
+			kind = "move-events"
 		}
 	default:
 	}
@@ -318,7 +329,7 @@ func (t *Twin) guessAstray(g sim.GUID, by *wire.Message, ignored bool) root.Gues
 	if m := t.unparsedBehind(g, aspectPlace); m != nil {
 		return root.Guess{Root: root.Unparsed(m.Name())}
 	}
-	guess := root.Guess{Root: root.Wrong(aspectPlace.String(), "advance"), Rivals: t.rivals(g, aspectPlace)}
+	guess := root.Guess{Root: root.Wrong(aspectPlace.String(), "advance"), Part: aspectPlace.String(), Rivals: t.rivals(g, aspectPlace)}
 	if by != nil {
 		guess.Root = root.Wrong(aspectPlace.String(), by.Name())
 		if ignored {

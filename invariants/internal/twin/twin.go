@@ -191,7 +191,8 @@ func (t *Twin) compareObject(g sim.GUID) {
 		return
 	}
 	var f *fault
-	if leader := t.leader(g, unexplained); leader != nil {
+	// Nothing that happens to another object takes a body out of reach.
+	if leader := t.leader(g, unexplained); leader != nil && d.fields&unexplained.fields()&^sim.FieldStamps != sim.FieldOrigin {
 		f = t.follow(g, unexplained, leader)
 	} else {
 		f = t.openDifference(&d, unexplained)

@@ -170,7 +170,7 @@ func (c *checking) add(check Check, run func(*Check) ([]invariants.Finding, erro
 }
 
 func (c *checking) apartFromLogin(findings []invariants.Finding) []invariants.Finding {
-	return slices.DeleteFunc(findings, func(f invariants.Finding) bool { return hasRoot(c.atLogin, f.Root) })
+	return slices.DeleteFunc(findings, func(f invariants.Finding) bool { return explains(c.atLogin, f) })
 }
 
 func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
@@ -188,7 +188,7 @@ func (c *checking) playScenario(check *Check, t trial) (found []invariants.Findi
 		found, err = c.play(t.log)
 	}
 	hampered := t
-	hampered.lacksPlayer = hasRoot(c.atLogin, root.LacksPlayer)
+	hampered.lacksPlayer = explains(c.atLogin, invariants.Finding{Root: root.LacksPlayer})
 	switch found = c.apartFromLogin(found); {
 	case len(found) > 0 || err != nil:
 	case !t.tells(hello):

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -79,8 +79,8 @@ func (c layoutCheck) run(client sim.Client) ([]invariants.Finding, error) {
 			onPlainest[m.Name()] = found
 		}
 		for _, f := range found {
-			unread := f.Rule == rule.ClientFailed || f.Root == root.Unparsed(m.Name())
-			if plainToo := hasRoot(onPlainest[m.Name()], f.Root); plainToo && (b.name != "" || !unread) {
+			unread := f.Rule == rule.ClientFailed || f.Rule == rule.Unparsed
+			if plainToo := explains(onPlainest[m.Name()], f); plainToo && (b.name != "" || !unread) {
 				continue
 			}
 			if b.unsent {
@@ -112,6 +112,7 @@ func (r *misreading) finding() invariants.Finding {
 	return f
 }
 
-func hasRoot(findings []invariants.Finding, name string) bool {
-	return slices.ContainsFunc(findings, func(f invariants.Finding) bool { return f.Root == name })
+// explains reports whether f tells of the same mistake as one of the others, and no worse.
+func explains(others []invariants.Finding, f invariants.Finding) bool {
+	return slices.ContainsFunc(others, func(other invariants.Finding) bool { return known.EntryOf(other).Excuses(f) })
 }

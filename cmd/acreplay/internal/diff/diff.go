@@ -49,8 +49,10 @@ type Parting struct {
 	Cause string `json:"cause"`
 	Root  string `json:"root,omitempty"`
 	Known bool   `json:"known,omitempty"`
-	// About holds the objects whose faults could explain it: GUID, or for a list the items that differ.
-	About []sim.GUID `json:"-"`
+
+	// about holds the objects whose faults could explain it: GUID, or for a list the items that differ.
+	// stillApart holds those of them on which the two differed already.
+	about, stillApart []sim.GUID
 }
 
 // Side is what one replay has.
@@ -181,16 +183,19 @@ func (c *comparison) compare() []*Parting {
 	guids := slices.AppendSeq(slices.Collect(maps.Keys(c.left.touched)), maps.Keys(c.right.touched))
 	slices.Sort(guids)
 	var partings []*Parting
+	updated := map[sim.GUID][]string{}
+	defer maps.Copy(c.apart, updated)
 	for _, g := range slices.Compact(guids) {
 		a, b := c.left.state.Get(g), c.right.state.Get(g)
 		before, now := c.apart[g], c.differingFields(&a, &b)
-		c.apart[g] = now
+		updated[g] = now
 		at := slices.IndexFunc(now, func(field string) bool { return !slices.Contains(before, field) })
 		if at < 0 || at > 0 && now[0] == "known" {
 			continue
 		}
 		field := now[at]
-		p := &Parting{GUID: g, Field: field, A: c.left.explain(&a, field, c.Label), B: c.right.explain(&b, field, c.Label), About: about(&a, &b, field)}
+		p := &Parting{GUID: g, Field: field, A: c.left.explain(&a, field, c.Label), B: c.right.explain(&b, field, c.Label), about: about(&a, &b, field)}
+		p.stillApart = slices.DeleteFunc(slices.Clone(p.about), func(h sim.GUID) bool { return len(c.apart[h]) == 0 })
 		p.Cause = rule.Cause{Rule: "diff", Kind: cmp.Or(p.A.kind, p.B.kind, "advance"), Field: field}.String()
 		partings = append(partings, p)
 	}

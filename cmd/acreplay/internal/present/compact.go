@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
@@ -33,9 +35,9 @@ func (p *Printer) compact(groups []Findings) {
 		case f.Known:
 			p.Linef("known %s", head)
 		case f.Level == invariants.Info || i >= explainedMax:
-			p.Linef("%s", clip(head+cmp.Or(meaningOf(name), ": "+f.Message), lineWidth))
+			p.Linef("%s", clip(head+cmp.Or(group.meaning(), ": "+f.Message), lineWidth))
 		default:
-			p.Linef("%s", clip(head+meaningOf(name), lineWidth))
+			p.Linef("%s", clip(head+group.meaning(), lineWidth))
 			p.Linef("  %s", clip(f.Message, lineWidth-2))
 			if f.Log != "" {
 				p.Linef("  case: %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
@@ -63,4 +65,16 @@ func clip(text string, width int) string {
 		return string(runes[:width-len(more)]) + more
 	}
 	return text
+}
+
+// meaning explains the root of a group. For messages that cannot be read it names each kind.
+func (fs Findings) meaning() string {
+	if fs[0].Root != root.CannotParse {
+		return meaningOf(fs[0].Root)
+	}
+	var causes []string
+	for _, f := range fs {
+		causes = append(causes, f.Cause)
+	}
+	return ": " + strings.Join(causes, ", ")
 }

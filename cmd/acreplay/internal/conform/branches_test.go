@@ -1,0 +1,76 @@
+package conform
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim"
+)
+
+// unsetFields names the fields of a struct that are zero in all of the values.
+func unsetFields[T any](values ...T) (names []string) {
+	for field := range reflect.TypeFor[T]().Fields() {
+		if !slices.ContainsFunc(values, func(v T) bool { return !reflect.ValueOf(v).FieldByIndex(field.Index).IsZero() }) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+func TestEveryOptionalFieldIsSent(t *testing.T) { // VRD-8
+	var weenies []wire.WeenieDesc
+	var physics []wire.PhysicsDesc
+	var properties []wire.Properties
+	var qualities []wire.Qualities
+	var options []wire.PlayerOptions
+	for _, check := range layoutChecks {
+		for _, b := range check.branches() {
+			m, err := wire.Decode(wire.In, new(wire.Build(b.body, player, 1)).Bytes())
+			require.NoError(t, err, b.name)
+			switch body := m.Body.(type) {
+			case *wire.CreateObject:
+				weenies, physics = append(weenies, body.Weenie), append(physics, body.Physics)
+			case *wire.PlayerDescription:
+				properties, qualities, options = append(properties, body.Properties), append(qualities, body.Qualities), append(options, body.Options)
+			}
+		}
+	}
+	// What is left is on the wire in every message, or is no field of it.
+	assert.Equal(t, []string{"ItemType", "RetailPacking"}, unsetFields(weenies...))
+	assert.Equal(t, []string{"State", "Autonomous", "Stamps"}, unsetFields(physics...))
+	assert.Empty(t, unsetFields(properties...))
+	assert.Empty(t, unsetFields(qualities...))
+	assert.Equal(t, []string{"Options", "Options2", "WindowsVersion"}, unsetFields(options...))
+}
+
+// picky is the core behind a parser that turns some messages down.
+type picky struct {
+	cutDown
+	rejects func(*wire.Message) bool
+}
+
+func (p picky) Run(steps []sim.Step, report func(*sim.Report)) error {
+	return p.cutDown.Run(steps, func(r *sim.Report) {
+		if r.Step > 0 && steps[r.Step-1].Kind == sim.StepIn && p.rejects(wire.Of(wire.In, steps[r.Step-1].Message)) {
+			r.Unparsed = []sim.Message{steps[r.Step-1].Message}
+		}
+		report(r)
+	})
+}
+
+func TestALayoutsFindingNamesTheBranch(t *testing.T) {
+	client := picky{cutDown{Client: drive.CorrectCore(), hello: sim.Hello{Reports: sim.FieldContainer}}, func(m *wire.Message) bool {
+		return m.Description() != nil && m.Description().Weenie.House != nil
+	}}
+	findings, err := layoutCheck{branches: descriptionBranches}.run(client)
+	require.NoError(t, err)
+	require.Len(t, findings, 1)
+	assert.Equal(t, "unparsed/CreateObject/message", findings[0].Cause)
+	assert.Contains(t, findings[0].Message, "CreateObject with House; or every field of WeenieDesc")
+}
