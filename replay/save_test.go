@@ -181,7 +181,7 @@ func TestAPcapSaysWhatItLeavesOut(t *testing.T) {
 func TestAFailedSaveChangesNothing(t *testing.T) {
 	for want, records := range map[string][]Record{
 		"made: record 2: its time 0s is before the last record's 1s: times must not fall, so sort the records": {{Time: time.Second, Kind: RecordFrame}, {Kind: RecordFrame}},
-		"made: record 1: an in or out record has no message":                                                   {{Kind: RecordIn}},
+		"made: record 1: its Message is nil: make one with sim.Inbound or sim.Outbound":                        {{Kind: RecordIn}},
 	} {
 		for _, name := range []string{"log.acr", "log.jsonl", "log.pcap"} {
 			path := tempLog(t, name, []byte("old"))
