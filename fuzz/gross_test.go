@@ -227,3 +227,9 @@ func TestAShortSearchReachesTheRareSituations(t *testing.T) {
 	assert.Less(t, missed["DeleteObject is for an older instance"], searches/4)
 	assert.Less(t, missed["UpdateObject replaces its object"], searches/4)
 }
+
+func TestRareRacesAreNoErrorsOfTheCore(t *testing.T) { // ORD-6
+	for _, name := range []string{"late-update-rewields.jsonl", "parent-deleted-first.jsonl"} {
+		assert.False(t, playFile(t, filepath.Join("races", name), drive.CorrectCore()).Failed(), name)
+	}
+}

@@ -67,9 +67,16 @@ func (e ending) checkTruth(truth []*Expected) {
 		e.record(order, func(b *breach.Breach) { makeRace(b, e.Excuses.Unordered()) })
 	}
 	e.record(objects.Quiet(e.view, e.Excuses), weigh)
-	if !slices.ContainsFunc(e.found, func(c breach.Counted) bool { return c.Level == breach.Error || c.Rule == rule.Race }) {
+	if !slices.ContainsFunc(e.found, func(c breach.Counted) bool { return c.Level == breach.Error || c.Rule == rule.Race }) && !e.wieldsByRace(truth) {
 		e.record(check.readiness(e.Ask), weigh)
 	}
+}
+
+// wieldsByRace reports whether a race has left the player with an item of which the truth says nothing.
+func (e ending) wieldsByRace(truth []*Expected) bool {
+	return slices.ContainsFunc(e.view.Mirror.Equipment, func(p sim.Placement) bool {
+		return !slices.ContainsFunc(truth, func(x *Expected) bool { return x.Object.GUID == p.Item }) && e.Excuses.Reason(p.Item) != ""
+	})
 }
 
 // checkBaseline compares the client with its own state after the same messages in their first order (REC-4).

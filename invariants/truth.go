@@ -128,7 +128,7 @@ func (q *truthCheck) readiness(ask func(...*sim.Input) (wire.Body, bool)) []brea
 	peace := &sim.Input{Kind: sim.InputCombatMode, Mode: "peace"}
 	sent, answered := ask(peace, &sim.Input{Kind: sim.InputCombatMode})
 	if change, ok := sent.(*wire.ChangeCombatMode); answered && (!ok || change.Mode != mode) {
-		q.Flag(rule.CombatReady, m.Player, "mode", "toggling combat sends %v, but the server's equipment calls for %v", sent, mode)
+		q.Flag(rule.CombatReady, m.Player, "mode", "toggling combat sends %s, but the server's equipment calls for %v", spelled(sent), mode)
 	}
 	if weapon != 0 && slices.Contains(q.Hello.Inputs, sim.InputUse) {
 		sent, answered = ask(peace, &sim.Input{Kind: sim.InputUse, Item: weapon})
@@ -164,4 +164,11 @@ func (q *truthCheck) armament() (mode wire.CombatMode, ammunition, weapon sim.GU
 		}
 	}
 	return mode, ammunition, weapon
+}
+
+func spelled(sent wire.Body) string {
+	if sent == nil {
+		return "nothing"
+	}
+	return wire.NewAction(0, sent).String()
 }

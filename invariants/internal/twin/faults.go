@@ -43,6 +43,10 @@ func (t *Twin) Suspect(b breach.Breach) root.Guess {
 	e, o := t.Ledger.Step.Effect(b.GUID), t.Mirror.Get(b.GUID)
 	switch {
 	case t.suspects.Get(b.GUID) != nil:
+		// Two mistakes may cancel out, and the one must not hide the other (VRD-5).
+		if f := t.faultIn(b.GUID, aspectOwner); f != nil && f.Field == aspectOwner.String() && f.Rule == rule.MoveApplied && b.Rule == rule.ServerMovesItems && f.Guess.Ignored == "" {
+			f.lasted = cmp.Or(f.lasted, "only a second mistake mends it")
+		}
 		return root.Guess{}
 	case e != nil && e.Fresh && t.unheeded.Get(b.GUID) != nil:
 		// It may have kept what retail forgets; the comparison with the core will tell.

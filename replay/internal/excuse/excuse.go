@@ -146,6 +146,9 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 	if d := m.Description(); d != nil && d.Object == g && x.overtookDeletion(m, d.Physics.Parent.Object) {
 		return m.Name() + " overtook the DeleteObject of its parent's last life"
 	}
+	if d := m.Description(); d != nil && d.Object == g && m.parked && x.overtakenByDeletion(m, d.Physics.Parent.Object) {
+		return "the DeleteObject of its parent overtook " + m.Name() + ", which then waits for that parent"
+	}
 	if m.guarded && x.heldByAnother(g, m, messages) {
 		return "a request for it had " + m.Name() + " ignored, and nothing else tells that its wielder let go"
 	}
@@ -188,6 +191,13 @@ func (x *Excuses) heldByAnother(g wire.GUID, m *message, messages []*message) (h
 func (x *Excuses) overtookDeletion(m *message, parent wire.GUID) bool {
 	return parent != 0 && slices.ContainsFunc(x.naming(parent), func(other *message) bool {
 		return kindOf(other.Message) == deletion && x.rank(other) < x.rank(m) && other.turn > m.turn
+	})
+}
+
+// overtakenByDeletion reports whether a deletion of parent that was sent after m was handled before it.
+func (x *Excuses) overtakenByDeletion(m *message, parent wire.GUID) bool {
+	return parent != 0 && slices.ContainsFunc(x.naming(parent), func(other *message) bool {
+		return kindOf(other.Message) == deletion && x.rank(other) > x.rank(m) && other.turn < m.turn
 	})
 }
 
