@@ -35,12 +35,12 @@ linters:
           files:
             - "${base-path}/internal/**"
             - "!$test"
-            - "!${base-path}/internal/{drive,inside,known,mirror,process,record,transport}/**"
+            - "!${base-path}/internal/{drive,inside,known,logtools,mirror,process,record,saved,transport}/**"
           deny:
             - {pkg: github.com/acreplay/acreplay/sim, desc: sim builds on the lower tier of internal}
             - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on the lower tier of internal}
         internal:
-          files: ["${base-path}/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!$test", "!${base-path}/internal/logtools/**"]
           deny:
             - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on internal}
             - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on internal}

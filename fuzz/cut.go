@@ -47,7 +47,7 @@ func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) 
 		return nil, fmt.Errorf("%s has no record to keep from %v to %v", log.Name, o.From, o.To)
 	}
 	c := cutting{CutOptions: o, client: client, player: replay.NewPlayer(client), header: log.Header}
-	c.header.Shrunk, c.header.Order = true, ""
+	c.header.Shrunk, c.header.Order, c.header.Gaps = true, "", nil
 	for i := range records {
 		records[i].Delay = 0
 	}

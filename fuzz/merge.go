@@ -16,6 +16,8 @@ func Merge(shards ...*Result) *Result {
 		sum.Runs += shard.Runs
 		sum.Messages += shard.Messages
 		sum.Elapsed += shard.Elapsed
+		sum.Undecided += shard.Undecided
+		sum.Reordered, sum.Notes = max(sum.Reordered, shard.Reordered), append(sum.Notes, shard.Notes...)
 		sum.Unreached = slices.DeleteFunc(sum.Unreached, func(name string) bool { return !slices.Contains(shard.Unreached, name) })
 		cases, others = append(cases, shard.Cases...), append(others, shard.Others)
 	}
@@ -70,6 +72,7 @@ func MergeRaces(shards ...*RacesResult) *RacesResult {
 	for _, shard := range shards {
 		sum.Windows += shard.Windows
 		sum.Searched += shard.Searched
+		sum.Undecided += shard.Undecided
 		sum.Runs += shard.Runs
 		sum.Bounds = append(sum.Bounds, shard.Bounds...)
 		candidates, failures = append(candidates, shard.Candidates...), append(failures, shard.Failures)

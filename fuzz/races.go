@@ -10,7 +10,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/race"
 	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/jobs"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
@@ -45,7 +45,7 @@ type RacesConfig struct {
 	Jobs int
 	// Shard, from 1 to Shards, takes every Shards-th window. With no Shards, all are taken.
 	Shard, Shards int
-	// Progress, if set, is called after each window, by one job at a time.
+	// Progress, if set, is called after each window, by one job at a time. In a long log, windows grows as it is read.
 	Progress func(searched, windows int)
 }
 
@@ -64,6 +64,8 @@ type RacesResult struct {
 	Runs int64
 	// Bounds lists the places where some orders were left out.
 	Bounds []Bound
+	// Undecided counts the pairs that would be races of the server's, had the recording no gap that could explain them.
+	Undecided int
 }
 
 // Complete reports whether every order within the delays was covered.
@@ -91,7 +93,7 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 	if err != nil {
 		return nil, err
 	}
-	records, err := log.Joined(c.Player)
+	_, dark, err := logtools.Lacks(log, c.Player)
 	if err != nil {
 		return nil, err
 	}
@@ -103,46 +105,15 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 		return nil, err
 	}
 	defer drive.Close(clients...)
-	sessions, err := race.Sessions(records, clients[0])
-	if errors.Is(err, sim.ErrLimit) {
+	s := raceSearch{RacesConfig: c, bounds: bounds, clients: clients, dark: dark, best: map[raceKind]untold{}}
+	err = race.Sessions(log, c.Player, func(session *race.Session) error { return s.search(ctx, session) })
+	switch {
+	case errors.Is(err, sim.ErrLimit):
 		return nil, fmt.Errorf("%s: %w", log.Name, err)
-	} else if err != nil {
-		return &RacesResult{Failures: []invariants.Finding{clientFailed(err, 0, 0, beforeAnyRun)}}, nil
+	case err != nil && !errors.Is(err, errSearchEnded):
+		return nil, err
 	}
-	var windows []searched
-	number := 0
-	for _, s := range sessions {
-		for _, w := range s.Windows(bounds) {
-			if c.Shards == 0 || number%c.Shards == c.Shard-1 {
-				windows = append(windows, searched{window: w, number: number})
-			}
-			number++
-		}
-	}
-	jobs.Run(ctx, clients, len(windows), func(client sim.Client, i int) {
-		s := &windows[i]
-		s.result, s.err = s.window.Search(ctx, client)
-		s.whole = ctx.Err() == nil
-	}, func(done int) {
-		if c.Progress != nil {
-			c.Progress(done, len(windows))
-		}
-	})
-	result, found := gather(windows)
-	// Cutting logs is slow, so only a race that stands for its cause gets them. In a shard any may.
-	shown := map[[2]string]bool{}
-	result.Candidates = bestTold(result.Candidates)
-	for _, candidate := range result.Candidates {
-		if key := [2]string{candidate.Finding.Cause, string(candidate.Finding.Level)}; !shown[key] || c.Shards != 0 {
-			shown[key] = true
-			candidate.setLogs(found[candidate].Logs(ctx, clients[0]))
-		}
-	}
-	result = MergeRaces(result)
-	if c.Shards == 0 {
-		result.Candidates = nil
-	}
-	return result, nil
+	return s.finish(ctx), nil
 }
 
 func (c *RacesConfig) bounds() (race.Bounds, error) {
@@ -157,45 +128,6 @@ func (c *RacesConfig) bounds() (race.Bounds, error) {
 		return b, fmt.Errorf("the most states is %d: want at least 1", b.States)
 	}
 	return b, checkShard(c.Shard, c.Shards)
-}
-
-// searched is what became of one window.
-type searched struct {
-	window *race.Window
-	number int
-	result *race.Result
-	err    error
-	// whole says that ctx did not end first.
-	whole bool
-}
-
-// gather sums the windows up, with a candidate for each race, and returns the race behind each candidate.
-func gather(all []searched) (*RacesResult, map[*Race]*race.Race) {
-	result := &RacesResult{Windows: len(all)}
-	found := map[*Race]*race.Race{}
-	for _, s := range all {
-		if s.whole {
-			result.Searched++
-		}
-		if s.err != nil {
-			result.Failures = invariants.Merge(result.Failures, clientFailed(s.err, s.window.Object(), s.window.Start(), s.number))
-		}
-		if s.result == nil {
-			continue
-		}
-		result.Runs += s.result.Runs
-		for _, r := range s.result.Races {
-			candidate := describe(r, s.number)
-			result.Candidates, found[candidate] = append(result.Candidates, candidate), r
-		}
-		if s.window.Split != 0 {
-			result.Bounds = append(result.Bounds, Bound{"window", s.window.Object(), s.window.Start(), s.window.Split, s.number})
-		}
-		if s.result.Cut {
-			result.Bounds = append(result.Bounds, Bound{"states", s.window.Object(), s.window.Start(), 0, s.number})
-		}
-	}
-	return result, found
 }
 
 func clientFailed(err error, g sim.GUID, at time.Duration, window int) invariants.Finding {

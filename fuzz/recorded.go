@@ -2,16 +2,17 @@ package fuzz
 
 import (
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
-	"slices"
+	"sort"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
-	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/saved"
 	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -21,85 +22,162 @@ const window = 20 * time.Second
 
 // recording is a log that runs reorder.
 type recording struct {
-	name   string
-	header replay.Header
-	// original is the log as a replay meets it. records is the baseline of the
-	// runs: that order, with no delays and without what was expected of it.
-	original, records []replay.Record
-	// movable holds the indexes of the messages that a run may delay.
-	movable []int
+	// log is in memory. whole is what its first run plays: all of it, unless time is short.
+	log, whole *replay.Log
+	player     sim.GUID
+	dark       *gap.Dark
+
+	// surveyed is closed once the fields below it are set. That work overlaps the first run.
+	surveyed chan struct{}
+	err      error
+	// records is the baseline of the other runs: the log as a replay meets it, with no delays and without what was expected of it.
+	records []replay.Record
+	// movable holds the indexes of the messages that a run may delay, and reordered marks those that lay in some run's window.
+	movable   []int
+	reordered []bool
+	starts    []start
+}
+
+// start is a place from which a run can begin: that of a session, or a saved state within one.
+type start struct {
+	index int
+	state *saved.State
 }
 
 func newRecording(log *replay.Log, player sim.GUID) (*recording, error) {
-	original, err := log.Joined(player)
+	log, _, err := logtools.Load(log)
 	if err != nil {
 		return nil, err
 	}
-	records := slices.DeleteFunc(slices.Clone(original), func(r replay.Record) bool { return r.Expected != nil })
-	r := &recording{name: log.Name, header: log.Header, original: original, records: records}
-	for i := range records {
-		records[i].ID, records[i].Delay = uint32(i+1), 0
-		if movable(&records[i]) {
-			r.movable = append(r.movable, i)
+	r := &recording{log: log, whole: log, player: player, surveyed: make(chan struct{}), starts: []start{{}}}
+	_, r.dark, err = logtools.Lacks(log, player)
+	return r, err
+}
+
+func (r *recording) survey() {
+	defer close(r.surveyed)
+	r.err = logtools.ScanSaving(r.log, r.player, func(rec *replay.Record, before *saved.State) error {
+		at := len(r.records)
+		if before != nil {
+			r.starts = append(r.starts, start{at, before})
 		}
-	}
-	return r, nil
+		if rec.Expected != nil {
+			return nil
+		}
+		r.records = append(r.records, *rec)
+		r.records[at].ID, r.records[at].Delay = uint32(at+1), 0
+		if record.EndsSession(rec) {
+			r.starts = append(r.starts, start{index: at + 1})
+		} else if movable(rec) {
+			r.movable = append(r.movable, at)
+		}
+		return nil
+	})
+	r.reordered = make([]bool, len(r.movable))
 }
 
 func movable(r *replay.Record) bool {
 	return r.Kind == replay.RecordIn && !r.Assumed && !record.EndsSession(r)
 }
 
-// baseline appends to dst one session of the log, up to the end of a random
-// window, with delays for that window's messages. Windows fall where the
-// messages are.
-func (r *recording) baseline(dst []replay.Record, rng *rand.Rand, class replay.Order) []replay.Record {
+// stretch is the part of a recording that one run plays. Its window is the records from first up to end.
+type stretch struct {
+	start
+	first, end int
+}
+
+// stretchAround returns the stretch whose window holds a record, and opens at a time. It stays within one session.
+func (r *recording) stretchAround(at int, opens time.Duration) stretch {
+	s := stretch{first: at, end: at}
+	for s.first > 0 && r.records[s.first-1].Time >= opens && !record.EndsSession(&r.records[s.first-1]) {
+		s.first--
+	}
+	for s.end < len(r.records) && r.records[s.end].Time <= opens+window && !record.EndsSession(&r.records[s.end]) {
+		s.end++
+	}
+	latest := sort.Search(len(r.starts), func(i int) bool { return r.starts[i].index > s.first }) - 1
+	for r.starts[latest].state != nil && r.starts[latest].state.Time > opens-saved.Lead {
+		latest--
+	}
+	s.start = r.starts[latest]
+	return s
+}
+
+// nthStretch returns that of a recording's nth run. Steps of the golden ratio spread
+// the windows evenly over the messages, wherever the search stops.
+func (r *recording) nthStretch(nth int64, seed uint64, rng *rand.Rand) stretch {
+	const goldenRatio = 0x9E3779B97F4A7C15
 	if len(r.movable) == 0 {
-		return append(dst, r.records...)
+		return stretch{first: len(r.records), end: len(r.records)}
 	}
-	at := r.movable[rng.IntN(len(r.movable))]
-	opens := r.records[at].Time - time.Duration(rng.Int64N(int64(window)))
-	from, first, to := at, at, at
-	for ; from > 0 && !record.EndsSession(&r.records[from-1]); from-- {
-		if r.records[from-1].Time >= opens {
-			first = from - 1
-		}
-	}
-	for to < len(r.records) && r.records[to].Time <= opens+window && !record.EndsSession(&r.records[to]) {
-		to++
-	}
-	dst = append(dst, r.records[from:to]...)
-	sampler := order.NewSampler(rng, class, to-first)
-	for i := len(dst) - (to - first); i < len(dst); i++ {
-		if rec := &dst[i]; movable(rec) {
-			rec.Delay = sampler.Delay(wire.Of(wire.In, rec.Message), rec.Time)
+	place, _ := bits.Mul64(rand.NewPCG(seed, 0).Uint64()+uint64(nth)*goldenRatio, uint64(len(r.movable)))
+	at := r.movable[place]
+	return r.stretchAround(at, r.records[at].Time-time.Duration(rng.Int64N(int64(window))))
+}
+
+// appendStretch appends a stretch to dst as a log of its own.
+func (r *recording) appendStretch(dst []replay.Record, s stretch) []replay.Record {
+	dst = s.state.Resume(dst, r.records[s.index:s.end])
+	if s.state != nil {
+		for i := range dst {
+			dst[i].ID = uint32(i + 1)
 		}
 	}
 	return dst
 }
 
-// emissionRaces says where a capture would have ended in another state had its
-// messages come in the order they were made. That order is only an estimate.
-func (r *recording) emissionRaces() []invariants.Finding {
-	if !slices.ContainsFunc(r.records, func(rec replay.Record) bool { return rec.Emission.Stream != 0 }) {
-		return nil
-	}
-	var states [2]*sim.State
-	end := r.records[len(r.records)-1].Time
-	for i, records := range [][]replay.Record{r.records, record.EmissionOrder(r.records)} {
-		state, err := replay.StateAt(replay.NewLog(r.name, r.header, records), drive.CorrectCore(), end+drive.Silence, replay.Options{})
-		if err != nil {
-			return nil // the runs will report it
+// delayWindow gives delays to the messages of the window, with which baseline ends.
+func (s stretch) delayWindow(baseline []replay.Record, rng *rand.Rand, class replay.Order) {
+	sampler := order.NewSampler(rng, class, s.end-s.first)
+	for i := len(baseline) - (s.end - s.first); i < len(baseline); i++ {
+		if rec := &baseline[i]; movable(rec) {
+			rec.Delay = sampler.Delay(wire.Of(wire.In, rec.Message), rec.Time)
 		}
-		states[i] = state
 	}
-	var races []invariants.Finding
-	for _, d := range invariants.Compare(states[0], states[1]) {
-		races = invariants.Merge(races, invariants.Finding{
-			Rule: rule.Race, Level: invariants.Info, Time: end, GUID: d.GUID, Count: 1, Fault: invariants.ServerFault, Root: rule.Race,
-			Cause:   rule.Cause{Rule: rule.Race, Kind: "emission", Field: d.Field}.String(),
-			Message: fmt.Sprintf("%v ends up %s as %s was recorded, but in the order its messages were made %s", d.GUID, d.A, r.name, d.B),
-		})
+}
+
+// isDark reports whether a gap could hide something of the operations in a stretch's window (GAP-4).
+func (r *recording) isDark(s stretch) bool {
+	return s.first < s.end && r.dark.Hides(gap.Inbound, r.records[s.first].Time-gap.Operation, r.records[s.end-1].Time)
+}
+
+func (r *recording) markReordered(s stretch) {
+	for i := sort.SearchInts(r.movable, s.first); i < len(r.movable) && r.movable[i] < s.end; i++ {
+		r.reordered[i] = true
 	}
-	return races
+}
+
+// shareReordered returns the share of the recordings' messages that lay in the window of some run.
+func shareReordered(recordings []*recording) float64 {
+	reordered, all := 0, 0
+	for _, r := range recordings {
+		all += len(r.reordered)
+		for _, is := range r.reordered {
+			if is {
+				reordered++
+			}
+		}
+	}
+	return float64(reordered) / float64(max(all, 1))
+}
+
+// fitWhole shortens the log that is played as it is, if the client would take longer over it than a search can spare.
+// It returns a note on what is then left out.
+func (r *recording) fitWhole(player *replay.Player, spare time.Duration) (note string) {
+	const sample = 10_000
+	_, records, _ := logtools.Load(r.log) // it is in memory already
+	if len(records) <= 2*sample {
+		return ""
+	}
+	head := func(n int) *replay.Log { return replay.NewLog(r.log.Name, r.log.Header, records[:n]) }
+	began := time.Now()
+	if _, err := player.Play(head(sample), replay.Options{Player: r.player}); err != nil {
+		return "" // the first run will report it
+	}
+	fit := max(int(sample*spare/max(time.Since(began), time.Millisecond)), sample)
+	if fit >= len(records) {
+		return ""
+	}
+	r.whole = head(fit)
+	return fmt.Sprintf("%s was played in its own order only up to %.0f s, for want of time; 'acreplay replay' plays all of it", r.log.Name, records[fit].Time.Seconds())
 }

@@ -10,16 +10,19 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/invariants"
@@ -75,6 +78,13 @@ type Result struct {
 	Client sim.Hello
 	// Unreached lists the situations that no generated session came to.
 	Unreached []string
+	// Reordered is the share of the Logs' messages, from 0 to 1, that lay in the window of some run.
+	// For merged shards it is the largest of their shares.
+	Reordered float64
+	// Undecided counts what would be findings against the server or the recorded client, but for a gap in a recording.
+	Undecided int
+	// Notes says what was left out for want of time.
+	Notes []string
 }
 
 // The runs between two merges. Rounds start small, so that a first finding comes soon.
@@ -98,13 +108,27 @@ type search struct {
 	workers    []*worker
 	started    time.Time
 	reached    situation.Set
-	result     Result
+	// surveys ends when the recordings are surveyed, and emissionRaces is then set.
+	surveys       sync.WaitGroup
+	emissionRaces [][]invariants.Finding
+	result        Result
 }
+
+// recordingOf returns the recording that a run plays, or nil for a generated session.
+func (s *search) recordingOf(run int64) *recording {
+	if len(s.recordings) == 0 {
+		return nil
+	}
+	return s.recordings[run%int64(len(s.recordings))]
+}
+
+func (s *search) isAsRecorded(run int64) bool { return run < int64(len(s.recordings)) }
 
 // Search runs until a bound is reached or ctx ends, and returns what it found.
 func Search(ctx context.Context, c Config) (*Result, error) {
 	s := &search{Config: c, known: known.ParseAll(c.Known), started: time.Now()}
 	defer func() { drive.Close(s.clients...) }()
+	defer s.surveys.Wait()
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
@@ -135,7 +159,10 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 	if s.result.Runs == 0 && share > 0 && ctx.Err() == nil {
 		return nil, fmt.Errorf("the search made no run in %v, so it has no verdict: give it more time", c.Time)
 	}
-	s.result.Elapsed = time.Since(s.started)
+	if err := s.awaitSurveys(); err != nil {
+		return nil, err
+	}
+	s.result.Elapsed, s.result.Reordered = time.Since(s.started), shareReordered(s.recordings)
 	if len(c.Logs) == 0 {
 		s.result.Unreached = s.reached.Missing()
 	}
@@ -191,14 +218,51 @@ func (s *search) prepare() error {
 			return err
 		}
 	}
+	return s.loadRecordings()
+}
+
+func (s *search) loadRecordings() error {
 	for _, log := range s.Logs {
 		r, err := newRecording(log, s.Player)
 		if err != nil {
 			return err
 		}
 		s.recordings = append(s.recordings, r)
-		if s.Shard == 1 {
-			s.addOthers(beforeAnyRun, r.emissionRaces()...)
+	}
+	s.surveys.Go(func() {
+		for _, r := range s.recordings {
+			r.survey()
+		}
+		for _, r := range s.recordings {
+			if s.Shard == 1 {
+				s.emissionRaces = append(s.emissionRaces, r.emissionRaces())
+			}
+		}
+	})
+	for _, r := range s.recordings {
+		if s.Time > 0 && s.Shard == 1 {
+			if note := r.fitWhole(s.workers[0].player, s.Time/2); note != "" {
+				s.result.Notes = append(s.result.Notes, note)
+			}
+		}
+	}
+	return nil
+}
+
+// awaitSurveys takes in what the surveys found, the first time that it is called.
+func (s *search) awaitSurveys() error {
+	s.surveys.Wait()
+	for i, races := range s.emissionRaces {
+		if s.recordings[i].dark.Hides(gap.Inbound, 0, math.MaxInt64) {
+			s.result.Undecided += len(races)
+		} else {
+			s.addOthers(beforeAnyRun, races...)
+		}
+	}
+	s.emissionRaces = nil
+	for _, r := range s.recordings {
+		if r.err != nil {
+			return r.err
 		}
 	}
 	return nil
@@ -220,6 +284,9 @@ func (s *search) round(ctx context.Context, from, to int64) []outcome {
 
 // merge counts a round's findings, and shrinks the first of each new cause.
 func (s *search) merge(ctx context.Context, outcomes []outcome) error {
+	if err := s.awaitSurveys(); err != nil {
+		return err
+	}
 	for _, o := range outcomes {
 		if o.err != nil {
 			return o.err
@@ -230,6 +297,10 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 		s.result.Runs++
 		s.reached |= o.reached
 		s.result.Messages += int64(o.messages)
+		s.result.Undecided += o.undecided
+		if r := s.recordingOf(o.run); r != nil {
+			r.markReordered(o.stretch)
+		}
 		for _, f := range o.findings {
 			switch {
 			case worthShrinking(f) && s.result.count(f):
@@ -248,13 +319,25 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 // addCase shrinks a finding, and keeps its case.
 func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) error {
 	w := s.workers[0]
-	header, records := w.generate(s, run)
-	records = slices.Clone(records)
-	all, err := w.confirm(replay.NewLog("run", header, records), f)
+	log, played := w.generate(s, run)
+	f.Time -= played.state.Origin()
+	if s.isAsRecorded(run) {
+		log = cmp.Or(w.nearby(s.recordings[run], f), log)
+	}
+	all, err := w.confirm(log, s.Player, f)
 	if err != nil {
 		return err
 	}
-	c := w.shrink(ctx, header, records, f, all)
+	if at := slices.IndexFunc(all, func(again invariants.Finding) bool {
+		return again.Cause == f.Cause && again.Root == f.Root && again.Level == f.Level
+	}); at >= 0 {
+		f.GUID, f.Time, f.Record = all[at].GUID, all[at].Time, all[at].Record
+	}
+	records, err := log.Joined(s.Player)
+	if err != nil {
+		return err
+	}
+	c := w.shrink(ctx, log.Header, records, f, all)
 	c.Run, c.Finding.Count = run, f.Count
 	s.result.keep(c)
 	if s.Found != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
@@ -39,6 +40,9 @@ type outcome struct {
 	findings []invariants.Finding
 	reached  situation.Set
 	err      error
+	// undecided counts what a gap in the recording could explain, and stretch is the part of it that was reordered.
+	undecided int
+	stretch   stretch
 }
 
 func newWorker(client sim.Client) *worker {
@@ -48,12 +52,11 @@ func newWorker(client sim.Client) *worker {
 	return w
 }
 
-// generate returns the log of one run, which depends on the seed and the run's
-// number alone. Its records are valid until the next call.
-func (w *worker) generate(s *search, run int64) (replay.Header, []replay.Record) {
-	if run < int64(len(s.recordings)) {
-		// Each log is first played as it is.
-		return s.recordings[run].header, s.recordings[run].original
+// generate returns the log of one run, which depends on the seed and the run's number
+// alone, and is valid until the next call. Each recording is first played as it is.
+func (w *worker) generate(s *search, run int64) (*replay.Log, stretch) {
+	if s.isAsRecorded(run) {
+		return s.recordings[run].whole, stretch{}
 	}
 	w.source.Seed(s.Seed, uint64(run))
 	class := s.Orders[w.rng.IntN(len(s.Orders))]
@@ -64,45 +67,61 @@ func (w *worker) generate(s *search, run int64) (replay.Header, []replay.Record)
 			w.trace.Reset()
 			w.sessions.Trace = &w.trace
 		}
-		return replay.Header{Order: class}, w.sessions.Session(w.rng, class)
+		return replay.NewLog("run", replay.Header{Order: class}, w.sessions.Session(w.rng, class)), stretch{}
 	}
-	r := s.recordings[run%int64(len(s.recordings))]
+	r := s.recordingOf(run)
+	<-r.surveyed
+	played := r.nthStretch(run/int64(len(s.recordings)), s.Seed, w.rng)
 	w.network.Class = class
-	w.baseline = r.baseline(w.baseline[:0], w.rng, class)
+	w.baseline = r.appendStretch(w.baseline[:0], played)
+	played.delayWindow(w.baseline, w.rng, class)
 	if class == replay.OrderHostile {
 		w.forger.Restart(w.rng)
 		w.baseline = w.forger.TamperDelayed(w.baseline)
 	}
 	w.records = w.network.Arrange(w.records[:0], w.baseline)
-	header := r.header
-	header.Order = class
-	return header, w.records
+	header := r.log.Header
+	header.Order, header.Gaps = class, nil
+	return replay.NewLog("run", header, w.records), played
 }
 
 func (w *worker) run(s *search, run int64) outcome {
-	header, records := w.generate(s, run)
-	result, err := w.player.Play(replay.NewLog("run", header, records), replay.Options{})
+	log, played := w.generate(s, run)
+	result, err := w.player.Play(log, replay.Options{Player: s.Player})
 	if err != nil {
 		return outcome{err: err}
 	}
-	// A run stops wherever its window does, so what is then unfinished says nothing.
-	findings := slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool {
-		return f.Fault == invariants.NoFault && run >= int64(len(s.recordings))
-	})
-	o := outcome{run: run, ran: true, messages: result.MessagesIn, findings: findings, reached: s.reached}
+	o := outcome{run: run, ran: true, messages: result.MessagesIn, reached: s.reached, stretch: played}
 	if w.sessions.Trace != nil {
 		o.reached.Add(w.sessions.Trace)
+	}
+	for _, count := range result.Undecided {
+		o.undecided += count
+	}
+	r := s.recordingOf(run)
+	for _, f := range result.Findings {
+		switch {
+		case f.Fault == invariants.NoFault && !s.isAsRecorded(run):
+			// A run stops wherever its window does, so what is then unfinished says nothing.
+		case s.isAsRecorded(run) && log != r.log && f.Quiet && f.Fault != invariants.ClientFault:
+			// Nor does the end of a log that was shortened.
+		case r != nil && f.Fault == invariants.ServerFault && r.isDark(played):
+			o.undecided += f.Count
+		default:
+			f.Time += played.state.Origin()
+			o.findings = append(o.findings, f)
+		}
 	}
 	return o
 }
 
 // confirm plays a run again and returns its findings. It fails if another client does not
 // show f a second time. A hang is let off: it may have been a busy machine.
-func (w *worker) confirm(log *replay.Log, f invariants.Finding) ([]invariants.Finding, error) {
+func (w *worker) confirm(log *replay.Log, player sim.GUID, f invariants.Finding) ([]invariants.Finding, error) {
 	if f.Rule == rule.ClientFailed {
 		return nil, nil
 	}
-	result, err := w.player.Play(log, replay.Options{})
+	result, err := w.player.Play(log, replay.Options{Player: player})
 	if err != nil {
 		return nil, err
 	}
@@ -110,4 +129,27 @@ func (w *worker) confirm(log *replay.Log, f invariants.Finding) ([]invariants.Fi
 		return nil, fmt.Errorf("%w: its answers vary from run to run, or state survives reset: the same steps gave this once and not again: %v", replay.ErrProtocol, f)
 	}
 	return result.Findings, nil
+}
+
+// nearby returns the stretch of a recording before a client's fault, from a saved state, if that shows the fault too. It is far quicker to shrink.
+func (w *worker) nearby(r *recording, f invariants.Finding) *replay.Log {
+	<-r.surveyed
+	at := sort.Search(len(r.records), func(i int) bool { return r.records[i].Time > f.Time }) - 1
+	if at < 0 || f.Fault != invariants.ClientFault || f.Rule == rule.ClientFailed {
+		return nil
+	}
+	played := r.stretchAround(at, f.Time-window/2)
+	if played.state == nil {
+		return nil
+	}
+	header := r.log.Header
+	header.Shrunk, header.Gaps = true, nil
+	log := replay.NewLog("run", header, r.appendStretch(nil, played))
+	result, err := w.player.Play(log, replay.Options{})
+	if err != nil || !slices.ContainsFunc(result.Findings, func(near invariants.Finding) bool {
+		return near.Cause == f.Cause && near.Root == f.Root && near.Level == f.Level
+	}) {
+		return nil
+	}
+	return log
 }

@@ -3,12 +3,11 @@ package invariants
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
 	"github.com/acreplay/acreplay/sim"
@@ -29,6 +28,10 @@ func (e ending) record(breaches []breach.Breach, weigh func(*breach.Breach)) {
 		}
 		b.Kind, b.Time = rule.Quiet, e.Now()
 		weigh(&b)
+		if e.isUndecided(&b) {
+			e.doubts.count(b.Rule)
+			continue
+		}
 		if e.judgedByTwin() && e.twin.Absorb(&b) {
 			continue
 		}
@@ -38,6 +41,21 @@ func (e ending) record(breaches []breach.Breach, weigh func(*breach.Breach)) {
 		e.explain(&b, false)
 		e.found.Add(b)
 	}
+}
+
+// isUndecided reports whether the correct core ends with the same breach, and only for want of what the recording lacks (GAP-4).
+func (e ending) isUndecided(b *breach.Breach) bool {
+	v := e.view
+	if !v.Recorded || v.CoreShares == nil {
+		return false
+	}
+	since := e.doubts.firstNamed(b.GUID) - gap.Operation
+	if b.Field == "overlap" || b.Rule == rule.NothingPending {
+		since = e.doubts.sessionBegan
+	}
+	dark := v.Dark.Hides(gap.Every, since, b.Time) || v.Assumed[b.GUID]
+	underWay := e.Stopped && (v.Ledger.Held() > 0 || e.recent.names(b.GUID, b.Time-gap.Operation))
+	return (dark || underWay) && v.CoreShares(b.Cause.String(), b.GUID)
 }
 
 // makeRace turns a breach into a race, if there is a reason why retail would go wrong too.
@@ -90,12 +108,11 @@ func (e ending) checkBaseline() {
 
 // checkAlone checks a log that just stops (REC-2). Unless the log is as recorded, all it finds is information.
 func (e ending) checkAlone() {
-	lately := sync.OnceValue(func() map[sim.GUID]bool { return e.recent.named(e.Now()) })
 	e.record(objects.Quiet(e.view, e.Excuses), func(b *breach.Breach) {
 		switch {
 		case !e.view.Recorded:
 			b.Level, b.Fault = breach.Info, breach.Nobody
-		case e.view.Ledger.Held() > 0 || b.Rule == rule.NothingPending || lately()[b.GUID]:
+		case e.view.Ledger.Held() > 0 || b.Rule == rule.NothingPending || e.recent.names(b.GUID, e.Now()-unfinished):
 			b.Level, b.Fault = breach.Warning, breach.Nobody
 		}
 	})
@@ -111,36 +128,3 @@ func (e ending) endsUp(g sim.GUID, core *sim.State) string {
 
 // unfinished is how close to a recording's end a message leaves its object in doubt (REC-2).
 const unfinished = 2 * time.Second
-
-// recentMessages holds the inbound messages of the last two seconds, and some more.
-type recentMessages []recentMessage
-
-type recentMessage struct {
-	at time.Duration
-	*wire.Message
-}
-
-func (r *recentMessages) note(steps []sim.Step, now time.Duration) {
-	for i := range steps {
-		if steps[i].Kind != sim.StepIn {
-			continue
-		}
-		if half := len(*r) / 2; half > 16 && now-(*r)[half].at > unfinished {
-			*r = slices.Delete(*r, 0, half)
-		}
-		*r = append(*r, recentMessage{now, wire.Of(wire.In, steps[i].Message)})
-	}
-}
-
-// named returns the guids that the last messages named.
-func (r *recentMessages) named(now time.Duration) map[sim.GUID]bool {
-	named := map[sim.GUID]bool{}
-	for _, m := range *r {
-		if now-m.at <= unfinished {
-			for _, g := range m.AppendNamed(nil) {
-				named[g] = true
-			}
-		}
-	}
-	return named
-}

@@ -43,6 +43,7 @@ type judge struct {
 	twin, explainer *twin.Twin
 	drift           driftMeter
 	recent          recentMessages
+	doubts          doubts
 
 	found breach.Collector
 	// failed holds the guids that have an error in this session, and are judged no further.
@@ -82,6 +83,7 @@ func (j *judge) Reset(options inside.CheckOptions) {
 	j.view.Reset(options)
 	j.recorded.Reset()
 	j.drift.reset()
+	j.doubts.undecided = nil
 	if j.view.Strictness == view.Reference {
 		j.twin = nil
 	}
@@ -105,6 +107,7 @@ func (j *judge) beginSession() {
 	j.objects.Reset()
 	j.movement.Reset(j.view)
 	j.failed.Clear()
+	j.doubts.beginSession(j.view.Now())
 	j.sent.Reset()
 	j.recent, j.playerRoots, j.lostTrack = j.recent[:0], j.playerRoots[:0], false
 	if j.twin != nil {
@@ -125,9 +128,9 @@ func (j *judge) Sending(id, op uint32, at time.Duration) {
 func (j *judge) Record(at time.Duration, id uint32, m *wire.Message) {
 	e := recorded.Entry{Message: m, At: at, ID: id}
 	if d := m.Description(); d != nil {
-		e.Assumed = slices.Contains(j.view.Assumed, d.Object)
+		e.Assumed = j.view.Assumed[d.Object]
 	}
-	j.found.Add(j.recorded.Take(e)...)
+	j.addUnlessDark(j.recorded.Take(e)...)
 	if j.recorded.Client.Gap && j.view.Recorded {
 		j.drift.noteGap(id)
 	}
@@ -147,6 +150,9 @@ func (j *judge) Observe(steps []sim.Step, r *sim.Report) {
 	}
 	if v.Recorded {
 		j.recent.note(steps, v.Now())
+	}
+	if v.Dark != nil {
+		j.doubts.note(steps, v.Now())
 	}
 	if r == nil {
 		return
@@ -187,7 +193,7 @@ func (j *judge) checkReport() {
 func (j *judge) takeObjectBreach(b breach.Breach) {
 	switch {
 	case b.Fault != breach.Client:
-		j.found.Add(b)
+		j.addUnlessDark(b)
 	case !j.judgedByTwin():
 		if j.twin != nil {
 			b.Guess = j.twin.Suspect(b)
@@ -266,7 +272,7 @@ func (j *judge) BeginSilence() { j.view.Silent = true }
 func (j *judge) Finish(end inside.End, truth []*Expected) {
 	j.view.Silent = false
 	if j.view.Recorded {
-		j.found.Add(j.recorded.Logins.EndSession(j.view.Mirror, j.view.Assumed)...)
+		j.addUnlessDark(j.recorded.Logins.EndSession(j.view.Mirror, j.view.Assumed)...)
 	}
 	e := ending{judge: j, End: end}
 	switch {

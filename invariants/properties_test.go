@@ -121,14 +121,14 @@ func TestEveryFormatGivesOneHash(t *testing.T) {
 		require.Equal(t, want, hashAs(t, log, "soup.acr"))
 		require.Equal(t, want, hashAs(t, log, "soup.jsonl"))
 
-		// A pcap holds only messages, and its time starts at the first.
+		// A pcap holds only messages, with no header, and its time starts at the first.
 		records, _, err := log.Records()
 		require.NoError(t, err)
 		records = slices.DeleteFunc(records, func(r replay.Record) bool { return r.Message == nil })
 		for i := range slices.Backward(records) {
 			records[i].Time -= records[0].Time
 		}
-		messages := replay.NewLog("messages", log.Header, records)
+		messages := replay.NewLog("messages", replay.Header{}, records)
 		require.Equal(t, play(t, messages, newCore(t)).Hash, hashAs(t, messages, "soup.pcap"))
 	})
 }

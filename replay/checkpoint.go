@@ -15,7 +15,7 @@ import (
 
 // coreRevision changes whenever the core does anything differently, so that
 // older checkpoints go unused. A test pins it to what the core does.
-const coreRevision = 1
+const coreRevision = 2
 
 // A log gets checkpoints if it has more records or lasts longer than this, and then about so many.
 const (
@@ -55,8 +55,8 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 	if err != nil {
 		return err
 	}
-	begin, err := l.start(0)
-	if err != nil {
+	begin, err := l.repairs(0)
+	if err != nil || !begin.IsPreludeOnly() { // a checkpoint cannot say what is assumed after it
 		return err
 	}
 	core := drive.CorrectCore()
@@ -82,7 +82,7 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 	}
 	since, taken := 0, time.Duration(0)
 	_, err = l.scanJoined(begin, func(rec *Record) error {
-		if len(begin.Prelude) > 0 && isGameEvent(rec) {
+		if !begin.IsNone() && isGameEvent(rec) {
 			events = append(events, *rec)
 		}
 		due := since >= records/checkpointsWanted

@@ -1,104 +1,104 @@
 package replay
 
 import (
-	"errors"
+	"cmp"
+	"slices"
+	"sync"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/join"
 	"github.com/acreplay/acreplay/sim"
 )
 
-// start is how a log begins.
-type start struct {
-	join.Plan
-	// assumed holds the objects whose descriptions are assumed, by the plan or by the log itself.
-	assumed []sim.GUID
+// mending holds the last survey of a file, which takes a whole pass.
+type mending struct {
+	sync.Mutex
+	player  sim.GUID
+	repairs *join.Repairs
 }
 
-// start reads as much of the log as it takes to tell whether it lacks its login.
-func (l *Log) start(player sim.GUID) (start, error) {
-	var s start
-	var survey join.Survey
-	surveying := true
-	_, err := l.Scan(func(r *Record) error {
-		if !surveying && !r.Assumed {
-			return errStop
-		}
-		s.note(r)
-		surveying = surveying && survey.Add(r)
-		return nil
-	})
-	if err != nil && !errors.Is(err, errStop) {
-		return s, err
+// repairs returns how to play the log in spite of what it lacks. With an error it plays the log as it is.
+func (l *Log) repairs(player sim.GUID) (*join.Repairs, error) {
+	if l == nil {
+		return nil, errNilLog
 	}
-	if player == 0 {
-		player = l.Header.Player
+	player = cmp.Or(player, l.Header.Player)
+	// The caller of NewLog may change its records between two replays.
+	kept := l.mending
+	if kept == nil {
+		kept = &mending{}
 	}
-	s.Plan = survey.Plan(player)
-	for i := range s.Prelude {
-		s.note(&s.Prelude[i])
+	kept.Lock()
+	defer kept.Unlock()
+	if kept.repairs != nil && kept.player == player {
+		return kept.repairs, nil
 	}
-	return s, nil
-}
-
-func (s *start) note(r *Record) {
-	if r.Assumed && r.Kind == RecordIn {
-		if d := wire.Of(wire.In, r.Message).Description(); d != nil {
-			s.assumed = append(s.assumed, d.Object)
-		}
-	}
-}
-
-// scanJoined is Scan with the assumed messages first, the events renumbered to
-// follow them (JOIN-5), and an id in every record.
-func (l *Log) scanJoined(s start, yield func(*Record) error) ([]Problem, error) {
-	var joined Record
-	place := uint32(0)
-	for _, joined = range s.Prelude {
-		place++
-		joined.ID = place
-		if err := yield(&joined); err != nil {
-			return nil, err
-		}
-	}
-	return l.Scan(func(r *Record) error {
-		place++
-		if r.ID != 0 && len(s.Prelude) == 0 {
-			return yield(r)
-		}
-		joined = *r
-		if r.ID == 0 {
-			joined.ID = place
-		} else {
-			joined.ID += uint32(len(s.Prelude))
-		}
-		if r.Kind == RecordIn && len(s.Prelude) > 0 {
-			joined.Message = s.Renumber(wire.Of(wire.In, r.Message))
-		}
-		return yield(&joined)
-	})
-}
-
-// ScanJoined is Scan for the records as a replay meets them: each with its ID
-// and, if the log begins after login, behind the messages that are assumed in
-// its place. player is as in Options.
-func (l *Log) ScanJoined(player sim.GUID, yield func(*Record) error) error {
-	s, err := l.start(player)
+	repairs, err := join.Mend(func(yield func(*Record) error) error {
+		_, err := l.Scan(yield)
+		return err
+	}, l.Header, player)
 	if err == nil {
-		_, err = l.scanJoined(s, yield)
+		kept.player, kept.repairs = player, repairs
+	}
+	return repairs, err
+}
+
+// scanJoined is Scan with the repairs made, and with the gaps that only they reveal among the problems.
+func (l *Log) scanJoined(r *join.Repairs, yield func(*Record) error) ([]Problem, error) {
+	problems, err := l.Scan(r.Apply(yield))
+	return slices.Concat(problems, gapProblems(r.Gaps)), err
+}
+
+func gapProblems(gaps []gap.Gap) []Problem {
+	if len(gaps) == 0 {
+		return nil
+	}
+	var problems []Problem
+	for _, summary := range gap.Summarise(gaps) {
+		problems = append(problems, Problem(summary))
+	}
+	return problems
+}
+
+// ScanJoined is Scan for the records as a replay meets them: each with its ID, among the messages
+// that are assumed in place of a login or a description that was not recorded, and with game events
+// renumbered past those that were not. player is as in Options.
+func (l *Log) ScanJoined(player sim.GUID, yield func(*Record) error) error {
+	r, err := l.repairs(player)
+	if err == nil {
+		_, err = l.scanJoined(r, yield)
 	}
 	return err
 }
 
-// Joined returns the records that ScanJoined yields.
+// Joined returns the records that ScanJoined yields, but for the requests that are Unanswered.
 func (l *Log) Joined(player sim.GUID) ([]Record, error) {
 	if l == nil {
 		return nil, errNilLog
 	}
 	records := make([]Record, 0, len(l.records))
 	err := l.ScanJoined(player, func(r *Record) error {
-		records = append(records, *r)
+		if !r.Unanswered {
+			records = append(records, *r)
+		}
 		return nil
 	})
 	return records, err
+}
+
+// Lacks returns what is missing from a log, and the stretches of it that this leaves in the dark.
+func (tools) Lacks(l *Log, player sim.GUID) ([]Problem, *gap.Dark, error) {
+	r, err := l.repairs(player)
+	if err != nil {
+		return nil, nil, err
+	}
+	return slices.Concat(l.headerProblems(), gapProblems(r.Gaps)), r.Dark, nil
+}
+
+func (l *Log) headerProblems() []Problem {
+	if !record.IsAsRecorded(l.Header) {
+		return nil
+	}
+	return gapProblems(l.Header.Gaps)
 }

@@ -32,6 +32,8 @@ type Log struct {
 	base *Log
 	edit func() func(*Record)
 	file *logFile
+	// mending is nil for a log in memory.
+	mending *mending
 }
 
 // Problem is damage that did not stop the reading or saving of a log.
@@ -96,6 +98,9 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 				return nil, err
 			}
 		}
+		if l.problems == nil {
+			return l.headerProblems(), nil
+		}
 		return l.problems, nil
 	}
 	s := scan{yield: yield}
@@ -103,7 +108,7 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 	if err != nil && !s.stopped {
 		err = fmt.Errorf("%s: %w", l.Name, err)
 	}
-	return s.finish(), err
+	return append(s.finish(), l.headerProblems()...), err
 }
 
 // Records returns all the records in a new slice. With an error it returns
@@ -124,6 +129,8 @@ func (l *Log) Records() ([]Record, []Problem, error) {
 type logFile struct {
 	format string
 	source source.Source
+	// bytes is what Open got of the file.
+	bytes *io.SectionReader
 	// seekable is the file, if it is a binary log that nothing wraps.
 	seekable *io.SectionReader
 	read     func(io.Reader, *scan) error

@@ -46,7 +46,7 @@ func Open(path string, o OpenOptions) (*Log, error) {
 		}
 		return nil, err
 	}
-	l.file.close = release
+	l.file.bytes, l.file.close = data, release
 	return l, nil
 }
 
@@ -56,7 +56,7 @@ func Parse(name string, data []byte) (*Log, error) {
 }
 
 func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
-	l := &Log{Name: name}
+	l := &Log{Name: name, mending: &mending{}}
 	src, head, err := source.Unwrap(data)
 	if err == nil {
 		l.file = &logFile{source: src}
@@ -79,7 +79,7 @@ func (l *Log) identify(head []byte, o OpenOptions) error {
 	f := l.file
 	if format, ok := container.Detect(head); ok && !acr.Detect(head) {
 		l.Header.Unredacted = o.AllMessages
-		return f.openCapture(format, o)
+		return l.openCapture(format, o)
 	}
 	in, err := f.source.Open()
 	if err != nil {

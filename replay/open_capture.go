@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
@@ -19,12 +20,15 @@ type captureReader struct {
 	options capture.Options
 	// guessed says that the ports came from the traffic, not from the user.
 	guessed bool
+	// piecesTold counts the unfinished messages that are among the gaps.
+	piecesTold int
 	// take makes a message of the bytes that may be kept.
 	take func(wire.Direction, []byte) (*wire.Message, error)
 }
 
-// openCapture settles the ports and the client, in a pass over the whole file.
-func (f *logFile) openCapture(format container.Format, o OpenOptions) error {
+// openCapture settles the ports, the client and the gaps, in a pass over the whole file.
+func (l *Log) openCapture(format container.Format, o OpenOptions) error {
+	f := l.file
 	c := &captureReader{format: format, options: capture.Options{Ports: append([]uint16(nil), o.Ports...)}}
 	c.take = wire.Import
 	if o.AllMessages {
@@ -45,7 +49,16 @@ func (f *logFile) openCapture(format container.Format, o OpenOptions) error {
 	case o.CaptureClient < 0 || o.CaptureClient > clients:
 		return fmt.Errorf("there is no client %d; --capture-client takes one of these:%s", o.CaptureClient, listClients(view.Clients))
 	}
-	c.options.Client = view.Clients[max(o.CaptureClient, 1)-1].Number
+	chosen := view.Clients[max(o.CaptureClient, 1)-1]
+	if chosen.Unfit != "" {
+		return fmt.Errorf("too little of this capture is whole to judge: %s", chosen.Unfit)
+	}
+	c.options.Client, l.Header.Gaps = chosen.Number, chosen.Gaps
+	for _, g := range chosen.Gaps {
+		if g.Kind == gap.Pieces {
+			c.piecesTold += g.Count
+		}
+	}
 	f.format, f.read = format.String(), c.read
 	return nil
 }
@@ -71,6 +84,8 @@ func (c *captureReader) noTraffic(view capture.Overview) error {
 		why = fmt.Sprintf("it holds %s, but no UDP", words.Count(view.Frames, "packet"))
 	case len(view.SuggestedPorts) > 0:
 		why = "some packets look like the game's on another port; try " + portFlags(view.SuggestedPorts)
+	case view.Cut > 0:
+		why = fmt.Sprintf("no message is whole, since the recorder cut %s short; %s", words.Count(view.Cut, "packet"), gap.WholePackets)
 	case view.Packets > 0:
 		why = fmt.Sprintf("it holds %s on the game's ports, but no whole message", words.Count(view.Packets, "packet"))
 	case len(c.options.Ports) > 0:
@@ -133,8 +148,8 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 	for _, warning := range summary.Warnings {
 		s.note(true, "%s", warning)
 	}
-	if summary.Unfinished > 0 {
-		s.note(false, "%s left unfinished, as is usual at the edges of a capture", words.Count(summary.Unfinished, "message"))
+	if atEdges := summary.Unfinished - c.piecesTold; atEdges > 0 {
+		s.note(false, "%s left unfinished, as is usual at the edges of a capture", words.Count(atEdges, "message"))
 	}
 	return nil
 }

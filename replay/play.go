@@ -44,7 +44,7 @@ type Options struct {
 // Result is the verdict on one log.
 type Result struct {
 	// MessagesIn and MessagesOut count the log's own messages, and Assumed
-	// those that stood in for a login that was not recorded (JOIN-2).
+	// those that stood in for what was not recorded (JOIN-2, GAP-3).
 	MessagesIn, MessagesOut, Assumed int
 	// Duration is the time of the last record.
 	Duration time.Duration
@@ -55,6 +55,9 @@ type Result struct {
 	Findings []invariants.Finding
 	// Occurrences holds a finding for each time that one of Findings occurred, in the order of time.
 	Occurrences []invariants.Finding
+	// Undecided counts, by rule, what would be findings against the server or the recorded client
+	// but could be explained by a gap in the recording, or by the time before or after it.
+	Undecided map[string]int
 	// Thinned says that the client was asked for only some states of a long log,
 	// so that a fault which healed between two of them went unseen.
 	Thinned bool
@@ -165,7 +168,7 @@ func (p *Player) delivered(log *Log) (*Log, error) {
 
 func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	result := &Result{Client: p.run.hello, Skipped: p.skipped}
-	s.judged = true
+	s.judged, s.coreShares = true, p.coreShares(log, o)
 	err := p.run.play(log, o, s)
 	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
@@ -193,8 +196,9 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	case err != nil:
 		return nil, err
 	default:
-		p.blame(log, o, findings)
+		blame(findings, s.coreShares)
 	}
+	result.Undecided = p.run.judge.Undecided()
 	if o.KeepOccurrences {
 		result.Occurrences = p.run.judge.Occurrences(name)
 	}
@@ -228,7 +232,7 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 	if err := r.goQuiet(); err != nil {
 		return err
 	}
-	end := inside.End{Excuses: excuses, Partial: log.Header.Shrunk, Ask: r.ask}
+	end := inside.End{Excuses: excuses, Partial: log.Header.Shrunk, Stopped: r.captured, Ask: r.ask}
 	switch {
 	case len(r.truth) > 0:
 	case !r.delayed:
@@ -249,19 +253,21 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 	return r.err
 }
 
+// coreShares returns a test for whether the correct core ends a session of the log with the same fault in an object.
+func (p *Player) coreShares(log *Log, o Options) func(cause string, g sim.GUID) bool {
+	var faults map[quietFault]bool
+	return func(cause string, g sim.GUID) bool {
+		if faults == nil {
+			faults = p.core().quietFaults(log, Options{Player: o.Player})
+		}
+		return faults[quietFault{cause, g}]
+	}
+}
+
 // blame lays at the server's door the lasting errors that the correct core has too.
-func (p *Player) blame(log *Log, o Options, findings []invariants.Finding) {
-	var own []invariants.Finding
-	asked := false
+func blame(findings []invariants.Finding, coreShares func(cause string, g sim.GUID) bool) {
 	for i := range findings {
-		f := &findings[i]
-		if f.Fault != invariants.ClientFault || !f.Quiet {
-			continue
-		}
-		if !asked {
-			own, asked = p.core().findings(log, Options{Player: o.Player}), true
-		}
-		if slices.ContainsFunc(own, func(o invariants.Finding) bool { return o.Cause == f.Cause && o.GUID == f.GUID }) {
+		if f := &findings[i]; f.Fault == invariants.ClientFault && f.Quiet && coreShares(f.Cause, f.GUID) {
 			f.Fault, f.Root = invariants.ServerFault, f.Cause
 		}
 	}

@@ -17,7 +17,8 @@ import "github.com/acreplay/acreplay/internal/record"
 //	Op        uint32         the server operation that the message is part of
 //	Emission  struct         its Stream, Packet and Fragment in the transport
 //	Repeat    bool           the server sent the message before
-//	Assumed   bool           it stands in for a login that was not recorded
+//	Assumed   bool           it stands in for a message that was not recorded
+//	Unanswered  bool         it is a request whose answer was not recorded; set by ScanJoined
 type Record = record.Record
 
 // Header says how a log is to be played and judged. Every field is optional:
@@ -27,6 +28,7 @@ type Record = record.Record
 //	Shrunk  bool                 records were deleted, so it need not end tidily
 //	Unredacted  bool             it holds whole messages that a replay does not need
 //	Player  sim.GUID             the player, if the messages do not tell
+//	Gaps    a list               what a capture lacks; reading one fills it in
 //	Names   map[string]sim.GUID  names that a text log may use for guids
 type Header = record.Header
 

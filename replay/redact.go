@@ -41,6 +41,9 @@ func (l *Log) Redacted(r Redaction) (*Log, error) {
 	}
 	r.Whole = r.Whole && l.Header.Unredacted && !r.GUIDs
 	view := &Log{Name: l.Name, base: l}
+	if l.mending != nil {
+		view.mending = &mending{}
+	}
 	view.Header = (&redactor{Redaction: r, names: &names}).header(l.Header)
 	view.edit = func() func(*Record) {
 		// Each scan numbers the players anew, and so in the same way.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/internal/excuse"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -60,10 +59,19 @@ func (r *reference) trace(log *Log, until time.Duration) *trace.Trace {
 	return t
 }
 
-// findings returns what the core's own replay finds, with nobody blamed.
-func (r *reference) findings(log *Log, o Options) []invariants.Finding {
+// quietFaults returns each cause and object of what the core's own replay finds once all is quiet.
+func (r *reference) quietFaults(log *Log, o Options) map[quietFault]bool {
 	if r.run.play(log, o, span{judged: true}) == nil {
 		_ = r.judgeEnd(log, o) // as in trace
 	}
-	return r.run.judge.Findings(nil)
+	faults := map[quietFault]bool{}
+	for _, f := range r.run.judge.Occurrences(nil) {
+		faults[quietFault{f.Cause, f.GUID}] = f.Quiet
+	}
+	return faults
+}
+
+type quietFault struct {
+	cause string
+	guid  sim.GUID
 }

@@ -16,8 +16,12 @@ import (
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/internal/frames"
+	"github.com/acreplay/acreplay/replay/internal/join"
 	"github.com/acreplay/acreplay/sim"
 )
+
+// longestPause is how much of a pause is played frame by frame. Every timer has run out long before.
+const longestPause = 10 * time.Minute
 
 // lookAhead is how many records beyond a stop are searched for a frame mark.
 const lookAhead = 10_000
@@ -45,6 +49,7 @@ type judge interface {
 	Findings(name func(root.Guess) string) []invariants.Finding
 	Occurrences(name func(root.Guess) string) []invariants.Finding
 	Sightings() []root.Sighting
+	Undecided() map[string]int
 	Drift() *invariants.Drift
 	Mirror() *mirror.Mirror
 	Now() time.Duration
@@ -75,9 +80,13 @@ type progress struct {
 	// together counts the records since the last frame, and spelled the empty frames that no record has paid for.
 	together int
 	spelled  int64
+	// paused is how long the frames have been empty.
+	paused time.Duration
 	// ordered says that the log is judged and in its own order, so that what
 	// its recorded client sent is judged too.
 	ordered bool
+	// captured says that the log comes from a capture.
+	captured bool
 	// playing says that a session has begun and not ended.
 	playing bool
 	// requested is the item of the last input, until an out record has stood for it.
@@ -101,6 +110,8 @@ type span struct {
 	judged bool
 	// explained says that even the core's errors get their roots.
 	explained bool
+	// coreShares is as in inside.CheckOptions.
+	coreShares func(cause string, g sim.GUID) bool
 	// unchecked says that only the client's last state matters.
 	unchecked bool
 	// dense holds the times before which a slow client is asked for every state.
@@ -115,7 +126,7 @@ var errStop = errors.New("stop")
 
 // play takes the client through a log, up to its last record.
 func (r *run) play(log *Log, o Options, s span) error {
-	start, err := log.start(o.Player)
+	start, err := log.repairs(o.Player)
 	r.begin(log, o, s, start)
 	if err != nil {
 		return err
@@ -137,7 +148,7 @@ func (r *run) play(log *Log, o Options, s span) error {
 }
 
 // begin resets the run, the judge and the client for a log.
-func (r *run) begin(log *Log, o Options, s span, start start) {
+func (r *run) begin(log *Log, o Options, s span, start *join.Repairs) {
 	h := log.Header
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && h.Order != OrderHostile
@@ -146,7 +157,9 @@ func (r *run) begin(log *Log, o Options, s span, start start) {
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
-	r.judge.Reset(inside.CheckOptions{Hostile: h.Order == OrderHostile, Recorded: h.Order == "" && !h.Shrunk, Assumed: start.assumed, Explain: s.explained})
+	r.judge.Reset(inside.CheckOptions{
+		Hostile: h.Order == OrderHostile, Recorded: record.IsAsRecorded(h), Assumed: start.Assumed, Explain: s.explained, Dark: start.Dark, CoreShares: s.coreShares,
+	})
 	r.cutter.Reset(r, 0)
 	r.queue(sim.Step{Kind: sim.StepReset, Player: start.Player})
 	r.look()
@@ -225,6 +238,7 @@ func (r *run) take(rec *Record) {
 		r.out++
 	}
 	r.last, r.delayed = rec.Time, r.delayed || rec.Delay != 0
+	r.captured = r.captured || rec.Emission.Stream != 0
 	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
 		r.judge.Record(rec.Time, rec.ID, record.Message(rec))
 	}
@@ -277,7 +291,7 @@ func (r *run) settle(log *Log, until time.Duration) error {
 
 // Frame turns one frame into steps (CLK-5).
 func (r *run) Frame(length time.Duration, records []Record) {
-	r.together = 0
+	r.together, r.paused = 0, 0
 	for i := range records {
 		if rec := &records[i]; rec.Kind == RecordInput && slices.Contains(r.hello.Inputs, rec.Input.Kind) {
 			r.look()
@@ -290,7 +304,7 @@ func (r *run) Frame(length time.Duration, records []Record) {
 	for i := range records {
 		if rec := &records[i]; rec.Kind == RecordIn {
 			r.inbound(wire.Of(wire.In, rec.Message), rec.ID)
-		} else if rec.Kind == RecordOut {
+		} else if rec.Kind == RecordOut && !rec.Unanswered {
 			r.outbound(wire.Of(wire.Out, rec.Message), rec.ID)
 		}
 	}
@@ -306,8 +320,23 @@ func (r *run) Frame(length time.Duration, records []Record) {
 	}
 }
 
-// Idle turns empty frames into steps.
+// Idle turns empty frames into steps. The rest of a long pause is one frame, as for a client whose machine slept (GAP-6).
 func (r *run) Idle(length time.Duration, frames int64) {
+	played := frames
+	if length > 0 {
+		played = min(frames, int64(max(longestPause-r.paused, 0)/length))
+	}
+	r.paused += time.Duration(played) * length
+	if played > 0 {
+		r.playIdle(length, played)
+	}
+	if played < frames {
+		r.step(sim.Step{Kind: sim.StepAdvance, Length: time.Duration(frames-played) * length})
+		r.step(sim.Step{Kind: sim.StepEndFrame})
+	}
+}
+
+func (r *run) playIdle(length time.Duration, frames int64) {
 	if !r.spellsIdle {
 		r.step(sim.Step{Kind: sim.StepIdle, Length: length, Frames: frames})
 		return

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/replay/internal/acr"
+	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
 
@@ -54,7 +56,21 @@ func (l *Log) Save(path string) ([]Problem, error) {
 	if pcap, ok := w.(*pcapWriter); ok {
 		problems = append(problems, pcap.leftOut()...)
 	}
+	if err := l.letGo(path); err != nil {
+		return problems, fmt.Errorf("%s: %w", path, err)
+	}
 	return problems, file.Commit()
+}
+
+// letGo closes the file at path if the log has it open, since Windows replaces no open file. The log stays readable.
+func (l *Log) letGo(path string) error {
+	switch {
+	case l.base != nil:
+		return l.base.letGo(path)
+	case l.file == nil || l.file.bytes == nil || runtime.GOOS != "windows":
+		return nil
+	}
+	return source.LetGo(l.file.bytes, path)
 }
 
 // WriteText writes the log as a text log. It does not report the problems of

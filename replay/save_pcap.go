@@ -22,8 +22,10 @@ type pcapWriter struct {
 }
 
 func newPcapWriter(w io.Writer, h Header) (recordWriter, error) {
+	out := capture.NewWriter(w)
+	h.Gaps = out.Keep(h.Gaps)
 	header, err := textlog.MarshalHeader(h)
-	return &pcapWriter{out: capture.NewWriter(w), header: string(header) != "{}"}, err
+	return &pcapWriter{out: out, header: string(header) != "{}"}, err
 }
 
 func (w *pcapWriter) Write(r *Record) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/internal/process/child"
+	"github.com/acreplay/acreplay/internal/tempfiles"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -87,7 +88,10 @@ func (a *app) judgeSearch(findings present.Findings, unfinished error) {
 
 var watchSignals = sync.OnceFunc(func() {
 	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		for received := range signals {
 			children.Lock()
@@ -97,7 +101,7 @@ var watchSignals = sync.OnceFunc(func() {
 			if finish == nil {
 				child.KillAll()
 				number, _ := received.(syscall.Signal)
-				os.Exit(exitSignalled + int(number))
+				tempfiles.RemoveAndExit(exitSignalled + int(number))
 			}
 			finish(signalled{received})
 		}

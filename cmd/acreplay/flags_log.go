@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
 )
 
 const scenarioPrefix = "scenario:"
@@ -94,4 +96,10 @@ func (a *app) warn(log *replay.Log, problems []replay.Problem) {
 	for _, problem := range problems {
 		a.notef("warning: %s: %s", log.Name, problem.Text)
 	}
+}
+
+// warnOfGaps reports what a recording lacks, for a command that gives no damaged-log findings (GAP-2).
+func (a *app) warnOfGaps(log *replay.Log, player sim.GUID) {
+	problems, _, _ := logtools.Lacks(log, player) // the command meets an error itself
+	a.warn(log, problems)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -77,7 +78,6 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	for _, log := range c.openAll(args) {
-		defer log.Close()
 		input, err := c.input(log)
 		if err != nil {
 			return err
@@ -119,6 +119,9 @@ func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, unfinish
 	}
 	if slices.ContainsFunc(result.Cases, func(found *fuzz.Case) bool { return found.Partial }) {
 		c.notef("the search ended before every case was shrunk; 'acreplay shrink CASE' goes on with one")
+	}
+	for _, note := range result.Notes {
+		c.notef("%s", note)
 	}
 	summary := present.NewSearch(result, c.seed, len(config.Logs), present.Cover(result.Client, true))
 	summary.Interrupted, summary.Findings = c.interrupted, searchFindings(result, &c.known, &c.client, &c.report)
@@ -193,17 +196,16 @@ func (c *fuzzCommand) openAll(args []string) []*replay.Log {
 	return logs
 }
 
-// openWhole reads a log to its end, since a fault that the search met in one
+// openWhole reads a log into memory, since a fault that the search met in one
 // log would end the search of all.
 func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 	log, err := c.logs.open(path)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := log.Scan(func(*replay.Record) error { return nil }); err != nil {
-		return nil, errors.Join(err, log.Close())
-	}
-	return log, nil
+	defer log.Close()
+	loaded, _, err := logtools.Load(log)
+	return loaded, err
 }
 
 // save writes a case, and its session if that is wanted. It returns the case's path.

@@ -77,7 +77,12 @@ func TestDecompressionBombsAreRefused(t *testing.T) {
 }
 
 func TestLogsPastALimitAreRefused(t *testing.T) {
-	const aYearLater = `{"t": 31000000, "in": "UseDone"}` + "\n"
+	// A year with no pause long enough to be played as one frame.
+	var year strings.Builder
+	for seconds := 500; seconds <= 31_000_000; seconds += 500 {
+		fmt.Fprintf(&year, `{"t": %d, "in": "ffff0000"}`+"\n", seconds)
+	}
+	aYearLater := year.String()
 	const standing = `{"in": "CreateObject guid=%d cell=0xA9B4001F origin=80,7,94 state=Gravity"}`
 	for name, c := range map[string]struct{ records, why string }{
 		"a time of 1e300":   {`{"t": 1e300, "frame": true}` + "\n", "limit of a year"},
@@ -110,4 +115,10 @@ func TestACountOfFourBillionLosesOnlyItsMessage(t *testing.T) {
 	status, stdout, stderr := acreplay("replay", fileHolding(t, loggedIn+`{"in": "`+viewContents+`"}`+"\n"))
 	assert.Equal(t, exitOK, status)
 	assert.Contains(t, stdout+stderr, "damaged-log")
+}
+
+func TestAYearsPauseWithAKeyHeldIsPlayed(t *testing.T) { // GAP-6
+	const held = `{"t": 1, "input": {"kind": "key", "key": "turn_left", "down": true}}` + "\n" + `{"t": 31000000, "in": "UseDone"}` + "\n"
+	status, _, stderr := acreplay("state", fileHolding(t, loggedIn+held))
+	assert.Equal(t, 0, status, stderr)
 }

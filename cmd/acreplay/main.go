@@ -33,7 +33,10 @@ type app struct {
 	interrupted bool
 }
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	watchSignals()
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 // run runs one command line and returns its exit status.
 func run(args []string, stdout, stderr io.Writer) int {
@@ -83,6 +86,9 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a), newScenarios(a), newRules(a), newBugs(a),
 	)
 	addCompletions(root)
+	if runtime.GOOS == "windows" {
+		expandWildcardsFor(root)
+	}
 	return root
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -39,7 +39,7 @@ func (a *app) openShown(logs *logFlags, path string) (*replay.Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	meter := inside.Open(replay.Tools()).Meter(log)
+	meter := logtools.Meter(log)
 	a.describe(func() string {
 		switch pass, read, size := meter.Position(); {
 		case read == size:

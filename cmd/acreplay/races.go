@@ -65,6 +65,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	if c.dir, err = c.shard.begin(c.dir, []*replay.Log{input}); err != nil {
 		return err
 	}
+	c.warnOfGaps(input, c.client.player.value)
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	started, line := time.Now(), progress.New(c.stderr)

@@ -124,7 +124,10 @@ func named(results []*present.Replay) []*present.Replay {
 func replayVerdict(name string, r *replay.Result, known *knownFlags) *present.Replay {
 	result := &present.Replay{
 		Log: name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
-		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings),
+		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings), UndecidedRules: r.Undecided,
+	}
+	for _, count := range r.Undecided {
+		result.Undecided += count
 	}
 	if result.Coverage = present.Cover(r.Client, false); r.Thinned {
 		result.Notes = append(result.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)

@@ -58,6 +58,7 @@ func (c *whyCommand) run(path, object, field string) error {
 		return err
 	}
 	defer log.Close()
+	c.warnOfGaps(log, c.client.player.value)
 	index, err := names.Read(log)
 	if err != nil {
 		return err

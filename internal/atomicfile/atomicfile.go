@@ -15,6 +15,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/acreplay/acreplay/internal/tempfiles"
 )
 
 // File is a file being written. Its errors start with the path given to Create.
@@ -73,7 +75,7 @@ func Create(path string) (*File, error) {
 func (f *File) openTemp(perm fs.FileMode) (err error) {
 	dir := filepath.Dir(f.target)
 	name := filepath.Join(dir, "."+rand.Text()+".tmp")
-	f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	f.file, err = tempfiles.Create(func() (*os.File, error) { return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("directory %s: %w", dir, fs.ErrNotExist)
 	}
@@ -107,6 +109,7 @@ func (f *File) Commit() error {
 		return f.named(err)
 	}
 	f.done = true
+	tempfiles.Forget(f.file)
 	syncDir(filepath.Dir(f.target))
 	return nil
 }
@@ -120,6 +123,7 @@ func (f *File) Abort() {
 	_ = f.file.Close()
 	if !f.direct {
 		_ = os.Remove(f.file.Name())
+		tempfiles.Forget(f.file)
 	}
 }
 

@@ -6,6 +6,7 @@
 package inside
 
 import (
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -27,7 +28,11 @@ type CheckOptions struct {
 	// Recorded says that out steps are a real client's, complete and in their own order.
 	Recorded bool
 	// Assumed names objects whose descriptions stand in for lost ones (JOIN-6).
-	Assumed []wire.GUID
+	Assumed map[wire.GUID]bool
+	// Dark tells where the recording lacks something (GAP-4), and is nil if it is whole.
+	Dark *gap.Dark
+	// CoreShares, if set, reports whether the correct core ends a session with the same fault in an object.
+	CoreShares func(cause string, g wire.GUID) bool
 	// Explain asks for the roots of the core's own errors, which takes a second core. Another client's always get them.
 	Explain bool
 }
@@ -45,6 +50,8 @@ type End struct {
 	Excuses Excuses
 	// Partial says that the server's truth may leave objects out.
 	Partial bool
+	// Stopped says that a recorder was stopped here, whatever was under way.
+	Stopped bool
 	// Baseline, for a reordered log with no truth, is the client's state after the log's own order.
 	Baseline *sim.State
 	// Ask, if set, gives the client inputs and returns the last message that it sent. It reports false if the client failed.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
@@ -25,9 +26,14 @@ type Header struct {
 	Unredacted bool `json:"unredacted,omitempty"`
 	// Player is the player's guid, for a log whose messages do not tell it.
 	Player sim.GUID `json:"player,omitempty"`
+	// Gaps holds what a capture's packets showed to be missing (GAP-1). It means nothing in a log that is reordered or shrunk.
+	Gaps []gap.Gap `json:"gaps,omitempty"`
 	// Names lets a hand-written log say "bow" wherever it takes a guid.
 	Names map[string]sim.GUID `json:"names,omitempty"`
 }
+
+// IsAsRecorded reports whether the log is as it was recorded or written: neither reordered nor shrunk.
+func IsAsRecorded(h Header) bool { return h.Order == "" && !h.Shrunk }
 
 // Order is a class of reorderings (ORD-4).
 type Order string
@@ -87,6 +93,8 @@ type Record struct {
 	Repeat bool
 	// Assumed marks a message that stands in for a login that was not recorded (JOIN-2).
 	Assumed bool
+	// Unanswered marks a request whose answer may lie in a gap, which no client is given (GAP-3). It is never stored.
+	Unanswered bool
 }
 
 // Emission is a message's place in its transport stream. The zero value is unknown.

@@ -9,6 +9,11 @@ const checksumStandIn = 0xBADD70DD
 // 65535 bytes. Its checksum is keyed with key: word sequence-2 of the
 // connection's KeyStream.
 func AppendPacket(dst []byte, sequence uint32, id uint16, key uint32, fragments ...Fragment) []byte {
+	return AppendPacketAt(dst, 0, sequence, id, key, fragments...)
+}
+
+// AppendPacketAt is AppendPacket for a sender whose clock has a reading.
+func AppendPacketAt(dst []byte, clock uint16, sequence uint32, id uint16, key uint32, fragments ...Fragment) []byte {
 	le := binary.LittleEndian
 	start := len(dst)
 	dst = append(dst, make([]byte, headerBytes)...)
@@ -30,6 +35,7 @@ func AppendPacket(dst []byte, sequence uint32, id uint16, key uint32, fragments 
 	le.PutUint32(header[4:], FlagKeyed|FlagFragments)
 	le.PutUint32(header[8:], checksumStandIn)
 	le.PutUint16(header[12:], id)
+	le.PutUint16(header[14:], clock)
 	le.PutUint16(header[16:], uint16(len(dst)-start-headerBytes))
 	le.PutUint16(header[18:], iteration)
 	le.PutUint32(header[8:], hash(header)+(body^key))

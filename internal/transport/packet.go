@@ -14,14 +14,16 @@ import (
 
 // The flags of a packet that callers need.
 const (
-	FlagKeyed          = 0x2
-	FlagFragments      = 0x4
-	FlagLoginRequest   = 0x10000
-	FlagConnectRequest = 0x40000
+	FlagKeyed           = 0x2
+	FlagFragments       = 0x4
+	FlagLoginRequest    = 0x10000
+	FlagConnectRequest  = 0x40000
+	FlagConnectResponse = 0x80000
 )
 
 const (
 	flagRequestRetransmit = 0x1000
+	flagAcknowledge       = 0x4000
 	flagRejectRetransmit  = 0x2000
 	knownFlags            = 0x0F7FFFFF
 
@@ -35,11 +37,11 @@ const (
 // optionalBytes gives the size of the optional header that a flag announces.
 func optionalBytes(flag uint32, rest []byte) int64 {
 	switch flag {
-	case 0x4000, 0x2000000: // AckSequence, EchoRequest
+	case flagAcknowledge, 0x2000000: // EchoRequest
 		return 4
 	case 0x8000000: // Flow
 		return 6
-	case 0x100, 0x20000, 0x80000: // ServerSwitch, WorldLoginRequest, ConnectResponse
+	case 0x100, 0x20000, FlagConnectResponse: // ServerSwitch, WorldLoginRequest
 		return 8
 	case 0x100000, 0x200000, 0x400000: // NetError, NetErrorDisconnect, CICMDCommand
 		return 8
@@ -74,10 +76,18 @@ type Packet struct {
 	Sequence uint32
 	Flags    uint32
 	ID       uint16 // the server's id inbound, the client's outbound
+	Time     uint16 // by its sender's clock
 	Length   int    // by its own header; the datagram may be longer
 	// Connection is set with FlagConnectRequest.
 	Connection Connection
-	Fragments  []Fragment
+	// Cookie is set with that or FlagConnectResponse.
+	Cookie uint64
+	// Acknowledged and Requested are numbers of the packets that go the other way.
+	Acknowledged uint32
+	Requested    []uint32
+	// Refused holds numbers of the sender's own packets that it will never send again.
+	Refused   []uint32
+	Fragments []Fragment
 }
 
 // Connection is the cookie, client id and seeds of a ConnectRequest: what stays
@@ -108,6 +118,9 @@ func (p *Packet) Parse(datagram []byte) error {
 		Flags:     binary.LittleEndian.Uint32(datagram[4:]),
 		ID:        binary.LittleEndian.Uint16(datagram[12:]),
 		Length:    headerBytes + int(binary.LittleEndian.Uint16(datagram[16:])),
+		Time:      binary.LittleEndian.Uint16(datagram[14:]),
+		Requested: p.Requested[:0],
+		Refused:   p.Refused[:0],
 		Fragments: p.Fragments[:0],
 	}
 	switch {
@@ -115,26 +128,53 @@ func (p *Packet) Parse(datagram []byte) error {
 		return errShort
 	case p.Flags&^knownFlags != 0:
 		return errUnknownFlag
-	case p.Flags&(FlagFragments|FlagConnectRequest) == 0:
-		// Real packets of this kind hold lists shorter than their counts.
-		return nil
 	}
 	rest := datagram[headerBytes:p.Length]
 	for flags := p.Flags; flags != 0; flags &= flags - 1 {
 		flag := flags & -flags
 		size := optionalBytes(flag, rest)
 		if size > int64(len(rest)) {
+			if p.Flags&(FlagFragments|FlagConnectRequest) == 0 {
+				return nil // real packets of this kind hold lists shorter than their counts
+			}
 			return errOptionalOverrun
 		}
-		if flag == FlagConnectRequest {
-			p.Connection = Connection(rest[8:])
-		}
+		p.takeOptional(flag, rest[:size])
 		rest = rest[size:]
 	}
 	if p.Flags&FlagFragments == 0 {
 		return nil
 	}
 	return p.parseFragments(rest)
+}
+
+func (p *Packet) takeOptional(flag uint32, data []byte) {
+	le := binary.LittleEndian
+	switch flag {
+	case FlagConnectRequest:
+		p.Connection, p.Cookie = Connection(data[8:]), le.Uint64(data[8:])
+	case FlagConnectResponse:
+		p.Cookie = le.Uint64(data)
+	case flagAcknowledge:
+		p.Acknowledged = le.Uint32(data)
+	case flagRequestRetransmit:
+		p.Requested = appendNumbers(p.Requested, data)
+	case flagRejectRetransmit:
+		p.Refused = appendNumbers(p.Refused, data)
+	}
+}
+
+// appendNumbers reads a list that follows its count.
+func appendNumbers(numbers []uint32, list []byte) []uint32 {
+	for list = list[4:]; len(list) > 0; list = list[4:] {
+		numbers = append(numbers, binary.LittleEndian.Uint32(list))
+	}
+	return numbers
+}
+
+// IsShort reports whether the datagram that Parse has just turned down has a sound header, and ends too soon.
+func (p *Packet) IsShort(datagram []byte) bool {
+	return len(datagram) >= headerBytes && p.Length > len(datagram) && p.Flags&^knownFlags == 0
 }
 
 func (p *Packet) parseFragments(rest []byte) error {

@@ -57,7 +57,7 @@ func TestKnownPackets(t *testing.T) {
 
 	var p Packet
 	require.NoError(t, p.Parse(unhex(ackPacket)))
-	assert.Equal(t, Packet{Sequence: 0x86B, Flags: 0x4000, ID: 11, Length: 24}, p)
+	assert.Equal(t, Packet{Sequence: 0x86B, Flags: 0x4000, ID: 11, Time: 0xF70E, Length: 24, Acknowledged: 0x23B}, p)
 	require.NoError(t, p.Parse(unhex(wieldPacket+"ffff")))
 	assert.Equal(t, Packet{Sequence: 2, Flags: 6, ID: 1, Length: 56, Fragments: []Fragment{wield}}, p)
 }

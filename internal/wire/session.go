@@ -68,12 +68,18 @@ func (*LogOff) identify() identity { return identity{formUI, 0xF653, 0} }
 func (*LogOff) code(*coder)        {}
 func (*LogOff) spell(*line)        {}
 
-// EnterWorldRequest asks whether the server is ready.
-type EnterWorldRequest struct{}
+// EnterWorldRequest asks whether the server is ready. Retail's is empty; other clients may add their Player, which ACE ignores.
+type EnterWorldRequest struct{ Player GUID }
 
 func (*EnterWorldRequest) identify() identity { return identity{formRequest, 0xF7C8, 0} }
-func (*EnterWorldRequest) code(*coder)        {}
-func (*EnterWorldRequest) spell(*line)        {}
+
+func (m *EnterWorldRequest) code(c *coder) {
+	if c.reading() && c.left() >= 4 || m.Player != 0 {
+		u32(c, &m.Player)
+	}
+}
+
+func (m *EnterWorldRequest) spell(l *line) { l.guid("guid", &m.Player) }
 
 // EnterWorld picks the character to play.
 type EnterWorld struct {

@@ -30,6 +30,10 @@ type town struct {
 	events    uint32
 	creatures [townCreatures]creature
 	corpses   []wire.GUID
+	// loots says that the player takes an item from each corpse. carried holds those items, and actions counts the requests.
+	loots   bool
+	carried []wire.GUID
+	actions uint32
 }
 
 type creature struct {
@@ -98,10 +102,26 @@ func (t *town) leaveCorpse() {
 		listing.Contents = append(listing.Contents, wire.Content{Item: t.create(wire.PhysicsDesc{}, wire.WeenieDesc{Name: "Ring", Container: corpse})})
 	}
 	t.event(listing)
+	if t.loots {
+		t.loot(listing.Contents[0].Item)
+	}
 	t.event(&wire.CloseGroundContainer{Container: corpse})
 	if t.corpses = append(t.corpses, corpse); len(t.corpses) > townCorpses {
 		t.send(&wire.DeleteObject{Object: t.corpses[0]})
 		t.corpses = t.corpses[1:]
+	}
+}
+
+// loot takes an item as ACE answers that, and uses up the oldest once the pack is full.
+func (t *town) loot(item wire.GUID) {
+	const mostCarried = 60
+	t.actions++
+	t.queue = append(t.queue, wire.NewAction(t.actions, &wire.PutItemInContainer{Item: item, Container: townPlayer}))
+	t.send(&wire.PropertyGUID{Object: item, Key: wire.KeyContainer, Value: townPlayer})
+	t.event(&wire.PutObjInContainer{Item: item, Container: townPlayer})
+	if t.carried = append(t.carried, item); len(t.carried) > mostCarried {
+		t.send(&wire.InventoryRemoveObject{Item: t.carried[0]})
+		t.carried = t.carried[1:]
 	}
 }
 
@@ -133,6 +153,17 @@ func (t *town) event(body wire.Body) {
 // townLog writes a log of the town in the format of name's extension, unless
 // that is done, and returns its path. A pause comes before its last message.
 func (l *lab) townLog(name string, length, gap, pause time.Duration) (string, error) {
+	return l.logOf(newTown(100), name, length, gap, pause)
+}
+
+// huntLog is townLog for a player who loots.
+func (l *lab) huntLog(name string, length time.Duration) (string, error) {
+	t := newTown(100)
+	t.loots = true
+	return l.logOf(t, name, length, townGap, 0)
+}
+
+func (l *lab) logOf(t *town, name string, length, gap, pause time.Duration) (string, error) {
 	path, text := l.path(name), l.path(name+".jsonl")
 	if l.logs[name] {
 		return path, nil
@@ -141,9 +172,13 @@ func (l *lab) townLog(name string, length, gap, pause time.Duration) (string, er
 	if err != nil {
 		return "", err
 	}
-	out, t := bufio.NewWriter(file), newTown(100)
+	out := bufio.NewWriter(file)
 	write := func(at time.Duration) {
-		fmt.Fprintf(out, "{\"t\":%.3f,\"in\":\"%x\"}\n", at.Seconds(), t.next().Bytes())
+		m, key := t.next(), "in"
+		if m.Dir == wire.Out {
+			key = "out"
+		}
+		fmt.Fprintf(out, "{\"t\":%.3f,%q:\"%x\"}\n", at.Seconds(), key, m.Bytes())
 	}
 	fmt.Fprintf(out, "{\"acreplay\":1}\n")
 	for len(t.queue) > 0 {

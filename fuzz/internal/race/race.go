@@ -30,12 +30,12 @@ func (r *Race) Plain() bool { return r.cost < lossCost }
 // Swaps returns how many pairs of the window the other order swaps, this one included.
 func (r *Race) Swaps() int { return r.cost % lossCost }
 
-// Pair returns the two records in the log's order, with the log's ids.
+// Pair returns the two records in the log's order, with the log's ids and times.
 func (r *Race) Pair() (pair [2]replay.Record) {
 	for i, member := range []int{r.early, r.late} {
 		at := r.window.members[member]
 		pair[i] = r.window.records[at]
-		pair[i].ID = r.window.ids[at]
+		pair[i].ID, pair[i].Time = r.window.ids[at], pair[i].Time+r.window.origin
 	}
 	return pair
 }
@@ -58,6 +58,9 @@ func (s *search) confirm() error {
 	core := drive.CorrectCore()
 	var confirmed []*Race
 	for _, r := range s.Races {
+		if s.records[s.members[r.early]].Time >= s.ownsUntil {
+			continue // the next part has it
+		}
 		outcome, err := r.on(s.client)
 		if err != nil {
 			return err

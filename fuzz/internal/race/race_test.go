@@ -82,8 +82,11 @@ func reduced(t *testing.T, client sim.Client, records []replay.Record, window []
 	for i := range records {
 		records[i].Assumed = records[i].Kind == replay.RecordIn && !slices.Contains(window, i)
 	}
-	sessions, err := race.Sessions(records, client)
-	require.NoError(t, err)
+	var sessions []*race.Session
+	require.NoError(t, race.Sessions(replay.NewLog("window", replay.Header{Order: replay.OrderLoss}, records), 0, func(s *race.Session) error {
+		sessions = append(sessions, s)
+		return s.Prepare(client)
+	}))
 	for _, w := range sessions[0].Windows(wide) {
 		result, err := w.Search(t.Context(), client)
 		require.NoError(t, err)

@@ -2,11 +2,13 @@
 // ends up. A log is cut into windows, each about one object, and every order of
 // each window is searched:
 //
-//	sessions, err := race.Sessions(records, client)
-//	for _, w := range sessions[0].Windows(bounds) {
-//		result, err := w.Search(ctx, client)
-//		for _, r := range result.Races { ... }
-//	}
+//	err := race.Sessions(log, player, func(s *race.Session) error {
+//		err := s.Prepare(client)
+//		for _, w := range s.Windows(bounds) {
+//			result, err := w.Search(ctx, client)
+//			for _, r := range result.Races { ... }
+//		}
+//	})
 package race
 
 import (
@@ -21,7 +23,7 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// Session is one login of a log, with the steps that play it in its own order.
+// Session is one login of a log, or a part of a long one, with the steps that play it in its own order.
 type Session struct {
 	// records has each record's index, plus 1, as its ID; ids has those of the whole log.
 	records []replay.Record
@@ -29,6 +31,10 @@ type Session struct {
 	// inbound holds each record's message, or nil if it is not inbound.
 	inbound []*wire.Message
 	player  sim.GUID
+	// origin is the log's time at the session's time 0. A part has the races whose
+	// first message comes from owns up to ownsUntil, in the session's time.
+	origin, owns, ownsUntil time.Duration
+	isPart                  bool
 	// steps ends with the silence, and asks for no state.
 	steps []sim.Step
 	end   time.Duration
@@ -37,11 +43,11 @@ type Session struct {
 	index
 }
 
-// Sessions cuts a log's joined records at each log-off, and plays each part that has a login.
-func Sessions(records []replay.Record, client sim.Client) ([]*Session, error) {
-	all := []*Session{{}}
-	for _, r := range records {
-		s := all[len(all)-1]
+// newSession takes records that hold no log-off.
+func newSession(records []replay.Record) *Session {
+	s := &Session{records: records, ownsUntil: forever}
+	for i := range records {
+		r := &records[i]
 		var m *wire.Message
 		if r.Kind == replay.RecordIn {
 			m = wire.Of(wire.In, r.Message)
@@ -49,27 +55,14 @@ func Sessions(records []replay.Record, client sim.Client) ([]*Session, error) {
 				s.player = login.Player
 			}
 		}
-		switch {
-		case r.Expected != nil:
-		case m != nil && m.EndsSession():
-			all = append(all, &Session{})
-		default:
-			s.ids = append(s.ids, r.ID)
-			r.ID, r.Delay, r.Emission = uint32(len(s.ids)), 0, replay.Record{}.Emission
-			s.records, s.inbound = append(s.records, r), append(s.inbound, m)
-		}
+		s.ids, s.inbound = append(s.ids, r.ID), append(s.inbound, m)
+		r.ID, r.Delay, r.Emission = uint32(i+1), 0, replay.Record{}.Emission
 	}
-	all = slices.DeleteFunc(all, func(s *Session) bool { return s.player == 0 })
-	for _, s := range all {
-		if err := s.prepare(client); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	return s
 }
 
-// prepare notes a replay's steps, so that a search cuts time into the same frames, and plays them.
-func (s *Session) prepare(client sim.Client) (err error) {
+// Prepare notes a replay's steps, so that a search cuts time into the same frames, and plays them.
+func (s *Session) Prepare(client sim.Client) (err error) {
 	s.end = s.records[len(s.records)-1].Time + drive.Silence
 	recorder := &drive.Recorder{Greeting: client.Hello()}
 	if _, err = s.quietState(s.records, recorder); err != nil {

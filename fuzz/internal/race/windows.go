@@ -34,7 +34,7 @@ type Window struct {
 func (w *Window) Object() sim.GUID { return w.guid }
 
 // Start returns the time of the window's first message.
-func (w *Window) Start() time.Duration { return w.records[w.members[0]].Time }
+func (w *Window) Start() time.Duration { return w.origin + w.records[w.members[0]].Time }
 
 // index says which messages have an object, a list or a holder in common. All others commute.
 type index struct {
@@ -130,9 +130,13 @@ func roleOf(m *wire.Message) role {
 func (s *Session) Windows(b Bounds) []*Window {
 	var windows []*Window
 	for _, g := range slices.Sorted(maps.Keys(s.naming)) {
+		// In a part, what merely rests in a pack is left to the windows of the pack.
+		if s.isPart && !slices.ContainsFunc(s.naming[g], s.isMovable) {
+			continue
+		}
 		o := s.subject(g)
 		for _, burst := range o.bursts(o.thin(o.deciding()), b.LossDelay) {
-			for from := 0; ; from += max(b.Size/2, 1) {
+			for from := 0; s.records[burst[from]].Time < s.ownsUntil; from += max(b.Size/2, 1) {
 				to := min(from+b.Size, len(burst))
 				w := &Window{subject: o, bounds: b, members: burst[from:to]}
 				if from == 0 && to < len(burst) {
@@ -163,7 +167,7 @@ func (s *subject) deciding() []int {
 	var all []int
 	for g := range s.related {
 		for _, i := range s.naming[g] {
-			if !s.records[i].Assumed && (g == s.guid || roleOf(s.inbound[i]) == shared) {
+			if s.isMovable(i) && (g == s.guid || roleOf(s.inbound[i]) == shared) {
 				all = append(all, i)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/sim"
@@ -42,6 +43,9 @@ type Breach struct {
 	// Record is the id of the log's record that broke the rule, or 0.
 	Record uint32
 	Text   string
+	// Needs is what the recording must have had since the time Since for the breach to be sure (GAP-4).
+	Needs gap.Sense
+	Since time.Duration
 	// TellEach says that Text is added to that of the cause's first breach, and not only counted.
 	TellEach bool
 	// Guess is at the mistake behind it, if it is the client's. Later says that its object had an
@@ -49,6 +53,9 @@ type Breach struct {
 	Guess root.Guess
 	Later bool
 }
+
+// Rests says that the breach rests on the recording's being whole, in some senses, for a while before it.
+func (b *Breach) Rests(on gap.Sense, while time.Duration) { b.Needs, b.Since = on, b.Time-while }
 
 // List gathers the breaches of one pass over some rules.
 type List []Breach

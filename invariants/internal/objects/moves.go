@@ -3,6 +3,7 @@ package objects
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
@@ -140,6 +141,7 @@ func (c *Rules) checkRequest() {
 			b := c.Flag(rule.RequestOverlap, sent.Subject, "request", "%v was sent while the request for %v was unanswered", sent, g)
 			b.Level, b.Fault = breach.Warning, breach.RecordedClient
 			b.Kind, b.Record, b.Time = sent.Name(), c.Acted.ID, c.Now()
+			b.Needs, b.Since = gap.Inbound|gap.Past, c.requestedAt
 		}
 		return
 	}

@@ -25,6 +25,8 @@ type Rules struct {
 	breach.List
 	// deadlines holds the expiries that the client announced and that have not come.
 	deadlines []deadline
+	// requestedAt is when the client last sent a request.
+	requestedAt time.Duration
 }
 
 // Reset forgets the session.
@@ -37,6 +39,9 @@ func (c *Rules) Judge() []breach.Breach {
 		c.checkObjects()
 		c.checkMoves()
 		c.checkRequest()
+		if sent := c.Sent(); sent != nil && sent.IsRequest() {
+			c.requestedAt = c.Now()
+		}
 	}
 	return c.List
 }

@@ -124,5 +124,6 @@ func (j *Judge) flag(number Rule, by Entry, format string, args ...any) {
 	broken := &OutRules[number-1]
 	b := by.breach(broken.Name, j.server.player, broken.field, by.String()+" "+fmt.Sprintf(format, args...))
 	b.Level, b.Fault = broken.level, breach.RecordedClient
+	b.Rests(restsOn[number], lookBack)
 	j.breaches = append(j.breaches, b)
 }

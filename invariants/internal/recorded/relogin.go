@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
@@ -28,14 +29,17 @@ type Logins struct {
 
 type login struct {
 	player wire.GUID
-	at     time.Duration
-	record uint32
+	// began is the time of its first message, and at that of its PlayerDescription.
+	began, at time.Duration
+	record    uint32
 	// described says that it had a PlayerDescription, and settled that play has begun.
 	described, settled bool
-	holdings           []holding
+	// joined says that the player's description is assumed.
+	joined   bool
+	holdings []holding
 	// stacks holds the first size given for each item, and viewed the packs whose contents were listed.
-	stacks []holding
-	viewed []wire.GUID
+	stacks map[wire.GUID]uint32
+	viewed map[wire.GUID]bool
 }
 
 // holding is one item that a character has. A stack of 0 is not known.
@@ -52,8 +56,13 @@ func (h holding) String() string {
 	return fmt.Sprintf("in %v", h.container)
 }
 
-func find(holdings []holding, g wire.GUID) int {
-	return slices.IndexFunc(holdings, func(h holding) bool { return h.item == g })
+// byItem returns the first holding of each item.
+func byItem(holdings []holding) map[wire.GUID]holding {
+	index := make(map[wire.GUID]holding, len(holdings))
+	for _, h := range slices.Backward(holdings) {
+		index[h.item] = h
+	}
+	return index
 }
 
 // take follows a log's messages.
@@ -66,12 +75,13 @@ func (l *Logins) take(e Entry) {
 		return
 	}
 	if !l.open {
-		l.begun, l.open = append(l.begun, login{}), true
+		l.begun, l.open = append(l.begun, login{began: e.At}), true
 	}
 	s := &l.begun[len(l.begun)-1]
 	if create, ok := e.Body.(*wire.PlayerCreate); ok && s.player == 0 {
 		s.player = create.Player
 	}
+	s.joined = s.joined || e.Assumed && e.Subject == s.player
 	// The first login has nothing to be compared with.
 	s.settled = s.settled || len(l.begun) == 1 || e.IsRequest() || s.described && e.At > s.at+loginLasts
 	if !s.settled {
@@ -80,6 +90,9 @@ func (l *Logins) take(e Entry) {
 }
 
 func (s *login) take(e Entry) {
+	if s.viewed == nil {
+		s.stacks, s.viewed = map[wire.GUID]uint32{}, map[wire.GUID]bool{}
+	}
 	switch body := e.Body.(type) {
 	case *wire.PlayerDescription:
 		if s.described {
@@ -91,22 +104,22 @@ func (s *login) take(e Entry) {
 			s.holdings = append(s.holdings, holding{item: p.Item, location: p.Location})
 		}
 	case *wire.ViewContents:
-		if !slices.Contains(s.viewed, body.Container) {
+		if !s.viewed[body.Container] {
 			s.list(body.Container, body.Contents)
 		}
 	case *wire.CreateObject:
-		if w := &body.Weenie; (w.Container != 0 || w.Wielder != 0) && find(s.stacks, body.Object) < 0 {
-			s.stacks = append(s.stacks, holding{item: body.Object, stack: uint32(max(w.Stack, 1))})
+		if w := &body.Weenie; (w.Container != 0 || w.Wielder != 0) && s.stacks[body.Object] == 0 && !e.Assumed {
+			s.stacks[body.Object] = uint32(max(w.Stack, 1))
 		}
 	}
-	s.settled = len(s.holdings)+len(s.stacks) > maxHoldings
+	s.settled = len(s.holdings)+len(s.stacks)+len(s.viewed) > maxHoldings
 }
 
 // maxHoldings bounds one login; a character can carry about 300 items.
 const maxHoldings = 5000
 
 func (s *login) list(container wire.GUID, contents []wire.Content) {
-	s.viewed = append(s.viewed, container)
+	s.viewed[container] = true
 	for _, entry := range contents {
 		s.holdings = append(s.holdings, holding{item: entry.Item, container: container})
 	}
@@ -115,11 +128,10 @@ func (s *login) list(container wire.GUID, contents []wire.Content) {
 // owned returns the login's holdings without the contents of others' containers.
 func (s *login) owned() []holding {
 	var owned []holding
+	listed := byItem(s.holdings)
 	for _, h := range s.holdings {
-		if pack := find(s.holdings, h.container); h.container == 0 || h.container == s.player || pack >= 0 && s.holdings[pack].container == s.player {
-			if at := find(s.stacks, h.item); at >= 0 {
-				h.stack = s.stacks[at].stack
-			}
+		if h.container == 0 || h.container == s.player || listed[h.container].container == s.player {
+			h.stack = s.stacks[h.item]
 			owned = append(owned, h)
 		}
 	}
@@ -128,7 +140,7 @@ func (s *login) owned() []holding {
 
 // EndSession keeps the inventory with which the client ends a session. It compares the
 // session's login with the inventory at the end of the same character's last one.
-func (l *Logins) EndSession(m *mirror.Mirror, assumed []wire.GUID) []breach.Breach {
+func (l *Logins) EndSession(m *mirror.Mirror, assumed map[wire.GUID]bool) []breach.Breach {
 	var holdings []holding
 	for o := range m.Objects {
 		if o.GUID != m.Player && m.Owns(o) && len(holdings) < maxHoldings {
@@ -148,37 +160,35 @@ func (l *Logins) EndSession(m *mirror.Mirror, assumed []wire.GUID) []breach.Brea
 		if l.begun[last].player != l.begun[this].player {
 			continue
 		}
-		if last > 0 {
-			assumed = nil // only a log's first session can lack its login
-		}
-		return l.begun[this].compare(l.ended[last], assumed)
+		return l.begun[this].compare(&l.begun[last], l.ended[last], assumed)
 	}
 	return nil
 }
 
-// compare warns of each difference. Of a session that was joined in
-// mid-play, only what was seen to be wielded or had is known.
-func (s *login) compare(before []holding, assumed []wire.GUID) (breaches breach.List) {
+// compare warns of each difference from the end of an earlier session. Of one that was joined
+// in mid-play, only what was seen to be wielded or had is known.
+func (s *login) compare(last *login, before []holding, assumed map[wire.GUID]bool) (breaches breach.List) {
 	warn := func(g wire.GUID, field, format string, args ...any) {
 		b := breaches.Flag(rule.NextLogin, g, field, format, args...)
 		b.Kind, b.Time, b.Record = "PlayerDescription", s.at, s.record
-		b.Level, b.TellEach = breach.Warning, true
+		b.Level, b.TellEach, b.Needs, b.Since = breach.Warning, true, gap.Inbound, last.began
 	}
-	now := s.owned()
+	owned := s.owned()
+	had, has := byItem(before), byItem(owned)
 	for _, h := range before {
-		guessed := slices.Contains(assumed, h.item)
-		switch at := find(now, h.item); {
-		case at < 0 && (h.container == 0 || slices.Contains(s.viewed, h.container) || find(now, h.container) < 0):
+		_, hasContainer := has[h.container]
+		switch now, kept := has[h.item]; {
+		case !kept && (h.container == 0 || s.viewed[h.container] || !hasContainer):
 			warn(h.item, "lost", "%v was %v at the end of the last session, but the next login does not have it", h.item, h)
-		case at < 0:
-		case (now[at].container != h.container || h.container == 0 && now[at].location != h.location) && (!guessed || h.container == 0):
-			warn(h.item, "moved", "%v was %v at the end of the last session, but the next login has it %v", h.item, h, now[at])
-		case h.stack != 0 && now[at].stack != 0 && now[at].stack != h.stack && !guessed:
-			warn(h.item, "stack", "%v was a stack of %d at the end of the last session, but of %d at the next login", h.item, h.stack, now[at].stack)
+		case !kept:
+		case (now.container != h.container || h.container == 0 && now.location != h.location) && (!assumed[h.item] || h.container == 0):
+			warn(h.item, "moved", "%v was %v at the end of the last session, but the next login has it %v", h.item, h, now)
+		case h.stack != 0 && now.stack != 0 && now.stack != h.stack && !assumed[h.item]:
+			warn(h.item, "stack", "%v was a stack of %d at the end of the last session, but of %d at the next login", h.item, h.stack, now.stack)
 		}
 	}
-	for _, h := range now {
-		if len(assumed) == 0 && find(before, h.item) < 0 {
+	for _, h := range owned {
+		if _, old := had[h.item]; !old && !last.joined {
 			warn(h.item, "gained", "%v is %v at the next login, but the client did not have it at the end of the last session", h.item, h)
 		}
 	}

@@ -1,6 +1,11 @@
 package recorded
 
-import "github.com/acreplay/acreplay/invariants/internal/breach"
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+)
 
 // The names of the rules that have a like among the rules of movement.
 const (
@@ -83,4 +88,16 @@ var OutRules = [Rules]struct {
 	{CellNotPublished, breach.Warning, "cell",
 		"A change of cell is reported at once.",
 		"Only the timer sends an AutonomousPosition."},
+}
+
+// lookBack is how long before a breach a lost command of the server's may still explain it.
+const lookBack = 30 * time.Second
+
+// restsOn says what each rule needs of a recording. The others need only the message itself, or the
+// messages that the client sent, whose holes show in their numbers.
+var restsOn = [Rules + 1]gap.Sense{
+	positionLeap: gap.Timing, cellReported: gap.Timing,
+	runSpeed: gap.Inbound | gap.Timing, turnSpeed: gap.Inbound | gap.Timing, placementTaken: gap.Inbound | gap.Timing,
+	stalePose: gap.Inbound | gap.Timing, unpublishedMovement: gap.Inbound | gap.Timing, reportCadence: gap.Inbound | gap.Timing,
+	attackStop: gap.Inbound | gap.Timing, jumpVelocity: gap.Inbound, staleStamp: gap.Timing,
 }

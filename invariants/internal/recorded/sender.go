@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
@@ -22,6 +23,7 @@ const (
 // sender judges what the server sent, from the messages alone.
 type sender struct {
 	player sim.GUID
+	now    time.Duration
 	items  map[sim.GUID]*sentItem
 	// merge is the last request if it was a merge, and removed when its source was taken away.
 	merge    *wire.StackableMerge
@@ -31,6 +33,8 @@ type sender struct {
 
 // sentItem is what the server has said of one object.
 type sentItem struct {
+	// since is the time of the first message that this rests on.
+	since time.Duration
 	// valid is 0 until a description that was really sent states it.
 	valid wire.EquipMask
 	// early is a wield that came before the description.
@@ -62,14 +66,14 @@ func (s *sender) item(g sim.GUID) *sentItem {
 		s.items = map[sim.GUID]*sentItem{}
 	}
 	if s.items[g] == nil {
-		s.items[g] = &sentItem{}
+		s.items[g] = &sentItem{since: s.now}
 	}
 	return s.items[g]
 }
 
 // take judges the next message (SND-1 to SND-4).
 func (s *sender) take(e Entry) []breach.Breach {
-	s.breaches = nil
+	s.breaches, s.now = nil, e.At
 	if d := e.Description(); d != nil {
 		s.checkDescribed(e, d)
 	}
@@ -202,5 +206,12 @@ func (s *sender) checkMerge(e Entry) {
 }
 
 func (s *sender) flag(name string, e Entry, g sim.GUID, field, format string, args ...any) {
-	s.breaches = append(s.breaches, e.breach(name, g, field, fmt.Sprintf(format, args...)))
+	b := e.breach(name, g, field, fmt.Sprintf(format, args...))
+	switch name {
+	case rule.RemovedThenRefused:
+		b.Rests(gap.Inbound|gap.Outbound|gap.Timing, gap.Operation)
+	case rule.WieldLocation, rule.FreshPropertyStale:
+		b.Needs, b.Since = gap.Inbound, s.item(g).since
+	}
+	s.breaches = append(s.breaches, b)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
 )
@@ -100,6 +101,7 @@ func (j *Judge) hear(e Entry, channels ...wire.Channel) {
 			*ahead = suspect{}
 		case e.At-ahead.At > aheadGrace:
 			j.flag(ownStamps, ahead.Entry, "has %v stamp %d, which the server never sent: %v still has %d", channel, ahead.stamp, e, told)
+			j.breaches[len(j.breaches)-1].Rests(gap.Inbound|gap.Timing, lookBack)
 			*ahead = suspect{}
 		}
 	}

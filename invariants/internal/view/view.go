@@ -3,7 +3,6 @@
 package view
 
 import (
-	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/inside"
@@ -183,7 +182,7 @@ func (v *View) Sent() *wire.Message {
 
 // Facts returns what g's description says, or nil if there is none to trust.
 func (v *View) Facts(g sim.GUID) *ledger.Facts {
-	if own := v.Ledger.Object(g); own != nil && !slices.Contains(v.Assumed, g) {
+	if own := v.Ledger.Object(g); own != nil && !v.Assumed[g] {
 		return &own.Facts
 	}
 	return nil

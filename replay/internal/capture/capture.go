@@ -17,6 +17,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
@@ -107,6 +108,8 @@ type Overview struct {
 	Packets   int // datagrams that have a direction
 	Rejected  int // packets that are malformed
 
+	// Cut counts the packets that the recorder cut short, if there are no clients.
+	Cut int
 	// SuggestedPorts is set when there are no clients but datagrams without a
 	// direction look like the game's. It is a value for Options.Ports.
 	SuggestedPorts []uint16
@@ -125,6 +128,8 @@ type Client struct {
 	In, Out     int           // messages, repeats included
 	First, Last time.Duration // of its messages, from the first of any client
 	Player      uint32        // the player's guid, or 0
+	Gaps        []gap.Gap     // with times from its own first message
+	Unfit       string        // why too little of it is whole to judge, or ""
 }
 
 // Survey lists the clients of a capture in one pass. It ignores o.Client.
@@ -138,10 +143,14 @@ func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
 	for _, c := range d.speakers {
 		listed, origin := c.Client, d.speakers[0].First
 		listed.First, listed.Last = max(c.First-origin, 0), max(c.Last-origin, 0)
+		listed.Gaps, listed.Unfit = c.losses.since(c.First), c.losses.unfit(c.In)
 		overview.Clients = append(overview.Clients, listed)
 	}
 	if len(overview.Clients) == 0 {
 		overview.SuggestedPorts, overview.Certain = d.clues.suggest()
+		for _, c := range d.clients {
+			overview.Cut += c.losses.cut
+		}
 	}
 	return overview, err
 }

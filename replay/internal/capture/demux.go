@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net/netip"
@@ -22,7 +23,9 @@ type demux struct {
 	deliver func(Message) error // gets that client's messages, with borrowed data
 	clues   portClues           // nil unless ports are to be suggested
 
-	clients   map[clientKey]*client
+	clients map[clientKey]*client
+	// cookies holds the client of each handshake under way.
+	cookies   map[uint64]*client
 	speakers  []*client // the clients with messages, by number
 	streams   map[streamKey]*stream
 	assembler *transport.Assembler
@@ -38,6 +41,9 @@ type client struct {
 	streams uint32
 
 	repeats, repeatedPackets, unfinished int
+	losses                               losses
+	// connection is that of its last ConnectRequest.
+	connection transport.Connection
 }
 
 type streamKey struct {
@@ -55,12 +61,19 @@ type stream struct {
 
 	connection transport.Connection // of the ConnectRequest that opened it
 	connected  bool
+
+	// The rest is kept by a survey alone. unfinished holds when each message that lacks a piece was begun.
+	outbound   bool
+	numbering  numbering
+	clock      senderClock
+	unfinished map[[2]uint32]time.Duration
 }
 
 func newDemux(ports []uint16) *demux {
 	return &demux{
 		ports:     ports,
 		clients:   make(map[clientKey]*client),
+		cookies:   make(map[uint64]*client),
 		streams:   make(map[streamKey]*stream),
 		assembler: transport.NewAssembler(),
 	}
@@ -72,6 +85,9 @@ func (d *demux) run(r io.Reader, f container.Format) error {
 		visit = d.takeMessage
 	}
 	report, err := container.Scan(r, f, visit)
+	for key, s := range d.streams {
+		key.client.losses.end(s)
+	}
 	d.summary.Frames, d.summary.Warnings = report.Frames, report.Warnings
 	if n := d.summary.Rejected; n > 0 {
 		d.warn("%d of %d packets are rejected, the first in %s", n, d.summary.Packets, d.firstRejected)
@@ -102,30 +118,116 @@ func (d *demux) takeDatagram(r *container.Record) error {
 	}
 	d.summary.Packets++
 	if err := p.Parse(r.Payload); err != nil {
-		if d.summary.Rejected++; d.summary.Rejected == 1 {
-			d.firstRejected = fmt.Sprintf("frame %d: %v", r.Frame, err)
+		d.reject(r, way, err)
+		return nil
+	}
+	// Windows may hand a recorder several packets of one sender as one datagram. Other bytes after a packet mean nothing.
+	for rest := r.Payload; ; d.summary.Packets++ {
+		if err := d.takePacket(r, way); err != nil {
+			return err
 		}
-		return nil
+		rest = rest[p.Length:]
+		if len(rest) == 0 || p.Parse(rest) != nil || p.Flags == 0 {
+			return nil
+		}
 	}
-	connects := !way.outbound && p.Flags&transport.FlagConnectRequest != 0
-	if !connects && len(p.Fragments) == 0 {
-		return nil
+}
+
+func (d *demux) reject(r *container.Record, way route, err error) {
+	if r.Cut && d.packet.IsShort(r.Payload) {
+		if c := d.findClient(way.client, r.Time); c != nil {
+			d.follow(d.keyOf(c, way), r, true)
+		}
+		return
 	}
-	c := d.findClient(way.client)
+	if d.summary.Rejected++; d.summary.Rejected == 1 {
+		d.firstRejected = fmt.Sprintf("frame %d: %v", r.Frame, err)
+	}
+}
+
+func (d *demux) takePacket(r *container.Record, way route) error {
+	p := &d.packet
+	c := d.clientOf(way, r.Time)
 	if c == nil || d.ignores(c) {
 		return nil
 	}
-	key := streamKey{c, way.server.Addr(), way.outbound, p.ID}
-	if way.outbound {
-		key.channel = way.server.Port()
-	}
-	if connects {
+	key := d.keyOf(c, way)
+	if !way.outbound && p.Flags&transport.FlagConnectRequest != 0 {
 		d.connect(key, way.server.Port(), p.Connection)
 	}
+	d.follow(key, r, false)
 	if len(p.Fragments) == 0 {
 		return nil
 	}
 	return d.takeFragments(key, r.Time)
+}
+
+func (d *demux) keyOf(c *client, way route) streamKey {
+	if way.outbound {
+		return streamKey{c, way.server.Addr(), true, way.server.Port()}
+	}
+	return streamKey{c, way.server.Addr(), false, d.packet.ID}
+}
+
+// clientOf returns the packet's client, or nil. Only a handshake or a fragment makes a new one.
+func (d *demux) clientOf(way route, at time.Duration) *client {
+	p, c := &d.packet, d.clients[way.client]
+	switch {
+	case !way.outbound && p.Flags&transport.FlagConnectRequest != 0:
+		// ACE's log tells clients by a session number, which goes to the next person once it is free.
+		if c != nil && way.numbered && c.Number != 0 && c.connection != p.Connection && len(d.speakers) < maxClients {
+			delete(d.clients, way.client)
+		}
+		if c = d.findClient(way.client, at); c != nil {
+			delete(d.cookies, binary.LittleEndian.Uint64(c.connection[:]))
+			c.connection, c.losses.connected, d.cookies[p.Cookie] = p.Connection, true, c
+		}
+	case way.outbound && p.Flags&transport.FlagConnectResponse != 0:
+		// A router may give a player's traffic to the server's second port another source port.
+		if first := d.cookies[p.Cookie]; first != nil && (c == nil || c.Number == 0) && len(d.clients) < maxClients {
+			c, d.clients[way.client] = first, first
+		}
+	case len(p.Fragments) > 0:
+		c = d.findClient(way.client, at)
+	}
+	return c
+}
+
+// follow has a survey note what the packet shows of loss and of the recorder's clock.
+func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
+	if d.only != 0 {
+		return
+	}
+	p, l, s := &d.packet, &key.client.losses, d.findStream(key)
+	before := l.now
+	l.now = max(l.now, r.Time)
+	l.clock.take(r.Time, before, r.Untimed)
+	if s == nil || p.Sequence < firstNumbered {
+		return
+	}
+	if !r.Untimed {
+		l.clock.compare(&s.clock, p.Time, before, r.Time)
+	}
+	l.follow(s, p, isCut)
+	l.lastOf[direction(key.outbound)] = s
+	l.hear(l.lastOf[direction(!key.outbound)], p)
+	l.acknowledges = l.acknowledges || key.outbound && p.Acknowledged >= firstNumbered
+}
+
+// notePieces has a survey keep the time at which each unfinished message was begun.
+func (d *demux) notePieces(s *stream, at time.Duration, finished []transport.Message) {
+	for _, f := range d.packet.Fragments {
+		key := [2]uint32{f.Sequence, f.ID}
+		if _, begun := s.unfinished[key]; f.Count > 1 && !begun && len(s.unfinished) < maxOpenHoles {
+			if s.unfinished == nil {
+				s.unfinished = map[[2]uint32]time.Duration{}
+			}
+			s.unfinished[key] = at
+		}
+	}
+	for _, m := range finished {
+		delete(s.unfinished, [2]uint32{m.Sequence, m.ID})
+	}
 }
 
 func (d *demux) takeFragments(key streamKey, at time.Duration) error {
@@ -136,6 +238,8 @@ func (d *demux) takeFragments(key streamKey, at time.Duration) error {
 	outcome := d.assembler.Take(s.Stream, &d.packet)
 	if outcome.Duplicate {
 		c.repeatedPackets++
+	} else if d.only == 0 {
+		d.notePieces(s, c.losses.now, outcome.Messages)
 	}
 	c.unfinished += outcome.Unfinished
 	for _, whole := range outcome.Messages {
@@ -156,7 +260,7 @@ func (d *demux) takeFragments(key streamKey, at time.Duration) error {
 
 // takeMessage handles a record that is a whole message already.
 func (d *demux) takeMessage(r *container.Record) error {
-	key := streamKey{client: d.findClient(clientKey{}), outbound: r.Direction == container.Out}
+	key := streamKey{client: d.findClient(clientKey{}, r.Time), outbound: r.Direction == container.Out}
 	whole := transport.Message{Sequence: uint32(r.BlobID), ID: uint32(r.BlobID >> 32), Data: r.Payload}
 	m := d.count(key, d.findStream(key), r.Time, whole)
 	if key.client.Number != d.only {
@@ -198,9 +302,12 @@ func (d *demux) connect(inbound streamKey, port uint16, connection transport.Con
 	if s := d.streams[inbound]; s != nil && s.connected && s.connection == connection {
 		return
 	}
-	delete(d.streams, inbound)
-	delete(d.streams, streamKey{inbound.client, inbound.server, true, port})
-	delete(d.streams, streamKey{inbound.client, inbound.server, true, port - 1})
+	for _, key := range []streamKey{inbound, {inbound.client, inbound.server, true, port}, {inbound.client, inbound.server, true, port - 1}} {
+		if s := d.streams[key]; s != nil {
+			key.client.losses.end(s)
+			delete(d.streams, key)
+		}
+	}
 	if s := d.findStream(inbound); s != nil {
 		s.connection, s.connected = connection, true
 	}
@@ -212,7 +319,7 @@ func (d *demux) ignores(c *client) bool {
 }
 
 // findClient returns nil if the client is new and there is no room for it.
-func (d *demux) findClient(key clientKey) *client {
+func (d *demux) findClient(key clientKey, at time.Duration) *client {
 	c := d.clients[key]
 	if c == nil {
 		if len(d.clients) == maxClients {
@@ -220,6 +327,7 @@ func (d *demux) findClient(key clientKey) *client {
 			return nil
 		}
 		c = &client{Client: Client{Port: key.endpoint.Port(), Session: key.session}}
+		c.losses.born, c.losses.now, c.losses.clock.last = at, at, at
 		d.clients[key] = c
 	}
 	return c
@@ -233,7 +341,7 @@ func (d *demux) findStream(key streamKey) *stream {
 			d.overLimit++
 			return nil
 		}
-		s = &stream{Stream: d.assembler.Open(key.outbound)}
+		s = &stream{Stream: d.assembler.Open(key.outbound), outbound: key.outbound}
 		d.streams[key] = s
 	}
 	return s

@@ -23,6 +23,8 @@ type route struct {
 	client   clientKey
 	server   netip.AddrPort
 	outbound bool
+	// numbered says that the client is known by a session number alone.
+	numbered bool
 }
 
 // clientKey is zero in the formats that hold one client.
@@ -36,7 +38,7 @@ func findRoute(r *container.Record, ports []uint16) (route, bool) {
 	var toServer, fromServer bool
 	switch {
 	case r.Direction != container.Unstated:
-		return route{clientKey{session: r.Session}, r.Server, r.Direction == container.Out}, true
+		return route{clientKey{session: r.Session}, r.Server, r.Direction == container.Out, r.Numbered}, true
 	case len(ports) > 0:
 		toServer, fromServer = inPairs(ports, r.Destination.Port()), inPairs(ports, r.Source.Port())
 	case r.Source == aclogClient || r.Destination == aclogClient:
@@ -45,9 +47,9 @@ func findRoute(r *container.Record, ports []uint16) (route, bool) {
 		toServer, fromServer = isUsualPort(r.Destination.Port()), isUsualPort(r.Source.Port())
 	}
 	if toServer {
-		return route{clientKey{endpoint: r.Source}, r.Destination, true}, !fromServer
+		return route{clientKey{endpoint: r.Source}, r.Destination, true, false}, !fromServer
 	}
-	return route{clientKey{endpoint: r.Destination}, r.Source, false}, fromServer
+	return route{clientKey{endpoint: r.Destination}, r.Source, false, false}, fromServer
 }
 
 func isUsualPort(port uint16) bool { return port >= firstServerPort && port <= lastServerPort }

@@ -14,6 +14,7 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/transport"
 )
 
@@ -51,6 +52,8 @@ type Writer struct {
 	pcap    *pcapgo.Writer
 	senders senders
 	err     error
+	// gaps holds, for each direction, those that are still to be left.
+	gaps [2][]gap.Gap
 
 	waiting      []*outgoing // in the order of Write
 	waitingBytes int
@@ -65,6 +68,32 @@ func NewWriter(w io.Writer) *Writer {
 	writer := &Writer{out: out, pcap: pcapgo.NewWriter(out), senders: newSenders(), frame: gopacket.NewSerializeBuffer()}
 	writer.err = writer.pcap.WriteFileHeader(snapLength, layers.LinkTypeEthernet)
 	return writer
+}
+
+// Keep has the file lack packets wherever the gaps say that some were lost. It returns the gaps that a pcap cannot show.
+func (w *Writer) Keep(gaps []gap.Gap) (others []gap.Gap) {
+	for _, g := range gaps {
+		switch g.Kind {
+		case gap.Packets, gap.Cut:
+			w.gaps[direction(g.Out)] = append(w.gaps[direction(g.Out)], g)
+		case gap.Pieces: // the packet that held the piece is a gap too
+		default:
+			others = append(others, g)
+		}
+	}
+	return others
+}
+
+// leaveGaps skips the numbers of the packets that were lost before a message.
+func (w *Writer) leaveGaps(o *outgoing) {
+	const mostSkipped = 1 << 12
+	gaps := &w.gaps[direction(o.Outbound)]
+	for ; len(*gaps) > 0 && (*gaps)[0].Until <= o.Time && o.keys == nil && o.sender.nextPacket > firstPacketSequence; *gaps = (*gaps)[1:] {
+		for range min((*gaps)[0].Count, mostSkipped) {
+			o.sender.keys.Next()
+			o.sender.nextPacket++
+		}
+	}
 }
 
 // Write adds a message, and copies its data. A Repeat is written as one only if
@@ -114,6 +143,7 @@ func (w *Writer) writeOldest() error {
 	o := w.waiting[0]
 	w.waiting[0], w.waiting = nil, w.waiting[1:]
 	w.waitingBytes -= len(o.Data)
+	w.leaveGaps(o)
 	o.sender.numberThrough(o)
 
 	id := uint16(serverID)
@@ -124,7 +154,8 @@ func (w *Writer) writeOldest() error {
 	for i, key := range o.keys {
 		f.Index = uint16(i)
 		f.Data = o.Data[i*transport.PieceBytes : min((i+1)*transport.PieceBytes, len(o.Data))]
-		w.packet = transport.AppendPacket(w.packet[:0], o.firstPacket+uint32(i), id, key, f)
+		// The sender's clock starts at 1, since 0 is the mark of a sender that has none.
+		w.packet = transport.AppendPacketAt(w.packet[:0], uint16(o.Time/time.Second)+1, o.firstPacket+uint32(i), id, key, f)
 		if err := w.writeFrame(o); err != nil {
 			return err
 		}

@@ -160,7 +160,7 @@ func TestWrittenFramesAreValid(t *testing.T) {
 		assert.Equal(t, layers.UDPPort(9000), udp.DstPort)
 
 		f := transport.Fragment{Sequence: 1, ID: 0x03000001, Count: 2, Index: uint16(i), Queue: 3, Data: piece}
-		assert.Equal(t, transport.AppendPacket(nil, uint32(2+i), 1, keys.Next(), f), udp.Payload)
+		assert.Equal(t, transport.AppendPacketAt(nil, 1, uint32(2+i), 1, keys.Next(), f), udp.Payload)
 	}
 	_, _, err = r.ReadPacketData()
 	assert.Equal(t, io.EOF, err)

@@ -56,8 +56,13 @@ func (x *Excuses) Unordered() string {
 	}
 	listing := slices.SortedFunc(maps.Values(x.run.messages), func(a, b *message) int { return a.turn - b.turn })
 	listing = slices.DeleteFunc(listing, func(m *message) bool { return !relists(m.Message) })
+	highest := 0
 	for i, late := range listing {
-		for _, early := range listing[:i] {
+		if x.rank(late) >= highest {
+			highest = x.rank(late)
+			continue
+		}
+		for _, early := range slices.Backward(listing[:i]) {
 			if op := x.emitted[late.ID].Op; x.rank(early) > x.rank(late) && (op == 0 || op != x.emitted[early.ID].Op) {
 				return fmt.Sprintf("%s overtook %s, and slots are relative", early.Name(), late.Name())
 			}

@@ -20,11 +20,12 @@ type object struct {
 	guid    wire.GUID
 	physics physics
 
-	mentioned   bool
-	mentionedAt time.Duration
-	described   bool // in time to need no assumption
-	targeted    bool // a request put something into it
-	viewed      bool // a View or Close named it
+	need        need
+	mentionedAt moment
+	describedAt moment // kept only for a whole session
+	described   bool   // in time to need no assumption
+	targeted    bool   // a request put something into it
+	viewed      bool   // a View or Close named it
 
 	first          move
 	unwieldedFirst bool           // its wielder was set to 0 before the first move
@@ -60,7 +61,7 @@ const (
 func (s *Survey) noteInventory(r *record.Record, m *wire.Message) {
 	if d := m.Description(); d != nil {
 		o := s.object(d.Object)
-		o.described = o.described || !o.mentioned || r.Time-o.mentionedAt <= descriptionWait
+		o.described = o.described || o.mentionedAt.number == 0 || r.Time-o.mentionedAt.time <= descriptionWait
 		s.object(d.Weenie.Container)
 		s.object(d.Weenie.Wielder)
 		s.object(d.Physics.Parent.Object)
@@ -100,8 +101,8 @@ func (s *Survey) noteInventory(r *record.Record, m *wire.Message) {
 
 func (s *Survey) mention(r *record.Record, g wire.GUID) *object {
 	o := s.object(g)
-	if !o.mentioned {
-		o.mentioned, o.mentionedAt = true, r.Time
+	if o.mentionedAt.number == 0 {
+		o.mentionedAt = s.now(r)
 		s.mentioned = append(s.mentioned, o)
 	}
 	return o

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"time"
 )
 
 // numbers is a set of game event numbers. Nearly all come in order, so runs
@@ -13,18 +14,22 @@ type numbers []run
 // run is the numbers from first to last.
 type run struct {
 	first, last uint32
+	// firstAt and lastAt are when those two came.
+	firstAt, lastAt time.Duration
 	// below counts the set's lower numbers; only ranked fills it in.
 	below uint32
 }
 
-func (n *numbers) add(number uint32) {
+func (n *numbers) add(number uint32, at time.Duration) {
 	if len(*n) > 0 {
 		if r := &(*n)[len(*n)-1]; r.touches(number) {
-			r.last = max(r.last, number)
+			if number > r.last {
+				r.last, r.lastAt = number, at
+			}
 			return
 		}
 	}
-	*n = append(*n, run{first: number, last: number})
+	*n = append(*n, run{first: number, last: number, firstAt: at, lastAt: at})
 }
 
 // touches reports whether number is in the run or directly follows it.
@@ -41,7 +46,9 @@ func (n *numbers) ranked() numbers {
 		if len(merged) > 0 {
 			previous := &merged[len(merged)-1]
 			if previous.touches(r.first) {
-				previous.last = max(previous.last, r.last)
+				if r.last > previous.last {
+					previous.last, previous.lastAt = r.last, r.lastAt
+				}
 				continue
 			}
 			r.below = previous.below + (previous.last - previous.first) + 1

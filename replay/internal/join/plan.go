@@ -24,6 +24,9 @@ type Plan struct {
 
 	events        numbers // of the first session's events for Player; nil after its end
 	preludeEvents uint32
+	inserts       []insert
+	// unanswered holds the numbers of the requests whose answers may lie in a gap.
+	unanswered map[int]bool
 }
 
 // Plan returns the plan for the records added so far. The player is the one

@@ -1,18 +1,14 @@
-// Package join lets any client play a log that begins in the middle of play.
-// It makes up the login that the log lacks, as ordinary messages, from what
-// the log shows later (JOIN-1 to JOIN-5). The log is read twice:
+// Package join lets any client play a log that begins in the middle of play, or that has
+// gaps. It makes up what the log lacks, as ordinary messages, from what the log shows
+// later (JOIN-1 to JOIN-5, GAP-3, GAP-5):
 //
-//	var survey join.Survey
-//	for r := range records {
-//		if !survey.Add(r) {
-//			break
-//		}
-//	}
-//	plan := survey.Plan(0)
-//	// Deliver plan.Prelude, then the log with plan.Renumber(m) for each inbound m.
+//	repairs, err := join.Mend(scan, header, 0)
+//	if err != nil { ... }
+//	err = scan(repairs.Apply(deliver))
 package join
 
 import (
+	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
@@ -45,6 +41,19 @@ type Survey struct {
 	// self holds what messages show of the player without naming it.
 	self   physics
 	events numbers
+
+	// whole, if set, is the session of a recording that is surveyed to its end, with or without its login.
+	whole *outline
+	dark  *gap.Dark
+	// needing holds the objects that have a need, and ownedEarly what the player was given before being described.
+	needing    []*object
+	ownedEarly []*wire.Description
+	loggedIn   moment
+	// listedEarly says that the login has its PlayerDescription.
+	listedEarly bool
+	lastPose    wire.Position
+	request     request
+	unanswered  map[int]bool
 }
 
 // Add takes the log's next record. It returns false once no later record can
@@ -56,7 +65,7 @@ func (s *Survey) Add(r *record.Record) (more bool) {
 		return false
 	}
 	s.records++
-	m, _ := r.Message.(*wire.Message)
+	m := record.Message(r)
 	switch {
 	case r.Kind == record.In && m != nil:
 		s.inbound(r, m)
@@ -73,7 +82,10 @@ func (s *Survey) Add(r *record.Record) (more bool) {
 }
 
 func (s *Survey) inbound(r *record.Record, m *wire.Message) {
-	if login, ok := m.Body.(*wire.PlayerCreate); ok {
+	if s.whole != nil {
+		s.noteNeeds(r, m)
+	}
+	if login, ok := m.Body.(*wire.PlayerCreate); ok && s.whole == nil {
 		s.login, s.done = login.Player, true
 		s.playing = false
 		return
@@ -85,15 +97,13 @@ func (s *Survey) inbound(r *record.Record, m *wire.Message) {
 		s.ended, s.done = true, s.playing
 		return
 	}
-	if m.Class != wire.ClassUI || m.Code < lobbyOpcodeFirst {
-		s.playing = true
-	}
+	s.playing = s.playing || showsPlay(r, m)
 	if m.Class == wire.ClassEvent && m.Recipient != 0 {
 		if s.recipient == 0 {
 			s.recipient = m.Recipient
 		}
 		if m.Recipient == s.recipient {
-			s.events.add(m.Sequence)
+			s.events.add(m.Sequence, r.Time)
 		}
 	}
 	s.object(m.Subject)
@@ -102,8 +112,10 @@ func (s *Survey) inbound(r *record.Record, m *wire.Message) {
 }
 
 func (s *Survey) outbound(r *record.Record, m *wire.Message) {
-	// Only a character in play sends game actions.
-	s.playing = s.playing || m.Wrapped
+	s.playing = s.playing || showsPlay(r, m)
+	if s.whole != nil {
+		s.noteSent(r, m)
+	}
 	s.object(m.Subject)
 	switch b := m.Body.(type) {
 	case *wire.PutItemInContainer:

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+
+	"github.com/acreplay/acreplay/internal/tempfiles"
 )
 
 // MaxHeldBytes is the size up to which a file is read at once and closed, so
@@ -34,7 +36,8 @@ func Open(path string) (data *io.SectionReader, release func() error, err error)
 	}
 	info, err := f.Stat()
 	if err == nil && info.Mode().IsRegular() && info.Size() > MaxHeldBytes {
-		return io.NewSectionReader(f, 0, info.Size()), sync.OnceValue(f.Close), nil
+		held := &heldFile{info: info, bytes: f, release: f.Close}
+		return io.NewSectionReader(held, 0, info.Size()), sync.OnceValue(held.close), nil
 	}
 	defer func() { _ = f.Close() }()
 	switch {
@@ -59,7 +62,11 @@ func Spool(src io.Reader) (data *io.SectionReader, release func() error, err err
 	if !mayBeLog(head[:HeadBytes]) && findPacketHeading(bytes.NewReader(head)) == nil {
 		return nil, nil, NotALog(head[:HeadBytes])
 	}
-	temp, err := os.CreateTemp("", "acreplay-*")
+	return copyToTemp(io.MultiReader(bytes.NewReader(head), src), maxSpooledBytes)
+}
+
+func copyToTemp(src io.Reader, limit int64) (data *io.SectionReader, release func() error, err error) {
+	temp, err := tempfiles.Create(func() (*os.File, error) { return os.CreateTemp("", "acreplay-*") })
 	if err != nil {
 		return nil, nil, fmt.Errorf("keep a copy to read again: %w", err)
 	}
@@ -67,14 +74,15 @@ func Spool(src io.Reader) (data *io.SectionReader, release func() error, err err
 	// even a killed process leaves the copy behind.
 	unlinked := os.Remove(temp.Name()) == nil
 	release = sync.OnceValue(func() error {
+		defer tempfiles.Forget(temp)
 		if unlinked {
 			return temp.Close()
 		}
 		return errors.Join(temp.Close(), os.Remove(temp.Name()))
 	})
-	size, err := io.Copy(temp, io.LimitReader(io.MultiReader(bytes.NewReader(head), src), maxSpooledBytes+1))
-	if size > maxSpooledBytes {
-		err = fmt.Errorf("a pipe exceeds the limit of %d GiB: save it and name the file", maxSpooledBytes>>30)
+	size, err := io.Copy(temp, io.LimitReader(src, limit+1))
+	if size > limit {
+		err = fmt.Errorf("a pipe exceeds the limit of %d GiB: save it and name the file", limit>>30)
 	}
 	if err != nil {
 		_ = release()

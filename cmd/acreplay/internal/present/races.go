@@ -26,6 +26,8 @@ type Races struct {
 	// Delay is the longest that was tried, in seconds.
 	Delay  float64     `json:"max_loss_delay"`
 	Bounds []RaceBound `json:"bounds"`
+	// Undecided counts the pairs that a gap in the recording could explain.
+	Undecided int `json:"undecided,omitempty"`
 	// Findings begins with one for each of Races.
 	Findings Findings `json:"findings"`
 	Races    []Race   `json:"races"`
@@ -64,7 +66,7 @@ type RacePair struct {
 // NewRaces returns the verdict on a result, without its races.
 func NewRaces(r *fuzz.RacesResult, elapsed, delay time.Duration) *Races {
 	s := &Races{
-		Complete: r.Complete(), Windows: r.Windows, Searched: r.Searched, Runs: r.Runs,
+		Complete: r.Complete(), Windows: r.Windows, Searched: r.Searched, Runs: r.Runs, Undecided: r.Undecided,
 		Seconds: elapsed.Seconds(), Delay: delay.Seconds(), Bounds: []RaceBound{}, Races: []Race{},
 	}
 	for _, b := range r.Bounds {
@@ -91,6 +93,9 @@ func NewRacePair(p fuzz.RacePair) RacePair {
 // Races prints each race, the verdict, and how far the search came.
 func (p *Printer) Races(s *Races) {
 	p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
+	if s.Undecided > 0 {
+		p.Linef("Undecided, since a message that the recording lacks could mend them: %s.", words.Count(s.Undecided, "pair"))
+	}
 	for i, f := range s.Findings {
 		p.Linef("")
 		f.Log = ""

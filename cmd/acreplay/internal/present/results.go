@@ -2,6 +2,9 @@ package present
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/words"
@@ -19,6 +22,9 @@ type Replay struct {
 	Hash        string  `json:"hash"`
 	Coverage
 	Findings Findings `json:"findings"`
+	// Undecided counts what a gap could explain, and UndecidedRules the same by rule.
+	Undecided      int            `json:"undecided"`
+	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
 	// Drift is nil if the log has no poses to measure it at.
 	Drift *invariants.Drift `json:"drift,omitempty"`
 	// Error says why the log could not be replayed.
@@ -34,14 +40,26 @@ func (p *Printer) Replay(r *Replay) {
 		p.contents(r)
 	}
 	if r.Assumed > 0 {
-		p.Linef("The log has no login: %s assumed in its place, from what the log shows later.", words.Count(r.Assumed, "message"))
+		p.Linef("In place of a login or descriptions that the log lacks: %s assumed, from what it shows later.", words.Count(r.Assumed, "message"))
 	}
+	p.undecided(r.UndecidedRules)
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
 		p.drift("the player", &r.Drift.Player)
 		p.drift("other objects", &r.Drift.Others)
 	}
 	p.Findings(r.Findings)
+}
+
+// undecided says what the recording leaves open, if anything (GAP-4).
+func (p *Printer) undecided(byRule map[string]int) {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(byRule)) {
+		parts = append(parts, fmt.Sprintf("%s %d", name, byRule[name]))
+	}
+	if len(parts) > 0 {
+		p.Linef("Undecided, since what the recording lacks could explain them: %s.", strings.Join(parts, ", "))
+	}
 }
 
 // drift prints how far the client's movement ended from the recorded poses.

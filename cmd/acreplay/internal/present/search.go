@@ -22,6 +22,10 @@ type Search struct {
 	// Logs is 0 if the sessions were generated.
 	Logs        int  `json:"logs"`
 	Interrupted bool `json:"interrupted,omitempty"`
+	// Reordered and Undecided are as in fuzz.Result. Merged says that Reordered is that of one shard.
+	Reordered float64 `json:"reordered,omitempty"`
+	Undecided int     `json:"undecided,omitempty"`
+	Merged    bool    `json:"-"`
 	// Unfinished says that it was interrupted, and not by a person who had seen enough.
 	Unfinished bool     `json:"-"`
 	Findings   Findings `json:"findings"`
@@ -33,6 +37,7 @@ type Search struct {
 // NewSearch returns the summary of a search of so many logs, without its findings.
 func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search {
 	s := &Search{Runs: r.Runs, Messages: r.Messages, Seconds: r.Elapsed.Seconds(), Seed: seed, Logs: logs, Coverage: coverage}
+	s.Reordered, s.Undecided = r.Reordered, r.Undecided
 	if logs == 0 {
 		s.Unreached = append([]string{}, r.Unreached...)
 	}
@@ -48,6 +53,9 @@ func (p *Printer) Search(s *Search) {
 	p.Linef("%s, %s, %.1f s, seed %d", searched, words.Count(s.Messages, "message"), s.Seconds, s.Seed)
 	if s.Interrupted {
 		p.Linef("The search was interrupted.")
+	}
+	if s.Logs > 0 {
+		p.reordered(s)
 	}
 	p.Coverage(s.Coverage)
 
@@ -114,5 +122,20 @@ func (p *Printer) brief(heading string, lines []string) {
 	}
 	if len(lines) > listedMax {
 		p.Linef("  and %d more; --json lists all", len(lines)-listedMax)
+	}
+}
+
+// reordered says how much of the logs the runs reached (GAP-6).
+func (p *Printer) reordered(s *Search) {
+	switch percent := int(100 * s.Reordered); {
+	case percent == 100:
+		p.Linef("The runs reordered 100%% of the messages.")
+	case s.Merged:
+		p.Linef("The runs reordered at least %d%% of the messages.", percent)
+	default:
+		p.Linef("The runs reordered %d%% of the messages; more --runs or --time reach the rest.", percent)
+	}
+	if s.Undecided > 0 {
+		p.Linef("Undecided, since what the recording lacks could explain them: %s.", words.Count(s.Undecided, "finding"))
 	}
 }

@@ -16,6 +16,7 @@ func (c *Campaign) Search() (*fuzz.Result, present.Coverage) {
 	for i, r := range c.results {
 		s := r.Search
 		shards[i] = &fuzz.Result{Runs: s.Runs, Messages: s.Messages, Elapsed: duration(s.Seconds), Unreached: s.Unreached, Others: r.others()}
+		shards[i].Reordered, shards[i].Undecided = s.Reordered, s.Undecided
 		for _, found := range r.Cases {
 			shards[i].Cases = append(shards[i].Cases, &fuzz.Case{Finding: found.Finding, Log: r.logs[found.Finding.Log], Run: found.Run})
 		}
@@ -30,7 +31,7 @@ func (c *Campaign) Races() (*fuzz.RacesResult, *present.Races) {
 	for i, r := range c.results {
 		s := r.Races
 		elapsed += duration(s.Seconds)
-		shards[i] = &fuzz.RacesResult{Windows: s.Windows, Searched: s.Searched, Runs: s.Runs, Failures: r.others()}
+		shards[i] = &fuzz.RacesResult{Windows: s.Windows, Searched: s.Searched, Runs: s.Runs, Undecided: s.Undecided, Failures: r.others()}
 		for _, b := range r.Bounds {
 			shards[i].Bounds = append(shards[i].Bounds, fuzz.Bound{Limit: b.Limit, GUID: b.GUID, Time: duration(b.Seconds), Messages: b.Messages, Window: b.Window})
 		}

@@ -77,7 +77,7 @@ func (s *scanner) closeEntry(e *entry) error {
 		e.session = binary.LittleEndian.Uint16(e.data[packetIDOffset:])
 	}
 	s.Frames++
-	return s.emit(Record{Time: e.time, Direction: e.direction, Server: e.server, Session: e.session, Payload: e.data})
+	return s.emit(Record{Time: e.time, Direction: e.direction, Server: e.server, Session: e.session, Numbered: true, Payload: e.data})
 }
 
 // extend takes in the ruler or the next row, and reports whether line was that.

@@ -49,6 +49,8 @@ type Record struct {
 	BlobID                      uint64 // DerethMessages only: id word, then fragment sequence
 	Frame                       int    // the record's number in the file, from 1
 	Payload                     []byte
+	// Numbered says that Session is set, Cut that the recorder kept only the payload's start, and Untimed that Time is the last record's.
+	Numbered, Cut, Untimed bool
 }
 
 // Report says what Scan met besides the datagrams.

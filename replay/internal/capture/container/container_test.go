@@ -32,8 +32,8 @@ func TestFormatsThatStateTheDirection(t *testing.T) {
 			{Frame: 2, Direction: Out, Payload: []byte{2}},
 		},
 		ACELog: {
-			{Frame: 1, Time: 2500 * time.Millisecond, Direction: Out, Server: at("[::]:9000"), Session: 517, Payload: []byte("0123456789ab\x05\x02xyz")},
-			{Frame: 2, Time: 2500 * time.Millisecond, Direction: In, Server: at("0.0.0.0:9001"), Session: 517, Payload: []byte("hi")},
+			{Frame: 1, Time: 2500 * time.Millisecond, Direction: Out, Server: at("[::]:9000"), Session: 517, Numbered: true, Payload: []byte("0123456789ab\x05\x02xyz")},
+			{Frame: 2, Time: 2500 * time.Millisecond, Direction: In, Server: at("0.0.0.0:9001"), Session: 517, Numbered: true, Payload: []byte("hi")},
 		},
 	} {
 		records, report := scanParts(t, f, samples()[f]...)

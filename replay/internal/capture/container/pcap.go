@@ -52,7 +52,7 @@ func (s *scanner) scanPcap() error {
 		if err != nil {
 			return err
 		}
-		if err := s.emitFrame(link, at, frame); err != nil {
+		if err := s.emitFrame(link, at, false, frame); err != nil {
 			return err
 		}
 	}

@@ -53,9 +53,9 @@ func TestLinkTypes(t *testing.T) {
 			assert.Equal(t, Report{Frames: len(frames)}, report)
 		}
 	}
-	records, report := scanParts(t, Pcap, pcapFile(le, 0xA1B2C3D4, 127, ipPacket(client4, server4, "x"), nil)...)
+	records, report := scanParts(t, Pcap, pcapFile(le, 0xA1B2C3D4, 189, ipPacket(client4, server4, "x"), nil)...)
 	assert.Empty(t, records)
-	assert.Equal(t, []string{"link type 127 is not supported: its frames are skipped, the first at byte 24"}, report.Warnings)
+	assert.Equal(t, []string{"link type 189 is not supported: its frames are skipped, the first at byte 24"}, report.Warnings)
 }
 
 func TestIPAndUDPHeaders(t *testing.T) {

@@ -11,11 +11,14 @@ import (
 const (
 	blockSection   = 0x0A0D0D0A
 	blockInterface = 1
+	blockObsolete  = 2
+	blockSimple    = 3
 	blockPacket    = 6
 
 	byteOrderMagic   = 0x1A2B3C4D
 	optionEnd        = 0
 	optionResolution = 9
+	optionOffset     = 14
 
 	// blockStartBytes covers the type, the length and one more word, which in
 	// a section block tells how to read the length. No block is shorter.
@@ -25,11 +28,14 @@ const (
 type section struct {
 	order      binary.ByteOrder
 	interfaces []networkInterface
+	// last is the time of the last packet that had one.
+	last time.Duration
 }
 
 type networkInterface struct {
 	link       uint16
 	resolution uint8
+	offset     time.Duration
 }
 
 func (s *scanner) scanPcapng() error {
@@ -71,11 +77,11 @@ func (s *scanner) readBlock(current *section, start [blockStartBytes]byte) error
 	switch {
 	case length < blockStartBytes || length%4 != 0:
 		return s.giveUp("block length %d is not a multiple of 4 from %d up", length, blockStartBytes)
-	case kind != blockInterface && kind != blockPacket:
+	case kind != blockInterface && kind != blockPacket && kind != blockObsolete && kind != blockSimple:
 		return s.skip(int64(length - blockStartBytes))
 	case length > maxRecordBytes:
 		return s.giveUp("length %d exceeds limit %d", length, maxRecordBytes)
-	case length < blockStartBytes+8:
+	case length < blockStartBytes+4 || length < blockStartBytes+8 && kind != blockSimple:
 		return s.giveUp("block length %d is too short for type %d", length, kind)
 	}
 	rest, err := s.take(int(length - blockStartBytes))
@@ -86,17 +92,24 @@ func (s *scanner) readBlock(current *section, start [blockStartBytes]byte) error
 	if again := current.order.Uint32(trailer); again != length {
 		return s.giveUp("block length is %d at its start and %d at its end", length, again)
 	}
-	if kind == blockPacket {
+	// The link type of an interface, and the interface of an obsolete block, are the first half of a word.
+	half := current.order.Uint16(start[8:])
+	switch kind {
+	case blockPacket:
 		return s.readPacketBlock(current, word(8), rest)
+	case blockObsolete:
+		return s.readPacketBlock(current, uint32(half), rest)
+	case blockSimple:
+		if len(current.interfaces) == 0 {
+			s.warn("record at byte %d is skipped: interface 0 is not described", s.start)
+			return nil
+		}
+		return s.emitFrame(current.interfaces[0].link, current.last, true, rest[:min(int64(word(8)), int64(len(rest)))])
 	}
 	if len(current.interfaces) == maxInterfaces {
 		return s.giveUp("interfaces exceed limit %d", maxInterfaces)
 	}
-	link := uint16(word(8))
-	if current.order == binary.BigEndian {
-		link = uint16(word(8) >> 16)
-	}
-	current.interfaces = append(current.interfaces, networkInterface{link, findResolution(current.order, rest[4:])})
+	current.interfaces = append(current.interfaces, describeInterface(half, current.order, rest[4:]))
 	return nil
 }
 
@@ -115,19 +128,23 @@ func (s *scanner) readPacketBlock(current *section, number uint32, fields []byte
 	source := current.interfaces[number]
 	ticks := uint64(order.Uint32(fields))<<32 | uint64(order.Uint32(fields[4:]))
 	frame := fields[fixedBytes:][:order.Uint32(fields[8:])]
-	return s.emitFrame(source.link, ticksToTime(ticks, source.resolution), frame)
+	current.last = min(ticksToTime(ticks, source.resolution)+source.offset, maxTime)
+	return s.emitFrame(source.link, current.last, false, frame)
 }
 
-func findResolution(order binary.ByteOrder, options []byte) uint8 {
-	const microseconds = 6
+func describeInterface(link uint16, order binary.ByteOrder, options []byte) networkInterface {
+	const microseconds, maxSeconds = 6, int64(maxTime / time.Second)
+	described := networkInterface{link: link, resolution: microseconds}
 	for len(options) > 4 && order.Uint16(options) != optionEnd {
-		length := int(order.Uint16(options[2:]))
-		if order.Uint16(options) == optionResolution && length == 1 {
-			return options[4]
+		switch code, length := order.Uint16(options), int(order.Uint16(options[2:])); {
+		case code == optionResolution && length == 1:
+			described.resolution = options[4]
+		case code == optionOffset && length == 8 && len(options) >= 12:
+			described.offset = time.Duration(min(max(int64(order.Uint64(options[4:])), -maxSeconds), maxSeconds)) * time.Second
 		}
-		options = options[min(4+(length+3)&^3, len(options)):]
+		options = options[min(4+(int(order.Uint16(options[2:]))+3)&^3, len(options)):]
 	}
-	return microseconds
+	return described
 }
 
 // ticksToTime converts ticks of 10^-resolution seconds or, with the top bit

@@ -1,0 +1,17 @@
+// Package logtools gives this module's own folders what they need of a log beyond the exported API.
+package logtools
+
+import (
+	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/replay"
+)
+
+var tools = inside.Open(replay.Tools())
+
+// Each is described where package replay defines it.
+var (
+	Meter      = tools.Meter
+	Lacks      = tools.Lacks
+	Load       = tools.Load
+	ScanSaving = tools.ScanSaving
+)

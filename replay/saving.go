@@ -1,0 +1,64 @@
+package replay
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/saved"
+	"github.com/acreplay/acreplay/sim"
+)
+
+const (
+	// savingInterval is the least time between two saved states.
+	savingInterval = 30 * time.Second
+	// longestUnsettled is how much longer a state is put off while events are held or a request is unanswered.
+	longestUnsettled = time.Minute
+)
+
+// ScanSaving yields the records that Joined returns, and plays them on the correct core. Now and
+// then it gives, with a record, the state before it. Past the core's limits there are no more states.
+func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *saved.State) error) error {
+	repairs, err := l.repairs(player)
+	if err != nil {
+		return err
+	}
+	r := newRun(drive.CorrectCore())
+	r.begin(l, Options{}, span{unchecked: true}, repairs)
+	if l.startsUnmarked() {
+		r.cutter.Unmarked()
+	}
+	var notes saved.Notes
+	due, tried := savingInterval, time.Duration(0)
+	_, err = l.scanJoined(repairs, func(rec *Record) error {
+		if rec.Unanswered {
+			return nil
+		}
+		var state *saved.State
+		if r.err == nil && r.takeResumable(rec) && r.cutter.End() >= max(due, tried+time.Second) {
+			tried = r.cutter.End()
+			r.flush()
+			core := r.fold.State()
+			if isSettled := core.HeldEvents == 0 && !core.Request.Outstanding; r.err == nil && (isSettled || tried >= due+longestUnsettled) {
+				state, due = notes.Save(core, tried), tried+savingInterval
+			}
+		}
+		if rec.Kind == RecordIn {
+			notes.Take(record.Message(rec))
+		}
+		return yield(rec, state)
+	})
+	return err
+}
+
+// Load reads a log into memory, with the problems that reading it met. The records are the copy's own, and must not be changed.
+func (tools) Load(l *Log) (*Log, []Record, error) {
+	if l != nil && l.file == nil && l.base == nil {
+		return l, l.records, nil
+	}
+	records, problems, err := l.Records()
+	if err != nil {
+		return nil, nil, err
+	}
+	return &Log{Name: l.Name, Header: l.Header, records: records, problems: problems, mending: &mending{}}, records, nil
+}
