@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak protocol lint
+.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage protocol lint wine
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -45,6 +45,14 @@ bugs:
 # A million runs on the correct core in each order class, which must give no error.
 soak:
 	$(GO) run ./cmd/internal/bench soak -cases bin/soak
+
+# Damages captures in thousands of ways, and starts each recorded one at every tenth packet. Nobody may be blamed.
+damage:
+	$(GO) test ./replay -timeout 2h -run 'BlamesNobody|OneMissingPacket' -thorough
+
+# Runs the Windows build. Needs Debian's wine, wine64 and binutils-mingw-w64-x86-64.
+wine:
+	GO='$(GO)' .ci/wine
 
 # What batching gains in the client protocol, and how soon a slow client's findings shrink.
 protocol:

@@ -17,7 +17,7 @@ func Merge(shards ...*Result) *Result {
 		sum.Messages += shard.Messages
 		sum.Elapsed += shard.Elapsed
 		sum.Undecided += shard.Undecided
-		sum.Reordered, sum.Notes = max(sum.Reordered, shard.Reordered), append(sum.Notes, shard.Notes...)
+		sum.Reordered, sum.Notes = sum.Reordered.union(shard.Reordered), append(sum.Notes, shard.Notes...)
 		sum.Unreached = slices.DeleteFunc(sum.Unreached, func(name string) bool { return !slices.Contains(shard.Unreached, name) })
 		cases, others = append(cases, shard.Cases...), append(others, shard.Others)
 	}

@@ -147,20 +147,6 @@ func (r *recording) markReordered(s stretch) {
 	}
 }
 
-// shareReordered returns the share of the recordings' messages that lay in the window of some run.
-func shareReordered(recordings []*recording) float64 {
-	reordered, all := 0, 0
-	for _, r := range recordings {
-		all += len(r.reordered)
-		for _, is := range r.reordered {
-			if is {
-				reordered++
-			}
-		}
-	}
-	return float64(reordered) / float64(max(all, 1))
-}
-
 // fitWhole shortens the log that is played as it is, if the client would take longer over it than a search can spare.
 // It returns a note on what is then left out.
 func (r *recording) fitWhole(player *replay.Player, spare time.Duration) (note string) {

@@ -78,9 +78,8 @@ type Result struct {
 	Client sim.Hello
 	// Unreached lists the situations that no generated session came to.
 	Unreached []string
-	// Reordered is the share of the Logs' messages, from 0 to 1, that lay in the window of some run.
-	// For merged shards it is the largest of their shares.
-	Reordered float64
+	// Reordered says how much of the Logs the runs reached.
+	Reordered Reach
 	// Undecided counts what would be findings against the server or the recorded client, but for a gap in a recording.
 	Undecided int
 	// Notes says what was left out for want of time.
@@ -162,7 +161,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 	if err := s.awaitSurveys(); err != nil {
 		return nil, err
 	}
-	s.result.Elapsed, s.result.Reordered = time.Since(s.started), shareReordered(s.recordings)
+	s.result.Elapsed, s.result.Reordered = time.Since(s.started), reachOf(s.recordings)
 	if len(c.Logs) == 0 {
 		s.result.Unreached = s.reached.Missing()
 	}

@@ -69,6 +69,7 @@ func NewChecker(client sim.Client) inside.Sealed[*judge] {
 
 func newJudge(hello sim.Hello) *judge {
 	j := &judge{view: view.New(hello)}
+	j.view.FirstNamed = j.doubts.firstNamed
 	j.objects.View, j.drift.View = j.view, j.view
 	j.sent.Delivered = true
 	if j.view.Strictness != view.Reference {

@@ -39,13 +39,6 @@ type checkpoint struct {
 
 var checkpointCodec = sync.OnceValues(snapshot.New[checkpoint])
 
-// unwatched is the core at its full speed, with no reports.
-type unwatched struct{ *sim.Core }
-
-func (unwatched) GivesNoReports() {}
-
-func (u unwatched) Run(steps []sim.Step, _ func(*sim.Report)) error { return u.Drive(steps, nil) }
-
 // writeCheckpoints replays a long log, of so many records and so long, and adds checkpoints to its file.
 func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration) error {
 	if records <= checkpointRecords && length <= checkpointLength {
@@ -60,7 +53,7 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 		return err
 	}
 	core := drive.CorrectCore()
-	r := newRun(unwatched{core})
+	r := newRun(drive.Unwatched(core))
 	r.begin(l, Options{}, span{unchecked: true}, begin)
 	if l.startsUnmarked() {
 		r.cutter.Unmarked()

@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -92,4 +93,21 @@ func TestASearchThatASignalEndsDoesNotPass(t *testing.T) { // VRD-10
 			assert.Contains(t, string(verdict), `errors="1"`)
 		})
 	}
+}
+
+func TestCtrlCLeavesNoTemporaryFile(t *testing.T) {
+	long := fileHolding(t, loggedIn+numberedLines(100_000, `{"in": "DeleteObject guid=%d"}`))
+	dir := t.TempDir()
+	holdsAFile := func() bool {
+		entries, _ := os.ReadDir(dir)
+		return len(entries) > 0
+	}
+	cmd := exec.CommandContext(t.Context(), "acreplay", "convert", long, filepath.Join(dir, "out.acr"))
+	require.NoError(t, cmd.Start())
+	require.Eventually(t, holdsAFile, time.Minute, time.Millisecond)
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	_ = cmd.Wait()
+	left, err := filepath.Glob(filepath.Join(dir, ".*"))
+	require.NoError(t, err)
+	assert.Empty(t, left)
 }

@@ -83,6 +83,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 				return err
 			}
 			defer side.Log.Close()
+			c.warnOfGaps(side.Log, 0)
 		}
 		if indexes[i], err = names.Read(side.Log); err != nil {
 			return err

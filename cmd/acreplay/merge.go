@@ -146,7 +146,6 @@ func (c *mergeCommand) keep(log *replay.Log) string {
 func (c *mergeCommand) search(campaign *shard.Campaign) merged {
 	result, coverage := campaign.Search()
 	summary := present.NewSearch(result, campaign.Settings.Seed, len(campaign.Settings.Logs), coverage)
-	summary.Merged = true
 	for _, found := range result.Cases {
 		found.Finding.Log = c.keep(found.Log)
 	}

@@ -106,7 +106,7 @@ func (c *fuzzCommand) shardResult(config fuzz.Config, summary *present.Search, r
 	r := c.shard.result("fuzz", &c.client, &c.known, &c.privacy)
 	r.Settings.Seed, r.Settings.Runs, r.Settings.Time, r.Settings.Orders = config.Seed, config.Runs, c.time.String(), config.Orders
 	r.Search, r.Others = new(*summary), shard.Others(result.Others)
-	r.Search.Findings = present.Findings{}
+	r.Search.Findings, r.Reordered = present.Findings{}, result.Reordered
 	for _, found := range result.Cases {
 		finding := found.Finding
 		finding.Log = filepath.Base(finding.Log)

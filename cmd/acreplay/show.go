@@ -10,6 +10,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -86,7 +87,8 @@ func (c *showCommand) run(path string) error {
 	}); err != nil {
 		return err
 	}
-	c.warn(log, index.Problems())
+	lacking, _, _ := logtools.Lacks(log, c.client.player.value) // the scan above would have met an error
+	c.warn(log, append(index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(index.Problems(), p) })...))
 	if shown == 0 && total > 0 {
 		c.notef("no record passes the filters; the log has %d", total)
 	}

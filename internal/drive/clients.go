@@ -121,3 +121,17 @@ func fingerprints(client sim.Client, sessions [][]sim.Step) ([]uint64, error) {
 	}
 	return sums, nil
 }
+
+// Unwatched returns the core as a client that gives no reports, and so runs at its full speed. Any other client stays as it is.
+func Unwatched(client sim.Client) sim.Client {
+	if core, ok := client.(*sim.Core); ok {
+		return unwatched{core}
+	}
+	return client
+}
+
+type unwatched struct{ *sim.Core }
+
+func (unwatched) GivesNoReports() {}
+
+func (u unwatched) Run(steps []sim.Step, _ func(*sim.Report)) error { return u.Drive(steps, nil) }

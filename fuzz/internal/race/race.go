@@ -61,14 +61,15 @@ func (s *search) confirm() error {
 		if s.records[s.members[r.early]].Time >= s.ownsUntil {
 			continue // the next part has it
 		}
-		outcome, err := r.on(s.client)
+		steps := s.calmStepsFor(s.client)
+		outcome, err := r.on(s.client, steps)
 		if err != nil {
 			return err
 		}
 		if outcome == (Outcome{}) {
 			continue
 		}
-		correct, err := r.on(core)
+		correct, err := r.on(core, steps)
 		if err != nil {
 			return err
 		}
@@ -79,13 +80,13 @@ func (s *search) confirm() error {
 	return nil
 }
 
-// on plays the whole session in both orders.
-func (r *Race) on(client sim.Client) (o Outcome, err error) {
+// on plays a session's steps in both orders.
+func (r *Race) on(client sim.Client, session []sim.Step) (o Outcome, err error) {
 	w := r.window
-	at := w.places(w.steps)
+	at := w.places(session)
 	var states [2]*sim.State
 	for i, order := range r.orders() {
-		steps := appendOrder(slices.Clone(w.steps[:at[0]]), w.steps, at, 0, order, true)
+		steps := appendOrder(slices.Clone(session[:at[0]]), session, at, 0, order, true)
 		if states[i], err = stateAfter(client, steps); err != nil {
 			return o, err
 		}

@@ -87,32 +87,40 @@ type subject struct {
 	guid sim.GUID
 	// related holds the object and all that ever hold it.
 	related map[sim.GUID]bool
-	// sliced makes the steps that the searches of its windows share.
-	sliced sync.Once
-	slice  []sim.Step
+	// sliced makes the steps that the searches of its windows share, and calmed those on which they confirm a race.
+	sliced, calmed sync.Once
+	slice, calm    []sim.Step
 }
 
 // stepsFor returns the session's steps without the messages about unrelated
-// objects, which makes states small. If the object then ends up otherwise, they
-// were not so unrelated, and all stay. Game events always do, for their numbers.
+// objects, which makes states small. Game events always stay, for their numbers.
 func (s *subject) stepsFor(client sim.Client) []sim.Step {
 	s.sliced.Do(func() {
-		s.slice = s.steps
-		if slices.ContainsFunc(s.steps, func(step sim.Step) bool { return step.Kind == sim.StepInput }) {
-			return // what an input does can depend on any object
-		}
-		slice := slices.DeleteFunc(slices.Clone(s.steps), func(step sim.Step) bool {
-			if step.Kind != sim.StepIn {
-				return false
-			}
-			m := s.inbound[step.ID-1]
+		s.slice = s.without(client, func(m *wire.Message) bool {
 			return m.Class != wire.ClassEvent && m.Subject != 0 && !s.concerns(m) && !s.viewed[m.Subject]
 		})
-		if outcome, err := s.finish(client, slice); err == nil && outcome == (Outcome{}) {
-			s.slice = slice
-		}
 	})
 	return s.slice
+}
+
+// calmStepsFor returns the session's steps without the walking about of unrelated objects, which takes most of a replay's time.
+func (s *subject) calmStepsFor(client sim.Client) []sim.Step {
+	s.calmed.Do(func() {
+		s.calm = s.without(client, func(m *wire.Message) bool { return m.Class == wire.ClassWorld && m.IsRoutine() && !s.concerns(m) })
+	})
+	return s.calm
+}
+
+// without returns the session's steps without some messages. If the object then ends up otherwise, they mattered, and all stay.
+func (s *subject) without(client sim.Client, isUnrelated func(*wire.Message) bool) []sim.Step {
+	if slices.ContainsFunc(s.steps, func(step sim.Step) bool { return step.Kind == sim.StepInput }) {
+		return s.steps // what an input does can depend on any object
+	}
+	fewer := slices.DeleteFunc(slices.Clone(s.steps), func(step sim.Step) bool { return step.Kind == sim.StepIn && isUnrelated(s.inbound[step.ID-1]) })
+	if outcome, err := s.finish(client, fewer); err != nil || outcome != (Outcome{}) {
+		return s.steps
+	}
+	return slices.Clone(fewer)
 }
 
 func (s *subject) concerns(m *wire.Message) bool {
@@ -145,15 +153,14 @@ func (s *subject) differ(a, b *sim.State) Outcome {
 func stateAfter(client sim.Client, steps []sim.Step) (*sim.State, error) {
 	var fold drive.Fold
 	fold.Reset(client.Hello().Reports)
-	driver := drive.New(client)
-	err := driver.Run(steps, &fold)
+	err := drive.New(drive.Unwatched(client)).Run(steps, &fold)
 	if err == nil {
-		err = driver.Run([]sim.Step{{Kind: sim.StepState}}, &fold)
+		err = drive.New(client).Run([]sim.Step{{Kind: sim.StepState}}, &fold)
 	}
 	return fold.State(), err
 }
 
 // run gives the client steps whose reports do not matter.
 func run(client sim.Client, steps []sim.Step) error {
-	return drive.New(client).Run(steps, drive.Func(func(*sim.Report) {}))
+	return drive.New(drive.Unwatched(client)).Run(steps, drive.Func(func(*sim.Report) {}))
 }

@@ -141,7 +141,8 @@ func (c *Rules) checkRequest() {
 			b := c.Flag(rule.RequestOverlap, sent.Subject, "request", "%v was sent while the request for %v was unanswered", sent, g)
 			b.Level, b.Fault = breach.Warning, breach.RecordedClient
 			b.Kind, b.Record, b.Time = sent.Name(), c.Acted.ID, c.Now()
-			b.Needs, b.Since = gap.Inbound|gap.Past, c.requestedAt
+			// Whether an answer counts depends on who had the item, and so on all that was ever said of it.
+			b.Needs, b.Since = gap.Inbound|gap.Past, min(c.requestedAt, c.FirstNamed(g))
 		}
 		return
 	}

@@ -42,6 +42,8 @@ type View struct {
 	Hello      sim.Hello
 	Strictness Strictness
 	inside.CheckOptions
+	// FirstNamed returns when the session first spoke of an object, if the log has gaps.
+	FirstNamed func(sim.GUID) time.Duration
 
 	Mirror *mirror.Mirror
 	Ledger *ledger.Ledger
@@ -76,7 +78,7 @@ func New(hello sim.Hello) *View {
 
 // Reset prepares for another log.
 func (v *View) Reset(options inside.CheckOptions) {
-	*v = View{Hello: v.Hello, Strictness: v.Strictness, CheckOptions: options, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
+	*v = View{Hello: v.Hello, Strictness: v.Strictness, CheckOptions: options, FirstNamed: v.FirstNamed, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
 	v.Ledger.Reset()
 	v.Mirror.Reset(v.Hello.Reports)
 }

@@ -33,8 +33,8 @@ type senderClock struct {
 	suspect *gap.Gap
 }
 
-// take notes a packet's time. now is the latest time before it, to which it is raised if it is earlier.
-func (w *clockWatch) take(at, now time.Duration, untimed bool) {
+// take notes a packet's time. now is the latest time before it, and lastMessage that at which the log's time stands after a step back.
+func (w *clockWatch) take(at, now, lastMessage time.Duration, untimed bool) {
 	switch last := len(w.gaps) - 1; {
 	case untimed && last >= 0 && w.gaps[last].Kind == gap.Untimed:
 		w.gaps[last].Until = now
@@ -42,7 +42,7 @@ func (w *clockWatch) take(at, now time.Duration, untimed bool) {
 	case untimed:
 		w.add(gap.Gap{Kind: gap.Untimed, From: now, Until: now, Count: 1})
 	case w.last-at >= leastStepBack:
-		w.add(gap.Gap{Kind: gap.Clock, From: now, Until: now, Count: 1, Step: at - w.last})
+		w.add(gap.Gap{Kind: gap.Clock, From: min(lastMessage, now), Until: now, Count: 1, Step: at - w.last})
 	}
 	w.last = at
 }

@@ -201,7 +201,7 @@ func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
 	p, l, s := &d.packet, &key.client.losses, d.findStream(key)
 	before := l.now
 	l.now = max(l.now, r.Time)
-	l.clock.take(r.Time, before, r.Untimed)
+	l.clock.take(r.Time, before, max(key.client.Last, l.born), r.Untimed)
 	if s == nil || p.Sequence < firstNumbered {
 		return
 	}

@@ -22,10 +22,9 @@ type Search struct {
 	// Logs is 0 if the sessions were generated.
 	Logs        int  `json:"logs"`
 	Interrupted bool `json:"interrupted,omitempty"`
-	// Reordered and Undecided are as in fuzz.Result. Merged says that Reordered is that of one shard.
+	// Reordered and Undecided are as in fuzz.Result.
 	Reordered float64 `json:"reordered,omitempty"`
 	Undecided int     `json:"undecided,omitempty"`
-	Merged    bool    `json:"-"`
 	// Unfinished says that it was interrupted, and not by a person who had seen enough.
 	Unfinished bool     `json:"-"`
 	Findings   Findings `json:"findings"`
@@ -37,7 +36,7 @@ type Search struct {
 // NewSearch returns the summary of a search of so many logs, without its findings.
 func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search {
 	s := &Search{Runs: r.Runs, Messages: r.Messages, Seconds: r.Elapsed.Seconds(), Seed: seed, Logs: logs, Coverage: coverage}
-	s.Reordered, s.Undecided = r.Reordered, r.Undecided
+	s.Reordered, s.Undecided = r.Reordered.Share(), r.Undecided
 	if logs == 0 {
 		s.Unreached = append([]string{}, r.Unreached...)
 	}
@@ -127,14 +126,11 @@ func (p *Printer) brief(heading string, lines []string) {
 
 // reordered says how much of the logs the runs reached (GAP-6).
 func (p *Printer) reordered(s *Search) {
-	switch percent := int(100 * s.Reordered); {
-	case percent == 100:
-		p.Linef("The runs reordered 100%% of the messages.")
-	case s.Merged:
-		p.Linef("The runs reordered at least %d%% of the messages.", percent)
-	default:
-		p.Linef("The runs reordered %d%% of the messages; more --runs or --time reach the rest.", percent)
+	advice := ""
+	if s.Reordered < 1 {
+		advice = "; more --runs or --time reach the rest"
 	}
+	p.Linef("The runs reordered %d%% of the messages%s.", int(100*s.Reordered), advice)
 	if s.Undecided > 0 {
 		p.Linef("Undecided, since what the recording lacks could explain them: %s.", words.Count(s.Undecided, "finding"))
 	}

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -77,6 +78,8 @@ type Result struct {
 	Others []Found `json:"others,omitempty"`
 	Pairs  []Pair  `json:"pairs,omitempty"`
 	Bounds []Bound `json:"bounds,omitempty"`
+	// Reordered is set for a search of logs.
+	Reordered fuzz.Reach `json:"reordered,omitzero"`
 
 	dir  string
 	logs map[string]*replay.Log
