@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage protocol lint wine
+.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage servers protocol lint wine
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -49,6 +49,10 @@ soak:
 # Damages captures in thousands of ways, and starts each recorded one at every tenth packet. Nobody may be blamed.
 damage:
 	$(GO) test ./replay -timeout 2h -run 'BlamesNobody|OneMissingPacket' -thorough
+
+# 100,000 generated sessions of one player, and as many of two, which must trip no rule on servers.
+servers:
+	$(GO) test ./fuzz -timeout 1h -run 'Trips?NoRule|LossBlamesNoServer' -sessions 100000
 
 # Runs the Windows build. Needs Debian's wine, wine64 and binutils-mingw-w64-x86-64.
 wine:

@@ -24,7 +24,7 @@ var caughtBy = map[string][]string{
 	"position-writes-velocity": {"SIM-5"}, "mouse-writes-heading": {"SIM-4"}, "turn-not-published": {"SIM-8", "SIM-9"},
 	"mts-resets-baseline": {"SIM-8", "SIM-9"}, "render-origin-position": {"SIM-3"}, "sidestep-from-keys": {"SIM-16"},
 	"attack-without-stop": {"SIM-12"}, "report-before-inbound": {"SIM-8"}, "echo-applied": {"SIM-6"},
-	"ungated-actions": {"SIM-11"}, "local-swing": {"SIM-11"},
+	"ungated-actions": {"SIM-11"}, "local-swing": {"SIM-11"}, "optimistic-sale": {"CHK-24"}, "stuck-shop-request": {"CHK-25"},
 }
 
 func newCore(t *testing.T, bugs ...string) *sim.Core {
@@ -123,7 +123,7 @@ func TestInventoryScenariosServeAClientWithoutInputs(t *testing.T) {
 			require.NoError(t, err)
 			var recorded []string
 			for _, r := range records {
-				if r.Kind == replay.RecordOut {
+				if r.Kind == replay.RecordOut && slices.ContainsFunc(records, func(r replay.Record) bool { return r.Kind == replay.RecordInput }) {
 					recorded = append(recorded, r.Message.String())
 				}
 			}

@@ -78,7 +78,9 @@ func TestEveryCitedRuleIsDocumented(t *testing.T) {
 func TestEveryFindingIsDocumentedUnderItsRule(t *testing.T) {
 	rules := documentedRules(t)
 	for _, rule := range invariants.Rules() {
-		assert.Contains(t, rules[rule.ID], "`"+rule.Name+"`", "the row of %s in rules.md", rule.ID)
+		for id := range strings.SplitSeq(rule.ID, ", ") {
+			assert.Contains(t, rules[id], "`"+rule.Name+"`", "the row of %s in rules.md", id)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -47,7 +48,8 @@ func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) 
 		return nil, fmt.Errorf("%s has no record to keep from %v to %v", log.Name, o.From, o.To)
 	}
 	c := cutting{CutOptions: o, client: client, player: replay.NewPlayer(client), header: log.Header}
-	c.header.Shrunk, c.header.Order, c.header.Gaps = true, "", nil
+	c.header = record.Derived(c.header)
+	c.header.Shrunk, c.header.Order = true, ""
 	for i := range records {
 		records[i].Delay = 0
 	}

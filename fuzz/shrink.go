@@ -124,7 +124,7 @@ func (w *worker) shrink(ctx context.Context, header replay.Header, records []rep
 	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
 	s.header.Shrunk = header.Shrunk || header.Order != "" || !finding.Quiet
 	s.header.Title, s.header.Names = finding.Root, nil
-	s.header.Gaps = nil
+	s.header = record.Derived(s.header)
 	w.network.Class = header.Order
 
 	baseline := record.Baseline(records)

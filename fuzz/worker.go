@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/invariants"
@@ -80,8 +81,8 @@ func (w *worker) generate(s *search, run int64) (*replay.Log, stretch) {
 		w.baseline = w.forger.TamperDelayed(w.baseline)
 	}
 	w.records = w.network.Arrange(w.records[:0], w.baseline)
-	header := r.log.Header
-	header.Order, header.Gaps = class, nil
+	header := record.Derived(r.log.Header)
+	header.Order = class
 	return replay.NewLog("run", header, w.records), played
 }
 
@@ -142,8 +143,8 @@ func (w *worker) nearby(r *recording, f invariants.Finding) *replay.Log {
 	if played.state == nil {
 		return nil
 	}
-	header := r.log.Header
-	header.Shrunk, header.Gaps = true, nil
+	header := record.Derived(r.log.Header)
+	header.Shrunk = true
 	log := replay.NewLog("run", header, r.appendStretch(nil, played))
 	result, err := w.player.Play(log, replay.Options{})
 	if err != nil || !slices.ContainsFunc(result.Findings, func(near invariants.Finding) bool {

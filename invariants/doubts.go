@@ -52,7 +52,7 @@ func (j *judge) addUnlessDark(breaches ...breach.Breach) {
 	// A lost packet comes to light only with the next.
 	const soonAfter = 2 * time.Second
 	for _, b := range breaches {
-		if j.view.Dark.Hides(b.Needs, b.Since, b.Time+soonAfter) {
+		if j.view.Dark.Hides(b.Needs, b.Since, max(b.Time, b.Until)+soonAfter) {
 			j.doubts.count(b.Rule)
 		} else {
 			j.found.Add(b)

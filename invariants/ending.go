@@ -8,6 +8,7 @@ import (
 	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
 	"github.com/acreplay/acreplay/sim"
@@ -28,6 +29,10 @@ func (e ending) record(breaches []breach.Breach, weigh func(*breach.Breach)) {
 		}
 		b.Kind, b.Time = rule.Quiet, e.Now()
 		weigh(&b)
+		if e.isToldAtItsCause(&b) {
+			e.failed.Add(b.GUID)
+			continue
+		}
 		if e.isUndecided(&b) {
 			e.doubts.count(b.Rule)
 			continue
@@ -114,8 +119,18 @@ func (e ending) checkAlone() {
 			b.Level, b.Fault = breach.Info, breach.Nobody
 		case e.view.Ledger.Held() > 0 || b.Rule == rule.NothingPending || e.recent.names(b.GUID, e.Now()-unfinished):
 			b.Level, b.Fault = breach.Warning, breach.Nobody
+		case e.isUnreloaded(b):
+			b.Level = breach.Warning
 		}
 	})
+}
+
+// isUnreloaded reports whether a breach is of a thrown weapon that the server has left out of the player's hand, as ACE does until the next reload.
+func (e ending) isUnreloaded(b *breach.Breach) bool {
+	v := e.view
+	o, facts := v.Mirror.Get(b.GUID), v.Facts(b.GUID)
+	return b.Rule == rule.ItemsInPlace && o != nil && facts != nil && o.Location == wire.MissileWeapon && o.Parent == 0 && facts.AmmoType == 0 &&
+		v.CoreShares != nil && v.CoreShares(b.Cause.String(), b.GUID)
 }
 
 // endsUp words how g ends up otherwise than in the core's state, or returns "".

@@ -71,15 +71,18 @@ type Finding struct {
 // findingOf is the one place where a breach becomes a finding.
 func findingOf(b breach.Counted) Finding {
 	levels := [...]Level{breach.Error: Error, breach.Warning: Warning, breach.Info: Info}
-	parties := [...]Fault{breach.Client: ClientFault, breach.RecordedClient: RecordedFault, breach.Server: ServerFault, breach.Nobody: NoFault}
 	root := b.String()
 	if b.Level == breach.Info {
 		root = b.Rule
 	}
 	return Finding{
 		Root: root, Rule: b.Rule, Level: levels[b.Level], Time: b.Time, GUID: b.GUID, Message: b.Text,
-		Cause: b.String(), Count: b.Count, Fault: parties[b.Fault], Record: b.Record, Quiet: b.Kind == rule.Quiet,
+		Cause: b.String(), Count: b.Count, Fault: faultOf(b.Fault), Record: b.Record, Quiet: b.Kind == rule.Quiet,
 	}
+}
+
+func faultOf(p breach.Party) Fault {
+	return [...]Fault{breach.Client: ClientFault, breach.RecordedClient: RecordedFault, breach.Server: ServerFault, breach.Nobody: NoFault}[p]
 }
 
 // String returns the finding as one line.

@@ -25,6 +25,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/served"
 	"github.com/acreplay/acreplay/invariants/internal/twin"
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
@@ -37,6 +38,8 @@ type judge struct {
 	objects  objects.Rules
 	movement movement.Checks
 	recorded recorded.Checks
+	served   served.Checks
+	losses   idmap.Map[sim.GUID, loss]
 	// sent checks what the client under test sends.
 	sent recorded.Judge
 	// twin is nil for the core itself, unless its errors are to be explained. Then it is kept in explainer, and judges nothing.
@@ -83,6 +86,9 @@ func newJudge(hello sim.Hello) *judge {
 func (j *judge) Reset(options inside.CheckOptions) {
 	j.view.Reset(options)
 	j.recorded.Reset()
+	if options.Recorded || len(j.served.Decided) > 0 {
+		j.served = served.Checks{}
+	}
 	j.drift.reset()
 	j.doubts.undecided = nil
 	if j.view.Strictness == view.Reference {
@@ -108,6 +114,7 @@ func (j *judge) beginSession() {
 	j.objects.Reset()
 	j.movement.Reset(j.view)
 	j.failed.Clear()
+	j.losses.Clear()
 	j.doubts.beginSession(j.view.Now())
 	j.sent.Reset()
 	j.recent, j.playerRoots, j.lostTrack = j.recent[:0], j.playerRoots[:0], false
@@ -177,6 +184,7 @@ func (j *judge) checkReport() {
 	}
 	if j.view.Recorded {
 		j.drift.measure()
+		j.noteLosses()
 	}
 	for _, b := range j.objects.Judge() {
 		j.takeObjectBreach(b)
@@ -272,10 +280,11 @@ func (j *judge) BeginSilence() { j.view.Silent = true }
 // truth is what the server holds, if that is known.
 func (j *judge) Finish(end inside.End, truth []*Expected) {
 	j.view.Silent = false
+	e := ending{judge: j, End: end}
 	if j.view.Recorded {
 		j.addUnlessDark(j.recorded.Logins.EndSession(j.view.Mirror, j.view.Assumed)...)
+		e.checkKept()
 	}
-	e := ending{judge: j, End: end}
 	switch {
 	case len(truth) > 0:
 		e.checkTruth(truth)

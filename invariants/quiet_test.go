@@ -38,7 +38,8 @@ func TestFaultsOnceQuiet(t *testing.T) {
 
 func TestImpossibleEquipmentIsTheServersFault(t *testing.T) {
 	wielded := func(guid, slot, more string) string {
-		return "CreateObject guid=" + guid + " wielder=player parent=player:LeftHand location=" + slot + " valid_locations=" + slot + " " + more + "\n"
+		hand := map[string]string{"bow": "LeftHand", "ring": "RightHand"}[guid]
+		return "CreateObject guid=" + guid + " wielder=player parent=player:" + hand + " location=" + slot + " valid_locations=" + slot + " " + more + "\n"
 	}
 	for _, c := range []struct{ name, script, field string }{
 		{"no location", "CreateObject guid=bow wielder=player", "no-location"},

@@ -8,12 +8,13 @@ import (
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/served"
 	"github.com/acreplay/acreplay/sim"
 )
 
 // Rule is one thing that is checked.
 type Rule struct {
-	// Name is what findings call it, and ID its line in the rule reference.
+	// Name is what findings call it, and ID its line in the rule reference, or several joined by ", ".
 	Name, ID string
 	// Needs is what a client must report for the whole rule to be checked.
 	Needs sim.Fields
@@ -25,7 +26,7 @@ type Rule struct {
 
 // Rules lists every rule that a finding can name.
 func Rules() []Rule {
-	return slices.Concat(objectRules, quietRules, movementRules, recordedRules, senderRules)
+	return slices.Concat(objectRules, quietRules, movementRules, recordedRules, senderRules, servedRules, worldRules)
 }
 
 // Skipped lists the rules that cannot be checked, in whole or in part, on a client with this hello.
@@ -87,6 +88,12 @@ var objectRules = []Rule{
 	{rule.Expiry, "CHK-16", sim.FieldDeadline,
 		"No object outlives its deadline, and DeleteObject never destroys the player.",
 		"A timer is lost, or the player is deleted like any object.", ClientFault},
+	{rule.ExchangeMovesNothing, "CHK-24", triple,
+		"No message of a vendor or a trade changes an item that the player owns.",
+		"An item leaves the pack as soon as it is offered or sold, or a ware overwrites it.", ClientFault},
+	{rule.ShopRequest, "CHK-25", sim.FieldRequest,
+		"A request to buy or sell is cleared by that vendor's list or by a refusal, and by nothing else.",
+		"Only a move event clears requests, so the inventory stays locked after shopping.", ClientFault},
 	{rule.RequestOverlap, "REC-1", sim.FieldRequest,
 		"A recorded client sends no inventory request while one is unanswered.",
 		"The capture lacks the answer, or that client is laxer than retail.", RecordedFault},
@@ -150,6 +157,25 @@ var recordedRules = func() []Rule {
 	}
 	return rules
 }()
+
+var servedRules = func() (rules []Rule) {
+	for _, r := range served.Rules {
+		rules = append(rules, Rule{Name: r.Name, ID: r.ID, Meaning: r.Meaning, Cause: r.Cause, Fault: faultOf(r.Fault)})
+	}
+	return rules
+}()
+
+var worldRules = []Rule{
+	{rule.HeldByTwo, "WLD-3", 0,
+		"No two characters hold one item at once, beyond the moment in which it changes hands. 'dupes' checks it.",
+		"A move is saved late or not at all, or two requests for one item both pass the check. With two classes, a guid was given out twice.", ServerFault},
+	{rule.UsedUpForAll, "WLD-4", 0,
+		"Once a merge or a salvage has used an item up, nobody holds it or uses it up again. 'dupes' checks it.",
+		"The item is looked up before the player walks to it, and not again on arrival.", ServerFault},
+	{rule.TransferArrives, "WLD-5", 0,
+		"What one player gives or trades to another arrives, whole and no larger. 'dupes' checks it.",
+		"The item is taken from the giver before the receiver's room is checked.", ServerFault},
+}
 
 var senderRules = []Rule{
 	{rule.WieldLocation, "SND-1", 0,

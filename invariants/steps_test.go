@@ -219,6 +219,8 @@ func TestFaultsWithTime(t *testing.T) {
 				list(player, ring)(r)
 			}
 		}},
+	})
+	checkFaults(t, "\nwait 15s\nUseDone", []fault{
 		{"CHK-14 a request times out", ringAsked + "wait 10s\nSound guid=ring", "request", request(0)},
 	})
 }

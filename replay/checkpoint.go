@@ -15,7 +15,7 @@ import (
 
 // coreRevision changes whenever the core does anything differently, so that
 // older checkpoints go unused. A test pins it to what the core does.
-const coreRevision = 2
+const coreRevision = 3
 
 // A log gets checkpoints if it has more records or lasts longer than this, and then about so many.
 const (

@@ -190,7 +190,7 @@ func TestAShortLogHasNoCheckpoints(t *testing.T) {
 
 // The digest is no expectation of what is right. It only notices a change.
 func TestCoreRevisionIsRaisedWhenTheCoreChanges(t *testing.T) {
-	const pinned = "2 61ab57719d89f79c"
+	const pinned = "3 f9bdd0b395d8b4ae"
 	digest := sha256.New()
 	for _, scenario := range corpus.Scenarios() {
 		log, err := corpus.OpenScenario(scenario.Name)

@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
@@ -34,6 +35,8 @@ type Log struct {
 	file *logFile
 	// mending is nil for a log in memory.
 	mending *mending
+	// keepsAll says that it is opened for all the clients of a capture.
+	keepsAll bool
 }
 
 // Problem is damage that did not stop the reading or saving of a log.
@@ -135,6 +138,9 @@ type logFile struct {
 	seekable *io.SectionReader
 	read     func(io.Reader, *scan) error
 	close    func() error // nil if nothing is held
+	// capture and clients are set in place of read, for a capture that is opened for all of several clients.
+	capture *captureReader
+	clients []capture.Client
 }
 
 func (f *logFile) scan(s *scan) error {

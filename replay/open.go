@@ -30,7 +30,9 @@ type OpenOptions struct {
 // A capture loses its chat, account names and all else that a replay does not
 // need. Errors start with the path. Open checks the header; faults further on
 // come from Scan.
-func Open(path string, o OpenOptions) (*Log, error) {
+func Open(path string, o OpenOptions) (*Log, error) { return openPath(path, o, false) }
+
+func openPath(path string, o OpenOptions, keepsAll bool) (*Log, error) {
 	name := path
 	if path == "-" {
 		name = "standard input"
@@ -39,7 +41,7 @@ func Open(path string, o OpenOptions) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	l, err := openLog(name, data, o)
+	l, err := openLog(name, data, o, keepsAll)
 	if err != nil {
 		if release != nil {
 			_ = release()
@@ -52,11 +54,11 @@ func Open(path string, o OpenOptions) (*Log, error) {
 
 // Parse is Open for a file's contents, with the default options. It keeps data.
 func Parse(name string, data []byte) (*Log, error) {
-	return openLog(name, source.InMemory(data), OpenOptions{})
+	return openLog(name, source.InMemory(data), OpenOptions{}, false)
 }
 
-func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
-	l := &Log{Name: name, mending: &mending{}}
+func openLog(name string, data *io.SectionReader, o OpenOptions, keepsAll bool) (*Log, error) {
+	l := &Log{Name: name, mending: &mending{}, keepsAll: keepsAll}
 	src, head, err := source.Unwrap(data)
 	if err == nil {
 		l.file = &logFile{source: src}

@@ -27,6 +27,7 @@ type captureReader struct {
 }
 
 // openCapture settles the ports, the client and the gaps, in a pass over the whole file.
+// With keepsAll, a capture of several clients is no error, but only Recording can read it.
 func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 	f := l.file
 	c := &captureReader{format: format, options: capture.Options{Ports: append([]uint16(nil), o.Ports...)}}
@@ -44,6 +45,9 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 		return err
 	case clients == 0:
 		return c.noTraffic(view)
+	case o.CaptureClient == 0 && clients > 1 && l.keepsAll:
+		f.format, f.capture, f.clients = format.String(), c, view.Clients
+		return nil
 	case o.CaptureClient == 0 && clients > 1:
 		return fmt.Errorf("the capture holds %d clients; choose one with --capture-client N:%s", clients, listClients(view.Clients))
 	case o.CaptureClient < 0 || o.CaptureClient > clients:
@@ -53,7 +57,7 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 	if chosen.Unfit != "" {
 		return fmt.Errorf("too little of this capture is whole to judge: %s", chosen.Unfit)
 	}
-	c.options.Client, l.Header.Gaps = chosen.Number, chosen.Gaps
+	c.options.Client, l.Header.Gaps, l.Header.ServerClock = chosen.Number, chosen.Gaps, chosen.Clock
 	for _, g := range chosen.Gaps {
 		if g.Kind == gap.Pieces {
 			c.piecesTold += g.Count
@@ -130,13 +134,7 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 	}
 	var r Record
 	summary, err := capture.Read(in, c.format, c.options, func(m capture.Message) error {
-		r = Record{Time: m.Time, Kind: RecordIn, Repeat: m.Repeat, Emission: m.Key}
-		dir := wire.In
-		if m.Outbound {
-			r.Kind, dir = RecordOut, wire.Out
-		}
-		var flaw error
-		r.Message, flaw = c.take(dir, m.Data)
+		flaw := c.fill(&r, m)
 		if err := textlog.Check(&r, s.time); err != nil {
 			return fmt.Errorf("record %d: %w", s.records+1, err)
 		}
@@ -152,4 +150,15 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 		s.note(false, "%s left unfinished, as is usual at the edges of a capture", words.Count(atEdges, "message"))
 	}
 	return nil
+}
+
+// fill makes a record of a message, and returns the flaw in it, if any.
+func (c *captureReader) fill(r *Record, m capture.Message) (flaw error) {
+	*r = Record{Time: m.Time, Kind: RecordIn, Repeat: m.Repeat, Emission: m.Key}
+	dir := wire.In
+	if m.Outbound {
+		r.Kind, dir = RecordOut, wire.Out
+	}
+	r.Message, flaw = c.take(dir, m.Data)
+	return flaw
 }

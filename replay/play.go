@@ -20,6 +20,7 @@ import (
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -58,6 +59,8 @@ type Result struct {
 	// Undecided counts, by rule, what would be findings against the server or the recorded client
 	// but could be explained by a gap in the recording, or by the time before or after it.
 	Undecided map[string]int
+	// Decided counts the exchanges on which the server was judged: "Buy", "Sell", "trade", and "split, merge or part gift".
+	Decided map[string]int
 	// Thinned says that the client was asked for only some states of a long log,
 	// so that a fault which healed between two of them went unseen.
 	Thinned bool
@@ -198,7 +201,7 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	default:
 		blame(findings, s.coreShares)
 	}
-	result.Undecided = p.run.judge.Undecided()
+	result.Undecided, result.Decided = p.run.judge.Undecided(), p.run.judge.Decided()
 	if o.KeepOccurrences {
 		result.Occurrences = p.run.judge.Occurrences(name)
 	}
@@ -267,11 +270,13 @@ func (p *Player) coreShares(log *Log, o Options) func(cause string, g sim.GUID) 
 // blame lays at the server's door the lasting errors that the correct core has too.
 func blame(findings []invariants.Finding, coreShares func(cause string, g sim.GUID) bool) {
 	for i := range findings {
-		if f := &findings[i]; f.Fault == invariants.ClientFault && f.Quiet && coreShares(f.Cause, f.GUID) {
+		if f := &findings[i]; f.Fault == invariants.ClientFault && isLasting(f) && coreShares(f.Cause, f.GUID) {
 			f.Fault, f.Root = invariants.ServerFault, f.Cause
 		}
 	}
 }
+
+func isLasting(f *invariants.Finding) bool { return f.Quiet || f.Rule == rule.NextLogin }
 
 // probe plays one of the small logs that tell roots apart. A client that fails on it shows what it showed until then.
 func (p *Player) probe(text []byte) []root.Sighting {

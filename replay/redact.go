@@ -64,7 +64,7 @@ type redactor struct {
 func (r *redactor) header(h Header) Header {
 	h.Unredacted, h.Title = r.Whole, r.names.Replace(h.Title)
 	if r.GUIDs {
-		h.Player = r.guids.Of(h.Player)
+		h.Player, h.ServerClock = r.guids.Of(h.Player), nil // the server's clock tells when it was recorded
 		h.Title = r.guids.Replace(h.Title)
 	}
 	names := h.Names

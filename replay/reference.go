@@ -66,7 +66,7 @@ func (r *reference) quietFaults(log *Log, o Options) map[quietFault]bool {
 	}
 	faults := map[quietFault]bool{}
 	for _, f := range r.run.judge.Occurrences(nil) {
-		faults[quietFault{f.Cause, f.GUID}] = f.Quiet
+		faults[quietFault{f.Cause, f.GUID}] = isLasting(&f)
 	}
 	return faults
 }

@@ -39,6 +39,9 @@ const (
 type judge interface {
 	Reset(inside.CheckOptions)
 	Record(at time.Duration, id uint32, m *wire.Message)
+	Served(at time.Duration, id uint32, m *wire.Message, assumed bool, op uint32)
+	EndServed()
+	Decided() map[string]int
 	Sending(id, op uint32, at time.Duration)
 	drive.Observer
 	Expect(*invariants.Expected)
@@ -85,8 +88,11 @@ type progress struct {
 	// ordered says that the log is judged and in its own order, so that what
 	// its recorded client sent is judged too.
 	ordered bool
-	// captured says that the log comes from a capture.
-	captured bool
+	// asRecorded says that it is whole as well, so that its server is judged, in emission order.
+	asRecorded bool
+	emitter    record.Emitter
+	// captured says that the log comes from a capture, and unredacted that every client is to meet all its messages.
+	captured, unredacted bool
 	// playing says that a session has begun and not ended.
 	playing bool
 	// requested is the item of the last input, until an out record has stood for it.
@@ -153,7 +159,8 @@ func (r *run) begin(log *Log, o Options, s span, start *join.Repairs) {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && h.Order != OrderHostile
 	r.restart(o, s)
-	r.ordered = s.judged && h.Order == ""
+	r.ordered, r.unredacted = s.judged && h.Order == "", h.Unredacted
+	r.asRecorded = r.ordered && record.IsAsRecorded(h)
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
@@ -217,6 +224,10 @@ func (r *run) feed(scan func(yield func(*Record) error) error) error {
 	if err != nil && !errors.Is(err, errStop) {
 		return err
 	}
+	if r.asRecorded {
+		r.emitter.Flush(r.serve)
+		r.judge.EndServed()
+	}
 	if !finished {
 		r.cutter.Finish(r.until)
 	}
@@ -241,6 +252,9 @@ func (r *run) take(rec *Record) {
 	r.captured = r.captured || rec.Emission.Stream != 0
 	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
 		r.judge.Record(rec.Time, rec.ID, record.Message(rec))
+		if r.asRecorded {
+			r.emitter.Add(rec, r.serve)
+		}
 	}
 	if rec.Op != 0 || rec.Delay != 0 {
 		r.judge.Sending(rec.ID, rec.Op, rec.Time-rec.Delay)
@@ -251,6 +265,10 @@ func (r *run) take(rec *Record) {
 		r.exceeded(rec.Time, "records of one frame", maxFrameRecords)
 	}
 	r.cutter.Add(rec)
+}
+
+func (r *run) serve(rec *Record) {
+	r.judge.Served(rec.Time, rec.ID, record.Message(rec), rec.Assumed, rec.Op)
 }
 
 func (r *run) exceeded(at time.Duration, what string, limit int) {
@@ -305,7 +323,7 @@ func (r *run) Frame(length time.Duration, records []Record) {
 		if rec := &records[i]; rec.Kind == RecordIn {
 			r.inbound(wire.Of(wire.In, rec.Message), rec.ID)
 		} else if rec.Kind == RecordOut && !rec.Unanswered {
-			r.outbound(wire.Of(wire.Out, rec.Message), rec.ID)
+			r.outbound(wire.Of(wire.Out, rec.Message), rec.ID, records[:i])
 		}
 	}
 	r.step(sim.Step{Kind: sim.StepEndFrame})
@@ -372,7 +390,11 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 
 // deliver gives the client a message. Only the core can take a stub, which has no payload to parse.
 func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
-	if !r.hello.Reference && !m.IsWhole() {
+	switch family := m.Exchange(); {
+	case r.hello.Reference:
+	case family != wire.NoExchange && kind == sim.StepIn && !r.unredacted && !drive.Knows(&r.hello, family):
+		m = m.AsStub().ForOtherClient()
+	case !m.IsWhole():
 		m = m.ForOtherClient()
 	}
 	if m != nil {
@@ -380,14 +402,20 @@ func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
 	}
 }
 
-func (r *run) outbound(m *wire.Message, id uint32) {
+// outbound plays a message of the recorded client's, which follows some records in its frame.
+func (r *run) outbound(m *wire.Message, id uint32, before []Record) {
 	switch {
 	case m.Subject != 0 && m.Subject == r.requested:
 		r.requested = 0 // the client has made this request itself
+	case m.Subject != 0 && len(before) > 0 && r.tookInput(&before[len(before)-1], m.Subject): // and another since
 	case r.steered && steers(m):
-	case r.hello.Outs == nil || slices.Contains(r.hello.Outs, m.Name()):
+	case drive.TakesOut(&r.hello, m), r.unredacted && r.hello.Outs == nil:
 		r.deliver(sim.StepOut, m, id)
 	}
+}
+
+func (r *run) tookInput(rec *Record, item sim.GUID) bool {
+	return rec.Kind == RecordInput && rec.Input.Item == item && slices.Contains(r.hello.Inputs, rec.Input.Kind)
 }
 
 // steers reports whether movement inputs make a client send m.

@@ -24,6 +24,7 @@ type pcapWriter struct {
 func newPcapWriter(w io.Writer, h Header) (recordWriter, error) {
 	out := capture.NewWriter(w)
 	h.Gaps = out.Keep(h.Gaps)
+	out.Clock, h.ServerClock = h.ServerClock, nil
 	header, err := textlog.MarshalHeader(h)
 	return &pcapWriter{out: out, header: string(header) != "{}"}, err
 }

@@ -38,7 +38,8 @@ type Hello struct {
 	Unordered Fields
 	// Inputs lists the kinds of input that the client takes.
 	Inputs []InputKind
-	// Outs names the actions that StepOut honours; nil means all.
+	// Outs names the actions that StepOut honours; nil means all but those of vendors, trade and salvage.
+	// A client that names Buy is given vendors' messages, and one that names AddToTrade those of trade.
 	Outs []string
 	// Unsequenced says that the client handles game events as they come, so
 	// searches deliver them in number order.

@@ -203,6 +203,7 @@ func (r *Report) appendExtras(b []byte, extras Fields) []byte {
 	b = appendIf(b, extras.Has(FieldPending) && r.HeldEvents > 0, `,"held_events":`, &r.HeldEvents)
 	b = appendIf(b, extras.Has(FieldPending) && r.Placeholders > 0, `,"placeholders":`, &r.Placeholders)
 	b = appendIf(b, extras.Has(FieldAmmunition) && r.Ammunition != 0, `,"ammunition":`, &r.Ammunition)
+	b = appendIf(b, extras.Has(FieldPending) && r.Exchange.Vendor|r.Exchange.Partner != 0, `,"exchange":`, &r.Exchange)
 	b = appendIf(b, extras.Has(FieldNotices) && len(r.Notices) > 0, `,"notices":`, &r.Notices)
 	b = appendIf(b, extras.Has(FieldClock) && len(r.Ticks) > 0, `,"ticks":`, &r.Ticks)
 	return appendIf(b, extras.Has(FieldPlayed) && len(r.Played) > 0, `,"played":`, &r.Played)

@@ -77,6 +77,7 @@ func (r *reporter) fillWhole(w *world.World) {
 }
 
 func (r *reporter) fillScalars(w *world.World) {
+	r.Exchange = Exchange(w.Inventory.Exchange)
 	r.Player, r.ServerControl, r.RenderOrigin = w.Objects.Player, !w.Control.InControl, w.Origin.Cell
 	r.Request = Request{w.Inventory.Request.Outstanding, w.Inventory.Request.Item}
 	r.HeldEvents, r.Placeholders = w.Events.Held(), w.Objects.TimedPlaceholders()

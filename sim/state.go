@@ -24,6 +24,8 @@ type State struct {
 	ServerControl bool
 	// RenderOrigin is the cell of the player's first position, or 0 before it.
 	RenderOrigin CellID
+	// Exchange is given by the core alone, and judged in no client.
+	Exchange Exchange
 	// Missing holds those of the client's top-level parts that this state leaves out.
 	Missing Fields
 }
@@ -101,6 +103,16 @@ type Placement struct {
 type Request struct {
 	Outstanding bool
 	Item        GUID
+}
+
+// Exchange is the open shop and the trade under way. Its slices must not be changed.
+type Exchange struct {
+	Vendor GUID   `json:"vendor,omitempty"`
+	Wares  []GUID `json:"wares,omitempty"`
+	// Offers and Accepted hold the player's side, and then the partner's.
+	Partner  GUID      `json:"partner,omitempty"`
+	Offers   [2][]GUID `json:"offers,omitzero"`
+	Accepted [2]bool   `json:"accepted,omitzero"`
 }
 
 // Notice is what the client tells its user interface of one move event.

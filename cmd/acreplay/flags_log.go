@@ -31,7 +31,9 @@ func (f *logFlags) register(cmd *cobra.Command) {
 }
 
 // open opens a file, or the built-in scenario that arg names.
-func (f *logFlags) open(arg string) (*replay.Log, error) {
+func (f *logFlags) open(arg string) (*replay.Log, error) { return f.openWith(replay.Open, arg) }
+
+func (f *logFlags) openWith(openFile func(string, replay.OpenOptions) (*replay.Log, error), arg string) (*replay.Log, error) {
 	if name, ok := scenarioName(arg); ok {
 		return corpus.OpenScenario(name)
 	}
@@ -45,7 +47,7 @@ func (f *logFlags) open(arg string) (*replay.Log, error) {
 		}
 		options.Ports = append(options.Ports, uint16(port))
 	}
-	return replay.Open(arg, options)
+	return openFile(arg, options)
 }
 
 // scenarioName returns the scenario that arg means. A file wins over a bare name.

@@ -1,8 +1,16 @@
 package main
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -34,4 +42,33 @@ func (f *privacyFlags) output(a *app, log *replay.Log) (*replay.Log, error) {
 		}
 	}
 	return log.Redacted(replay.Redaction{Whole: f.unredacted})
+}
+
+// caseStemMax bounds the part of a case's file name that spells its root.
+const caseStemMax = 100
+
+// save writes a case in a directory as a text log, and returns its path. The name
+// tells the root and the content, so saving twice changes nothing and no case
+// replaces another.
+func (f *privacyFlags) save(a *app, dir, root string, log *replay.Log) (string, error) {
+	log, err := f.output(a, log)
+	if err != nil {
+		return "", err
+	}
+	var text bytes.Buffer
+	if err := log.WriteText(&text); err != nil {
+		return "", err
+	}
+	words := strings.FieldsFunc(root, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
+	})
+	sum := sha256.Sum256(text.Bytes())
+	path := filepath.Join(dir, fmt.Sprintf("%.*s-%x.jsonl", caseStemMax, strings.Join(words, "-"), sum[:4]))
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	if err := atomicfile.WriteFile(path, text.Bytes()); err != nil {
+		return "", err
+	}
+	return path, nil
 }

@@ -109,6 +109,8 @@ func (s *marked) meetOthers() {
 	} {
 		s.event(body)
 	}
+	s.add(wire.New(&wire.PlayerKilled{Text: markText, Victim: friendGUID}))
+	s.event(&wire.VendorInfo{Vendor: 0x70000002, Wares: []wire.Ware{{Item: 0x80000777, Weenie: &house}}})
 	s.raw(wire.In, markText, 0xF750, uint32(friendGUID))
 }
 
@@ -123,7 +125,7 @@ func (s *marked) talk() {
 			[]uint32{0x0010, 0x0015, 0x0032, 0x005D, 0x0140, 0x0147, 0x01DF, 0x01E1},
 		},
 		{
-			markText, []uint32{0x019E, 0x02D5, 0x02D6, 0xF643, 0xF7C1, 0xF7CD, 0xF7DC},
+			markText, []uint32{0x02D5, 0x02D6, 0xF643, 0xF7C1, 0xF7CD, 0xF7DC},
 			[]uint32{0x0020, 0x0021, 0x00B4, 0x00C3, 0x00C9, 0x01F4, 0x0225, 0x0274, 0x02BE}, []uint32{0x0018, 0x00BF, 0x01A1},
 		},
 	} {

@@ -1,24 +1,14 @@
 package main
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
-
-// caseStemMax bounds the part of a case's file name that spells its root.
-const caseStemMax = 100
 
 // input returns the log that a search works on. It gives the warning about
 // what cases hold now, so that saving one from a job prints nothing.
@@ -62,28 +52,7 @@ func namedSearch(summary *present.Search, cases []*fuzz.Case) *present.Search {
 	return &named
 }
 
-// saveCase writes a case below --out as a text log, and returns its path. The name
-// tells the root and the content, so saving twice changes nothing and no case
-// replaces another.
+// saveCase writes a case below --out, and returns its path.
 func (f *searchFlags) saveCase(root string, log *replay.Log) (string, error) {
-	log, err := f.privacy.output(f.app, log)
-	if err != nil {
-		return "", err
-	}
-	var text bytes.Buffer
-	if err := log.WriteText(&text); err != nil {
-		return "", err
-	}
-	words := strings.FieldsFunc(root, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
-	})
-	sum := sha256.Sum256(text.Bytes())
-	path := filepath.Join(f.dir, fmt.Sprintf("%.*s-%x.jsonl", caseStemMax, strings.Join(words, "-"), sum[:4]))
-	if err := os.MkdirAll(f.dir, 0o777); err != nil {
-		return "", err
-	}
-	if err := atomicfile.WriteFile(path, text.Bytes()); err != nil {
-		return "", err
-	}
-	return path, nil
+	return f.privacy.save(f.app, f.dir, root, log)
 }

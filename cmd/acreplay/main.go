@@ -83,7 +83,7 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newDemo(a), newReplay(a), newState(a), newShow(a), newConvert(a),
-		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a), newScenarios(a), newRules(a), newBugs(a),
+		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a), newScenarios(a), newRules(a), newBugs(a),
 	)
 	addCompletions(root)
 	if runtime.GOOS == "windows" {

@@ -124,7 +124,7 @@ func named(results []*present.Replay) []*present.Replay {
 func replayVerdict(name string, r *replay.Result, known *knownFlags) *present.Replay {
 	result := &present.Replay{
 		Log: name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
-		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings), UndecidedRules: r.Undecided,
+		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings), UndecidedRules: r.Undecided, Decided: r.Decided,
 	}
 	for _, count := range r.Undecided {
 		result.Undecided += count

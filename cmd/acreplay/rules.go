@@ -27,7 +27,7 @@ finding's cause, it explains that one.`,
 			if len(args) > 0 {
 				name, _, _ := strings.Cut(args[0], "/")
 				rules = slices.DeleteFunc(rules, func(r invariants.Rule) bool {
-					return !strings.EqualFold(r.Name, name) && !strings.EqualFold(r.ID, name)
+					return !strings.EqualFold(r.Name, name) && !slices.Contains(strings.Split(r.ID, ", "), strings.ToUpper(name))
 				})
 			}
 			switch {

@@ -16,7 +16,7 @@ import (
 )
 
 // fuzzSeeds is the number of sessions that Fuzz starts from.
-const fuzzSeeds = 32
+const fuzzSeeds = 64
 
 // Property is a property for rapid.Check: the client breaks no rule in a
 // generated session. A failure prints the case, shrunk to a few messages, as a

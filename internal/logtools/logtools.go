@@ -13,5 +13,7 @@ var (
 	Meter      = tools.Meter
 	Lacks      = tools.Lacks
 	Load       = tools.Load
+	OpenWhole  = tools.OpenWhole
+	Recording  = tools.Recording
 	ScanSaving = tools.ScanSaving
 )

@@ -27,6 +27,7 @@ type Mirror struct {
 	Ammunition               sim.GUID
 	// ServerControl is FieldControl, now and before.
 	ServerControl, ServerControlBefore bool
+	Exchange                           sim.Exchange
 	RenderOrigin                       sim.CellID
 
 	objects idmap.Map[sim.GUID, Object]
@@ -74,6 +75,7 @@ func (m *Mirror) Apply(r *sim.Report) {
 	m.Player, m.Parts = r.Player, m.Reports&^r.Missing
 	m.RequestBefore, m.HeldEvents, m.Placeholders = m.Request, r.HeldEvents, r.Placeholders
 	m.Ammunition = r.Ammunition
+	m.Exchange = r.Exchange
 	m.ServerControlBefore, m.ServerControl, m.RenderOrigin = m.ServerControl, r.ServerControl, r.RenderOrigin
 	if m.Parts.Has(sim.FieldRequest) {
 		m.Request = r.Request

@@ -15,7 +15,7 @@ func (m *Mirror) State() *sim.State {
 	s := &sim.State{
 		Player: m.Player, Equipment: clone(m.Equipment), Request: m.Request,
 		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: allFields &^ m.Parts,
-		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin, Ammunition: m.Ammunition,
+		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin, Ammunition: m.Ammunition, Exchange: m.Exchange,
 		Objects: make([]sim.Object, 0, m.objects.Len()),
 	}
 	for o := range m.Objects {

@@ -28,12 +28,20 @@ type Header struct {
 	Player sim.GUID `json:"player,omitempty"`
 	// Gaps holds what a capture's packets showed to be missing (GAP-1). It means nothing in a log that is reordered or shrunk.
 	Gaps []gap.Gap `json:"gaps,omitempty"`
+	// ServerClock ties the log's times to the server's, and so to other logs of that server.
+	ServerClock []ClockReading `json:"server_clock,omitempty"`
 	// Names lets a hand-written log say "bow" wherever it takes a guid.
 	Names map[string]sim.GUID `json:"names,omitempty"`
 }
 
 // IsAsRecorded reports whether the log is as it was recorded or written: neither reordered nor shrunk.
 func IsAsRecorded(h Header) bool { return h.Order == "" && !h.Shrunk }
+
+// Derived returns a header without what holds only for the recording itself, and not for a log that is made from it.
+func Derived(h Header) Header {
+	h.Gaps, h.ServerClock = nil, nil
+	return h
+}
 
 // Order is a class of reorderings (ORD-4).
 type Order string

@@ -21,23 +21,25 @@ func (c Cause) String() string {
 
 // The rules on objects and inventory that hold after every step.
 const (
-	StampOrder       = "stamp-order"
-	StampChannel     = "stamp-channel"
-	DroppedMessage   = "dropped-message"
-	OneWriter        = "one-writer"
-	OneInstance      = "one-instance"
-	OnePlace         = "one-place"
-	MoveApplied      = "move-applied"
-	OneList          = "one-list"
-	EquipmentOrder   = "equipment-order"
-	OneOwner         = "one-owner"
-	ServerMovesItems = "server-moves-items"
-	MoveNotice       = "move-notice"
-	NoStubs          = "no-stubs"
-	OneRequest       = "one-request"
-	EventOrder       = "event-order"
-	Expiry           = "expiry"
-	RequestOverlap   = "request-overlap"
+	StampOrder           = "stamp-order"
+	StampChannel         = "stamp-channel"
+	DroppedMessage       = "dropped-message"
+	OneWriter            = "one-writer"
+	OneInstance          = "one-instance"
+	OnePlace             = "one-place"
+	MoveApplied          = "move-applied"
+	OneList              = "one-list"
+	EquipmentOrder       = "equipment-order"
+	OneOwner             = "one-owner"
+	ServerMovesItems     = "server-moves-items"
+	MoveNotice           = "move-notice"
+	NoStubs              = "no-stubs"
+	OneRequest           = "one-request"
+	EventOrder           = "event-order"
+	Expiry               = "expiry"
+	ExchangeMovesNothing = "exchange-moves-nothing"
+	ShopRequest          = "shop-request"
+	RequestOverlap       = "request-overlap"
 )
 
 // The rules that hold once the network is quiet, and those about a whole log.
@@ -66,4 +68,11 @@ const (
 	WielderWithoutLocation = "wielder-without-location"
 	FreshPropertyStale     = "fresh-property-stale"
 	RemovedThenRefused     = "removed-then-refused"
+)
+
+// The rules across the clients of one server.
+const (
+	HeldByTwo       = "held-by-two"
+	UsedUpForAll    = "used-up-for-all"
+	TransferArrives = "transfer-arrives"
 )

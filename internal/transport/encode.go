@@ -1,6 +1,9 @@
 package transport
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // checksumStandIn fills the checksum field while the header is hashed.
 const checksumStandIn = 0xBADD70DD
@@ -9,16 +12,20 @@ const checksumStandIn = 0xBADD70DD
 // 65535 bytes. Its checksum is keyed with key: word sequence-2 of the
 // connection's KeyStream.
 func AppendPacket(dst []byte, sequence uint32, id uint16, key uint32, fragments ...Fragment) []byte {
-	return AppendPacketAt(dst, 0, sequence, id, key, fragments...)
+	p := Packet{Sequence: sequence, Flags: FlagKeyed | FlagFragments, ID: id, Fragments: fragments}
+	return p.Append(dst, key)
 }
 
-// AppendPacketAt is AppendPacket for a sender whose clock has a reading.
-func AppendPacketAt(dst []byte, clock uint16, sequence uint32, id uint16, key uint32, fragments ...Fragment) []byte {
+// Append appends the packet, with the optional header of each of its flags. With FlagKeyed, its checksum is keyed with key.
+func (p *Packet) Append(dst []byte, key uint32) []byte {
 	le := binary.LittleEndian
 	start := len(dst)
 	dst = append(dst, make([]byte, headerBytes)...)
-	var body uint32
-	for _, f := range fragments {
+	if p.Flags&FlagTimeSync != 0 {
+		dst = le.AppendUint64(dst, math.Float64bits(p.TimeSync))
+	}
+	body := hash(dst[start+headerBytes:])
+	for _, f := range p.Fragments {
 		at := len(dst)
 		dst = le.AppendUint32(dst, f.Sequence)
 		dst = le.AppendUint32(dst, f.ID)
@@ -29,16 +36,20 @@ func AppendPacketAt(dst []byte, clock uint16, sequence uint32, id uint16, key ui
 		dst = append(dst, f.Data...)
 		body += hash(dst[at:])
 	}
+	if p.Flags&FlagKeyed != 0 {
+		body ^= key
+	}
+
 	const iteration = 1
 	header := dst[start : start+headerBytes]
-	le.PutUint32(header, sequence)
-	le.PutUint32(header[4:], FlagKeyed|FlagFragments)
+	le.PutUint32(header, p.Sequence)
+	le.PutUint32(header[4:], p.Flags)
 	le.PutUint32(header[8:], checksumStandIn)
-	le.PutUint16(header[12:], id)
-	le.PutUint16(header[14:], clock)
+	le.PutUint16(header[12:], p.ID)
+	le.PutUint16(header[14:], p.Time)
 	le.PutUint16(header[16:], uint16(len(dst)-start-headerBytes))
 	le.PutUint16(header[18:], iteration)
-	le.PutUint32(header[8:], hash(header)+(body^key))
+	le.PutUint32(header[8:], hash(header)+body)
 	return dst
 }
 

@@ -8,6 +8,7 @@ package transport
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 
 	"github.com/acreplay/acreplay/internal/wire"
 )
@@ -19,6 +20,7 @@ const (
 	FlagLoginRequest    = 0x10000
 	FlagConnectRequest  = 0x40000
 	FlagConnectResponse = 0x80000
+	FlagTimeSync        = 0x1000000
 )
 
 const (
@@ -45,7 +47,7 @@ func optionalBytes(flag uint32, rest []byte) int64 {
 		return 8
 	case 0x100000, 0x200000, 0x400000: // NetError, NetErrorDisconnect, CICMDCommand
 		return 8
-	case 0x1000000, 0x4000000: // TimeSync, EchoResponse
+	case FlagTimeSync, 0x4000000: // EchoResponse
 		return 8
 	case 0x200: // LogonServerAddr
 		return 16
@@ -82,6 +84,8 @@ type Packet struct {
 	Connection Connection
 	// Cookie is set with that or FlagConnectResponse.
 	Cookie uint64
+	// TimeSync, with its flag, is the sender's game time in seconds.
+	TimeSync float64
 	// Acknowledged and Requested are numbers of the packets that go the other way.
 	Acknowledged uint32
 	Requested    []uint32
@@ -155,6 +159,8 @@ func (p *Packet) takeOptional(flag uint32, data []byte) {
 		p.Connection, p.Cookie = Connection(data[8:]), le.Uint64(data[8:])
 	case FlagConnectResponse:
 		p.Cookie = le.Uint64(data)
+	case FlagTimeSync:
+		p.TimeSync = math.Float64frombits(le.Uint64(data))
 	case flagAcknowledge:
 		p.Acknowledged = le.Uint32(data)
 	case flagRequestRetransmit:

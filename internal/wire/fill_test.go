@@ -17,7 +17,7 @@ func drawMessage(t *rapid.T) *Message {
 
 func filled(kind int, seed int64) *Message {
 	f := fuzz.NewWithSeed(seed).NilChance(0.3).NumElements(1, 3).
-		Funcs(fillValues...).Funcs(fillDescriptions...).Funcs(fillMotions...).Funcs(fillPlayer...)
+		Funcs(fillValues...).Funcs(fillDescriptions...).Funcs(fillMotions...).Funcs(fillPlayer...).Funcs(fillExchanges...)
 	body := makers[kind]().Body
 	f.Fuzz(body)
 	var recipient GUID
@@ -184,4 +184,47 @@ func fillBag(c fuzz.Continue, depth int) Bag {
 		))
 	}
 	return bag
+}
+
+var fillExchanges = []any{
+	func(w *Ware, c fuzz.Continue) {
+		c.FuzzNoCustom(w)
+		w.Amount >>= 32 - wareAmountBits
+	},
+	func(m *VendorInfo, c fuzz.Continue) {
+		c.FuzzNoCustom(m)
+		m.CurrencyName = oneOf(c, "", "Tokens") // the name of an item
+		for i := range m.Wares {
+			if m.Wares[i].Weenie == nil {
+				m.Wares[i].Weenie = new(WeenieDesc)
+				c.Fuzz(m.Wares[i].Weenie)
+			}
+		}
+	},
+	func(m *Buy, c fuzz.Continue) {
+		c.FuzzNoCustom(m)
+		undescribe(m.Wares)
+	},
+	func(m *Sell, c fuzz.Continue) {
+		c.FuzzNoCustom(m)
+		undescribe(m.Wares)
+	},
+	func(m *AcceptOffer, c fuzz.Continue) {
+		if c.FuzzNoCustom(m); !m.HasLists {
+			m.Own, m.Partners = nil, nil
+		}
+	},
+	func(m *AddToTrade, c fuzz.Continue) {
+		if c.FuzzNoCustom(m); m.LacksSlot {
+			m.Slot = 0
+		}
+	},
+	func(*TradeCommand, fuzz.Continue) {},
+	func(m *TradeNotice, c fuzz.Continue) { c.Fuzz(&m.Actor) },
+}
+
+func undescribe(wares []Ware) {
+	for i := range wares {
+		wares[i].Weenie = nil
+	}
 }

@@ -15,7 +15,7 @@ func Import(dir Direction, data []byte) (*Message, error) {
 	m, err := Decode(dir, data)
 	switch m.Body.(type) {
 	case *Stub, *CharacterList, *EnterWorld:
-		m = NewStub(dir, m.Wrapped, m.Code, m.Recipient, m.Sequence, m.Subject)
+		m = m.AsStub()
 	default:
 		// Nobody else has m yet, so it may still change.
 		if !blankTexts(m.Body) && !errors.Is(err, ErrLeftOver) {
@@ -43,6 +43,8 @@ func blankTexts(body Body) bool {
 	case *VictimNotification:
 		return blank(&m.Text)
 	case *KillerNotification:
+		return blank(&m.Text)
+	case *PlayerKilled:
 		return blank(&m.Text)
 	case *WeenieErrorWithString:
 		return blank(&m.Text)
@@ -96,7 +98,7 @@ func ImportWhole(dir Direction, data []byte) (*Message, error) {
 
 // IsWhole reports whether m has its payload, even if that is not modelled.
 func (m *Message) IsWhole() bool {
-	return !m.isStub() || m.Len() > NewStub(m.Dir, m.Wrapped, m.Code, m.Recipient, m.Sequence, m.Subject).Len()
+	return !m.isStub() || m.Len() > m.AsStub().Len()
 }
 
 // Rewritten returns a copy of m, decoded anew from its bytes, after change has

@@ -1,7 +1,9 @@
 package wire
 
+import "slices"
+
 // makers has one entry for each modelled code, by subject.
-var makers = []func() *Message{
+var makers = append([]func() *Message{
 	maker(PlayerCreate{}),
 	maker(CreateObject{}), maker(UpdateObject{}), maker(ObjDescEvent{}), maker(DeleteObject{}), maker(ParentEvent{}),
 	maker(PickupEvent{}), maker(SetState{}), maker(ForceObjectDescSend{}),
@@ -23,7 +25,7 @@ var makers = []func() *Message{
 	maker(PlayerDescription{}),
 	maker(CharacterList{}), maker(CharacterError{}), maker(ServerReady{}), maker(LogOff{}),
 	maker(EnterWorldRequest{}), maker(EnterWorld{}), maker(LogOffRequest{}), maker(LoginComplete{}),
-}
+}, slices.Concat(exchangeMakers[:]...)...)
 
 // maker returns a function that makes a message holding a copy of blank, in one allocation.
 func maker[T any, P interface {

@@ -20,6 +20,12 @@ func (m *Message) AppendNamed(dst []GUID) []GUID {
 	switch body := m.Body.(type) {
 	case *ViewContents:
 		contents = body.Contents
+	case *Sell:
+		for _, ware := range body.Wares {
+			dst = append(dst, ware.Item)
+		}
+	case *CreateTinkeringTool:
+		dst = append(dst, body.Items...)
 	case *PlayerDescription:
 		contents = body.Inventory
 		for _, p := range body.Equipment {

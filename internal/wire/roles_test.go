@@ -44,41 +44,45 @@ var (
 	endings = []string{"LogOff", "ServerReady"}
 	notices = []string{
 		"UseDone", "WeenieError", "WeenieErrorWithString", "AttackDone", "CommenceAttack", "UpdateHealth", "AttackerNotification",
-		"DefenderNotification", "EvasionAttackerNotification", "EvasionDefenderNotification", "VictimNotification", "KillerNotification",
+		"DefenderNotification", "EvasionAttackerNotification", "EvasionDefenderNotification", "VictimNotification", "KillerNotification", "PlayerKilled",
 	}
-	steering = []string{"MoveToState", "AutonomousPosition", "Jump"}
-	fighting = []string{"Attack", "CancelAttack", "ChangeCombatMode"}
-	entering = []string{"EnterWorldRequest", "EnterWorld", "LogOffRequest", "LoginComplete"}
+	// tradeNotices change only the offers, which no rule on a client compares.
+	tradeNotices = []string{"RegisterTrade", "CloseTrade", "RemoveFromTrade", "TradeFailure", "ClearTradeAcceptance", "TradeNotice"}
+	bargaining   = []string{"OpenTradeNegotiations", "AcceptOffer", "TradeCommand"}
+	exchanging   = []string{"Buy", "Sell", "OfferItem", "CreateTinkeringTool"}
+	steering     = []string{"MoveToState", "AutonomousPosition", "Jump"}
+	fighting     = []string{"Attack", "CancelAttack", "ChangeCombatMode"}
+	entering     = []string{"EnterWorldRequest", "EnterWorld", "LogOffRequest", "LoginComplete"}
 )
 
 var places = []place{
 	{"sim/internal/world", nil, "what the core does with it",
 		func(m *wire.Message) bool { return inbound(m) && m.Description() == nil }, slices.Concat(lobby, notices)},
 	{"internal/wire/named.go", []string{"IsRequest"}, "whether it leaves a request outstanding",
-		outbound, slices.Concat(steering, fighting, entering, []string{"ForceObjectDescSend", "StackableSplitToWield", "Use", "UseWithTarget", "NoLongerViewingContents"})},
+		outbound, slices.Concat(steering, fighting, entering, bargaining, exchanging, []string{"ForceObjectDescSend", "StackableSplitToWield", "Use", "UseWithTarget", "NoLongerViewingContents"})},
 	{"invariants/internal/ledger/world.go", []string{"handleWorld"}, "what it lets a client change",
 		func(m *wire.Message) bool { return m.Class == wire.ClassWorld }, []string{"PlayerTeleport"}},
 	{"invariants/internal/ledger/ui.go", []string{"handleUI"}, "what it lets a client change",
-		func(m *wire.Message) bool { return inbound(m) && m.Class != wire.ClassWorld }, slices.Concat(lobby, notices)},
+		func(m *wire.Message) bool { return inbound(m) && m.Class != wire.ClassWorld }, slices.Concat(lobby, notices, tradeNotices, []string{"AddToTrade"})},
 	{"fuzz/internal/race/windows.go", []string{"roleOf"}, "whether races moves it",
-		inbound, slices.Concat(lobby, endings, notices, []string{"PlayerTeleport"})},
+		inbound, slices.Concat(lobby, endings, notices, tradeNotices, []string{"PlayerTeleport"})},
 	{"replay/internal/excuse/pairs.go", []string{"kindOf", "relists"}, "whether its order excuses an object",
-		inbound, slices.Concat(lobby, endings, notices, []string{"PlayerCreate", "PlayerTeleport", "CloseGroundContainer", "InventoryServerSaveFailed"})},
+		inbound, slices.Concat(lobby, endings, notices, tradeNotices, []string{"AddToTrade", "VendorInfo", "PlayerCreate", "PlayerTeleport", "CloseGroundContainer", "InventoryServerSaveFailed"})},
 	{"replay/internal/join", []string{"inbound", "noteInventory", "notePhysics"}, "what it tells of a login that was not recorded",
 		func(m *wire.Message) bool { return inbound(m) && m.Description() == nil },
-		slices.Concat(lobby, endings, notices, []string{"PropertyInt", "PlayerDescription", "InventoryServerSaveFailed"})},
+		slices.Concat(lobby, endings, notices, tradeNotices, []string{"AddToTrade", "VendorInfo", "PropertyInt", "PlayerDescription", "InventoryServerSaveFailed"})},
 	{"replay/internal/join/survey.go", []string{"outbound"}, "what it tells of a login that was not recorded",
-		outbound, slices.Concat(fighting, []string{
+		outbound, slices.Concat(fighting, bargaining, exchanging, []string{
 			"EnterWorldRequest", "LoginComplete", "ForceObjectDescSend", "GetAndWieldItem", "StackableSplitToWield", "DropItem", "StackableMerge",
 			"StackableSplitTo3D", "GiveObjectRequest", "Use", "UseWithTarget", "NoLongerViewingContents",
 		})},
 	{"internal/wire/import.go", []string{"Import", "blankTexts"}, "which of its texts are private",
 		func(m *wire.Message) bool { return hasText(reflect.TypeOf(m.Body), 0) },
-		[]string{"CreateObject", "UpdateObject"}}, // package redact replaces the names in these
+		[]string{"CreateObject", "UpdateObject", "VendorInfo", "Buy", "Sell"}}, // package redact replaces the names in these
 	{"cmd/acreplay/internal/why/fate.go", []string{"writes"}, "which fields why says that it writes",
-		inbound, slices.Concat(lobby, endings, notices, []string{"PlayerCreate", "PlayerTeleport"})},
+		inbound, slices.Concat(lobby, endings, notices, tradeNotices, []string{"AddToTrade", "PlayerCreate", "PlayerTeleport"})},
 	{"cmd/acreplay/internal/why/fate.go", []string{"request"}, "how why words it",
-		outbound, slices.Concat(steering, fighting, entering, []string{
+		outbound, slices.Concat(steering, fighting, entering, bargaining, []string{
 			"StackableSplitToWield", "StackableSplitToContainer", "StackableSplitTo3D", "NoLongerViewingContents",
 		})},
 }

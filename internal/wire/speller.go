@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -104,6 +105,8 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 	}
 
 	m := NewStub(dir, wrapped, code, 0, 0, 0)
+	// Logs of the first release have these as stubs, under their bare names.
+	stub = stub || m.Exchange() != NoExchange && !slices.ContainsFunc(l.given, func(p pair) bool { return p.key != "seq" && p.key != "to" })
 	if m.isEffect() {
 		l.guid("guid", &m.Subject)
 	}

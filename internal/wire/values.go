@@ -126,6 +126,7 @@ const (
 	KeyStack             uint32 = 12
 	KeyUsable            uint32 = 16
 	KeyValue             uint32 = 19
+	KeyCoins             uint32 = 20
 	KeyCombatMode        uint32 = 40
 	KeyAmmoType          uint32 = 50
 	KeyCombatUse         uint32 = 51

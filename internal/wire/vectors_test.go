@@ -28,7 +28,9 @@ func (v vector) direction() Direction { return map[string]Direction{"in": In, "o
 
 func eachVector(t *testing.T, test func(t *testing.T, v vector, data []byte)) {
 	t.Helper()
-	decoder := json.NewDecoder(bytes.NewReader(shareddata.Read(t, "vectors.jsonl")))
+	decoder := json.NewDecoder(bytes.NewReader(slices.Concat(
+		shareddata.Read(t, "vectors.jsonl"), shareddata.Read(t, "vendor-vectors.jsonl"), shareddata.Read(t, "trade-vectors.jsonl"),
+	)))
 	decoder.UseNumber()
 	require.True(t, decoder.More())
 	for decoder.More() {
@@ -45,11 +47,22 @@ func unhex(t testing.TB, s string) []byte {
 	return data
 }
 
+// stubVectors are the messages among the vectors that are not modelled (EXC-3).
+var stubVectors = []string{"SalvageOperationsResult"}
+
 func TestVectorsDecodeAndEncode(t *testing.T) {
 	eachVector(t, func(t *testing.T, v vector, data []byte) {
 		m, err := Decode(v.direction(), data)
 		require.NoError(t, err)
 		assert.Equal(t, v.Name, m.Name())
+		if v.Fields == nil { // only its bytes are known
+			if !m.isStub() {
+				rebuilt := Build(m.Body, m.Recipient, m.Sequence)
+				assert.Equal(t, data, rebuilt.Bytes())
+			}
+			assert.Equal(t, slices.Contains(stubVectors, v.Name), m.isStub())
+			return
+		}
 		require.Equal(t, v.Envelope != nil, m.Wrapped)
 		if m.Wrapped {
 			assert.Equal(t, GUID(v.Envelope.GUID), m.Recipient)
@@ -87,7 +100,8 @@ var fieldPaths = map[string][]string{
 	"default_script": {"Script"}, "default_script_intensity": {"ScriptIntensity"}, "class_id": {"Class"},
 	"stack_size": {"Stack", "Size"}, "max_stack_size": {"MaxStack"}, "items_capacity": {"ItemCapacity"},
 	"containers_capacity": {"ContainerCapacity"}, "cooldown_id": {"Cooldown"}, "cooldown_duration": {"CooldownSeconds"},
-	"container_type": {"Type"}, "items": {"Contents"}, "deleted": {"Deleting"}, "turbine_chat": {"ChatEnabled"},
+	"container_type": {"Type"}, "items": {"Contents", "Wares"}, "deleted": {"Deleting"}, "turbine_chat": {"ChatEnabled"},
+	"min_value": {"ValueMin"}, "max_value": {"ValueMax"}, "deals_magic": {"DealsInMagic"}, "currency_amount": {"CurrencyHeld"},
 	"base": {"Properties"}, "module": {"Options"}, "xp": {"Experience"}, "advancement": {"Training"},
 }
 
@@ -105,6 +119,10 @@ func member(v reflect.Value, place, key string) reflect.Value {
 		return v.Index(slices.Index(channelKeys, key))
 	case v.Type() == reflect.TypeFor[ObjDesc]() && key == "version":
 		return reflect.ValueOf(objDescVersion)
+	case v.Type() == reflect.TypeFor[Ware]() && key == "kind" && v.FieldByName("Weenie").IsNil():
+		return reflect.ValueOf(0)
+	case v.Type() == reflect.TypeFor[Ware]() && key == "kind":
+		return reflect.ValueOf(wareDescribed)
 	case strings.HasSuffix(place, ".attributes") && key == "flags":
 		return v.FieldByName("AttributeFlags")
 	case strings.HasSuffix(place, ".attributes"):

@@ -24,12 +24,12 @@ const (
 // town is an endless, legal stream of inbound messages. Creatures move about,
 // die and are replaced; their corpses are opened, listed, closed and removed.
 type town struct {
-	rng       *rand.Rand
-	queue     []*wire.Message
-	last      wire.GUID
-	events    uint32
-	creatures [townCreatures]creature
-	corpses   []wire.GUID
+	rng          *rand.Rand
+	queue        []*wire.Message
+	player, last wire.GUID
+	events       uint32
+	creatures    [townCreatures]creature
+	corpses      []wire.GUID
 	// loots says that the player takes an item from each corpse. carried holds those items, and actions counts the requests.
 	loots   bool
 	carried []wire.GUID
@@ -42,12 +42,15 @@ type creature struct {
 }
 
 // newTown queues a login, after which some resting objects are known beside the creatures.
-func newTown(resting int) *town {
-	t := &town{rng: rand.New(rand.NewPCG(1, 1)), last: 0x80000000}
+func newTown(resting int) *town { return newTownOf(0, resting) }
+
+// newTownOf is newTown for one of many players of a server, who share no guid.
+func newTownOf(number, resting int) *town {
+	t := &town{rng: rand.New(rand.NewPCG(1, 1+uint64(number))), player: townPlayer + wire.GUID(number), last: 0x80000000 + wire.GUID(number)<<20}
 	t.event(&wire.PlayerDescription{})
-	t.send(&wire.PlayerCreate{Player: townPlayer})
+	t.send(&wire.PlayerCreate{Player: t.player})
 	t.send(&wire.CreateObject{Description: wire.Description{
-		Object: townPlayer, Physics: t.standing(), Weenie: wire.WeenieDesc{Name: "Adventurer", Behavior: wire.BehaviorPlayer},
+		Object: t.player, Physics: t.standing(), Weenie: wire.WeenieDesc{Name: "Adventurer", Behavior: wire.BehaviorPlayer},
 	}})
 	for i := range t.creatures {
 		t.creatures[i] = t.spawn()
@@ -116,9 +119,9 @@ func (t *town) leaveCorpse() {
 func (t *town) loot(item wire.GUID) {
 	const mostCarried = 60
 	t.actions++
-	t.queue = append(t.queue, wire.NewAction(t.actions, &wire.PutItemInContainer{Item: item, Container: townPlayer}))
-	t.send(&wire.PropertyGUID{Object: item, Key: wire.KeyContainer, Value: townPlayer})
-	t.event(&wire.PutObjInContainer{Item: item, Container: townPlayer})
+	t.queue = append(t.queue, wire.NewAction(t.actions, &wire.PutItemInContainer{Item: item, Container: t.player}))
+	t.send(&wire.PropertyGUID{Object: item, Key: wire.KeyContainer, Value: t.player})
+	t.event(&wire.PutObjInContainer{Item: item, Container: t.player})
 	if t.carried = append(t.carried, item); len(t.carried) > mostCarried {
 		t.send(&wire.InventoryRemoveObject{Item: t.carried[0]})
 		t.carried = t.carried[1:]
@@ -147,7 +150,7 @@ func (t *town) send(body wire.Body) { t.queue = append(t.queue, wire.New(body)) 
 
 func (t *town) event(body wire.Body) {
 	t.events++
-	t.queue = append(t.queue, wire.NewEvent(townPlayer, t.events, body))
+	t.queue = append(t.queue, wire.NewEvent(t.player, t.events, body))
 }
 
 // townLog writes a log of the town in the format of name's extension, unless

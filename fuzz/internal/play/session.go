@@ -23,6 +23,10 @@ const tail = 1300 * time.Millisecond
 type Generator struct {
 	// Trace, if set, gets the correct core's account of the session.
 	Trace *trace.Trace
+	// Fault is planted in the server.
+	Fault server.Fault
+	// second says that this is the second of a Pair.
+	second bool
 
 	hello  sim.Hello
 	core   *sim.Core
@@ -42,6 +46,9 @@ type Generator struct {
 	records      []replay.Record
 	steps        []sim.Step
 	id           uint32
+	// acted is a message to send in the next frame, and actions counts those that the log holds.
+	acted   *wire.Message
+	actions uint32
 }
 
 // New returns a generator of sessions that suit a client with this hello.
@@ -54,9 +61,21 @@ func New(hello sim.Hello) *Generator {
 }
 
 // Session returns the records of one session, in their order of arrival, which
-// are valid until the next call. All its choices come from rng.
+// are valid until the next call. All its choices come from rng. With no class, nothing is delayed.
 func (g *Generator) Session(rng *rand.Rand, class replay.Order) []replay.Record {
-	g.rng, g.now, g.id = rng, 0, 0
+	g.begin(rng, class)
+	for range g.swarm.turns {
+		g.playUntil(g.now + g.pause())
+		g.takeTurn()
+	}
+	return g.end()
+}
+
+// Spoiled returns the items and vendors that the Fault has struck in the last session.
+func (g *Generator) Spoiled() []wire.GUID { return g.server.Spoiled }
+
+func (g *Generator) begin(rng *rand.Rand, class replay.Order) {
+	g.rng, g.now, g.id, g.actions = rng, 0, 0, 0
 	g.plan, g.flying, g.records = g.plan[:0], g.flying[:0], g.records[:0]
 	g.pickSwarm()
 	g.network.Class = class
@@ -68,12 +87,19 @@ func (g *Generator) Session(rng *rand.Rand, class replay.Order) []replay.Record 
 	g.run(sim.Step{Kind: sim.StepReset})
 
 	g.configure()
-	for range g.swarm.turns {
-		g.playUntil(g.now + g.pause())
-		g.takeTurn()
-	}
+}
+
+// lastEventAfter is when a session with no delays gets a last game event, by which time every request is overdue.
+const lastEventAfter = 31 * time.Second
+
+func (g *Generator) end() []replay.Record {
+	class := g.network.Class
 	g.playAll()
 	g.tidyUp()
+	if class == "" {
+		g.server.Heal(g.now + lastEventAfter)
+		g.playAll()
+	}
 	g.now += tail
 	g.add(replay.Record{Kind: replay.RecordFrame, Time: g.now, Frames: int64(tail / (100 * time.Millisecond))})
 	if class != replay.OrderHostile {
@@ -139,6 +165,11 @@ func (g *Generator) frame(length time.Duration) {
 		r := &g.flying[arrived]
 		g.steps = append(g.steps, sim.Step{Kind: sim.StepIn, Message: r.Message, ID: r.ID})
 	}
+	if g.acted != nil {
+		g.steps = slices.Insert(g.steps, 1, sim.Step{Kind: sim.StepOut, Message: g.acted})
+		g.server.Receive(g.acted, end)
+		g.acted = nil
+	}
 	g.records, g.flying = append(g.records, g.flying[:arrived]...), slices.Delete(g.flying, 0, arrived)
 	g.now = end
 	g.add(replay.Record{Kind: replay.RecordFrame, Time: end})
@@ -157,6 +188,10 @@ func (g *Generator) launch(sent server.Sent) {
 			wish := g.sampler.Delay(m, sent.Time)
 			if sent.WorthDelaying && g.oneIn(2) {
 				wish = time.Second
+			}
+			if g.network.Class == "" {
+				// The other player of a Pair may be a frame behind.
+				wish, sent.Time = 0, max(sent.Time, g.now+time.Millisecond)
 			}
 			delay := g.network.Admit(m, sent.Time, wish)
 			g.id++
@@ -189,7 +224,8 @@ func (g *Generator) run(steps ...sim.Step) {
 func (g *Generator) sent(message sim.Message) {
 	m := wire.Of(wire.Out, message)
 	if last := &g.records[len(g.records)-1]; last.Kind == replay.RecordInput && last.Input.Item != 0 {
-		g.add(replay.Record{Kind: replay.RecordOut, Time: last.Time, Op: last.Op, Message: wire.NewAction(m.Sequence, m.Body)})
+		g.actions++
+		g.add(replay.Record{Kind: replay.RecordOut, Time: last.Time, Op: last.Op, Message: wire.NewAction(g.actions, m.Body)})
 	}
 	g.server.Receive(m, g.now)
 }

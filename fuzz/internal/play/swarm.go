@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/server"
+	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -24,14 +26,16 @@ type turn struct {
 	needs []sim.InputKind
 	outs  []string
 	take  func(*Generator)
+	// family is that of the messages which the client must know.
+	family wire.Exchange
 }
 
-var turns = slices.Concat(inventoryTurns(), steeringTurns(), worldTurns())
+var turns = slices.Concat(inventoryTurns(), steeringTurns(), exchangeTurns(), worldTurns())
 
 func inventoryTurns() []turn {
 	const wield, put = "GetAndWieldItem", "PutItemInContainer"
 	request := func(kind sim.InputKind, outs ...string) turn {
-		return turn{[]sim.InputKind{kind}, outs, func(g *Generator) { g.after(0, g.server.Intent(kind)) }}
+		return turn{needs: []sim.InputKind{kind}, outs: outs, take: func(g *Generator) { g.after(0, g.server.Intent(kind)) }}
 	}
 	return []turn{
 		request(sim.InputUse, wield, put, "Use"),
@@ -41,7 +45,7 @@ func inventoryTurns() []turn {
 		request(sim.InputGive, "GiveObjectRequest"),
 		request(sim.InputSplit, "StackableSplitToContainer", "StackableSplitTo3D"),
 		request(sim.InputMerge, "StackableMerge"),
-		{[]sim.InputKind{sim.InputUse}, []string{"Use"}, (*Generator).openChest},
+		{needs: []sim.InputKind{sim.InputUse}, outs: []string{"Use"}, take: (*Generator).openChest},
 	}
 }
 
@@ -56,6 +60,9 @@ func worldTurns() []turn {
 // suits reports whether a turn can be part of the client's sessions. A client that makes
 // no requests itself gets the server's side of each, whether or not it is told of the request (VRD-9).
 func (g *Generator) suits(t turn) bool {
+	if !drive.Knows(&g.hello, t.family) {
+		return false
+	}
 	lacks := func(kind sim.InputKind) bool { return !slices.Contains(g.hello.Inputs, kind) }
 	ignores := func(out string) bool { return g.hello.Outs != nil && !slices.Contains(g.hello.Outs, out) }
 	makesRequests := slices.ContainsFunc(g.hello.Inputs, func(kind sim.InputKind) bool { return slices.Contains(requestInputs, kind) })
@@ -68,7 +75,7 @@ func (g *Generator) pickSwarm() {
 	s := swarm{kinds: g.swarm.kinds[:0], turns: 2 + g.rng.IntN(10)}
 	s.server = server.Config{
 		Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2),
-		Cramped: g.oneIn(4), Learned: g.oneIn(8),
+		Cramped: g.oneIn(4), Learned: g.oneIn(8), Second: g.second, Fault: g.Fault,
 	}
 	s.frame = time.Duration([...]int{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)]) * time.Millisecond
 	s.pace = time.Duration([...]int{100, 400, 1200}[g.rng.IntN(3)]) * time.Millisecond

@@ -111,8 +111,12 @@ func roleOf(m *wire.Message) role {
 		*wire.PlayerDescription, *wire.ViewContents, *wire.CloseGroundContainer,
 		*wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D:
 		return shared
-	case *wire.SetStackSize, *wire.InventoryServerSaveFailed:
+	case *wire.SetStackSize, *wire.InventoryServerSaveFailed, *wire.VendorInfo:
 		return own
+	case *wire.AddToTrade:
+		if body.Side == wire.PartnersSide { // it stops timers (EXC-8)
+			return shared
+		}
 	case *wire.PropertyGUID:
 		if body.Key == wire.KeyContainer || body.Key == wire.KeyWielder {
 			return shared

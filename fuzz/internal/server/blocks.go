@@ -19,7 +19,7 @@ func (s *Server) describe(t *thing) wire.Description {
 	if t.MaxStack > 1 {
 		d.Weenie.Stack = uint16(t.stack)
 	}
-	d.Weenie.ItemCapacity = uint8(t.room)
+	d.Weenie.ItemCapacity, d.Weenie.Value = uint8(t.room), t.appraise()
 	d.Physics = wire.PhysicsDesc{Setup: t.StockSetup(), State: t.state, Position: t.position, Velocity: t.velocity, Stamps: t.stamps}
 	if t.parent != nil {
 		// An attached object is described at its parent's position, though it is not in the world itself.
@@ -130,29 +130,37 @@ func (s *Server) sayLocation(t *thing, location wire.EquipMask) {
 // resize changes a stack's size.
 func (s *Server) resize(t *thing, by int) {
 	t.stack += by
-	s.send(&wire.SetStackSize{Item: t.guid, Size: uint32(t.stack), Value: uint32(t.stack), Stamp: next(&t.stackStamp)})
+	s.send(&wire.SetStackSize{Item: t.guid, Size: uint32(t.stack), Value: t.appraise(), Stamp: next(&t.stackStamp)})
 }
 
-// The properties that only matter for their place in a queue.
-const (
-	keyCoins        = 20
-	keyKillerStatus = 134
-)
+// keyKillerStatus is a property that only matters for its place in a queue.
+const keyKillerStatus = 134
 
-// sayBurden follows the coming or going of t, with the player's wealth if t may have changed it.
-func (s *Server) sayBurden(t *thing) {
-	var burden, coins int32
+// sayBurden follows the coming or going of an item, with the player's wealth if that has changed.
+func (s *Server) sayBurden() {
+	var burden int32
 	for _, item := range s.things {
-		if !s.owned(item) {
-			continue
-		}
-		if burden += int32(item.stack); item.WeenieDesc == &coin {
-			coins += int32(item.stack)
+		if s.owned(item) {
+			burden += int32(item.stack)
 		}
 	}
 	s.send(&wire.PropertyInt{Private: true, Key: wire.KeyBurden, Value: burden, Stamp: next(&s.burdenStamp)})
-	if t.WeenieDesc == &coin || t.isPack() {
-		s.send(&wire.PropertyInt{Private: true, Key: keyCoins, Value: coins, Stamp: next(&s.coinsStamp)})
+	s.sayCoins()
+}
+
+func (s *Server) coins() (total int32) {
+	for _, t := range s.things {
+		if t.WeenieDesc == &coin && s.owned(t) {
+			total += int32(t.stack)
+		}
+	}
+	return total
+}
+
+func (s *Server) sayCoins() {
+	if coins := s.coins(); coins != max(s.saidCoins, 0) {
+		s.saidCoins = coins
+		s.send(&wire.PropertyInt{Private: true, Key: wire.KeyCoins, Value: coins, Stamp: next(&s.coinsStamp)})
 	}
 }
 

@@ -198,7 +198,7 @@ func (s *Server) shoot() bool {
 	switch {
 	case more:
 		s.resize(ammo, -1)
-		s.sayBurden(ammo)
+		s.sayBurden()
 		s.reload(ammo)
 	case s.Retail:
 		s.useUp(ammo)
@@ -206,7 +206,7 @@ func (s *Server) shoot() bool {
 		ammo.destroy()
 		s.sayOff(ammo)
 		s.delete(ammo)
-		s.sayBurden(ammo)
+		s.sayBurden()
 	}
 	s.wait(100)
 	shot.destroy()

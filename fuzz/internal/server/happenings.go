@@ -29,6 +29,7 @@ const (
 	Absence
 	Teleport
 	Correction
+	OwnDeath
 	Happenings = iota
 )
 
@@ -38,6 +39,10 @@ const forgetAfter = 25 * time.Second
 // Happen does one operation, if there is anything for it to act on.
 func (s *Server) Happen(h Happening, now time.Duration) {
 	s.begin(now)
+	defer s.sayCoins()
+	if (h == Gift || h == Purchase || h == Tinkering) && !s.mayGiveUnasked() {
+		return
+	}
 	switch h {
 	case Gift:
 		s.gift()
@@ -62,6 +67,8 @@ func (s *Server) Happen(h Happening, now time.Duration) {
 		s.decay()
 	case Teleport:
 		s.teleport()
+	case OwnDeath:
+		s.perish()
 	case Correction:
 		s.correct()
 	default:
@@ -70,7 +77,7 @@ func (s *Server) Happen(h Happening, now time.Duration) {
 }
 
 func (s *Server) other() *thing {
-	return s.any(func(t *thing) bool { return t.isCreature() && t != s.player && s.visible(t) })
+	return s.any(func(t *thing) bool { return t.isCreature() && t != s.player && t != s.partner && s.visible(t) })
 }
 
 func (s *Server) happenToOther(h Happening) {
@@ -105,20 +112,26 @@ func (s *Server) happenToOther(h Happening) {
 // gift gives the player something new, or something back.
 func (s *Server) gift() {
 	t := s.any(func(t *thing) bool {
-		return t.container != nil && t.container != s.player && t.container.WeenieDesc == &adventurer
+		return t.container != nil && t.container != s.player && t.container != s.partner && t.container.WeenieDesc == &adventurer
 	})
 	if t == nil {
 		t = s.makeItem()
 	}
+	s.receive(t)
+}
+
+// receive puts t in the player's first pack with room, as ACE tells it, and reports whether there is one (SRV-4).
+func (s *Server) receive(t *thing) bool {
 	container := s.firstRoomFor(t)
 	if container == nil {
-		return
+		return false
 	}
 	t.moveTo(container, 0)
 	s.create(t)
 	s.show(t)
 	s.contain(t, 0)
-	s.sayBurden(t)
+	s.sayBurden()
+	return true
 }
 
 func (s *Server) purchase() {
@@ -132,12 +145,13 @@ func (s *Server) purchase() {
 		s.contain(t, t.moveTo(container, 0))
 		s.create(t)
 		s.resize(coins, -1)
+		s.sayCoins()
 	}
 }
 
 // tinker alters an item as a recipe does. Only the UpdateObject tells of its new look and light.
 func (s *Server) tinker() {
-	t := s.any(func(t *thing) bool { return s.owned(t) && !t.isPack() })
+	t := s.any(func(t *thing) bool { return s.owned(t) && !t.isPack() && t.WeenieDesc != &coin })
 	if t == nil {
 		return
 	}
@@ -262,7 +276,9 @@ func (s *Server) die(q *thing) {
 
 // relogin has another player log out and straight back in, as its next instance.
 func (s *Server) relogin() {
-	q := s.any(func(t *thing) bool { return t.WeenieDesc == &adventurer && t != s.player && s.visible(t) })
+	q := s.any(func(t *thing) bool {
+		return t.WeenieDesc == &adventurer && t != s.player && t != s.partner && s.visible(t)
+	})
 	if q == nil {
 		q = s.make(&adventurer)
 		s.bring(q)
@@ -306,7 +322,7 @@ func (s *Server) decay() {
 func (s *Server) comeBack() bool {
 	for _, q := range s.things {
 		switch {
-		case !q.isCreature() || q.behind:
+		case !q.isCreature() || q.behind || q == s.partner:
 			continue
 		case q.gone && !s.Retail && q.WeenieDesc != &adventurer:
 			continue // with ACE only players have instances (SRV-1)
@@ -322,4 +338,10 @@ func (s *Server) comeBack() bool {
 		return true
 	}
 	return false
+}
+
+// Heal sends a game event that changes nothing.
+func (s *Server) Heal(now time.Duration) {
+	s.begin(now)
+	s.sendEvent(&wire.UpdateHealth{Object: s.player.guid, Fraction: 1})
 }

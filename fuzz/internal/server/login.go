@@ -166,17 +166,22 @@ func (s *Server) leave() {
 // teleport takes the player elsewhere.
 func (s *Server) teleport() {
 	s.leave()
+	s.settle()
+	s.moveThroughPortal(s.home)
+	s.populate()
+}
+
+// moveThroughPortal leaves the player hidden at another place.
+func (s *Server) moveThroughPortal(to wire.Position) {
 	p := s.player
 	announced := p.bump(wire.ChannelTeleport)
 	if s.Retail {
 		announced--
 	}
-	s.settle()
-	p.position = s.home
+	p.position = to
 	s.send(&wire.PlayerTeleport{Stamp: announced})
 	s.position(p)
 	s.setState(p, creatureState|wire.StateHidden)
 	s.position(p)
 	s.cursor += time.Second
-	s.populate()
 }

@@ -40,7 +40,7 @@ var Operations = []Operation{
 		k := s.lying(&pack)
 		s.within(k, &sword)
 		s.put(k, s.player)
-	}, reach + put + burden + "Coins View Create " + rise + "Pickup "},
+	}, reach + put + burden + "View Create " + rise + "Pickup "},
 	{"take from a chest", false, func(s stage) { s.put(s.within(s.opened(), &sword), s.player) }, reach + put + burden + rise},
 	{"put a wielded item in a chest", false, func(s stage) { s.put(s.held(s.player, &sword), s.opened()) }, reach + off + burden + put + burden + rise},
 	{"move between packs", false, func(s stage) { s.put(s.carried(&sword), s.carried(&pack)) }, put},
@@ -68,7 +68,7 @@ var Operations = []Operation{
 	{"give to a merchant", false, func(s stage) { s.gives(s.carried(&sword), &merchant, 1) }, "Walk Remove " + burden + "Contain Text Sound "},
 	{"give a part", false, func(s stage) { s.gives(s.carried(&arrow), &merchant, 2) }, "Walk Stack " + burden + "Text Sound "},
 	{"receive", false, func(s stage) { s.within(s.lying(&adventurer), &sword); s.Happen(Gift, 0) }, "Create Contain " + burden},
-	{"receive a pack", false, func(s stage) { s.within(s.within(s.lying(&adventurer), &pack), &sword); s.Happen(Gift, 0) }, "Create View Create Contain " + burden + "Coins "},
+	{"receive a pack", false, func(s stage) { s.within(s.within(s.lying(&adventurer), &pack), &sword); s.Happen(Gift, 0) }, "Create View Create Contain " + burden},
 	{"eat one", false, func(s stage) { s.uses(s.carried(apple)) }, "Stack " + burden + "UseDone "},
 	{"eat the last", false, func(s stage) { s.uses(single(s.carried(apple))) }, "Remove " + burden + "UseDone "},
 	{"open a chest", false, func(s stage) {
@@ -122,7 +122,7 @@ var Operations = []Operation{
 	{"a slot in use", false, func(s stage) { s.held(s.player, &bow); s.wields(s.carried(&sword), wire.MeleeWeapon) }, "Fail:3f3 "},
 	{"a wrong slot", false, func(s stage) { s.wields(s.carried(ring), wire.Shield) }, "Error:3f0 Fail:0 "},
 	{"another's item", false, func(s stage) { s.put(s.held(s.lying(&drudge), &sword), s.player) }, "Error:29 Fail:0 "},
-	{"different stacks", false, func(s stage) { s.merges(s.carried(&arrow), &coin, 1) }, "Fail:427 "},
+	{"different stacks", false, func(s stage) { s.merges(s.carried(&arrow), &coin, 1) }, "Fail:427 (Coins )?"},
 	{"too busy", false, func(s stage) { s.fail(1, errorTooBusy) }, "Error:1d Fail:0 "},
 	{"cancelled", false, func(s stage) { s.fail(1, errorCancelled) }, "Fail:36 "},
 	{"attuned", false, func(s stage) { s.fail(1, errorAttuned) }, "Fail:426 "},
@@ -141,6 +141,37 @@ var Operations = []Operation{
 	{"retail drop of a wielded item", true, func(s stage) { s.drops(s.held(s.player, &sword)) }, stoop + "ObjDesc Wielder=0 Location=0 In3D Container=0 Position " + rise},
 	{"retail gift to a merchant", true, func(s stage) { s.gives(s.carried(&sword), &merchant, 1) }, "Walk Contain Remove "},
 	{"retail merge", true, func(s stage) { s.merges(s.carried(&arrow), &arrow, 5) }, "Stack Remove "},
-	{"retail purchase", true, func(s stage) { s.carried(&coin); s.Happen(Purchase, 0) }, "Contain Create Stack "},
+	{"retail purchase", true, func(s stage) { s.carried(&coin); s.Happen(Purchase, 0) }, "Contain Create Stack Coins "},
 	{"retail's last shot", true, func(s stage) { single(s.armed()); s.attacks(wire.ModeMissile) }, loose + "Remove Delete Text " + stance + "AttackDone:36 "},
+
+	// EXC-4 and EXC-5.
+	{"buy", false, func(s stage) { s.buys() }, "Stack Create Contain " + burden + "Coins Sound VendorInfoEvent UseDone "},
+	{"retail buy", true, func(s stage) { s.buys() }, "VendorInfoEvent Stack Contain UseDone Create Coins "},
+	{"buy with no coins", false, func(s stage) {
+		s.ask(&wire.Buy{Vendor: s.shopping(), Wares: []wire.Ware{{Item: stockGUID, Amount: 1}}})
+	}, "Text Fail:0 UseDone "},
+	{"sell", false, func(s stage) { s.sells() }, "Contain VendorInfoEvent Create Contain " + burden + "Coins Sound UseDone "},
+	{"retail sell", true, func(s stage) { s.sells() }, "Contain VendorInfoEvent Contain UseDone Create Coins "},
+	{"complete a trade", false, func(s stage) {
+		s.ask(&wire.OpenTradeNegotiations{Partner: s.lying(&adventurer).guid})
+		s.ask(&wire.OfferItem{Item: s.carried(&sword).guid})
+		s.ask(&wire.AcceptOffer{})
+		s.outbox = nil
+		s.PartnerAccepts(0)
+	}, "AcceptTrade Text Container=0 " + burden + "Delete Error:529 ResetTrade "},
+	{"salvage", false, func(s stage) { s.ask(&wire.CreateTinkeringTool{Items: []wire.GUID{s.carried(&sword).guid}}) }, "Remove " + burden + "Create Contain " + burden + "SalvageResult "},
+}
+
+func (s stage) shopping() wire.GUID {
+	s.shop.vendor = s.lying(&merchant)
+	return s.shop.vendor.guid
+}
+
+func (s stage) buys() {
+	s.carried(&coin)
+	s.ask(&wire.Buy{Vendor: s.shopping(), Wares: []wire.Ware{{Item: stockGUID, Amount: 1}}})
+}
+
+func (s stage) sells() {
+	s.ask(&wire.Sell{Vendor: s.shopping(), Wares: []wire.Ware{{Item: s.carried(&sword).guid, Amount: 1}}})
 }

@@ -9,7 +9,11 @@ import (
 // Receive answers a message that the client sent at a time.
 func (s *Server) Receive(m *wire.Message, now time.Duration) {
 	s.begin(now)
-	if s.receiveMovement(m, now) {
+	defer s.sayCoins()
+	if isCounted(m) {
+		defer func() { s.countedAt = s.cursor }()
+	}
+	if s.receiveMovement(m, now) || s.receiveExchange(m) {
 		return
 	}
 	t := s.find(m.Subject)
@@ -18,8 +22,10 @@ func (s *Server) Receive(m *wire.Message, now time.Duration) {
 		if t != nil {
 			s.restyle(t)
 		}
-	case *wire.Use, *wire.UseWithTarget:
+	case *wire.Use:
 		s.use(t)
+	case *wire.UseWithTarget:
+		s.craft(t, s.find(r.Target))
 	case *wire.NoLongerViewingContents:
 		if r.Container == guidOf(s.open) {
 			s.closeContainer()
@@ -28,6 +34,19 @@ func (s *Server) Receive(m *wire.Message, now time.Duration) {
 		s.request(m, t)
 	}
 }
+
+// isCounted reports whether a request's effects are judged by counting the player's items before and after.
+func isCounted(m *wire.Message) bool {
+	switch m.Body.(type) {
+	case *wire.Buy, *wire.Sell, *wire.StackableMerge, *wire.GiveObjectRequest,
+		*wire.StackableSplitToContainer, *wire.StackableSplitTo3D, *wire.StackableSplitToWield:
+		return true
+	}
+	return false
+}
+
+// mayGiveUnasked reports whether an item may come or grow now. Just after such a request, nothing would tell that from its effects (SND-6, SND-10).
+func (s *Server) mayGiveUnasked() bool { return s.cursor-s.countedAt > 2500*time.Millisecond }
 
 // request answers an inventory request about t, which is nil if out of reach.
 func (s *Server) request(m *wire.Message, t *thing) {
@@ -105,6 +124,8 @@ func excludes(a *thing, at wire.EquipMask, b *thing, bAt wire.EquipMask) bool {
 		return a.Priority&b.Priority != 0
 	case bAt == wire.Shield && (launcher || at&(wire.TwoHanded|wire.Held) != 0):
 		return true
+	case bAt == wire.Shield && at == wire.MissileWeapon:
+		return b.CombatUse == wire.UseMelee
 	case bAt == wire.Ammunition && launcher:
 		return a.AmmoType != b.AmmoType
 	}
@@ -137,7 +158,7 @@ func (s *Server) wield(t *thing, location wire.EquipMask) {
 	default:
 		s.reach(t.root())
 		s.on(t, location)
-		s.sayBurden(t)
+		s.sayBurden()
 		s.rise()
 		if s.pickup(t); t.inHand() {
 			s.attach(t)
@@ -173,14 +194,14 @@ func (s *Server) store(t, container *thing, slot uint32) {
 		s.unwield(t)
 	case wielded:
 		s.off(t)
-		s.sayBurden(t)
+		s.sayBurden()
 	case fromGround && s.Retail:
 		s.pickup(t)
 	}
 	s.put(t, container, slot, s.Retail && stays && !wielded)
 	t.misplaced = false
 	if taken || !stays {
-		s.sayBurden(t)
+		s.sayBurden()
 		s.show(t)
 		s.rise()
 	}
@@ -241,7 +262,7 @@ func (s *Server) drop(t *thing) {
 		s.sendEvent(&wire.PutObjectIn3D{Item: t.guid})
 		s.sayContainer(t, 0)
 	} else {
-		s.sayBurden(t)
+		s.sayBurden()
 		s.land(t)
 		s.sayContainer(t, 0)
 		s.sendEvent(&wire.PutObjectIn3D{Item: t.guid})
@@ -265,15 +286,28 @@ func (s *Server) give(t, to *thing, amount int) {
 		s.fail(t.guid, 0)
 		return
 	}
+	if to == s.partner && s.peer.firstRoomFor(t) == nil {
+		s.fail(t.guid, 0)
+		return
+	}
 	s.approach(s.player, to, wire.DefaultMoveParams())
 	if amount < t.stack {
+		if to == s.partner {
+			s.handOverPart(t, amount)
+		}
 		s.resize(t, -amount)
-		s.sayBurden(t)
+		s.sayBurden()
 		s.sendStubEvent(codeTransient)
 		s.sound(to)
 		return
 	}
+	if to == s.partner && s.spoils(Dupe, t) {
+		s.handOver(t)
+		s.fail(t.guid, 0)
+		return
+	}
 	toPlayer, wielded := to.WeenieDesc == &adventurer, t.wielder != nil
+	t.handedIn = !toPlayer
 	if s.Retail && !toPlayer && !wielded {
 		s.contain(t, t.moveTo(to, 0))
 		s.remove(t)
@@ -284,14 +318,16 @@ func (s *Server) give(t, to *thing, amount int) {
 	} else {
 		s.remove(t)
 	}
-	if s.sayBurden(t); wielded && toPlayer {
+	if s.sayBurden(); wielded && toPlayer {
 		s.cursor += 500 * time.Millisecond
 	}
 	s.contain(t, t.moveTo(to, 0))
 	if s.sendStubEvent(codeTransient); toPlayer {
 		s.delete(t)
 	}
-	s.sound(to)
+	if s.sound(to); to == s.partner {
+		s.handOver(t)
+	}
 }
 
 // use answers a double click that the client did not turn into a request.
@@ -303,6 +339,8 @@ func (s *Server) use(t *thing) {
 		if s.closeContainer(); reopens {
 			s.openContainer(t)
 		}
+	case t.WeenieDesc == &merchant:
+		s.openShop(t)
 	case s.owned(t) && t.Usable == usable:
 		s.consume(t)
 	}

@@ -28,7 +28,27 @@ type Config struct {
 	Cramped bool
 	// Learned gives the player so many spells that its description takes several packets.
 	Learned bool
+	// Second makes its player and its guids those of the second of a Pair.
+	Second bool
+	// Fault is planted, to test the rules on servers.
+	Fault Fault
 }
+
+// Fault is a mistake that a server can be made to make.
+type Fault uint8
+
+// The faults.
+const (
+	NoFault Fault = iota
+	// Dupe hands an item to the other player of a Pair, and leaves it with the first too.
+	Dupe
+	// LostGift takes an item for the other player, who never gets it.
+	LostGift
+	// WrongPrice charges double for a purchase, and some more.
+	WrongPrice
+	// MissingAnswer refuses a purchase with UseDone alone.
+	MissingAnswer
+)
 
 // Sent is a message on its way out.
 type Sent struct {
@@ -42,7 +62,9 @@ type Sent struct {
 // Server is one player's session.
 type Server struct {
 	Config
-	rng *rand.Rand
+	// Spoiled holds the item or vendor of each operation that the Fault has spoiled.
+	Spoiled []wire.GUID
+	rng     *rand.Rand
 
 	// outbox holds, from taken on, the messages not yet sent, in time order.
 	outbox []Sent
@@ -63,12 +85,24 @@ type Server struct {
 	burdenStamp, coinsStamp, modeStamp uint8
 	mode                               wire.CombatMode
 	fight                              fight
+	// saidCoins is the total that the player was last told, or -1.
+	saidCoins int32
+	// countedAt is when the last purchase, sale, trade or division of a stack ended.
+	countedAt time.Duration
+	shop      shop
+	trade     trade
+	// peer is the other server of a Pair, and partner stands for its player here.
+	peer    *Server
+	partner *thing
 }
 
 // Restart begins a new session with its login, and keeps the buffers.
 func (s *Server) Restart(rng *rand.Rand, c Config) {
-	*s = Server{Config: c, rng: rng, outbox: s.outbox[:0], things: s.things[:0], mode: wire.ModePeace}
+	*s = Server{Config: c, rng: rng, outbox: s.outbox[:0], things: s.things[:0], mode: wire.ModePeace, saidCoins: -1, countedAt: -time.Hour}
 	s.nextGUID = 0x80000000 + wire.GUID(rng.IntN(0x1000))<<8
+	if c.Second {
+		s.nextGUID += secondGUIDs
+	}
 	s.begin(0)
 	s.login()
 }

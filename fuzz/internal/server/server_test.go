@@ -135,7 +135,7 @@ func word(m *wire.Message) string {
 	zero := map[bool]string{true: "=0"}
 	switch body := m.Body.(type) {
 	case *wire.Stub:
-		return map[uint32]string{0xF750: "Sound", 0xF755: "Script", 0x02EB: "Text", 0x0029: "Title", 0x0021: "Friends"}[m.Code]
+		return map[uint32]string{0xF750: "Sound", 0xF755: "Script", 0x02EB: "Text", 0x0029: "Title", 0x0021: "Friends", 0x02B4: "SalvageResult"}[m.Code]
 	case *wire.PropertyGUID:
 		return map[uint32]string{2: "Container", 3: "Wielder"}[body.Key] + zero[body.Value == 0]
 	case *wire.PropertyInt:

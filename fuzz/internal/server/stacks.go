@@ -30,7 +30,7 @@ func (s *Server) splitToContainer(t, container *thing, slot uint32, amount int) 
 	s.create(part)
 	s.contain(part, slot)
 	if s.resize(t, -amount); reaches {
-		s.sayBurden(t)
+		s.sayBurden()
 		s.rise()
 	}
 }
@@ -39,7 +39,7 @@ func (s *Server) splitToGround(t *thing, amount int) {
 	if part := s.part(t, amount); part != nil {
 		s.reach(nil)
 		s.resize(t, -amount)
-		s.sayBurden(t)
+		s.sayBurden()
 		s.land(part)
 		s.rise()
 	}
@@ -55,7 +55,7 @@ func (s *Server) splitToWield(t *thing, location wire.EquipMask, amount int) {
 		// The refusal names a stack that the client never hears of.
 		part.destroy()
 		s.fail(part.guid, code)
-		s.sayBurden(t)
+		s.sayBurden()
 		s.resize(t, amount)
 		return
 	}
@@ -96,7 +96,7 @@ func (s *Server) merge(t, target *thing, amount int) {
 		s.create(t) // even when it is used up
 	}
 	if reaches {
-		s.sayBurden(t)
+		s.sayBurden()
 		s.rise()
 	}
 	if whole && fromGround {
@@ -120,5 +120,5 @@ func (s *Server) consume(t *thing) {
 	} else {
 		s.useUp(t)
 	}
-	s.sayBurden(t)
+	s.sayBurden()
 }

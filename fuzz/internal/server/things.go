@@ -15,11 +15,15 @@ type thing struct {
 	container, wielder *thing
 	location           wire.EquipMask
 	stack              int
-	items, packs       []*thing
+	// value is what the player was last told that the whole stack is worth.
+	value        uint32
+	items, packs []*thing
 	// room is how many items it can hold.
 	room int
 	// misplaced says that a refusal moved it, and that the player has not been told where to (SRV-6).
 	misplaced bool
+	// handedIn says that the player gave it to a creature. A vendor does not sell such a thing.
+	handedIn bool
 
 	// parent is set for what hangs in a hand, and position has a cell for what is in the world.
 	parent   *thing
@@ -78,6 +82,7 @@ var (
 		{Name: "Focus", Class: 15268, Behavior: wire.BehaviorPackSlot, Usable: unusable},
 	}
 
+	salvageBag = wire.WeenieDesc{Name: "Salvage", Class: 20986, Usable: unusable}
 	adventurer = wire.WeenieDesc{Name: "Adventurer", Class: 1, ItemType: wire.TypeCreature, Behavior: wire.BehaviorPlayer | wire.BehaviorStuck | attackable, ItemCapacity: 102, ContainerCapacity: 7, Usable: unusable}
 	drudge     = wire.WeenieDesc{Name: "Drudge", Class: 7, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck | attackable, ItemCapacity: 255, Usable: unusable}
 	merchant   = wire.WeenieDesc{Name: "Merchant", Class: 712, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck, ItemCapacity: 255, Usable: unusable}
@@ -108,6 +113,9 @@ func (s *Server) make(class *wire.WeenieDesc) *thing {
 	}
 	if class == &adventurer {
 		t.guid = 0x50000001 + wire.GUID(len(s.things))
+		if s.Second {
+			t.guid += secondGUIDs
+		}
 		t.stamps[wire.ChannelInstance] = 1
 	}
 	if s.Wrapping {
@@ -148,6 +156,19 @@ func (s *Server) makePlainItem() *thing {
 
 func takesPackSlot(class *wire.WeenieDesc) bool {
 	return class.ItemCapacity > 0 || class.Behavior&wire.BehaviorPackSlot != 0
+}
+
+// appraise sets the value of t's stack, and returns it.
+func (t *thing) appraise() uint32 {
+	t.value = uint32(t.stack) * unitValue(t.WeenieDesc)
+	return t.value
+}
+
+func unitValue(class *wire.WeenieDesc) uint32 {
+	if class == &coin {
+		return 1
+	}
+	return 1 + class.Class%7
 }
 
 func (t *thing) isPack() bool     { return t.WeenieDesc == &pack }

@@ -30,7 +30,7 @@ func needsOf(baseline []replay.Record) needs {
 			moves[m.Subject] = append(moves[m.Subject], r)
 		}
 	}
-	all := needs{}
+	all := exchangeNeeds(baseline)
 	for i := range baseline {
 		r := &baseline[i]
 		if r.Kind != replay.RecordIn {
@@ -50,6 +50,32 @@ func needsOf(baseline []replay.Record) needs {
 			}
 		}
 		all.add(r.ID, own)
+	}
+	return all
+}
+
+// exchangeNeeds ties each order to the vendor's list before it, and each message of a trade to the event that opened it.
+func exchangeNeeds(baseline []replay.Record) needs {
+	all := needs{}
+	var list, opening []uint32
+	for i := range baseline {
+		r := &baseline[i]
+		if r.Kind != replay.RecordIn && r.Kind != replay.RecordOut {
+			continue
+		}
+		switch m := record.Message(r); m.Body.(type) {
+		case *wire.VendorInfo:
+			list = []uint32{r.ID}
+		case *wire.RegisterTrade:
+			opening = []uint32{r.ID}
+		case *wire.Buy, *wire.Sell:
+			all.add(r.ID, list)
+		case *wire.OpenTradeNegotiations:
+		default:
+			if m.Exchange() == wire.Trading {
+				all.add(r.ID, opening)
+			}
+		}
 	}
 	return all
 }

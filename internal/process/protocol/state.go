@@ -157,7 +157,7 @@ func (s *stateReader) optional(d *jx.Decoder, key string) error {
 		{"server_control", sim.FieldControl, &r.ServerControl},
 		{"notices", sim.FieldNotices, &r.Notices}, {"played", sim.FieldPlayed, &r.Played},
 		{"held_events", sim.FieldPending, &r.HeldEvents}, {"placeholders", sim.FieldPending, &r.Placeholders},
-		{"ammunition", sim.FieldAmmunition, &r.Ammunition},
+		{"ammunition", sim.FieldAmmunition, &r.Ammunition}, {"exchange", sim.FieldPending, &r.Exchange},
 	} {
 		if part.key == key && s.reports.Has(part.field) {
 			return readPlain(d, part.value)

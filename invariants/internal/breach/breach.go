@@ -43,9 +43,9 @@ type Breach struct {
 	// Record is the id of the log's record that broke the rule, or 0.
 	Record uint32
 	Text   string
-	// Needs is what the recording must have had since the time Since for the breach to be sure (GAP-4).
-	Needs gap.Sense
-	Since time.Duration
+	// Needs is what the recording must have had from Since for the breach to be sure (GAP-4), up to Time or, if that is later, Until.
+	Needs        gap.Sense
+	Since, Until time.Duration
 	// TellEach says that Text is added to that of the cause's first breach, and not only counted.
 	TellEach bool
 	// Guess is at the mistake behind it, if it is the client's. Later says that its object had an

@@ -15,6 +15,9 @@ type propertyStamp struct {
 // handleUI handles a game event or a bare UI message.
 func (l *Ledger) handleUI(a trace.Arrival) {
 	s := &l.Step
+	if a.Exchange() != wire.NoExchange {
+		s.Exchanged = true
+	}
 	switch m := a.Body.(type) {
 	case *wire.PropertyInt:
 		l.propertyInt(a, m)
@@ -49,6 +52,14 @@ func (l *Ledger) handleUI(a trace.Arrival) {
 		s.name(m.Container, a).Answers = true
 	case *wire.InventoryServerSaveFailed:
 		s.Failed = true
+	case *wire.VendorInfo:
+		s.Shop, s.ShopOpened = m.Vendor, true
+		for _, ware := range m.Wares {
+			// A client may know a ware as a ghost (CHK-13).
+			s.Wares = append(s.Wares, ware.Item)
+		}
+	case *wire.Stub:
+		s.ShopOpened = s.ShopOpened || a.IsVendorInfo()
 	case *wire.LogOff, *wire.ServerReady:
 		l.endSession()
 		s.Ended = true

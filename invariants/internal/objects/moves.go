@@ -136,6 +136,9 @@ func (c *Rules) checkRequest() {
 	if !before.Outstanding && (!m.Request.Outstanding || c.Acted != nil) {
 		return
 	}
+	if c.checkShopRequest() {
+		return
+	}
 	if sent := c.Sent(); sent != nil && sent.IsRequest() {
 		if c.Recorded {
 			b := c.Flag(rule.RequestOverlap, sent.Subject, "request", "%v was sent while the request for %v was unanswered", sent, g)
@@ -154,6 +157,8 @@ func (c *Rules) checkRequest() {
 		c.Flag(rule.OneRequest, g, "sent", "a request was sent while the one for %v was unanswered", g)
 	case m.Request.Outstanding && m.Request != before:
 		c.Flag(rule.OneRequest, m.Request.Item, "request", "a request for %v became outstanding", m.Request.Item)
+	case !m.Request.Outstanding && g == c.vendor:
+		c.Flag(rule.ShopRequest, g, "cleared", "the request to the vendor %v was cleared with no answer", g)
 	case !m.Request.Outstanding:
 		c.Flag(rule.OneRequest, g, "request", "the request for %v was cleared with no answer", g)
 	}

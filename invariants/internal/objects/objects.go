@@ -27,20 +27,26 @@ type Rules struct {
 	deadlines []deadline
 	// requestedAt is when the client last sent a request.
 	requestedAt time.Duration
+	// vendor is whom the last request was for, if it was to buy or sell.
+	vendor sim.GUID
 }
 
 // Reset forgets the session.
-func (c *Rules) Reset() { c.deadlines = c.deadlines[:0] }
+func (c *Rules) Reset() { c.deadlines, c.vendor = c.deadlines[:0], 0 }
 
 // Judge checks the view's report. The breaches are valid until the next call.
 func (c *Rules) Judge() []breach.Breach {
 	c.List = c.List[:0]
 	if !c.Ledger.Step.Loose && !c.uneventful() {
+		c.checkExchange()
 		c.checkObjects()
 		c.checkMoves()
 		c.checkRequest()
-		if sent := c.Sent(); sent != nil && sent.IsRequest() {
-			c.requestedAt = c.Now()
+		if sent := c.Sent(); sent != nil && (sent.IsRequest() || sent.IsShopRequest()) {
+			c.requestedAt, c.vendor = c.Now(), 0
+			if sent.IsShopRequest() {
+				c.vendor = sent.Subject
+			}
 		}
 	}
 	return c.List
@@ -70,7 +76,7 @@ func (c *Rules) checkObjects() {
 			c.checkVanished(g)
 			continue
 		case !o.WasKnown:
-			if e == nil || !e.Described {
+			if (e == nil || !e.Described) && !slices.Contains(step.Wares, g) {
 				c.Flag(rule.NoStubs, g, "known", "%v became known with no description", g)
 			}
 		case c.Ledger.Object(g) != nil && (e == nil || !e.Fresh && !e.Doubtful):
@@ -160,7 +166,7 @@ func (c *Rules) checkWrites(o *mirror.Object, e *ledger.Effect) {
 	if step.Advanced || c.Acted != nil && g == c.Mirror.Player {
 		diff &^= sim.FieldVelocity
 	}
-	if diff&mirror.Triple != 0 && (step.Relisted || e != nil && e.Property && !c.wasOwned(&o.Before)) {
+	if diff&mirror.Triple != 0 && (step.Relisted || (e != nil && e.Property || slices.Contains(step.Wares, g)) && !c.wasOwned(&o.Before)) {
 		diff &^= mirror.Triple
 	}
 	for _, guard := range [...]struct {

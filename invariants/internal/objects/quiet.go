@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
@@ -80,9 +81,6 @@ func (q *quiet) checkItem(o *sim.Object) {
 	}
 }
 
-// wornSlots are those of clothing and armour, which overlap by priority and not by location.
-const wornSlots wire.EquipMask = 0x08007FFF
-
 // checkEquipment flags equipment that is not exactly what the player wields (CHK-19).
 func (q *quiet) checkEquipment() {
 	m := q.Mirror
@@ -122,27 +120,12 @@ func (q *quiet) checkFits(p sim.Placement, others []sim.Placement) {
 	}
 	for _, other := range others {
 		otherFacts := q.Facts(other.Item)
-		if otherFacts != nil && (conflicts(p, facts, other, otherFacts) || conflicts(other, otherFacts, p, facts)) && q.excuses.Reason(other.Item) == "" {
+		if otherFacts != nil && (p.Item == other.Item || holdings.Conflict(wielded(p, facts), wielded(other, otherFacts))) && q.excuses.Reason(other.Item) == "" {
 			q.Flag(rule.EquipmentAgrees, p.Item, "overlap", "%v in %v cannot be wielded along with %v in %v", p.Item, p.Location, other.Item, other.Location)
 		}
 	}
 }
 
-// conflicts reports whether wielding a rules out b.
-func conflicts(a sim.Placement, aFacts *ledger.Facts, b sim.Placement, bFacts *ledger.Facts) bool {
-	const mainHand = wire.HandSlots &^ wire.Shield
-	launcher := a.Location&wire.MissileWeapon != 0 && aFacts.AmmoType != 0
-	switch {
-	case a.Item == b.Item:
-		return true
-	case a.Location&wornSlots != 0 && b.Location&wornSlots != 0:
-		return aFacts.Priority&bFacts.Priority != 0
-	case b.Location == wire.Shield && (launcher || a.Location&wire.TwoHanded != 0 || a.Location&wire.Held != 0 && aFacts.Type&wire.TypeCaster != 0):
-		return true
-	case b.Location == wire.Ammunition && launcher:
-		return aFacts.AmmoType != bFacts.AmmoType
-	case a.Location&mainHand != 0 && b.Location&mainHand != 0 && !launcher && bFacts.AmmoType == 0:
-		return true // both need the right hand
-	}
-	return a.Location&b.Location != 0
+func wielded(p sim.Placement, f *ledger.Facts) holdings.Wielded {
+	return holdings.Wielded{Location: p.Location, Facts: holdings.Facts{Type: f.Type, Priority: f.Priority, AmmoType: uint16(f.AmmoType), CombatUse: uint8(f.CombatUse)}}
 }

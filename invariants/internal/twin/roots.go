@@ -310,7 +310,9 @@ func (t *Twin) rootByAspect(b *breach.Breach, aspect aspects, own, core *sim.Obj
 		switch {
 		case b.Rule == rule.EquipmentOrder:
 			return root.EquipmentOrder
-		case b.Rule == rule.OneRequest:
+		case b.Rule == rule.ExchangeMovesNothing:
+			return root.MovesOnRequest
+		case b.Rule == rule.OneRequest || b.Rule == rule.ShopRequest:
 			return root.WrongRequest
 		case t.Ledger.Step.Last.Message == nil && t.Acted != nil:
 			return root.MovesOnRequest

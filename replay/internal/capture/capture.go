@@ -73,7 +73,7 @@ func Read(r io.Reader, f container.Format, o Options, yield func(Message) error)
 	}
 	d := newDemux(o.Ports)
 	d.only = max(o.Client, 1)
-	d.deliver = func(m Message) error {
+	d.deliver = func(_ int, m Message) error {
 		m.Data = bytes.Clone(m.Data)
 		return yield(m)
 	}
@@ -99,6 +99,18 @@ func Read(r io.Reader, f container.Format, o Options, yield func(Message) error)
 	return summary, err
 }
 
+// ReadAll is Read for all the clients at once. Each one's times count from its own first message.
+func ReadAll(r io.Reader, f container.Format, ports []uint16, yield func(client int, m Message) error) (warnings []string, err error) {
+	d := newDemux(ports)
+	d.only = everyClient
+	d.deliver = func(client int, m Message) error {
+		m.Data = bytes.Clone(m.Data)
+		return yield(client, m)
+	}
+	err = d.run(r, f)
+	return d.summary.Warnings, err
+}
+
 // Overview says whose traffic a capture holds. It has no network addresses.
 type Overview struct {
 	Clients []Client // those with messages, in the order of their first
@@ -122,14 +134,15 @@ type Overview struct {
 
 // Client describes one client of a capture.
 type Client struct {
-	Number      int           // for Options.Client; from 1
-	Port        uint16        // in pcap and pcapng
-	Session     uint16        // in an ACE packet log
-	In, Out     int           // messages, repeats included
-	First, Last time.Duration // of its messages, from the first of any client
-	Player      uint32        // the player's guid, or 0
-	Gaps        []gap.Gap     // with times from its own first message
-	Unfit       string        // why too little of it is whole to judge, or ""
+	Number      int                   // for Options.Client; from 1
+	Port        uint16                // in pcap and pcapng
+	Session     uint16                // in an ACE packet log
+	In, Out     int                   // messages, repeats included
+	First, Last time.Duration         // of its messages, from the first of any client
+	Player      uint32                // the player's guid, or 0
+	Gaps        []gap.Gap             // with times from its own first message
+	Clock       []record.ClockReading // likewise
+	Unfit       string                // why too little of it is whole to judge, or ""
 }
 
 // Survey lists the clients of a capture in one pass. It ignores o.Client.
@@ -144,6 +157,7 @@ func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
 		listed, origin := c.Client, d.speakers[0].First
 		listed.First, listed.Last = max(c.First-origin, 0), max(c.Last-origin, 0)
 		listed.Gaps, listed.Unfit = c.losses.since(c.First), c.losses.unfit(c.In)
+		listed.Clock = c.readings.since(c.First)
 		overview.Clients = append(overview.Clients, listed)
 	}
 	if len(overview.Clients) == 0 {

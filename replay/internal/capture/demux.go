@@ -14,14 +14,16 @@ import (
 const (
 	maxClients = 1 << 14
 	maxStreams = 1 << 16
+
+	everyClient = -1
 )
 
 // demux sorts datagrams by client and stream, and reassembles each apart.
 type demux struct {
 	ports   []uint16
-	only    int                 // the number of the one client to follow; 0 counts all
-	deliver func(Message) error // gets that client's messages, with borrowed data
-	clues   portClues           // nil unless ports are to be suggested
+	only    int                      // the number of the one client to follow, or everyClient; 0 only counts
+	deliver func(int, Message) error // gets that client's messages, with borrowed data
+	clues   portClues                // nil unless ports are to be suggested
 
 	clients map[clientKey]*client
 	// cookies holds the client of each handshake under way.
@@ -42,6 +44,7 @@ type client struct {
 
 	repeats, repeatedPackets, unfinished int
 	losses                               losses
+	readings                             readings
 	// connection is that of its last ConnectRequest.
 	connection transport.Connection
 }
@@ -202,6 +205,9 @@ func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
 	before := l.now
 	l.now = max(l.now, r.Time)
 	l.clock.take(r.Time, before, max(key.client.Last, l.born), r.Untimed)
+	if p.Flags&transport.FlagTimeSync != 0 && !key.outbound && !isCut && !r.Untimed && r.Time == l.now {
+		key.client.readings.take(r.Time, p.TimeSync)
+	}
 	if s == nil || p.Sequence < firstNumbered {
 		return
 	}
@@ -244,14 +250,14 @@ func (d *demux) takeFragments(key streamKey, at time.Duration) error {
 	c.unfinished += outcome.Unfinished
 	for _, whole := range outcome.Messages {
 		m := d.count(key, s, at, whole)
-		if c.Number != d.only {
+		if !d.follows(c) {
 			continue
 		}
 		m.Key.Packet = d.packet.Sequence
 		if m.Repeat = d.assembler.Repeat(s.Stream, whole); m.Repeat {
 			c.repeats++
 		}
-		if err := d.deliver(m); err != nil {
+		if err := d.deliver(c.Number, m); err != nil {
 			return err
 		}
 	}
@@ -263,10 +269,10 @@ func (d *demux) takeMessage(r *container.Record) error {
 	key := streamKey{client: d.findClient(clientKey{}, r.Time), outbound: r.Direction == container.Out}
 	whole := transport.Message{Sequence: uint32(r.BlobID), ID: uint32(r.BlobID >> 32), Data: r.Payload}
 	m := d.count(key, d.findStream(key), r.Time, whole)
-	if key.client.Number != d.only {
+	if !d.follows(key.client) {
 		return nil
 	}
-	return d.deliver(m)
+	return d.deliver(key.client.Number, m)
 }
 
 // count adds a message to its client's totals, and gives it a time and a key.
@@ -315,8 +321,10 @@ func (d *demux) connect(inbound streamKey, port uint16, connection transport.Con
 
 // ignores reports whether c is known not to be the client that is followed.
 func (d *demux) ignores(c *client) bool {
-	return d.only != 0 && c.Number != 0 && c.Number != d.only
+	return d.only != 0 && c.Number != 0 && !d.follows(c)
 }
+
+func (d *demux) follows(c *client) bool { return d.only == c.Number || d.only == everyClient }
 
 // findClient returns nil if the client is new and there is no room for it.
 func (d *demux) findClient(key clientKey, at time.Duration) *client {

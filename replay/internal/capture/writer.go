@@ -15,6 +15,7 @@ import (
 	"github.com/gopacket/gopacket/pcapgo"
 
 	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/transport"
 )
 
@@ -48,6 +49,9 @@ var errWriterClosed = errors.New("capture writer is closed")
 // handshake. Read gives back their bytes, order and times (to the microsecond),
 // and from their keys the same emission order and repeats.
 type Writer struct {
+	// Clock holds the readings that are still to be written, as TimeSync headers.
+	Clock []record.ClockReading
+
 	out     *bufio.Writer
 	pcap    *pcapgo.Writer
 	senders senders
@@ -155,7 +159,15 @@ func (w *Writer) writeOldest() error {
 		f.Index = uint16(i)
 		f.Data = o.Data[i*transport.PieceBytes : min((i+1)*transport.PieceBytes, len(o.Data))]
 		// The sender's clock starts at 1, since 0 is the mark of a sender that has none.
-		w.packet = transport.AppendPacketAt(w.packet[:0], uint16(o.Time/time.Second)+1, o.firstPacket+uint32(i), id, key, f)
+		p := transport.Packet{
+			Sequence: o.firstPacket + uint32(i), Flags: transport.FlagKeyed | transport.FlagFragments,
+			ID: id, Time: uint16(o.Time/time.Second) + 1, Fragments: []transport.Fragment{f},
+		}
+		if !o.Outbound && len(w.Clock) > 0 && w.Clock[0].At <= o.Time {
+			p.Flags, p.TimeSync = p.Flags|transport.FlagTimeSync, (o.Time - w.Clock[0].Offset).Seconds()
+			w.Clock = w.Clock[1:]
+		}
+		w.packet = p.Append(w.packet[:0], key)
 		if err := w.writeFrame(o); err != nil {
 			return err
 		}

@@ -160,7 +160,8 @@ func TestWrittenFramesAreValid(t *testing.T) {
 		assert.Equal(t, layers.UDPPort(9000), udp.DstPort)
 
 		f := transport.Fragment{Sequence: 1, ID: 0x03000001, Count: 2, Index: uint16(i), Queue: 3, Data: piece}
-		assert.Equal(t, transport.AppendPacketAt(nil, 1, uint32(2+i), 1, keys.Next(), f), udp.Payload)
+		want := transport.Packet{Sequence: uint32(2 + i), Flags: transport.FlagKeyed | transport.FlagFragments, ID: 1, Time: 1, Fragments: []transport.Fragment{f}}
+		assert.Equal(t, want.Append(nil, keys.Next()), udp.Payload)
 	}
 	_, _, err = r.ReadPacketData()
 	assert.Equal(t, io.EOF, err)

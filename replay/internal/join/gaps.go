@@ -75,7 +75,7 @@ func (s *Survey) noteNeeds(r *record.Record, m *wire.Message) {
 		}
 	case *wire.InventoryServerSaveFailed:
 		s.request = request{}
-	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject, *wire.SetStackSize:
+	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject, *wire.SetStackSize, *wire.VendorInfo:
 		if m.Subject == s.request.item {
 			s.request = request{}
 		}
@@ -116,7 +116,7 @@ func (s *Survey) noteSent(r *record.Record, m *wire.Message) {
 	case *wire.AutonomousPosition:
 		s.lastPose = body.Position
 	}
-	if m.IsRequest() {
+	if m.IsRequest() || m.IsShopRequest() {
 		s.giveUpOnRequest(r.Time)
 		s.request = request{s.now(r), m.Subject}
 	}

@@ -135,6 +135,9 @@ func startsWithWord(text, word string) bool {
 
 // Apply returns m with the names replaced.
 func (n *Names) Apply(m *wire.Message) *wire.Message {
+	if _, isShop := m.Body.(*wire.VendorInfo); isShop {
+		return m.Rewritten(func(copied *wire.Message) { n.applyToWares(copied.Body) })
+	}
 	d := m.Description()
 	if d == nil {
 		return m
@@ -146,4 +149,17 @@ func (n *Names) Apply(m *wire.Message) *wire.Message {
 	return m.Rewritten(func(copied *wire.Message) {
 		copied.Description().Weenie.Name, copied.Description().Weenie.PluralName = name, plural
 	})
+}
+
+// applyToWares treats each ware of a VendorInfo like a description, since players sell things that are named after them.
+func (n *Names) applyToWares(body wire.Body) {
+	info, ok := body.(*wire.VendorInfo)
+	if !ok {
+		return
+	}
+	for _, ware := range info.Wares {
+		if w := ware.Weenie; w != nil {
+			w.Name, w.PluralName = n.Of(&wire.Description{Object: ware.Item, Weenie: *w})
+		}
+	}
 }

@@ -35,6 +35,8 @@ const (
 	EchoApplied
 	UngatedActions
 	LocalSwing
+	OptimisticSale
+	StuckShopRequest
 )
 
 // Info describes one bug.
@@ -66,6 +68,8 @@ func Catalog() []Info {
 		{"echo-applied", "MOT-13", "the server's echo of the player's own motion is applied"},
 		{"ungated-actions", "MOT-14", "listed actions are played whatever their stamps"},
 		{"local-swing", "CMB-1", "the client plays a swing of its own with each attack request"},
+		{"optimistic-sale", "EXC-8", "an item leaves the pack as soon as it is offered or sold"},
+		{"stuck-shop-request", "EXC-7", "a vendor's answer does not clear the request to buy or sell"},
 	}
 }
 

@@ -28,7 +28,8 @@ type Inventory struct {
 	EquipmentChanged bool
 	Notices          []Notice
 
-	Request Request
+	Request  Request
+	Exchange Exchange
 	// ground is the open chest or corpse (INV-8), or 0.
 	ground wire.GUID
 
@@ -57,7 +58,7 @@ func tripleOf(o *objects.Object) Triple {
 func (inv *Inventory) Reset() {
 	inv.Lists.reset()
 	inv.Equipment, inv.described, inv.EquipmentChanged = inv.Equipment[:0], false, false
-	inv.Notices, inv.Request, inv.ground = inv.Notices[:0], Request{}, 0
+	inv.Notices, inv.Request, inv.Exchange, inv.ground = inv.Notices[:0], Request{}, Exchange{}, 0
 }
 
 // move is the one transition of an item's triple (INV-2).

@@ -9,8 +9,8 @@ import (
 type Request struct {
 	Outstanding bool
 	Item        wire.GUID
-	// pickUp is the only kind of request that a rule tells from the others (INV-14).
-	pickUp bool
+	// These are the only kinds of request that a rule tells from the others (INV-14, EXC-7).
+	pickUp, shop bool
 }
 
 // Sent records an action as the outstanding request, if it is one. Sending
@@ -25,6 +25,16 @@ func (inv *Inventory) Sent(m *wire.Message) {
 		if o != nil && inv.Table.Bugs.Has(bug.OptimisticWield) {
 			inv.move(o, Triple{Wielder: inv.Table.Player, Location: action.Location}, 0)
 		}
+	case *wire.Buy:
+		request.shop = true
+	case *wire.Sell:
+		request.shop = true
+		for _, ware := range action.Wares {
+			inv.partWith(ware.Item, action.Vendor)
+		}
+	case *wire.OfferItem:
+		inv.partWith(action.Item, inv.Exchange.Partner)
+		return
 	case *wire.DropItem, *wire.StackableSplitToContainer, *wire.StackableSplitTo3D,
 		*wire.StackableMerge, *wire.GiveObjectRequest:
 	default:

@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/objects"
 )
 
@@ -71,7 +72,9 @@ func (w *World) applyStamped(body wire.Body, o *objects.Object) trace.Verdict {
 	accepted, rule := true, "OBJ-4"
 	switch m := body.(type) {
 	case *wire.UpdatePosition:
-		accepted, rule = w.position(o, &m.PositionPack), "OBJ-6"
+		if accepted, rule = w.position(o, &m.PositionPack), "OBJ-6"; accepted && !geom.Valid(m.Position) {
+			return verdict(trace.Stale, "SND-16") // its stamps count all the same
+		}
 	case *wire.UpdateMotion:
 		return w.motion(o, m.Stamp, m.ServerControl, m.Autonomous != 0, &m.Body)
 	case *wire.PositionAndMovement:

@@ -35,6 +35,12 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 	case *wire.InventoryServerSaveFailed:
 		inv.Refused()
 		rule = "INV-14"
+	case *wire.VendorInfo:
+		inv.OpenShop(m)
+		rule = "EXC-6"
+	case *wire.RegisterTrade, *wire.AddToTrade, *wire.RemoveFromTrade, *wire.TradeFailure, *wire.TradeNotice, *wire.ClearTradeAcceptance, *wire.CloseTrade:
+		inv.Trade(m)
+		rule = "EXC-8"
 	case *wire.CommenceAttack:
 		w.Combat.Commence()
 		rule = "CMB-5"
@@ -53,6 +59,9 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 	case *wire.SetStackSize:
 		return w.stack(o, m)
 	default:
+		if msg.IsVendorInfo() {
+			inv.OpenShop(nil)
+		}
 		return verdict(trace.Ignored, "")
 	}
 	return verdict(trace.Applied, rule)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -80,8 +81,8 @@ func lacking(hello sim.Hello) []offer {
 			offers = append(offers, offer{"ordered", name, func(h *sim.Hello) { h.Unordered &^= field }})
 		}
 	}
-	if hello.Outs != nil {
-		offers = append(offers, offer{"more", "outs", func(h *sim.Hello) { h.Outs = nil }})
+	if all := wire.ActionNames(); len(hello.Outs) < len(all) {
+		offers = append(offers, offer{"more", "outs", func(h *sim.Hello) { h.Outs = all }})
 	}
 	if hello.Unsequenced {
 		offers = append(offers, offer{`"sequences_events":`, "true", func(h *sim.Hello) { h.Unsequenced = false }})

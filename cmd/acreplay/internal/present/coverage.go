@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
@@ -82,6 +83,9 @@ func untried(hello sim.Hello) []Untried {
 		case len(requests) > 0:
 			all = append(all, Untried{"the requests " + Some(requests), "outs"})
 		}
+	}
+	if !drive.Knows(&hello, wire.Shopping) || !drive.Knows(&hello, wire.Trading) {
+		all = append(all, Untried{"vendors and trade", "outs"})
 	}
 	if hello.Unsequenced {
 		all = append(all, Untried{"game events out of number order", "sequences_events"})

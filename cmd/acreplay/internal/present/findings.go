@@ -134,6 +134,11 @@ func (p *Printer) Findings(findings Findings) {
 
 // Finding prints one finding, with others of its root folded beneath it. What fails a run comes with the rule's meaning.
 func (p *Printer) Finding(f Finding, folded ...Finding) {
+	p.finding(f, indented(f.Message, "    "), folded...)
+}
+
+// finding is Finding with a text that is already indented.
+func (p *Printer) finding(f Finding, text string, folded ...Finding) {
 	head := fmt.Sprintf("%s %s at %.2f s", f.Level, f.Rule, f.Time.Seconds())
 	if f.Known {
 		head = "known " + head
@@ -142,7 +147,7 @@ func (p *Printer) Finding(f Finding, folded ...Finding) {
 		head += fmt.Sprintf(", %d times", f.Count)
 	}
 	p.Linef("%s (%s)", head, blame(f.Fault))
-	p.Linef("  %s", indented(f.Message, "    "))
+	p.Linef("  %s", text)
 	if f.Fails() {
 		p.rule(f.Rule)
 	}

@@ -22,6 +22,8 @@ type Replay struct {
 	Hash        string  `json:"hash"`
 	Coverage
 	Findings Findings `json:"findings"`
+	// Decided counts the exchanges on which the server was judged, by kind.
+	Decided map[string]int `json:"decided,omitempty"`
 	// Undecided counts what a gap could explain, and UndecidedRules the same by rule.
 	Undecided      int            `json:"undecided"`
 	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
@@ -42,6 +44,7 @@ func (p *Printer) Replay(r *Replay) {
 	if r.Assumed > 0 {
 		p.Linef("In place of a login or descriptions that the log lacks: %s assumed, from what it shows later.", words.Count(r.Assumed, "message"))
 	}
+	p.decided(r.Decided)
 	p.undecided(r.UndecidedRules)
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
@@ -103,4 +106,14 @@ func (p *Printer) State(s *sim.State) {
 		}
 	}
 	p.Linef("%s", text)
+}
+
+func (p *Printer) decided(counts map[string]int) {
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[kind], kind))
+	}
+	if len(parts) > 0 {
+		p.Linef("The server was judged on these exchanges: %s.", strings.Join(parts, "; "))
+	}
 }

@@ -36,6 +36,8 @@ func writes(m *wire.Message) string {
 		return "state stamps"
 	case *wire.SetStackSize:
 		return "stack request"
+	case *wire.VendorInfo:
+		return "request"
 	case *wire.ObjDescEvent:
 		return "stamps"
 	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject,
@@ -147,6 +149,8 @@ func stale(rule string, m *wire.Message, stamps [wire.Channels]sim.Stamp) string
 	switch rule {
 	case "OBJ-3", "OBJ-8":
 		return fmt.Sprintf("its instance stamp is older than the object's %d", stamps[wire.ChannelInstance])
+	case "SND-16":
+		return "its position is not valid"
 	case "ORD-2":
 		return fmt.Sprintf("game event %d has come before", m.Sequence)
 	case "INV-10":
@@ -179,6 +183,14 @@ func request(m *wire.Message, label func(sim.GUID) string) string {
 		return fmt.Sprintf("merge %d of %s into %s", r.Amount, label(r.Item), label(r.Target))
 	case *wire.UseWithTarget:
 		return fmt.Sprintf("use %s on %s", label(r.Item), label(r.Target))
+	case *wire.Buy:
+		return fmt.Sprintf("buy %s from %s", wares(r.Wares, label), label(r.Vendor))
+	case *wire.Sell:
+		return fmt.Sprintf("sell %s to %s", wares(r.Wares, label), label(r.Vendor))
+	case *wire.OfferItem:
+		return "offer it in trade"
+	case *wire.CreateTinkeringTool:
+		return "salvage with " + label(r.Tool)
 	case *wire.DropItem:
 		return "drop it"
 	case *wire.Use:
@@ -187,6 +199,14 @@ func request(m *wire.Message, label func(sim.GUID) string) string {
 		return "describe it again"
 	}
 	return m.String()
+}
+
+func wares(all []wire.Ware, label func(sim.GUID) string) string {
+	var labels []string
+	for _, ware := range all {
+		labels = append(labels, label(ware.Item))
+	}
+	return strings.Join(labels, ", ")
 }
 
 // overtakings returns, by record, what passed each message about the object on its way.

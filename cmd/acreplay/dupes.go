@@ -1,0 +1,145 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/internal/dupes"
+	"github.com/acreplay/acreplay/internal/holdings"
+	"github.com/acreplay/acreplay/internal/logtools"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/spf13/cobra"
+)
+
+// maxSavedIncidents bounds those whose sides --out saves.
+const maxSavedIncidents = 100
+
+type dupesCommand struct {
+	*app
+	logs      logFlags
+	known     knownFlags
+	privacy   privacyFlags
+	sameClock bool
+	reuse     timeFlag
+	dir       string
+}
+
+func newDupes(a *app) *cobra.Command {
+	c := &dupesCommand{app: a, reuse: timeFlag{holdings.ReuseAfter, true}}
+	cmd := &cobra.Command{
+		Use:   "dupes LOG...",
+		Short: "Find items that two players of one server hold, and gifts that never arrive",
+		Long: `Dupes compares what a server told its clients: every client of a capture or packet
+log that was taken at the server, or the logs of several players. It names each
+item that two characters hold at once, that is held after it was used up, or that
+is lost or changed in a gift or a trade. All the logs must come from one server.
+Captures are aligned by the server's own clock; other logs need --same-clock.`,
+		Example: `  acreplay dupes server.pcap --out dupes
+  acreplay dupes giver.pcap receiver.pcap
+  acreplay dupes scenario:ace-3570`,
+		Args: atLeast("LOG"),
+		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
+	}
+	c.logs.register(cmd)
+	c.known.register(cmd)
+	c.privacy.register(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&c.sameClock, "same-clock", false, "the logs' own times count from one moment")
+	flags.Var(&c.reuse, "reuse-after", "how soon the server gives a destroyed item's guid to a new one")
+	flags.StringVar(&c.dir, "out", "", "save each player's few messages about each incident in `dir`")
+	a.addJSONFlag(cmd)
+	return cmd
+}
+
+func (c *dupesCommand) run(args []string) error {
+	if c.reuse.value == 0 {
+		return errors.New("--reuse-after is 0: want a time such as 30m")
+	}
+	paths, err := worldPaths(args)
+	if err != nil {
+		return err
+	}
+	var recordings []*record.Recording
+	for _, path := range paths {
+		log, err := c.logs.openWith(logtools.OpenWhole, path)
+		if err != nil {
+			return err
+		}
+		defer log.Close()
+		recording, err := logtools.Recording(log)
+		if err != nil {
+			return err
+		}
+		recordings = append(recordings, recording)
+	}
+	result, err := dupes.Check(recordings, dupes.Options{SameClock: c.sameClock, ReuseAfter: c.reuse.value})
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		c.notef("warning: %s", warning)
+	}
+	summary := present.NewDupes(result, paths, c.known.mark(result.Findings()))
+	if err := c.save(recordings, result.Incidents, summary); err != nil {
+		c.cannot(err)
+	}
+	c.judge(summary.Findings)
+	c.known.save(c.app)
+	if c.asJSON {
+		c.out.JSON(summary)
+	} else {
+		c.out.Dupes(summary)
+	}
+	return nil
+}
+
+// worldPaths returns the logs that the arguments stand for, each once. A scenario of two players brings the other's log.
+func worldPaths(args []string) ([]string, error) {
+	var all []string
+	for _, arg := range args {
+		paths, err := logsIn(arg)
+		if err != nil {
+			return nil, err
+		}
+		if name, ok := scenarioName(arg); ok {
+			paths = []string{scenarioPrefix + name}
+			if _, err := corpus.ScenarioText(name + "-other"); err == nil {
+				paths = append(paths, scenarioPrefix+name+"-other")
+			}
+		}
+		all = append(all, slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(all, path) })...)
+	}
+	return all, nil
+}
+
+// save carries out --out.
+func (c *dupesCommand) save(recordings []*record.Recording, incidents []dupes.Incident, summary *present.Dupes) error {
+	if c.dir == "" {
+		return nil
+	}
+	if len(incidents) > maxSavedIncidents {
+		c.notef("only the first %d of %d incidents are saved", maxSavedIncidents, len(incidents))
+		incidents = incidents[:maxSavedIncidents]
+	}
+	excerpts, err := dupes.Excerpts(recordings, incidents)
+	if err != nil {
+		return err
+	}
+	for i, sides := range excerpts {
+		for n, side := range sides {
+			log, err := c.privacy.input(replay.NewLog("excerpt", side.Header, side.Records))
+			if err != nil {
+				return err
+			}
+			stem := fmt.Sprintf("%s/%v/%v", incidents[i].Rule, incidents[i].GUID, side.Header.Player)
+			if summary.Incidents[i].Sides[n].Saved, err = c.privacy.save(c.app, c.dir, stem, log); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package wire
+
+// Ware is one entry of a vendor's list, a purchase or a sale (EXC-1).
+type Ware struct {
+	Item GUID
+	// Amount has 24 bits. A vendor lists Unlimited for its own stock.
+	Amount int32
+	// Weenie is set in a vendor's list, and nil in an action.
+	Weenie *WeenieDesc
+}
+
+// Unlimited is the amount of a ware that never runs out.
+const Unlimited = -1
+
+const (
+	wareAmountBits = 24
+	wareDescribed  = 0xFF
+	wareBytesMin   = 8
+)
+
+func (w *Ware) walk(c *coder) {
+	word := uint32(w.Amount) & (1<<wareAmountBits - 1)
+	if w.Weenie != nil {
+		word |= wareDescribed << wareAmountBits
+	}
+	start := c.pos
+	u32(c, &word)
+	u32(c, &w.Item)
+	if c.reading() {
+		w.Amount = int32(word<<(32-wareAmountBits)) >> (32 - wareAmountBits)
+		switch word >> wareAmountBits {
+		case wareDescribed:
+			w.Weenie = &WeenieDesc{}
+		case 0:
+		default:
+			c.fail(start, "a ware's kind is neither 0 nor 0xFF")
+		}
+	}
+	if w.Weenie != nil {
+		w.Weenie.walk(c)
+	}
+}
+
+// asOrder spells a ware of a purchase or sale as guid:amount.
+var asOrder = asTuple(func(t *tuple, w *Ware) {
+	part(t, &w.Item, 0, asGUID)
+	part(t, &w.Amount, 1, asInt)
+})
+
+// asListing spells a vendor's ware as guid:class:value:amount:stack:max_stack:type.
+var asListing = asTuple(func(t *tuple, w *Ware) {
+	d := w.Weenie
+	if d == nil {
+		d = &WeenieDesc{}
+	}
+	part(t, &w.Item, 0, asGUID)
+	part(t, &d.Class, 0, plain(showClass, parseClass))
+	part(t, &d.Value, 0, asDecimal[uint32]())
+	part(t, &w.Amount, Unlimited, asInt)
+	part(t, &d.Stack, 0, asDecimal[uint16]())
+	part(t, &d.MaxStack, 0, asDecimal[uint16]())
+	part(t, &d.ItemType, 0, asMask[uint32](itemTypeNames))
+	if t.l.parsing {
+		w.Weenie = d
+	}
+})
+
+// CodeVendorInfo is the code of a VendorInfo, which its stub has too.
+const CodeVendorInfo = 0x0062
+
+// VendorInfo opens a shop, and answers a purchase or a sale. The vendor buys at BuyRate and sells at SellRate.
+type VendorInfo struct {
+	Vendor             GUID
+	ItemTypes          uint32
+	ValueMin, ValueMax int32
+	DealsInMagic       uint32
+	BuyRate, SellRate  float32
+	// Currency is the class of what the vendor takes, or 0 for coins.
+	Currency, CurrencyHeld uint32
+	CurrencyName           string
+	Wares                  []Ware
+}
+
+func (m *VendorInfo) identify() identity { return identity{formEvent, CodeVendorInfo, m.Vendor} }
+
+func (m *VendorInfo) code(c *coder) {
+	u32(c, &m.Vendor)
+	u32(c, &m.ItemTypes)
+	u32(c, &m.ValueMin)
+	u32(c, &m.ValueMax)
+	u32(c, &m.DealsInMagic)
+	f32(c, &m.BuyRate)
+	f32(c, &m.SellRate)
+	u32(c, &m.Currency)
+	u32(c, &m.CurrencyHeld)
+	text(c, &m.CurrencyName)
+	list(c, &m.Wares, wareBytesMin, (*Ware).walk)
+}
+
+func (m *VendorInfo) spell(l *line) {
+	always(l, "vendor", &m.Vendor, asGUID)
+	l.float("buy_rate", &m.BuyRate, 1)
+	l.float("sell_rate", &m.SellRate, 1)
+	number(l, "currency", &m.Currency)
+	listField(l, "wares", &m.Wares, asListing)
+}
+
+// Buy asks a vendor for some wares.
+type Buy struct {
+	Vendor   GUID
+	Wares    []Ware
+	Currency uint32
+}
+
+func (m *Buy) identify() identity { return identity{formAction, 0x005F, m.Vendor} }
+
+func (m *Buy) code(c *coder) {
+	u32(c, &m.Vendor)
+	list(c, &m.Wares, wareBytesMin, (*Ware).walk)
+	u32(c, &m.Currency)
+}
+
+func (m *Buy) spell(l *line) {
+	always(l, "vendor", &m.Vendor, asGUID)
+	listField(l, "items", &m.Wares, asOrder)
+	number(l, "currency", &m.Currency)
+}
+
+// Sell offers a vendor some of the player's items.
+type Sell struct {
+	Vendor GUID
+	Wares  []Ware
+}
+
+func (m *Sell) identify() identity { return identity{formAction, 0x0060, m.Vendor} }
+
+func (m *Sell) code(c *coder) {
+	u32(c, &m.Vendor)
+	list(c, &m.Wares, wareBytesMin, (*Ware).walk)
+}
+
+func (m *Sell) spell(l *line) {
+	always(l, "vendor", &m.Vendor, asGUID)
+	listField(l, "items", &m.Wares, asOrder)
+}
+
+// CreateTinkeringTool asks to salvage some items.
+type CreateTinkeringTool struct {
+	Tool  GUID
+	Items []GUID
+}
+
+func (m *CreateTinkeringTool) identify() identity { return identity{formAction, 0x027D, m.Tool} }
+
+func (m *CreateTinkeringTool) code(c *coder) {
+	u32(c, &m.Tool)
+	list(c, &m.Items, 4, func(g *GUID, c *coder) { u32(c, g) })
+}
+
+func (m *CreateTinkeringTool) spell(l *line) {
+	always(l, "tool", &m.Tool, asGUID)
+	listField(l, "items", &m.Items, asGUID)
+}
+
+// PlayerKilled tells all who are near of a player's death.
+type PlayerKilled struct {
+	Text           string
+	Victim, Killer GUID
+}
+
+func (*PlayerKilled) identify() identity { return identity{formUI, 0x019E, 0} }
+
+func (m *PlayerKilled) code(c *coder) {
+	text(c, &m.Text)
+	u32(c, &m.Victim)
+	u32(c, &m.Killer)
+}
+
+func (m *PlayerKilled) spell(l *line) {
+	always(l, "victim", &m.Victim, asGUID)
+	l.guid("killer", &m.Killer)
+	field(l, "text", &m.Text, asText)
+}
