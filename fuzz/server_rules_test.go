@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/server"
 	"github.com/acreplay/acreplay/internal/drive"
@@ -16,8 +19,6 @@ import (
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 // sessionsFlag is raised by 'make servers'.

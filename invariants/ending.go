@@ -60,7 +60,7 @@ func (e ending) isUndecided(b *breach.Breach) bool {
 	}
 	dark := v.Dark.Hides(gap.Every, since, b.Time) || v.Assumed[b.GUID]
 	underWay := e.Stopped && (v.Ledger.Held() > 0 || e.recent.names(b.GUID, b.Time-gap.Operation))
-	return (dark || underWay) && v.CoreShares(b.Cause.String(), b.GUID)
+	return (dark || underWay) && v.CoreShares(b.String(), b.GUID)
 }
 
 // makeRace turns a breach into a race, if there is a reason why retail would go wrong too.
@@ -130,7 +130,7 @@ func (e ending) isUnreloaded(b *breach.Breach) bool {
 	v := e.view
 	o, facts := v.Mirror.Get(b.GUID), v.Facts(b.GUID)
 	return b.Rule == rule.ItemsInPlace && o != nil && facts != nil && o.Location == wire.MissileWeapon && o.Parent == 0 && facts.AmmoType == 0 &&
-		v.CoreShares != nil && v.CoreShares(b.Cause.String(), b.GUID)
+		v.CoreShares != nil && v.CoreShares(b.String(), b.GUID)
 }
 
 // endsUp words how g ends up otherwise than in the core's state, or returns "".

@@ -94,7 +94,7 @@ func (e ending) checkKept() {
 			b.Time, why = lost.at, "the item's timer ran out, since no message stopped it"
 		}
 		b.Text = fmt.Sprintf("the player holds %v by the server's word, but a correct client does not: %s", h.GUID, why)
-		if v.CoreShares == nil || v.CoreShares(b.Cause.String(), h.GUID) {
+		if v.CoreShares == nil || v.CoreShares(b.String(), h.GUID) {
 			e.addUnlessDark(b)
 		}
 	}
@@ -108,5 +108,5 @@ func (e ending) isToldAtItsCause(b *breach.Breach) bool {
 		isAbout = isAbout || told.Rule == served.SlotShared && b.Field == "overlap" // either item may stand for the pair
 		isServed := slices.ContainsFunc(served.Rules, func(r served.Rule) bool { return r.Name == told.Rule })
 		return isAbout && isServed && told.Fault == breach.Server && (told.Level <= b.Level || told.Level == breach.Info || told.Rule == served.ClientCanKeep)
-	}) && v.CoreShares(b.Cause.String(), b.GUID)
+	}) && v.CoreShares(b.String(), b.GUID)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/dupes"
@@ -12,7 +14,6 @@ import (
 	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/spf13/cobra"
 )
 
 // maxSavedIncidents bounds those whose sides --out saves.

@@ -10,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/record"
@@ -18,8 +21,6 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 // serverVerdict is the part of replay's JSON that tells of a server.

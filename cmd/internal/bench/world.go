@@ -12,11 +12,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/transport"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/gopacket/gopacket"
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
+
+	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/internal/wire"
 )
 
 const (

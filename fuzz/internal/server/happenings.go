@@ -120,18 +120,17 @@ func (s *Server) gift() {
 	s.receive(t)
 }
 
-// receive puts t in the player's first pack with room, as ACE tells it, and reports whether there is one (SRV-4).
-func (s *Server) receive(t *thing) bool {
+// receive puts t in the player's first pack with room, if there is one, as ACE tells it (SRV-4).
+func (s *Server) receive(t *thing) {
 	container := s.firstRoomFor(t)
 	if container == nil {
-		return false
+		return
 	}
 	t.moveTo(container, 0)
 	s.create(t)
 	s.show(t)
 	s.contain(t, 0)
 	s.sayBurden()
-	return true
 }
 
 func (s *Server) purchase() {

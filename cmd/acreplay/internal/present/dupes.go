@@ -6,10 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/acreplay/acreplay/internal/dupes"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/kballard/go-shellquote"
 )
 
 // incidentsListed bounds how many of one cause are printed.
