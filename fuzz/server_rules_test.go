@@ -47,11 +47,20 @@ func logsOf(sessions [2][]replay.Record) []*replay.Log {
 	return []*replay.Log{replay.NewLog("first", replay.Header{}, sessions[0]), replay.NewLog("second", replay.Header{}, sessions[1])}
 }
 
+// seedsAnd returns the first seeds, and some that give a rare course of events.
+func seedsAnd(rare ...uint64) []uint64 {
+	for seed := range uint64(*sessionsFlag) {
+		rare = append(rare, seed)
+	}
+	return rare
+}
+
 func TestTheModelServerTripsNoRule(t *testing.T) {
 	t.Parallel()
 	core := drive.CorrectCore()
 	player, generator := replay.NewPlayer(core), play.New(core.Hello())
-	for seed := range uint64(*sessionsFlag) {
+	const shotAfterRefusedSplit, deletedAfterRefusedSplit = 32961, 91034
+	for _, seed := range seedsAnd(shotAfterRefusedSplit, deletedAfterRefusedSplit) {
 		for _, f := range judgeAsRecorded(t, player, generator.Session(rand.New(rand.NewPCG(seed, 3)), "")) {
 			t.Errorf("seed %d: %v", seed, f)
 		}
@@ -62,7 +71,8 @@ func TestTwoPlayersTripNoRule(t *testing.T) {
 	t.Parallel()
 	player, pair := replay.NewPlayer(drive.CorrectCore()), play.NewPair()
 	transfers := 0
-	for seed := range uint64(*sessionsFlag) {
+	const giftTradedToAndFro = 17587
+	for _, seed := range seedsAnd(giftTradedToAndFro) {
 		sessions, _ := pair.Sessions(rand.New(rand.NewPCG(seed, 4)), server.NoFault)
 		for side, records := range sessions {
 			for _, f := range judgeAsRecorded(t, player, records) {

@@ -1,6 +1,7 @@
 package dupes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -102,10 +103,14 @@ func (d due) claim(gains []*gain) bool {
 	return len(gains) > 0
 }
 
+// matchItem takes the nearest gain of the item itself, since one that goes to and fro may have several.
 func (d due) matchItem() bool {
-	return d.claim(d.free(func(g *gain) bool {
+	gains := d.free(func(g *gain) bool {
 		return g.guid == d.guid && !d.isPart && (g.units == d.units || g.units == 0 || d.units == 0)
-	}))
+	})
+	middle := (d.window.from + d.window.until) / 2
+	slices.SortStableFunc(gains, func(a, b *gain) int { return cmp.Compare((a.at - middle).Abs(), (b.at - middle).Abs()) })
+	return d.claim(gains)
 }
 
 func (d due) isOfItsClass(g *gain) bool { return g.class == d.class && d.class != 0 }

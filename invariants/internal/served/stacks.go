@@ -36,6 +36,8 @@ type division struct {
 	// meddled says that something else has changed the source.
 	meddled bool
 	end     *expectation
+	// undone says that it was refused and the stack then put right, so that any later change is something else's.
+	undone bool
 }
 
 func sizeOf(it *holdings.Item) int64 {
@@ -151,7 +153,8 @@ func (c *Checks) hearStack(e entry) {
 			if _, isProperty := e.Body.(*wire.PropertyGUID); isProperty {
 				continue
 			}
-			d.meddled = d.meddled || d.last.Message == nil && it == d.source && isUnasked(e, it, d.before)
+			d.meddled = d.meddled || d.undone || d.last.Message == nil && it == d.source && isUnasked(e, it, d.before)
+			d.undone = d.refused && d.wrong() == ""
 		case e.Description() != nil && d.target == nil && !isGift && it.Class == d.source.Class && !c.thing(it.GUID).described && d.couldPutAt(e.Description()):
 			d.fresh = append(d.fresh, it)
 		default:
