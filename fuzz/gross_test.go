@@ -229,7 +229,7 @@ func TestAShortSearchReachesTheRareSituations(t *testing.T) {
 }
 
 func TestRareRacesAreNoErrorsOfTheCore(t *testing.T) { // ORD-6
-	for _, name := range []string{"late-update-rewields.jsonl", "parent-deleted-first.jsonl"} {
+	for _, name := range []string{"late-update-rewields.jsonl", "parent-deleted-first.jsonl", "expires-before-its-pack.jsonl", "list-of-no-vendor.jsonl"} {
 		assert.False(t, playFile(t, filepath.Join("races", name), drive.CorrectCore()).Failed(), name)
 	}
 }

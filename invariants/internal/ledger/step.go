@@ -25,10 +25,10 @@ type Step struct {
 	// a DeleteObject for the player.
 	Failed, PlayerDeleted bool
 	// Exchanged says that a message of a vendor or a trade was handled, and ShopOpened that it was a
-	// VendorInfo. Shop is its vendor, or 0 for a stub.
-	Exchanged, ShopOpened bool
-	Shop                  wire.GUID
-	Wares                 []wire.GUID
+	// VendorInfo. Shop is its vendor, which is ShopKnown unless it was a stub.
+	Exchanged, ShopOpened, ShopKnown bool
+	Shop                             wire.GUID
+	Wares                            []wire.GUID
 	// Head is the item that must be first in the equipment, or 0.
 	Head wire.GUID
 	// Moves holds the move events handled, in order.
@@ -128,7 +128,8 @@ func (s *Step) clear() {
 	}
 	s.deferred, s.doubted = s.deferred[:0], s.doubted[:0]
 	s.Last, s.Refusal, s.Head, s.Moves, s.Accepted = trace.Arrival{}, NotRefused, 0, s.Moves[:0], s.Accepted[:0]
-	s.Loose, s.Exchanged, s.ShopOpened, s.Shop, s.Wares = false, false, false, 0, s.Wares[:0]
+	s.Loose, s.Exchanged, s.Wares = false, false, s.Wares[:0]
+	s.ShopOpened, s.ShopKnown, s.Shop = false, false, 0
 	s.Active, s.Advanced, s.Ended, s.Relisted, s.Failed, s.PlayerDeleted = false, false, false, false, false, false
 }
 

@@ -53,7 +53,7 @@ func (l *Ledger) handleUI(a trace.Arrival) {
 	case *wire.InventoryServerSaveFailed:
 		s.Failed = true
 	case *wire.VendorInfo:
-		s.Shop, s.ShopOpened = m.Vendor, true
+		s.Shop, s.ShopKnown, s.ShopOpened = m.Vendor, true, true
 		for _, ware := range m.Wares {
 			// A client may know a ware as a ghost (CHK-13).
 			s.Wares = append(s.Wares, ware.Item)

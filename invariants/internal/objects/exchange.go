@@ -42,7 +42,7 @@ func (c *Rules) checkShopRequest() bool {
 		return true
 	}
 	g := m.RequestBefore.Item
-	if !m.RequestBefore.Outstanding || g != c.vendor || !step.ShopOpened || step.Shop != 0 && step.Shop != g {
+	if !m.RequestBefore.Outstanding || g != c.vendor || !step.ShopOpened || step.ShopKnown && step.Shop != g {
 		return false
 	}
 	if m.Request == m.RequestBefore {

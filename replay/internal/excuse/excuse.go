@@ -158,9 +158,13 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 		return "a request for it had " + m.Name() + " ignored, and nothing else tells that its wielder let go"
 	}
 	if x.baseline == nil {
-		sent := x.emitted[m.ID].Time
-		if slices.ContainsFunc(x.run.expiries[g], func(e expiry) bool { return e.turn < m.turn && sent <= e.time }) {
+		if x.expiredUnderWay(g, m) {
 			return "it expired while " + m.Name() + " was under way"
+		}
+		if d := m.Description(); d != nil && d.Object == g && d.Weenie.Container != 0 && slices.ContainsFunc(x.naming(d.Weenie.Container), func(other *message) bool {
+			return kindOf(other.Message) == creation && other.Subject == d.Weenie.Container && x.expiredUnderWay(g, other)
+		}) {
+			return "it expired while the CreateObject of its container was under way"
 		}
 		return ""
 	}
@@ -173,6 +177,12 @@ func (x *Excuses) mishap(m *message, g wire.GUID, messages []*message) string {
 		return "it expired before " + m.Name() + " in one order only"
 	}
 	return ""
+}
+
+// expiredUnderWay reports whether g expired after m was sent, and before it was handled.
+func (x *Excuses) expiredUnderWay(g wire.GUID, m *message) bool {
+	sent := x.emitted[m.ID].Time
+	return slices.ContainsFunc(x.run.expiries[g], func(e expiry) bool { return e.turn < m.turn && sent <= e.time })
 }
 
 // heldByAnother reports whether m changes g's wielder, and the last word on its owner before that was another creature's hand.
