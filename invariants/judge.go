@@ -86,6 +86,7 @@ func newJudge(hello sim.Hello) *judge {
 func (j *judge) Reset(options inside.CheckOptions) {
 	j.view.Reset(options)
 	j.recorded.Reset()
+	j.recorded.Client.Delivered = options.Delivered
 	if options.Recorded || len(j.served.Decided) > 0 {
 		j.served = served.Checks{}
 	}
@@ -143,6 +144,9 @@ func (j *judge) Record(at time.Duration, id uint32, m *wire.Message) {
 		j.drift.noteGap(id)
 	}
 }
+
+// Waiting says that the recorded client lacks a packet at some time.
+func (j *judge) Waiting(at time.Duration) { j.recorded.Client.WaitedUntil = at }
 
 // Observe takes the steps that the client has taken since the last call, and checks
 // the report that the last of them asked for, unless that is nil. An idle step that

@@ -26,7 +26,7 @@ type Rule struct {
 
 // Rules lists every rule that a finding can name.
 func Rules() []Rule {
-	return slices.Concat(objectRules, quietRules, movementRules, recordedRules, senderRules, servedRules, worldRules)
+	return slices.Concat(objectRules, quietRules, movementRules, recordedRules, senderRules, servedRules, worldRules, liveRules)
 }
 
 // Skipped lists the rules that cannot be checked, in whole or in part, on a client with this hello.
@@ -175,6 +175,42 @@ var worldRules = []Rule{
 	{rule.TransferArrives, "WLD-5", 0,
 		"What one player gives or trades to another arrives, whole and no larger. 'dupes' checks it.",
 		"The item is taken from the giver before the receiver's room is checked.", ServerFault},
+}
+
+var liveRules = []Rule{
+	{rule.BadPacket, "LIVE-18", 0,
+		"Each of a client's packets parses, and has the right checksum and an unused key.",
+		"Optional headers are out of flag order, fragments are padded, or a resend takes a new key.", RecordedFault},
+	{rule.PacketSequence, "LIVE-19", 0,
+		"A client numbers its packets from 2, skips no number, and uses none twice.",
+		"A repeated LoginRequest or a bare acknowledgement uses up a number.", RecordedFault},
+	{rule.PacketAddress, "LIVE-20", 0,
+		"After the handshake a client's packets bear its id, and go to the lower port.",
+		"One kind of packet is built without the id, or replies go wherever the last datagram came from.", RecordedFault},
+	{rule.NeverAsks, "LIVE-21", 0,
+		"A client asks for a missing packet within 5 s.",
+		"It keeps only the highest number that it has seen, so it notices no gap.", RecordedFault},
+	{rule.AcksAGap, "LIVE-22", 0,
+		"A client acknowledges only as far as it has every packet.",
+		"It acknowledges the latest packet, or the highest.", RecordedFault},
+	{rule.NeverResends, "LIVE-23", 0,
+		"A client resends a packet, or refuses to, within 5 s of a request.",
+		"Sent packets are not kept, or the RequestRetransmit header is skipped.", RecordedFault},
+	{rule.HandshakeRetry, "LIVE-24", 0,
+		"A client tries again within 5 s if a packet of the handshake is lost. 'conform --udp' checks it.",
+		"LoginRequest and ConnectResponse are sent once, with no timer.", ClientFault},
+	{rule.ClientDead, "LIVE-25", 0,
+		"A client logs in, enters the world, and goes on answering. 'serve' and 'conform --udp' check it.",
+		"A message that it cannot parse ends its network task, perhaps without ending the process.", ClientFault},
+	{rule.LoginComplete, "LIVE-26", 0,
+		"A client sends LoginComplete within 30 s of entering the world, and of each teleport. 'serve' and 'conform --udp' check it.",
+		"It is sent at login only, which on ACE leaves the player hidden after a portal.", ClientFault},
+	{rule.HandledOnce, "LIVE-28", 0,
+		"A client handles each message exactly once, however the packets bring it. 'conform --udp' checks it.",
+		"Repeats are not dropped, only a packet's first fragment is read, or fragments are taken to be aligned.", ClientFault},
+	{rule.ObjectForgotten, "LIVE-28", 0,
+		"A client does not ask for the description of an object that it was given. 'conform --udp' checks it.",
+		"The CreateObject was dropped, or the object expired while it was in view.", ClientFault},
 }
 
 var senderRules = []Rule{

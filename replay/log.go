@@ -182,7 +182,7 @@ func (s *scan) take(r *Record, flaw error) error {
 	s.time = r.Time
 	switch {
 	case flaw == nil:
-	case errors.Is(flaw, wire.ErrLeftOver):
+	case isLeftOver(flaw):
 		s.add(&s.leftOver, Problem{r.Time, s.place() + flaw.Error(), false})
 	default:
 		s.add(&s.undecodable, Problem{r.Time, s.place() + flaw.Error() + "; the message has no effect", true})
@@ -191,6 +191,9 @@ func (s *scan) take(r *Record, flaw error) error {
 	s.stopped = err != nil
 	return err
 }
+
+// isLeftOver reports whether a message is whole in spite of its flaw.
+func isLeftOver(flaw error) bool { return errors.Is(flaw, wire.ErrLeftOver) }
 
 func (s *scan) place() string {
 	return fmt.Sprintf("record %d at %s s: ", s.records, textlog.Seconds(s.time))

@@ -57,7 +57,8 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 	if chosen.Unfit != "" {
 		return fmt.Errorf("too little of this capture is whole to judge: %s", chosen.Unfit)
 	}
-	c.options.Client, l.Header.Gaps, l.Header.ServerClock = chosen.Number, chosen.Gaps, chosen.Clock
+	c.options.Client = chosen.Number
+	l.Header.Gaps, l.Header.ServerClock, l.Header.Conduct = chosen.Gaps, chosen.Clock, chosen.Conduct
 	for _, g := range chosen.Gaps {
 		if g.Kind == gap.Pieces {
 			c.piecesTold += g.Count

@@ -12,6 +12,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -206,7 +207,25 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 		result.Occurrences = p.run.judge.Occurrences(name)
 	}
 	result.Findings = invariants.Merge(nil, append(findings, p.run.damage...)...)
+	if record.IsAsRecorded(log.Header) {
+		result.addConduct(log.Header.Conduct, o.KeepOccurrences)
+	}
 	return result, nil
+}
+
+// addConduct adds the verdict on the packets that the log was made from.
+func (r *Result) addConduct(c record.Conduct, keepOccurrences bool) {
+	r.Findings = invariants.Merge(r.Findings, c.Findings...)
+	if keepOccurrences {
+		r.Occurrences = append(r.Occurrences, c.Findings...)
+		slices.SortStableFunc(r.Occurrences, func(a, b invariants.Finding) int { return cmp.Compare(a.Time, b.Time) })
+	}
+	for name, count := range c.Undecided {
+		if r.Undecided == nil {
+			r.Undecided = map[string]int{}
+		}
+		r.Undecided[name] += count
+	}
 }
 
 // faultTimes returns when the client was found at fault.

@@ -30,6 +30,7 @@ type Record = record.Record
 //	Player  sim.GUID             the player, if the messages do not tell
 //	Gaps    a list               what a capture lacks; reading one fills it in
 //	ServerClock  a list          the server's time at some of the log's; reading a capture fills it in
+//	Conduct  a struct            the verdict on the client's packets; reading a capture fills it in
 //	Names   map[string]sim.GUID  names that a text log may use for guids
 type Header = record.Header
 

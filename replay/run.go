@@ -41,6 +41,7 @@ type judge interface {
 	Record(at time.Duration, id uint32, m *wire.Message)
 	Served(at time.Duration, id uint32, m *wire.Message, assumed bool, op uint32)
 	EndServed()
+	Waiting(at time.Duration)
 	Decided() map[string]int
 	Sending(id, op uint32, at time.Duration)
 	drive.Observer
@@ -120,6 +121,8 @@ type span struct {
 	coreShares func(cause string, g sim.GUID) bool
 	// unchecked says that only the client's last state matters.
 	unchecked bool
+	// delivered is as in inside.CheckOptions.
+	delivered bool
 	// dense holds the times before which a slow client is asked for every state.
 	dense []time.Duration
 }
@@ -166,6 +169,7 @@ func (r *run) begin(log *Log, o Options, s span, start *join.Repairs) {
 	}
 	r.judge.Reset(inside.CheckOptions{
 		Hostile: h.Order == OrderHostile, Recorded: record.IsAsRecorded(h), Assumed: start.Assumed, Explain: s.explained, Dark: start.Dark, CoreShares: s.coreShares,
+		Delivered: s.delivered,
 	})
 	r.cutter.Reset(r, 0)
 	r.queue(sim.Step{Kind: sim.StepReset, Player: start.Player})
@@ -224,11 +228,16 @@ func (r *run) feed(scan func(yield func(*Record) error) error) error {
 	if err != nil && !errors.Is(err, errStop) {
 		return err
 	}
+	return r.end(finished)
+}
+
+// end plays what is left after the last record. isCut says that its frames are cut already.
+func (r *run) end(isCut bool) error {
 	if r.asRecorded {
 		r.emitter.Flush(r.serve)
 		r.judge.EndServed()
 	}
-	if !finished {
+	if !isCut {
 		r.cutter.Finish(r.until)
 	}
 	r.look()

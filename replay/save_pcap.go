@@ -25,6 +25,7 @@ func newPcapWriter(w io.Writer, h Header) (recordWriter, error) {
 	out := capture.NewWriter(w)
 	h.Gaps = out.Keep(h.Gaps)
 	out.Clock, h.ServerClock = h.ServerClock, nil
+	h.Conduct.Undecided = nil // it follows from the gaps
 	header, err := textlog.MarshalHeader(h)
 	return &pcapWriter{out: out, header: string(header) != "{}"}, err
 }

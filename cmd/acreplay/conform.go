@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -11,15 +13,21 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants"
 )
 
 type conformCommand struct {
 	*app
 	client clientFlags
-	known  knownFlags
-	junit  junitFlag
+	// udp is the command of an unmodified client, of which jobs run at once.
+	udp   string
+	jobs  int
+	known knownFlags
+	junit junitFlag
 }
 
 // conformRow is one line of the table.
@@ -40,18 +48,26 @@ type conformRow struct {
 func newConform(a *app) *cobra.Command {
 	c := &conformCommand{app: a}
 	cmd := &cobra.Command{
-		Use:   "conform --client CMD [CHECK-or-SUBJECT...]",
-		Short: "Check a client against the protocol and the built-in scenarios",
+		Use:   "conform --client CMD | --udp CMD [CHECK-or-SUBJECT...]",
+		Short: "Check an adapter against the built-in scenarios, or an unmodified client over UDP",
 		Long: `Conform checks that a program speaks the client protocol, and then plays it a
 login, every form of every message, and the built-in scenarios. Work down the table: each failure has a
 reason and a command that shows it again. A scenario that needs more than the
-client's hello offers is skipped, and its line says what to add.`,
+client's hello offers is skipped, and its line says what to add.
+
+With --udp the program is an unmodified client. It is started once for each trap,
+with {port} replaced by the port of a server on 127.0.0.1, where it must log in
+and enter the world by itself. That takes under a minute.`,
 		Example: `  acreplay conform --client ./adapter
   acreplay conform --client "dotnet Adapter.dll" protocol inventory
-  acreplay conform --client ./adapter --known known.txt --junit conform.xml`,
+  acreplay conform --client ./adapter --known known.txt --junit conform.xml
+  acreplay conform --udp "./my-client --server 127.0.0.1 --port {port}"`,
 		RunE: c.run,
 	}
 	c.client.registerProgram(cmd)
+	cmd.Flags().StringVar(&c.udp, "udp", "", "test the unmodified client that `command` starts, with {port} in it replaced (no shell is run)")
+	cmd.Flags().IntVar(&c.jobs, "jobs", 0, "with --udp, run at most `n` clients at once (default all)")
+	cmd.MarkFlagsMutuallyExclusive("udp", "client")
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	a.addJSONFlag(cmd)
@@ -59,16 +75,12 @@ client's hello offers is skipped, and its line says what to add.`,
 }
 
 func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
-	suite, err := conform.Select(names)
-	if err != nil {
-		return err
-	}
-	argv, err := c.argv(cmd)
-	if err != nil {
-		return err
-	}
 	watchSignals()
-	report, err := suite.Run(argv, c.client.options())
+	check := c.checkAdapter
+	if c.udp != "" {
+		check = c.checkUnmodified
+	}
+	report, err := check(cmd, names)
 	if err != nil {
 		return err
 	}
@@ -82,10 +94,16 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	c.known.save(c.app)
 	c.junit.save(c.app, "conform", junitConform(rows))
 	if c.asJSON {
+		if c.udp != "" {
+			c.out.AddToJSON("notes", []string{probe.Unseen})
+		}
 		c.out.JSON(map[string]any{"client": report.Client, "checks": rows, "counts": counts, "findings": all})
 		return nil
 	}
 	c.printTable(rows)
+	if c.udp != "" {
+		c.out.Linef("\n%s", probe.Unseen)
+	}
 	verdict := "ok"
 	if all.Failed() {
 		verdict = "FAIL"
@@ -95,13 +113,47 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	return nil
 }
 
+func (c *conformCommand) checkAdapter(cmd *cobra.Command, names []string) (*conform.Report, error) {
+	suite, err := conform.Select(names)
+	if err != nil {
+		return nil, err
+	}
+	argv, err := c.argv(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return suite.Run(argv, c.client.options())
+}
+
+// checkUnmodified never repeats the client's command, which may hold a password.
+func (c *conformCommand) checkUnmodified(_ *cobra.Command, names []string) (*conform.Report, error) {
+	suite, err := probe.Select(names)
+	if err != nil {
+		return nil, err
+	}
+	argv, err := splitCommand(c.udp, runtime.GOOS)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("--udp: %w", err)
+	case !strings.Contains(c.udp, probe.Placeholder):
+		return nil, fmt.Errorf("--udp: the command has no %s, so the client cannot know where to log in", probe.Placeholder)
+	case len(c.client.bugs) > 0:
+		return nil, errors.New(`--bug plants a bug in the core: for one in a client over UDP, write --udp "acreplay udp-client --port {port} --bug NAME"`)
+	case c.jobs < 0:
+		return nil, fmt.Errorf("--jobs is %d: want at least 1", c.jobs)
+	}
+	c.notef("starting the client %s; that takes up to 90 s", words.Count(len(suite.Trials()), "time"))
+	checks, err := suite.Run(argv, c.jobs)
+	return &conform.Report{Client: filepath.Base(argv[0]), Checks: checks}, err
+}
+
 // argv returns the program to check. With --bug alone that is this one, as a client.
 func (c *conformCommand) argv(cmd *cobra.Command) ([]string, error) {
 	switch {
 	case c.client.command != "":
 		return c.client.argv()
 	case len(c.client.bugs) == 0:
-		return nil, usageError(cmd, errors.New("--client is missing"))
+		return nil, usageError(cmd, errors.New("--client or --udp is missing"))
 	}
 	if _, err := newCore(c.client.bugs...); err != nil {
 		return nil, err
@@ -122,6 +174,9 @@ func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformR
 	if row.Reproduce = c.client.replayCommand(scenarioPrefix + check.Name); !check.IsScenario {
 		row.Reproduce = present.Command(append([]string{"acreplay", "conform", check.Name}, c.client.words()...)...)
 	}
+	if c.udp != "" {
+		row.Reproduce = "acreplay conform --udp CMD " + check.Name
+	}
 	for i := range row.Findings {
 		row.Findings[i].Reproduce = row.Reproduce
 	}
@@ -138,6 +193,8 @@ func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformR
 	}
 	row.Root, row.SameAs = worst.Root, toldIn(worst)
 	switch row.Reason = worst.Message; {
+	case worst.Level == invariants.Info:
+		row.Root, row.SameAs = "", ""
 	case worst.Known:
 		row.Result, row.Reason = "known", worst.Root
 	case worst.Fails():
@@ -172,6 +229,8 @@ func (c *conformCommand) printTable(rows []conformRow) {
 		}
 		head := fmt.Sprintf("  %-7s  %-*s", strings.Replace(row.Result, "fail", "FAIL", 1), width, row.Name)
 		switch {
+		case row.Result == "pass" && row.Reason != "":
+			c.out.Linef("%s  %s\n%snote: %s", head, row.Title, indent, row.Reason)
 		case row.Result == "pass":
 			c.out.Linef("%s  %s", head, row.Title)
 		case row.Result == "skipped" || row.Result == "known":

@@ -20,12 +20,17 @@ const scenarioPrefix = "scenario:"
 // logFlags say how to open a LOG. Every command that takes one has them.
 type logFlags struct {
 	ports         []int
+	portFlag      string
 	captureClient int
 	allMessages   bool
 }
 
-func (f *logFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntSliceVar(&f.ports, "port", nil, "in a capture, the server's lower `port` (repeatable)")
+func (f *logFlags) register(cmd *cobra.Command) { f.registerAs(cmd, "port") }
+
+// registerAs is for a command that has a --port of its own.
+func (f *logFlags) registerAs(cmd *cobra.Command, portFlag string) {
+	f.portFlag = portFlag
+	cmd.Flags().IntSliceVar(&f.ports, portFlag, nil, "in a capture, the server's lower `port` (repeatable)")
 	cmd.Flags().IntVar(&f.captureClient, "capture-client", 0, "in a capture of several clients, take client `n`, from 1")
 	cmd.Flags().BoolVar(&f.allMessages, "all-messages", false, "keep a capture's messages whole, chat too, where it would get stubs")
 }
@@ -43,7 +48,7 @@ func (f *logFlags) openWith(openFile func(string, replay.OpenOptions) (*replay.L
 	options := replay.OpenOptions{CaptureClient: f.captureClient, AllMessages: f.allMessages}
 	for _, port := range f.ports {
 		if port < 1 || port > math.MaxUint16 {
-			return nil, fmt.Errorf("--port is %d: want 1 to %d", port, math.MaxUint16)
+			return nil, fmt.Errorf("--%s is %d: want 1 to %d", f.portFlag, port, math.MaxUint16)
 		}
 		options.Ports = append(options.Ports, uint16(port))
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // outputFlags name a file that a command writes, or a directory that it writes in.
-var outputFlags = []string{"out", "report", "junit", "write-known"}
+var outputFlags = []string{"out", "report", "junit", "record", "write-known"}
 
 // checkOutputFlags refuses, before any work is done, a command line on which
 // an output would replace an input or another output.

@@ -83,7 +83,8 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newDemo(a), newReplay(a), newState(a), newShow(a), newConvert(a),
-		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a), newScenarios(a), newRules(a), newBugs(a),
+		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a),
+		newServe(a), newProxy(a), newUDPClient(a), newScenarios(a), newRules(a), newBugs(a),
 	)
 	addCompletions(root)
 	if runtime.GOOS == "windows" {
@@ -126,11 +127,15 @@ func usageError(cmd *cobra.Command, err error) error {
 
 // exactly accepts one argument for each of the names.
 func exactly(names ...string) cobra.PositionalArgs {
+	return cobra.MatchAll(atMost(len(names)), atLeast(names...))
+}
+
+func atMost(count int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) > len(names) {
-			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
+		if len(args) > count {
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[count]))
 		}
-		return atLeast(names...)(cmd, args)
+		return nil
 	}
 }
 

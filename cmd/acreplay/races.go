@@ -4,16 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/hold"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
 )
 
 type racesCommand struct {
@@ -82,6 +85,9 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	unfinished := c.noteEnd(ctx)
 	summary := present.NewRaces(result, time.Since(started), max(c.delay.value, c.lossDelay.value))
+	if summary.HoldFor, err = holdsFor(result, input, c.client.player.value); err != nil {
+		return err
+	}
 	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, c.save))
 	if c.shard.given() {
 		summary.Shard = c.shard.String()
@@ -109,6 +115,18 @@ func (c *racesCommand) checkFlags() error {
 		return fmt.Errorf("--max-states is %d: want at least 1", c.states)
 	}
 	return c.check()
+}
+
+// holdsFor returns what gives the rule of a proxy for each pair of a result.
+func holdsFor(result *fuzz.RacesResult, log *replay.Log, player sim.GUID) (func([2]replay.Record) string, error) {
+	var pairs [][2]replay.Record
+	for _, race := range slices.Concat(result.Races, result.Candidates) {
+		for _, pair := range race.Pairs {
+			pairs = append(pairs, pair.Records)
+		}
+	}
+	swaps, err := hold.NewSwaps(log, player, pairs)
+	return swaps.Rule, err
 }
 
 // raceFindings saves each race's logs, adds the race to the summary and the page, and returns all the findings.

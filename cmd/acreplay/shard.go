@@ -128,7 +128,7 @@ func (c *racesCommand) shardResult(result *fuzz.RacesResult, summary *present.Ra
 	for _, race := range result.Candidates {
 		pair, paths, located := race.Pairs[0], c.save(race), locateRace(race)
 		r.Pairs = append(r.Pairs, shard.Pair{
-			Rank: pair.Rank, Records: [2]uint32{pair.Records[0].ID, pair.Records[1].ID}, Finding: race.Finding, Shown: present.NewRacePair(pair),
+			Rank: pair.Rank, Records: [2]uint32{pair.Records[0].ID, pair.Records[1].ID}, Finding: race.Finding, Shown: summary.Pair(pair),
 			Logs: [2]string{filepath.Base(paths[0]), filepath.Base(paths[1])}, Overtaken: located.Record, OvertakenAt: located.Time,
 		})
 	}

@@ -27,6 +27,8 @@ type CheckOptions struct {
 	Hostile bool
 	// Recorded says that out steps are a real client's, complete and in their own order.
 	Recorded bool
+	// Delivered says that this client had each inbound message at its time, which a capture cannot tell.
+	Delivered bool
 	// Assumed names objects whose descriptions stand in for lost ones (JOIN-6).
 	Assumed map[wire.GUID]bool
 	// Dark tells where the recording lacks something (GAP-4), and is nil if it is whole.

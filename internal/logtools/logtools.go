@@ -11,6 +11,8 @@ var tools = inside.Open(replay.Tools())
 // Each is described where package replay defines it.
 var (
 	Meter      = tools.Meter
+	Follow     = tools.Follow
+	Journal    = tools.Journal
 	Lacks      = tools.Lacks
 	Load       = tools.Load
 	OpenWhole  = tools.OpenWhole

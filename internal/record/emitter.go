@@ -41,6 +41,13 @@ func (e *Emitter) Add(r *Record, yield func(*Record)) {
 	}
 }
 
+// Pass says that time has come to now with no more records, and yields those that have waited long enough.
+func (e *Emitter) Pass(now time.Duration, yield func(*Record)) {
+	if len(e.waiting) > 0 && now-e.waiting[0].Time > longestOvertaking+time.Second {
+		e.release(now-longestOvertaking, yield)
+	}
+}
+
 // Flush yields all that waits.
 func (e *Emitter) Flush(yield func(*Record)) {
 	if len(e.waiting) > 0 {

@@ -30,8 +30,16 @@ type Header struct {
 	Gaps []gap.Gap `json:"gaps,omitempty"`
 	// ServerClock ties the log's times to the server's, and so to other logs of that server.
 	ServerClock []ClockReading `json:"server_clock,omitempty"`
+	// Conduct is the verdict on the client's packets, which its messages cannot give again.
+	Conduct Conduct `json:"packets,omitzero"`
 	// Names lets a hand-written log say "bow" wherever it takes a guid.
 	Names map[string]sim.GUID `json:"names,omitempty"`
+}
+
+// Conduct holds the findings on a client's packets (LIVE-18 to LIVE-23), and by rule what the recorder's loss leaves undecided.
+type Conduct struct {
+	Findings  []invariants.Finding `json:"findings,omitempty"`
+	Undecided map[string]int       `json:"undecided,omitempty"`
 }
 
 // IsAsRecorded reports whether the log is as it was recorded or written: neither reordered nor shrunk.
@@ -39,7 +47,7 @@ func IsAsRecorded(h Header) bool { return h.Order == "" && !h.Shrunk }
 
 // Derived returns a header without what holds only for the recording itself, and not for a log that is made from it.
 func Derived(h Header) Header {
-	h.Gaps, h.ServerClock = nil, nil
+	h.Gaps, h.ServerClock, h.Conduct = nil, nil, Conduct{}
 	return h
 }
 

@@ -27,3 +27,12 @@ type Client struct {
 	// Unfit says why too little of it is whole to judge, or is empty.
 	Unfit string
 }
+
+// Journal is a log that is written as it happens. Package replay makes one.
+type Journal interface {
+	Write(*Record) error
+	// Flush makes all records so far survive the end of the program.
+	Flush() error
+	// Close gives the file its header and its format.
+	Close(Header) error
+}

@@ -76,3 +76,21 @@ const (
 	UsedUpForAll    = "used-up-for-all"
 	TransferArrives = "transfer-arrives"
 )
+
+// The rules on a client's packets, and on what a server sees of it.
+const (
+	BadPacket       = "bad-packet"
+	PacketSequence  = "packet-sequence"
+	PacketAddress   = "packet-address"
+	NeverAsks       = "never-asks"
+	AcksAGap        = "acks-a-gap"
+	NeverResends    = "never-resends"
+	HandshakeRetry  = "handshake-retry"
+	ClientDead      = "client-dead"
+	LoginComplete   = "login-complete"
+	HandledOnce     = "handled-once"
+	ObjectForgotten = "object-forgotten"
+	// These two are also rules on recorded clients, which get longer to adopt a stamp.
+	SentStampOrder = "sent-stamp-order"
+	SentStampStale = "sent-stamp-stale"
+)

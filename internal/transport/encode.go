@@ -2,7 +2,6 @@ package transport
 
 import (
 	"encoding/binary"
-	"math"
 )
 
 // checksumStandIn fills the checksum field while the header is hashed.
@@ -21,8 +20,8 @@ func (p *Packet) Append(dst []byte, key uint32) []byte {
 	le := binary.LittleEndian
 	start := len(dst)
 	dst = append(dst, make([]byte, headerBytes)...)
-	if p.Flags&FlagTimeSync != 0 {
-		dst = le.AppendUint64(dst, math.Float64bits(p.TimeSync))
+	for flags := p.Flags; flags != 0; flags &= flags - 1 {
+		dst = p.appendOptional(dst, flags&-flags)
 	}
 	body := hash(dst[start+headerBytes:])
 	for _, f := range p.Fragments {
@@ -51,6 +50,32 @@ func (p *Packet) Append(dst []byte, key uint32) []byte {
 	le.PutUint16(header[18:], iteration)
 	le.PutUint32(header[8:], hash(header)+body)
 	return dst
+}
+
+// Key returns the word with which the checksum is keyed, given the datagram that p was parsed from. It takes no seed
+// (LIVE-31). It is 0 for a sound packet without FlagKeyed, and means nothing for one that is Overrun.
+func (p *Packet) Key(datagram []byte) uint32 {
+	if p.Overrun {
+		return 0
+	}
+	checksum := binary.LittleEndian.Uint32(datagram[8:])
+	header := hash(datagram[:headerBytes]) - checksum + checksumStandIn
+	body, at := hash(datagram[headerBytes:p.optionalEnd]), p.optionalEnd
+	for _, f := range p.Fragments {
+		end := at + fragmentHeaderBytes + len(f.Data)
+		body, at = body+hash(datagram[at:end]), end
+	}
+	return (checksum - header) ^ body
+}
+
+// Pieces cuts a message into fragments that are otherwise like f.
+func Pieces(f Fragment, message []byte) []Fragment {
+	pieces := make([]Fragment, max(1, (len(message)+PieceBytes-1)/PieceBytes))
+	for i := range pieces {
+		f.Count, f.Index, f.Data = uint16(len(pieces)), uint16(i), message[i*PieceBytes:min((i+1)*PieceBytes, len(message))]
+		pieces[i] = f
+	}
+	return pieces
 }
 
 func hash(data []byte) uint32 {

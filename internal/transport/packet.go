@@ -8,26 +8,13 @@ package transport
 import (
 	"encoding/binary"
 	"errors"
-	"math"
 
 	"github.com/acreplay/acreplay/internal/wire"
 )
 
-// The flags of a packet that callers need.
 const (
-	FlagKeyed           = 0x2
-	FlagFragments       = 0x4
-	FlagLoginRequest    = 0x10000
-	FlagConnectRequest  = 0x40000
-	FlagConnectResponse = 0x80000
-	FlagTimeSync        = 0x1000000
-)
-
-const (
-	flagRequestRetransmit = 0x1000
-	flagAcknowledge       = 0x4000
-	flagRejectRetransmit  = 0x2000
-	knownFlags            = 0x0F7FFFFF
+	// FirstNumbered is the number of a connection's first packet after its handshake.
+	FirstNumbered = 2
 
 	headerBytes         = 20
 	fragmentHeaderBytes = 16
@@ -35,34 +22,6 @@ const (
 	// PieceBytes is the most data that senders put in one fragment.
 	PieceBytes = wire.PieceBytes
 )
-
-// optionalBytes gives the size of the optional header that a flag announces.
-func optionalBytes(flag uint32, rest []byte) int64 {
-	switch flag {
-	case flagAcknowledge, 0x2000000: // EchoRequest
-		return 4
-	case 0x8000000: // Flow
-		return 6
-	case 0x100, 0x20000, FlagConnectResponse: // ServerSwitch, WorldLoginRequest
-		return 8
-	case 0x100000, 0x200000, 0x400000: // NetError, NetErrorDisconnect, CICMDCommand
-		return 8
-	case FlagTimeSync, 0x4000000: // EchoResponse
-		return 8
-	case 0x200: // LogonServerAddr
-		return 16
-	case 0x800, FlagConnectRequest: // Referral
-		return 32
-	case flagRequestRetransmit, flagRejectRetransmit:
-		if len(rest) < 4 {
-			return 4
-		}
-		return 4 + 4*int64(binary.LittleEndian.Uint32(rest))
-	case FlagLoginRequest:
-		return int64(len(rest))
-	}
-	return 0
-}
 
 // The reasons for rejecting a packet. They hold nothing of its content.
 var (
@@ -84,7 +43,7 @@ type Packet struct {
 	Connection Connection
 	// Cookie is set with that or FlagConnectResponse.
 	Cookie uint64
-	// TimeSync, with its flag, is the sender's game time in seconds.
+	// TimeSync, with its flag or FlagConnectRequest, is the sender's game time in seconds.
 	TimeSync float64
 	// Acknowledged and Requested are numbers of the packets that go the other way.
 	Acknowledged uint32
@@ -92,11 +51,19 @@ type Packet struct {
 	// Refused holds numbers of the sender's own packets that it will never send again.
 	Refused   []uint32
 	Fragments []Fragment
+	// Overrun says that an optional header does not fit, so that it and those after it were not read.
+	Overrun bool
+
+	raw []rawHeader
+	// optionalEnd is where the optional headers end in the datagram.
+	optionalEnd int
 }
 
-// Connection is the cookie, client id and seeds of a ConnectRequest: what stays
-// the same when the request is sent again.
-type Connection [20]byte
+// IsNumbered reports whether the packet uses up its sequence. One that only acknowledges or asks repeats the last that was used.
+func (p *Packet) IsNumbered() bool {
+	const unnumbered = FlagResent | FlagAcknowledge | FlagRequest | FlagRefuse | FlagDisconnect | FlagCommand | FlagNetError
+	return p.Sequence >= FirstNumbered && p.Flags&HandshakeFlags == 0 && p.Flags&^unnumbered != 0
+}
 
 // Fragment is one piece of a message.
 type Fragment struct {
@@ -126,6 +93,7 @@ func (p *Packet) Parse(datagram []byte) error {
 		Requested: p.Requested[:0],
 		Refused:   p.Refused[:0],
 		Fragments: p.Fragments[:0],
+		raw:       p.raw[:0],
 	}
 	switch {
 	case p.Length > len(datagram):
@@ -139,43 +107,19 @@ func (p *Packet) Parse(datagram []byte) error {
 		size := optionalBytes(flag, rest)
 		if size > int64(len(rest)) {
 			if p.Flags&(FlagFragments|FlagConnectRequest) == 0 {
-				return nil // real packets of this kind hold lists shorter than their counts
+				p.Overrun = true // real packets of this kind hold lists shorter than their counts
+				return nil
 			}
 			return errOptionalOverrun
 		}
 		p.takeOptional(flag, rest[:size])
 		rest = rest[size:]
 	}
+	p.optionalEnd = p.Length - len(rest)
 	if p.Flags&FlagFragments == 0 {
 		return nil
 	}
 	return p.parseFragments(rest)
-}
-
-func (p *Packet) takeOptional(flag uint32, data []byte) {
-	le := binary.LittleEndian
-	switch flag {
-	case FlagConnectRequest:
-		p.Connection, p.Cookie = Connection(data[8:]), le.Uint64(data[8:])
-	case FlagConnectResponse:
-		p.Cookie = le.Uint64(data)
-	case FlagTimeSync:
-		p.TimeSync = math.Float64frombits(le.Uint64(data))
-	case flagAcknowledge:
-		p.Acknowledged = le.Uint32(data)
-	case flagRequestRetransmit:
-		p.Requested = appendNumbers(p.Requested, data)
-	case flagRejectRetransmit:
-		p.Refused = appendNumbers(p.Refused, data)
-	}
-}
-
-// appendNumbers reads a list that follows its count.
-func appendNumbers(numbers []uint32, list []byte) []uint32 {
-	for list = list[4:]; len(list) > 0; list = list[4:] {
-		numbers = append(numbers, binary.LittleEndian.Uint32(list))
-	}
-	return numbers
 }
 
 // IsShort reports whether the datagram that Parse has just turned down has a sound header, and ends too soon.

@@ -57,9 +57,10 @@ func TestKnownPackets(t *testing.T) {
 
 	var p Packet
 	require.NoError(t, p.Parse(unhex(ackPacket)))
-	assert.Equal(t, Packet{Sequence: 0x86B, Flags: 0x4000, ID: 11, Time: 0xF70E, Length: 24, Acknowledged: 0x23B}, p)
+	assert.Equal(t, Packet{Sequence: 0x86B, Flags: 0x4000, ID: 11, Time: 0xF70E, Length: 24, Acknowledged: 0x23B, optionalEnd: 24}, p)
 	require.NoError(t, p.Parse(unhex(wieldPacket+"ffff")))
-	assert.Equal(t, Packet{Sequence: 2, Flags: 6, ID: 1, Length: 56, Fragments: []Fragment{wield}}, p)
+	assert.Equal(t, Packet{Sequence: 2, Flags: 6, ID: 1, Length: 56, Fragments: []Fragment{wield}, optionalEnd: 20}, p)
+	assert.Equal(t, uint32(0xFDD4AFEB), p.Key(unhex(wieldPacket)))
 }
 
 func TestOptionalHeadersAreSteppedOver(t *testing.T) {
@@ -105,7 +106,14 @@ func FuzzPacket(f *testing.F) {
 	f.Add(rawPacket(FlagConnectRequest, make([]byte, 32)))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
 		var p, again Packet
-		if p.Parse(datagram) != nil || len(p.Fragments) == 0 {
+		if p.Parse(datagram) != nil || p.Overrun {
+			return
+		}
+		key := p.Key(datagram)
+		written := p.Append(nil, key)
+		require.NoError(t, again.Parse(written))
+		require.Equal(t, written, again.Append(nil, again.Key(written)))
+		if len(p.Fragments) == 0 {
 			return
 		}
 		require.NoError(t, again.Parse(AppendPacket(nil, p.Sequence, p.ID, 0, p.Fragments...)))
@@ -116,4 +124,21 @@ func FuzzPacket(f *testing.F) {
 		require.LessOrEqual(t, len(a.Take(s, &p).Messages), len(p.Fragments))
 		require.True(t, a.Take(s, &p).Duplicate)
 	})
+}
+
+func TestKeysAreFoundAheadAndBehindButNotTwice(t *testing.T) { // LIVE-6
+	stream, words := NewKeyStream(7), make([]uint32, 1000)
+	for i := range words {
+		words[i] = stream.Next()
+	}
+	keys := NewKeys(7, 100)
+	for _, c := range []struct {
+		index    int
+		sequence uint32
+		found    bool
+	}{{256, 9, false}, {255, 9, true}, {255, 9, true}, {255, 10, false}, {200, 5, true}, {512, 11, false}, {511, 11, true}, {100, 3, false}} {
+		index, found := keys.Use(words[c.index], c.sequence, KeysAhead)
+		assert.Equal(t, c.found, found, "%+v", c)
+		assert.True(t, !found || index == c.index)
+	}
 }

@@ -133,6 +133,17 @@ func cutWord(s string) (word, rest string) {
 	return s, ""
 }
 
+// SplitLine returns the name and the fields of a message's line, without judging either.
+func SplitLine(text string) (name string, fields map[string]string, err error) {
+	name, rest := cutWord(strings.TrimSpace(text))
+	pairs, err := splitFields(rest)
+	fields = map[string]string{}
+	for _, p := range pairs {
+		fields[p.key] = p.value
+	}
+	return name, fields, err
+}
+
 // splitFields splits words of the form key=value. A value may be a Go string in double quotes.
 func splitFields(s string) ([]pair, error) {
 	var l line

@@ -19,7 +19,7 @@ type row struct {
 var rows = []row{
 	{"capture", captureRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"jobs", jobsRow}, {"resting", restingRow},
 	{"checkpoints", checkpointsRow}, {"length", lengthRow}, {"allocations", allocationsRow}, {"idle", idleRow},
-	{"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"gigabyte", gigabyteRow},
+	{"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"proxy", proxyRow}, {"gigabyte", gigabyteRow},
 }
 
 // line is a measurement beside its baseline and its target.

@@ -64,6 +64,30 @@ func Start(argv []string) (*Process, error) {
 	return p, nil
 }
 
+// StartUnheard runs a program that is asked nothing. Its output, which may hold an account's name, is thrown away.
+func StartUnheard(argv []string) (p *Process, err error) {
+	p = &Process{cmd: exec.Command(argv[0], argv[1:]...), exited: make(chan struct{}), closing: make(chan struct{})}
+	if p.stdin, err = p.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	return p, p.launch()
+}
+
+// Exited returns how the program ended, or "" while it runs.
+func (p *Process) Exited() string {
+	select {
+	case <-p.exited:
+		return fmt.Sprint(p.cmd.ProcessState)
+	default:
+		return ""
+	}
+}
+
+// Interrupt asks the program to end, as Ctrl-C would, where the system has a way to.
+func (p *Process) Interrupt() {
+	_ = p.cmd.Process.Signal(os.Interrupt) // Stop ends it anyway
+}
+
 func (p *Process) read(stdout io.ReadCloser) {
 	defer close(p.chunks)
 	defer func() { _ = stdout.Close() }() // it is only read

@@ -45,6 +45,8 @@ type Judge struct {
 	Gap bool
 	// Delivered says that the client is known to have had each inbound message at its time. A capture cannot tell that.
 	Delivered bool
+	// WaitedUntil is when the client last lacked a packet, for which it may have held back later ones (LIVE-27).
+	WaitedUntil time.Duration
 
 	server server
 	past   past
@@ -65,7 +67,7 @@ func (m moment) since(at time.Duration) bool { return m.happened && m.at >= at }
 
 // Reset prepares for another log.
 func (j *Judge) Reset() {
-	j.Tested, j.Gap = [Rules + 1]int{}, false
+	j.Tested, j.Gap, j.WaitedUntil = [Rules + 1]int{}, false, 0
 	j.endSession()
 }
 

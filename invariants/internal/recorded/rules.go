@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 )
 
@@ -43,7 +44,7 @@ var OutRules = [Rules]struct {
 	{PlacementTaken, breach.Warning, "origin",
 		"The first position sent with a teleport's stamps is near where the server put the player.",
 		"The stamp is stored before, or without, the move."},
-	{"sent-stamp-order", breach.Error, "stamps",
+	{rule.SentStampOrder, breach.Error, "stamps",
 		"A sent stamp never goes back, and never runs ahead of the server's.",
 		"The client counts a stamp up itself, swaps two, or stores a stale one."},
 	{"sent-in-the-air", breach.Warning, "contact",
@@ -79,7 +80,7 @@ var OutRules = [Rules]struct {
 	{"sent-action-stamp", breach.Warning, "actions",
 		"Each new action has a newer stamp than the last, and the autonomous bit.",
 		"The counter restarts, or the bit is left out when the stamp is packed."},
-	{"sent-stamp-stale", breach.Error, "stamps",
+	{rule.SentStampStale, breach.Error, "stamps",
 		"A client sends the server's latest stamps within seconds.",
 		"The stamps are constants, or are copied once at login."},
 	{"sent-cadence", breach.Warning, "time",

@@ -68,6 +68,8 @@ func (j *Judge) compareStamp(s *Sample, i int, own wire.Stamp) {
 	ahead, behind, told := &j.past.ahead[i], &j.past.behind[i], j.server.stamps[sentChannels[i]]
 	toldAt := j.server.toldAt[sentChannels[i]]
 	switch {
+	case s.At-j.WaitedUntil <= deliveredGrace && j.WaitedUntil != 0:
+		*behind = suspect{}
 	case j.Delivered && own != told && s.At-toldAt > deliveredGrace:
 		j.flag(staleStamp, s.Entry, "has %v stamp %d, though the client was given %d at %.2f s", sentChannels[i], own, told, toldAt.Seconds())
 	case behind.Message == nil:

@@ -142,23 +142,20 @@ type Client struct {
 	Player      uint32                // the player's guid, or 0
 	Gaps        []gap.Gap             // with times from its own first message
 	Clock       []record.ClockReading // likewise
+	Conduct     record.Conduct        // likewise
 	Unfit       string                // why too little of it is whole to judge, or ""
 }
 
 // Survey lists the clients of a capture in one pass. It ignores o.Client.
 func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
 	d := newDemux(o.Ports)
-	d.clues = make(portClues)
+	d.clues, d.surveys = make(portClues), true
 	err := d.run(r, f)
 
 	s := d.summary
 	overview := Overview{Frames: s.Frames, Datagrams: s.Datagrams, Packets: s.Packets, Rejected: s.Rejected, Warnings: s.Warnings}
 	for _, c := range d.speakers {
-		listed, origin := c.Client, d.speakers[0].First
-		listed.First, listed.Last = max(c.First-origin, 0), max(c.Last-origin, 0)
-		listed.Gaps, listed.Unfit = c.losses.since(c.First), c.losses.unfit(c.In)
-		listed.Clock = c.readings.since(c.First)
-		overview.Clients = append(overview.Clients, listed)
+		overview.Clients = append(overview.Clients, c.describe(d.speakers[0].First))
 	}
 	if len(overview.Clients) == 0 {
 		overview.SuggestedPorts, overview.Certain = d.clues.suggest()
@@ -167,4 +164,13 @@ func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
 		}
 	}
 	return overview, err
+}
+
+// describe returns what a survey has found of a client, with its First and Last counted from an origin.
+func (c *client) describe(origin time.Duration) Client {
+	listed := c.Client
+	listed.First, listed.Last = max(c.First-origin, 0), max(c.Last-origin, 0)
+	listed.Gaps, listed.Unfit = c.losses.since(c.First), c.losses.unfit(c.In)
+	listed.Clock, listed.Conduct = c.readings.since(c.First), c.conduct.Verdict(c.First)
+	return listed
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/transport"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
@@ -107,7 +108,7 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 	overview, err := Survey(bytes.NewReader(file), container.Pcap, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []Client{
-		{Number: 1, Port: 50000, In: 1, Player: 0x50000001},
+		{Number: 1, Port: 50000, In: 1, Player: 0x50000001, Conduct: record.Conduct{Undecided: map[string]int{"bad-packet": 1}}},
 		{Number: 2, Port: 50001, In: 2, Out: 1, First: 2 * time.Second, Last: 4 * time.Second, Gaps: []gap.Gap{
 			{Kind: gap.Clock, From: 2 * time.Second, Until: 2 * time.Second, Count: 1, Step: -time.Second},
 		}},

@@ -1,12 +1,12 @@
 package capture
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
 	"net/netip"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/conduct"
 	"github.com/acreplay/acreplay/internal/transport"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
@@ -24,6 +24,9 @@ type demux struct {
 	only    int                      // the number of the one client to follow, or everyClient; 0 only counts
 	deliver func(int, Message) error // gets that client's messages, with borrowed data
 	clues   portClues                // nil unless ports are to be suggested
+	// surveys says that loss, clocks and the client's conduct are followed too, from a vantage.
+	surveys bool
+	vantage conduct.Vantage
 
 	clients map[clientKey]*client
 	// cookies holds the client of each handshake under way.
@@ -45,6 +48,7 @@ type client struct {
 	repeats, repeatedPackets, unfinished int
 	losses                               losses
 	readings                             readings
+	conduct                              conduct.Client
 	// connection is that of its last ConnectRequest.
 	connection transport.Connection
 }
@@ -88,9 +92,7 @@ func (d *demux) run(r io.Reader, f container.Format) error {
 		visit = d.takeMessage
 	}
 	report, err := container.Scan(r, f, visit)
-	for key, s := range d.streams {
-		key.client.losses.end(s)
-	}
+	d.end()
 	d.summary.Frames, d.summary.Warnings = report.Frames, report.Warnings
 	if n := d.summary.Rejected; n > 0 {
 		d.warn("%d of %d packets are rejected, the first in %s", n, d.summary.Packets, d.firstRejected)
@@ -103,6 +105,15 @@ func (d *demux) run(r io.Reader, f container.Format) error {
 			n, transport.MaxPartialMessages, transport.MaxPartialPieces, transport.MaxPartialBytes)
 	}
 	return err
+}
+
+func (d *demux) end() {
+	for key, s := range d.streams {
+		key.client.losses.end(s)
+	}
+	for _, c := range d.speakers {
+		c.conduct.End()
+	}
 }
 
 func (d *demux) warn(format string, args ...any) {
@@ -126,7 +137,7 @@ func (d *demux) takeDatagram(r *container.Record) error {
 	}
 	// Windows may hand a recorder several packets of one sender as one datagram. Other bytes after a packet mean nothing.
 	for rest := r.Payload; ; d.summary.Packets++ {
-		if err := d.takePacket(r, way); err != nil {
+		if err := d.takePacket(r, way, rest); err != nil {
 			return err
 		}
 		rest = rest[p.Length:]
@@ -138,17 +149,20 @@ func (d *demux) takeDatagram(r *container.Record) error {
 
 func (d *demux) reject(r *container.Record, way route, err error) {
 	if r.Cut && d.packet.IsShort(r.Payload) {
-		if c := d.findClient(way.client, r.Time); c != nil {
+		if c := d.findClient(way.client, r.Time); c != nil && d.surveys {
 			d.follow(d.keyOf(c, way), r, true)
 		}
 		return
+	}
+	if c := d.clients[way.client]; c != nil && d.surveys && !r.Cut {
+		c.conduct.Take(conduct.Datagram{At: r.Time, Server: way.server, Outbound: way.outbound, Data: r.Payload, Rejected: err})
 	}
 	if d.summary.Rejected++; d.summary.Rejected == 1 {
 		d.firstRejected = fmt.Sprintf("frame %d: %v", r.Frame, err)
 	}
 }
 
-func (d *demux) takePacket(r *container.Record, way route) error {
+func (d *demux) takePacket(r *container.Record, way route, data []byte) error {
 	p := &d.packet
 	c := d.clientOf(way, r.Time)
 	if c == nil || d.ignores(c) {
@@ -158,7 +172,10 @@ func (d *demux) takePacket(r *container.Record, way route) error {
 	if !way.outbound && p.Flags&transport.FlagConnectRequest != 0 {
 		d.connect(key, way.server.Port(), p.Connection)
 	}
-	d.follow(key, r, false)
+	if d.surveys {
+		d.follow(key, r, false)
+		c.conduct.Take(conduct.Datagram{At: r.Time, Server: way.server, Outbound: way.outbound, Data: data, Packet: p})
+	}
 	if len(p.Fragments) == 0 {
 		return nil
 	}
@@ -182,7 +199,7 @@ func (d *demux) clientOf(way route, at time.Duration) *client {
 			delete(d.clients, way.client)
 		}
 		if c = d.findClient(way.client, at); c != nil {
-			delete(d.cookies, binary.LittleEndian.Uint64(c.connection[:]))
+			delete(d.cookies, c.connection.Cookie)
 			c.connection, c.losses.connected, d.cookies[p.Cookie] = p.Connection, true, c
 		}
 	case way.outbound && p.Flags&transport.FlagConnectResponse != 0:
@@ -198,9 +215,6 @@ func (d *demux) clientOf(way route, at time.Duration) *client {
 
 // follow has a survey note what the packet shows of loss and of the recorder's clock.
 func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
-	if d.only != 0 {
-		return
-	}
 	p, l, s := &d.packet, &key.client.losses, d.findStream(key)
 	before := l.now
 	l.now = max(l.now, r.Time)
@@ -208,7 +222,7 @@ func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
 	if p.Flags&transport.FlagTimeSync != 0 && !key.outbound && !isCut && !r.Untimed && r.Time == l.now {
 		key.client.readings.take(r.Time, p.TimeSync)
 	}
-	if s == nil || p.Sequence < firstNumbered {
+	if s == nil || p.Sequence < transport.FirstNumbered {
 		return
 	}
 	if !r.Untimed {
@@ -217,7 +231,7 @@ func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
 	l.follow(s, p, isCut)
 	l.lastOf[direction(key.outbound)] = s
 	l.hear(l.lastOf[direction(!key.outbound)], p)
-	l.acknowledges = l.acknowledges || key.outbound && p.Acknowledged >= firstNumbered
+	l.acknowledges = l.acknowledges || key.outbound && p.Acknowledged >= transport.FirstNumbered
 }
 
 // notePieces has a survey keep the time at which each unfinished message was begun.
@@ -244,7 +258,7 @@ func (d *demux) takeFragments(key streamKey, at time.Duration) error {
 	outcome := d.assembler.Take(s.Stream, &d.packet)
 	if outcome.Duplicate {
 		c.repeatedPackets++
-	} else if d.only == 0 {
+	} else if d.surveys {
 		d.notePieces(s, c.losses.now, outcome.Messages)
 	}
 	c.unfinished += outcome.Unfinished
@@ -336,7 +350,7 @@ func (d *demux) findClient(key clientKey, at time.Duration) *client {
 		}
 		c = &client{Client: Client{Port: key.endpoint.Port(), Session: key.session}}
 		c.losses.born, c.losses.now, c.losses.clock.last = at, at, at
-		d.clients[key] = c
+		c.conduct.Vantage, d.clients[key] = d.vantage, c
 	}
 	return c
 }

@@ -87,7 +87,7 @@ func (clues portClues) add(r *container.Record, p *transport.Packet) {
 		mark(source, sendsHandshake, destination)
 	}
 	for _, f := range p.Fragments {
-		switch code := opcode(f.Data); {
+		switch code := transport.Opcode(f.Data); {
 		case f.Index == 0 && code == opGameAction:
 			mark(destination, receivesAsServer, source)
 		case f.Index == 0 && code == opGameEvent:

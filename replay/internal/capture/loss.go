@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// firstNumbered is the number of a connection's first packet after its handshake.
-	firstNumbered = 2
 	// maxOpenHoles bounds the holes of a stream that a resend may still fill, and maxGaps the gaps that one client keeps apart.
 	maxOpenHoles = 256
 	maxGaps      = 10_000
@@ -96,7 +94,7 @@ type losses struct {
 // follow takes a packet of a stream. One that is cut has only its header.
 func (l *losses) follow(s *stream, p *transport.Packet, isCut bool) {
 	n, at := &s.numbering, l.now
-	if p.Sequence < firstNumbered {
+	if p.Sequence < transport.FirstNumbered {
 		return
 	}
 	// One with only an acknowledgement or a request repeats the last number used.
@@ -107,7 +105,7 @@ func (l *losses) follow(s *stream, p *transport.Packet, isCut bool) {
 			n.highest--
 		}
 		if l.sawConnectionBegin(p.Sequence) {
-			n.highest = firstNumbered - 1
+			n.highest = transport.FirstNumbered - 1
 		}
 	}
 	switch {

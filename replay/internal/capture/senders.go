@@ -14,15 +14,10 @@ const (
 	maxWriterStreams = 4096
 	// writerSeed keys the checksums of every stream that a Writer makes.
 	writerSeed = 0
-	// firstPacketSequence follows the two that a handshake would use.
-	firstPacketSequence = 2
 )
 
 // The id words of fragments, as real senders make them.
 const (
-	idInbound   = 0x80000000
-	idOutbound  = 0x03000000
-	idLogin     = 0x23000000
 	idEphemeral = 0x83000000
 	// idLookAlike starts a range of numbered ids that the others do not reach.
 	idLookAlike = 0x03800000
@@ -118,7 +113,7 @@ func (ss *senders) find(key senderKey) (*sender, error) {
 	if len(ss.streams) == maxWriterStreams {
 		return nil, fmt.Errorf("streams exceed limit %d", maxWriterStreams)
 	}
-	s := &sender{keys: transport.NewKeyStream(writerSeed), nextPacket: firstPacketSequence}
+	s := &sender{keys: transport.NewKeyStream(writerSeed), nextPacket: transport.FirstNumbered}
 	if key.outbound {
 		ss.outbound++
 		s.server, s.nextFragment = serverIP(ss.outbound), 1
@@ -137,16 +132,11 @@ func (s *sender) identify(m Message) sent {
 		sequence = s.nextFragment
 		s.nextFragment++
 	}
-	switch queue := queueOf(m.Data, m.Outbound); {
-	case m.Key.Ephemeral:
+	if m.Key.Ephemeral {
 		s.stamp++
 		return sent{sequence: sequence, id: idEphemeral | s.stamp&0xFFFFFF}
-	case !m.Outbound:
-		return sent{sequence: sequence, id: idInbound}
-	case queue == queueLogin || queue == queueDatabase:
-		return sent{sequence: sequence, id: idLogin | sequence&0xFFFF}
 	}
-	return sent{sequence: sequence, id: idOutbound | sequence&0xFFFF}
+	return sent{sequence: sequence, id: transport.Label(m.Data, m.Outbound, sequence).ID}
 }
 
 // numberThrough gives packet sequences to o and to the waiting messages that

@@ -92,7 +92,7 @@ func (w *Writer) Keep(gaps []gap.Gap) (others []gap.Gap) {
 func (w *Writer) leaveGaps(o *outgoing) {
 	const mostSkipped = 1 << 12
 	gaps := &w.gaps[direction(o.Outbound)]
-	for ; len(*gaps) > 0 && (*gaps)[0].Until <= o.Time && o.keys == nil && o.sender.nextPacket > firstPacketSequence; *gaps = (*gaps)[1:] {
+	for ; len(*gaps) > 0 && (*gaps)[0].Until <= o.Time && o.keys == nil && o.sender.nextPacket > transport.FirstNumbered; *gaps = (*gaps)[1:] {
 		for range min((*gaps)[0].Count, mostSkipped) {
 			o.sender.keys.Next()
 			o.sender.nextPacket++
@@ -154,10 +154,9 @@ func (w *Writer) writeOldest() error {
 	if o.Outbound {
 		id = clientID
 	}
-	f := transport.Fragment{Sequence: o.sequence, ID: o.id, Count: uint16(len(o.keys)), Queue: queueOf(o.Data, o.Outbound)}
-	for i, key := range o.keys {
-		f.Index = uint16(i)
-		f.Data = o.Data[i*transport.PieceBytes : min((i+1)*transport.PieceBytes, len(o.Data))]
+	label := transport.Label(o.Data, o.Outbound, o.sequence)
+	label.ID = o.id
+	for i, f := range transport.Pieces(label, o.Data) {
 		// The sender's clock starts at 1, since 0 is the mark of a sender that has none.
 		p := transport.Packet{
 			Sequence: o.firstPacket + uint32(i), Flags: transport.FlagKeyed | transport.FlagFragments,
@@ -167,7 +166,7 @@ func (w *Writer) writeOldest() error {
 			p.Flags, p.TimeSync = p.Flags|transport.FlagTimeSync, (o.Time - w.Clock[0].Offset).Seconds()
 			w.Clock = w.Clock[1:]
 		}
-		w.packet = p.Append(w.packet[:0], key)
+		w.packet = p.Append(w.packet[:0], o.keys[i])
 		if err := w.writeFrame(o); err != nil {
 			return err
 		}

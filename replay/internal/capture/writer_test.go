@@ -62,7 +62,7 @@ func TestQueuesAreThoseOfRecordedTraffic(t *testing.T) {
 			way, _ := findRoute(record, nil)
 			for _, f := range p.Fragments {
 				if f.Index == 0 {
-					require.Equal(t, f.Queue, queueOf(f.Data, way.outbound), "opcode %04X", opcode(f.Data))
+					require.Equal(t, f.Queue, transport.Label(f.Data, way.outbound, 0).Queue, "opcode %04X", transport.Opcode(f.Data))
 				}
 			}
 			return nil

@@ -50,8 +50,11 @@ func (w *Writer) Write(r *record.Record) error {
 	return err
 }
 
-// Close writes what is buffered. It does not close the destination.
-func (w *Writer) Close() error { return w.out.Flush() }
+// Flush writes what is buffered.
+func (w *Writer) Flush() error { return w.out.Flush() }
+
+// Close is Flush. It does not close the destination.
+func (w *Writer) Close() error { return w.Flush() }
 
 func (w *Writer) spell(r *record.Record) error {
 	if err := Check(r, w.time); err != nil {

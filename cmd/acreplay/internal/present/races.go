@@ -6,6 +6,7 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -37,6 +38,8 @@ type Races struct {
 	Partial bool `json:"-"`
 	// Shard is "I/N" if only that share of the windows was searched.
 	Shard string `json:"shard,omitempty"`
+	// HoldFor returns the rule that swaps two records. It must be set before a pair is put into words.
+	HoldFor func([2]replay.Record) string `json:"-"`
 }
 
 // RaceBound is a place where orders were left out.
@@ -52,6 +55,8 @@ type Race struct {
 	Cause string     `json:"cause"`
 	Logs  [2]string  `json:"logs"`
 	Pairs []RacePair `json:"pairs"`
+	// Hold is that of the first pair.
+	Hold string `json:"hold,omitempty"`
 }
 
 // RacePair is two messages whose order matters.
@@ -61,6 +66,8 @@ type RacePair struct {
 	Seconds  [2]float64 `json:"t"`
 	Messages [2]string  `json:"messages"`
 	Outcomes [2]string  `json:"outcomes"`
+	// Hold is the rule with which a proxy swaps them.
+	Hold string `json:"hold,omitempty"`
 }
 
 // NewRaces returns the verdict on a result, without its races.
@@ -77,17 +84,17 @@ func NewRaces(r *fuzz.RacesResult, elapsed, delay time.Duration) *Races {
 
 // Add appends a race, with the paths of its two logs.
 func (s *Races) Add(r *fuzz.Race, paths [2]string) {
-	added := Race{Cause: r.Finding.Cause, Logs: paths}
+	added := Race{Cause: r.Finding.Cause, Logs: paths, Hold: s.HoldFor(r.Pairs[0].Records)}
 	for _, p := range r.Pairs {
-		added.Pairs = append(added.Pairs, NewRacePair(p))
+		added.Pairs = append(added.Pairs, s.Pair(p))
 	}
 	s.Races = append(s.Races, added)
 }
 
-// NewRacePair puts a pair into words.
-func NewRacePair(p fuzz.RacePair) RacePair {
+// Pair puts a pair into words.
+func (s *Races) Pair(p fuzz.RacePair) RacePair {
 	a, b := &p.Records[0], &p.Records[1]
-	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, [2]string{a.Message.String(), b.Message.String()}, p.Outcomes}
+	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, [2]string{a.Message.String(), b.Message.String()}, p.Outcomes, s.HoldFor(p.Records)}
 }
 
 // Races prints each race, the verdict, and how far the search came.
@@ -152,5 +159,8 @@ func (p *Printer) race(r *Race) {
 	p.Linef("  swapped:   %s", r.Logs[1])
 	if r.Logs[0] != "" && r.Logs[1] != "" {
 		p.Linef("  compare:   %s", Command("acreplay", "diff", r.Logs[0], r.Logs[1]))
+	}
+	if r.Hold != "" {
+		p.Linef("  force it:  acreplay proxy --server HOST:PORT --hold %q", r.Hold)
 	}
 }

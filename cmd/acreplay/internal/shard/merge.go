@@ -28,6 +28,7 @@ func (c *Campaign) Search() (*fuzz.Result, present.Coverage) {
 func (c *Campaign) Races() (*fuzz.RacesResult, *present.Races) {
 	shards := make([]*fuzz.RacesResult, len(c.results))
 	var elapsed time.Duration
+	holds := map[[2]uint32]string{}
 	for i, r := range c.results {
 		s := r.Races
 		elapsed += duration(s.Seconds)
@@ -37,10 +38,12 @@ func (c *Campaign) Races() (*fuzz.RacesResult, *present.Races) {
 		}
 		for _, p := range r.Pairs {
 			shards[i].Candidates = append(shards[i].Candidates, p.race(r.logs))
+			holds[p.Records] = p.Shown.Hold
 		}
 	}
 	merged := fuzz.MergeRaces(shards...)
 	summary := present.NewRaces(merged, elapsed, duration(c.results[0].Races.Delay))
+	summary.HoldFor = func(pair [2]replay.Record) string { return holds[[2]uint32{pair[0].ID, pair[1].ID}] }
 	summary.Partial = len(c.Shards.Missing) > 0
 	summary.Complete = summary.Complete && !summary.Partial
 	return merged, summary

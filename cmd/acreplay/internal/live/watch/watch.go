@@ -1,0 +1,162 @@
+// Package watch records and judges the clients of a server or a proxy, each from the datagrams on its own side (LIVE-35).
+package watch
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/conduct"
+	"github.com/acreplay/acreplay/internal/logtools"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/invariants"
+)
+
+// maxRecordings bounds the files that one run makes.
+const maxRecordings = 1000
+
+// Config says how to watch.
+type Config struct {
+	Vantage conduct.Vantage
+	// Untimed turns off the rules that measure time in the client's messages (LIVE-16).
+	Untimed bool
+	// Record, unless empty, is the file for the first client. Later ones get their number before its extension.
+	Record string
+	// Found, if set, is called when a cause first shows. Clients count from 1, in the order of their first messages.
+	Found func(client int, f invariants.Finding)
+	// Note, if set, is called with each line of progress.
+	Note func(line string)
+}
+
+// Watch follows any number of clients. It is not safe for concurrent use.
+type Watch struct {
+	Config
+	result Result
+	// told holds the causes that Found has been called for.
+	told map[string]bool
+	// first is the recording for the first client, which is made at once so that a bad path is an early error.
+	first record.Journal
+
+	// closing waits for the recordings that are being given their format, and guards result.Errors.
+	closing struct {
+		sync.WaitGroup
+		sync.Mutex
+	}
+}
+
+// Result is the verdict on all the clients that have gone.
+type Result struct {
+	Clients                 int
+	MessagesIn, MessagesOut int
+	Findings                []invariants.Finding
+	Undecided               map[string]int
+	Recordings              []string
+	// Errors holds what could not be recorded or judged.
+	Errors []error
+}
+
+// New returns a watch, or says why it cannot record.
+func New(c Config) (*Watch, error) {
+	w := &Watch{Config: c, told: map[string]bool{}, result: Result{Undecided: map[string]int{}}}
+	if c.Record == "" {
+		return w, nil
+	}
+	var err error
+	w.first, err = logtools.Journal(c.Record)
+	return w, err
+}
+
+// Open starts on a client that has just asked to log in.
+func (w *Watch) Open(now time.Duration) *Client {
+	c := &Client{watch: w}
+	c.follower = logtools.Follow(now, w.Vantage, w.Untimed, c.keep)
+	return c
+}
+
+// Finish returns the verdict, once every client is closed.
+func (w *Watch) Finish() Result {
+	if w.first != nil {
+		w.closeJournal(w.first, record.Header{})
+		w.first = nil
+	}
+	w.closing.Wait()
+	return w.result
+}
+
+// Notef reports progress.
+func (w *Watch) Notef(format string, args ...any) {
+	if w.Note != nil {
+		w.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+// NoteIgnored tells of the first datagram that is neither a client's nor a login.
+func (w *Watch) NoteIgnored(why error) {
+	w.Notef("a datagram from no client is ignored, as later ones will be: it logs nobody in, because %v", why)
+}
+
+// enrol gives a client its number and its recording, which may be nil.
+func (w *Watch) enrol() (int, record.Journal) {
+	w.result.Clients++
+	number, path, journal := w.result.Clients, w.Record, w.first
+	switch extension := filepath.Ext(path); {
+	case path == "":
+	case number == 1:
+		w.first = nil
+	case number <= maxRecordings:
+		var err error
+		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
+		journal, err = logtools.Journal(path)
+		w.fail(err)
+	case number == maxRecordings+1:
+		w.fail(fmt.Errorf("only the first %d clients are recorded", maxRecordings))
+	}
+	if journal == nil {
+		w.Notef("client %d has logged in", number)
+		return number, nil
+	}
+	w.result.Recordings = append(w.result.Recordings, path)
+	w.Notef("client %d has logged in, and is recorded in %s", number, path)
+	return number, journal
+}
+
+// closeJournal works apart, since a long recording takes seconds.
+func (w *Watch) closeJournal(j record.Journal, h record.Header) {
+	w.closing.Go(func() { w.fail(j.Close(h)) })
+}
+
+func (w *Watch) fail(err error) {
+	const maxErrors = 20
+	w.closing.Lock()
+	defer w.closing.Unlock()
+	if err != nil && len(w.result.Errors) < maxErrors {
+		w.result.Errors = append(w.result.Errors, err)
+	}
+}
+
+// ofLiveClient leaves out what is not to be judged, and speaks of the recorded client as the client.
+func (w *Watch) ofLiveClient(findings []invariants.Finding) []invariants.Finding {
+	// A log that is played back answers nothing, so it is no server to judge.
+	findings = slices.DeleteFunc(findings, func(f invariants.Finding) bool {
+		return w.Vantage == conduct.Server && f.Fault != invariants.RecordedFault && f.Rule != rule.DamagedLog
+	})
+	for i := range findings {
+		if findings[i].Fault == invariants.RecordedFault {
+			findings[i].Fault = invariants.ClientFault
+		}
+	}
+	return findings
+}
+
+func (w *Watch) tell(client int, findings []invariants.Finding) {
+	for _, f := range findings {
+		if key := string(f.Level) + " " + f.Cause; !w.told[key] && w.Found != nil {
+			w.told[key] = true
+			w.Found(client, f)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package present
+
+import (
+	"strings"
+
+	"github.com/acreplay/acreplay/internal/words"
+)
+
+// Live is the verdict on the clients of a server or a proxy.
+type Live struct {
+	Clients     int    `json:"clients"`
+	MessagesIn  int    `json:"messages_in"`
+	MessagesOut int    `json:"messages_out"`
+	Seed        uint64 `json:"seed"`
+	// Served is the most of a log's Servable messages that a client was sent.
+	Served   int `json:"served,omitempty"`
+	Servable int `json:"servable,omitempty"`
+	// Ignored counts the datagrams that were neither a client's nor a login.
+	Ignored int `json:"ignored"`
+	// Held counts the messages that were held, by rule.
+	Held           map[string]int `json:"held,omitempty"`
+	Recordings     []string       `json:"recordings"`
+	Findings       Findings       `json:"findings"`
+	Undecided      int            `json:"undecided"`
+	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
+	// Notes says what was not judged.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// SetUndecided takes the counts by rule.
+func (l *Live) SetUndecided(byRule map[string]int) {
+	l.UndecidedRules = byRule
+	for _, count := range byRule {
+		l.Undecided += count
+	}
+}
+
+// Live prints who came, what was not judged, and what was found.
+func (p *Printer) Live(l *Live) {
+	if l.Ignored > 0 {
+		p.Linef("Ignored, as from no client: %s.", words.Count(l.Ignored, "datagram"))
+	}
+	if l.Clients == 0 {
+		p.Linef("No client logged in, so nothing was judged.")
+		return
+	}
+	p.Linef("%s: %s in, %d out", words.Count(l.Clients, "client"), words.Count(l.MessagesIn, "message"), l.MessagesOut)
+	if l.Served < l.Servable {
+		p.Linef("Only %d of the log's %d messages were served.", l.Served, l.Servable)
+	}
+	if len(l.Recordings) > 0 {
+		p.Linef("Recorded in %s.", words.Some(l.Recordings, ", "))
+	}
+	if len(l.Notes) > 0 {
+		p.Linef("%s", strings.Join(l.Notes, "\n"))
+	}
+	p.undecided(l.UndecidedRules)
+	p.Findings(l.Findings)
+}

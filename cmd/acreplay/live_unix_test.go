@@ -1,0 +1,134 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+)
+
+// listener is a running serve or proxy.
+type listener struct {
+	*exec.Cmd
+	address, port string
+	stdout        strings.Builder
+	stderr        *bufio.Scanner
+}
+
+func listen(t *testing.T, args ...string) *listener {
+	l := &listener{Cmd: command(t, append(args, "--port", "0")...)}
+	l.Stdout = &l.stdout
+	pipe, err := l.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, l.Start())
+	l.stderr = bufio.NewScanner(pipe)
+	found := regexp.MustCompile(`listening on (127\.0\.0\.1:(\d+))`).FindStringSubmatch(l.await(t, "listening on"))
+	require.NotNil(t, found)
+	l.address, l.port = found[1], found[2]
+	return l
+}
+
+func (l *listener) await(t *testing.T, text string) string {
+	for l.stderr.Scan() {
+		if strings.Contains(l.stderr.Text(), text) {
+			return l.stderr.Text()
+		}
+	}
+	require.Fail(t, "it ended before it said: "+text)
+	return ""
+}
+
+func (l *listener) status() int {
+	_ = l.Wait() // the status tells
+	return l.ProcessState.ExitCode()
+}
+
+func TestTheHoldThatRacesPrintsForcesTheRaceOverUDP(t *testing.T) {
+	t.Parallel()
+	_, printed, _ := spawn(t, "races", "scenario:ace-1755", "--out", t.TempDir())
+	rule := regexp.MustCompile(`--hold "(.*)"`).FindStringSubmatch(printed)
+	require.NotNil(t, rule, printed)
+
+	recording := filepath.Join(t.TempDir(), "session.acr")
+	server := listen(t, "serve", "scenario:ace-1755", "--speed", "50", "--once")
+	proxy := listen(t, "proxy", "--server", server.address, "--hold", rule[1], "--record", recording, "--json")
+	status, handled, stderr := spawn(t, "udp-client", "--port", proxy.port, "--trace")
+	require.Equal(t, exitOK, status, stderr)
+	assert.Regexp(t, `CreateObject guid=0x80000012 name="Sword" container.*\n.*DeleteObject guid=0x80000012`, handled)
+	assert.Equal(t, exitOK, server.status())
+	assert.Contains(t, server.stdout.String(), "ok: no rule was broken")
+
+	require.NoError(t, proxy.Process.Signal(syscall.SIGTERM))
+	assert.Equal(t, exitOK, proxy.status())
+	var summary struct{ Held map[string]int }
+	require.NoError(t, json.Unmarshal([]byte(proxy.stdout.String()), &summary))
+	assert.Equal(t, map[string]int{rule[1]: 1}, summary.Held)
+	_, replayed, _ := spawn(t, "replay", recording)
+	assert.Contains(t, replayed, "Contents (acr)")
+	assert.Contains(t, replayed, "Nothing is known to be lost")
+	assert.Contains(t, replayed, "client-can-keep")
+}
+
+func TestARecordingSurvivesAKill(t *testing.T) {
+	t.Parallel()
+	recording := filepath.Join(t.TempDir(), "session.acr")
+	server := listen(t, "serve", "scenario:bow", "--speed", "50", "--record", recording)
+	client := command(t, "udp-client", "--port", server.port)
+	require.NoError(t, client.Start())
+	server.await(t, "has had the log")
+	require.NoError(t, server.Process.Kill())
+	require.NoError(t, client.Process.Signal(os.Interrupt))
+	require.NoError(t, client.Wait())
+	server.status()
+
+	status, shown, stderr := spawn(t, "show", recording)
+	assert.Equal(t, exitOK, status, stderr)
+	_, original, _ := spawn(t, "show", "scenario:bow")
+	assert.Equal(t, strings.Count(original, " WieldObject "), strings.Count(shown, " WieldObject "))
+}
+
+func TestConformStartsAnUnmodifiedClient(t *testing.T) {
+	t.Parallel()
+	self := command(t).Path
+	client := present.Command(self, "udp-client", "--bug", "handles-repeats", "--port") + " {port}"
+	findings := findingsOf(t, exitViolation, "conform", "--udp", client, "twice", "login", "address")
+	require.Len(t, findings, 1)
+	assert.Equal(t, "handled-once/DDDInterrogation/twice", findings[0].Cause)
+
+	status, stdout, stderr := spawn(t, "conform", "--udp", present.Command(self, "--password", "qzSecret7")+" {port}", "login")
+	assert.Equal(t, exitViolation, status)
+	assert.Contains(t, stdout, "the program ended (exit status 2) before it had logged in")
+	assert.NotContains(t, stdout+stderr, "qzSecret7")
+}
+
+func TestBadFlagsOfTheLiveCommands(t *testing.T) {
+	for line, want := range map[string]string{
+		"serve --loss 2":                             "--loss is 2: want a share from 0 to 1",
+		"serve --speed 0":                            "--speed is 0",
+		"serve --port 65535":                         "--port is 65535",
+		"serve --listen everywhere":                  `--listen is "everywhere"`,
+		"serve --port 0 --record session.txt":        "session.txt: the name tells no format",
+		"proxy":                                      "--server is missing",
+		"proxy --server 127.0.0.1":                   "want a host and a port",
+		"proxy --server 127.0.0.1:9000 --hold Sound": `--hold "Sound": want`,
+		"conform --udp ./client":                     "the command has no {port}",
+		"conform --udp ./missing{port}":              "start the client",
+		"udp-client --bug slow":                      `unknown bug "slow"`,
+	} {
+		status, _, stderr := acreplay(strings.Fields(line)...)
+		assert.Equal(t, exitCannotRun, status, line)
+		assert.Contains(t, stderr, want, line)
+	}
+}

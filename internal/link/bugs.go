@@ -1,0 +1,22 @@
+package link
+
+// Bugs is a set of faults that can be planted in a client's end. Each is one branch, at the rule that it breaks.
+type Bugs uint16
+
+// The bugs.
+const (
+	NeverAsks Bugs = 1 << iota
+	AcksAcrossGap
+	HandlesRepeats
+	NeverResends
+	ReadsOneFragment
+	AlignsFragments
+	IgnoresChecksums
+	NeverRetries
+	WrongKeys
+	SkipsANumber
+	WrongID
+)
+
+// Has reports whether a bug is among them.
+func (b Bugs) Has(bug Bugs) bool { return b&bug != 0 }
