@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -77,7 +78,7 @@ func ScenarioText(name string) ([]byte, error) {
 		names = append(names, s.Name)
 	}
 	slices.Sort(names)
-	return nil, fmt.Errorf("unknown scenario %q: want one of %s", name, strings.Join(names, ", "))
+	return nil, words.Unknown("scenario", name, names)
 }
 
 // OpenScenario returns the log of a built-in scenario, named "scenario:" and

@@ -1,4 +1,3 @@
-// Package docs_test keeps the rule reference and the list of behaviours in step with the code.
 package docs_test
 
 import (

@@ -61,7 +61,12 @@ func Shrink(ctx context.Context, log *replay.Log, client sim.Client, o ShrinkOpt
 	at := slices.IndexFunc(result.Findings, func(f invariants.Finding) bool {
 		return f.Cause == o.Cause || f.Root == o.Cause || o.Cause == "" && worthShrinking(f)
 	})
+	if at < 0 && o.Cause == "" {
+		at = slices.IndexFunc(result.Findings, func(f invariants.Finding) bool { return rule.IsOfConnection(f.Rule) })
+	}
 	switch {
+	case at >= 0 && rule.IsOfConnection(result.Findings[at].Rule):
+		return nil, fmt.Errorf("%s: %s rests on the connection's packets, and a shrunk log holds only messages", log.Name, result.Findings[at].Rule)
 	case at < 0 && o.Cause != "":
 		return nil, fmt.Errorf("%s: %w", log.Name, absentCause{o.Cause, result.Findings})
 	case at < 0:
@@ -94,7 +99,7 @@ func (e absentCause) Error() string {
 }
 
 func worthShrinking(f invariants.Finding) bool {
-	return f.Level != invariants.Info && f.Fault != invariants.NoFault
+	return f.Level != invariants.Info && f.Fault != invariants.NoFault && !rule.IsOfConnection(f.Rule)
 }
 
 // shrinking is the test that each smaller log must pass.

@@ -180,7 +180,7 @@ var worldRules = []Rule{
 var liveRules = []Rule{
 	{rule.BadPacket, "LIVE-18", 0,
 		"Each of a client's packets parses, and has the right checksum and an unused key.",
-		"Optional headers are out of flag order, fragments are padded, or a resend takes a new key.", RecordedFault},
+		"Optional headers are out of flag order, fragments are padded, or a key is used twice.", RecordedFault},
 	{rule.PacketSequence, "LIVE-19", 0,
 		"A client numbers its packets from 2, skips no number, and uses none twice.",
 		"A repeated LoginRequest or a bare acknowledgement uses up a number.", RecordedFault},

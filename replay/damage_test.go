@@ -164,7 +164,12 @@ func generatedPackets(t *testing.T, seed uint64) packets {
 
 func TestADamagedGeneratedCaptureBlamesNobody(t *testing.T) { // GAP-3, GAP-4
 	t.Parallel()
+	// These have a request for an item from before the capture, an answer behind a lost event, and a step of the clock at a stream's first packet.
+	sessions := []uint64{259, 913, 2937, 685}
 	for session := range uint64(scaled(100, 3000)) {
+		sessions = append(sessions, session)
+	}
+	for _, session := range sessions {
 		capture := generatedPackets(t, session)
 		whole := capture.play(t)
 		for seed := 10 * session; seed < 10*session+10; seed++ {

@@ -71,7 +71,7 @@ func (f *follower) takeMessage(m capture.Message) {
 func (f *follower) begin() {
 	repairs := &join.Repairs{}
 	if f.untimed {
-		repairs.Dark = gap.NewDark([]gap.Gap{{Kind: gap.Untimed, Until: record.LongestOffset}})
+		repairs.Dark = gap.NewDark([]gap.Gap{join.Untimed})
 	}
 	f.player = NewPlayer(drive.CorrectCore())
 	f.player.run.begin(f.log, Options{}, span{judged: true, delivered: true, coreShares: isTheCore}, repairs)
@@ -120,6 +120,7 @@ func (f *follower) End() (Header, error) {
 	}
 	client := f.reader.End()
 	header := Header{Gaps: client.Gaps, ServerClock: client.Clock, Conduct: client.Conduct}
+	header.Conduct.Untimed = f.untimed
 	if f.player == nil {
 		return header, nil
 	}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
+	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
@@ -45,16 +47,33 @@ func (j *journal) Write(r *Record) error {
 
 func (j *journal) Flush() error { return j.text.Flush() }
 
-func (j *journal) Close(h Header) error {
+func (j *journal) Close(h Header) (warnings []string, err error) {
 	if err := errors.Join(j.Flush(), j.file.Close()); err != nil {
-		return err
+		return nil, err
 	}
 	log, err := Open(j.path, OpenOptions{})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer log.Close()
 	log.Header = h
-	_, err = log.Save(j.path)
+	problems, err := log.Save(j.path)
+	for _, p := range problems {
+		if p.Lost && !slices.Contains(log.headerProblems(), p) {
+			warnings = append(warnings, j.path+": "+p.Text)
+		}
+	}
+	return warnings, err
+}
+
+// CheckJournal says why Journal would fail, and leaves any file at the path as it is.
+func (tools) CheckJournal(path string) error {
+	if _, err := writerFor(path); err != nil {
+		return err
+	}
+	file, err := atomicfile.Create(path)
+	if err == nil {
+		file.Abort()
+	}
 	return err
 }

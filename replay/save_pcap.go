@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
@@ -17,17 +18,18 @@ type pcapWriter struct {
 	records int
 	time    time.Duration
 
-	header, attributes     bool
-	inputs, frames, others int
+	header, attributes               bool
+	inputs, frames, others, verdicts int
 }
 
 func newPcapWriter(w io.Writer, h Header) (recordWriter, error) {
 	out := capture.NewWriter(w)
 	h.Gaps = out.Keep(h.Gaps)
 	out.Clock, h.ServerClock = h.ServerClock, nil
-	h.Conduct.Undecided = nil // it follows from the gaps
+	verdicts := len(h.Conduct.Findings)
+	h.Conduct = record.Conduct{Untimed: h.Conduct.Untimed} // what is undecided follows from the gaps
 	header, err := textlog.MarshalHeader(h)
-	return &pcapWriter{out: out, header: string(header) != "{}"}, err
+	return &pcapWriter{out: out, header: string(header) != "{}", verdicts: verdicts}, err
 }
 
 func (w *pcapWriter) Write(r *Record) error {
@@ -70,6 +72,7 @@ func (w *pcapWriter) leftOut() []Problem {
 		}
 	}
 	addIf(w.header, "the header")
+	addIf(w.verdicts > 0, words.Count(w.verdicts, "finding")+" on the packets that it was made from")
 	addIf(w.inputs > 0, words.Count(w.inputs, "input"))
 	addIf(w.frames > 0, words.Count(w.frames, "frame mark"))
 	addIf(w.others > 0, words.Count(w.others, "other record"))
@@ -79,6 +82,6 @@ func (w *pcapWriter) leftOut() []Problem {
 	}
 	return []Problem{{
 		Text: "a pcap holds only messages; left out: " + strings.Join(parts, ", "),
-		Lost: w.inputs+w.frames+w.others > 0,
+		Lost: w.inputs+w.frames+w.others+w.verdicts > 0,
 	}}
 }

@@ -86,7 +86,7 @@ func (o *Object) Value(field Fields) string {
 	case field&FieldStamps != 0:
 		return fmt.Sprint(o.Stamps[bits.TrailingZeros64(uint64(field))])
 	case field == FieldState:
-		return fmt.Sprintf("0x%X", o.State)
+		return wire.StateNames(o.State)
 	}
 	return fmt.Sprint(map[Fields]any{
 		FieldContainer: o.Container, FieldWielder: o.Wielder, FieldLocation: o.Location, FieldStack: o.Stack,

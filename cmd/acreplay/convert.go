@@ -12,7 +12,7 @@ import (
 type convertCommand struct {
 	*app
 	logs    logFlags
-	player  guidFlag
+	player  playerFlag
 	privacy privacyFlags
 	redact  bool
 }

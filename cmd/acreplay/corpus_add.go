@@ -14,7 +14,7 @@ type corpusAddCommand struct {
 	*corpusCommand
 	logs    logFlags
 	privacy privacyFlags
-	player  guidFlag
+	player  playerFlag
 	objects []string
 	title   string
 }

@@ -2,14 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/sim"
 )
 
 // timeMax is the latest time that a log can hold.
@@ -50,21 +48,21 @@ func (f *timeFlag) Set(text string) error {
 	return nil
 }
 
-// guidFlag is a flag that takes a guid.
-type guidFlag struct{ value sim.GUID }
+// stretchFlags pick a stretch of a log's time.
+type stretchFlags struct{ from, to timeFlag }
 
-func (f *guidFlag) Type() string { return "guid" }
-
-func (f *guidFlag) String() string {
-	if f.value == 0 {
-		return ""
-	}
-	return f.value.String()
+func (f *stretchFlags) register(cmd *cobra.Command, what string) {
+	cmd.Flags().Var(&f.from, "from", "only "+what+" at or after this time, such as 12.5 or 1m30s")
+	cmd.Flags().Var(&f.to, "to", "only "+what+" at or before this time")
 }
 
-func (f *guidFlag) Set(text string) (err error) {
-	if f.value, err = wire.ParseGUID(text); err != nil {
-		return errors.New("want a guid such as 0x50000001")
+func (f *stretchFlags) check() error {
+	if f.to.set && f.to.value < f.from.value {
+		return fmt.Errorf("--to %v is before --from %v", &f.to, &f.from)
 	}
 	return nil
+}
+
+func (f *stretchFlags) holds(seconds float64) bool {
+	return seconds >= f.from.value.Seconds() && (!f.to.set || seconds <= f.to.value.Seconds())
 }

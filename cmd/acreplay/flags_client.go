@@ -22,7 +22,7 @@ type clientFlags struct {
 	command string
 	timeout timeFlag
 	bugs    []string
-	player  guidFlag
+	player  playerFlag
 
 	// only is the client of a command that needs just one.
 	only sim.Client

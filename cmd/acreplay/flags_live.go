@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"net/netip"
@@ -90,6 +91,12 @@ func (f *liveFlags) announce(pair network.Pair, what string) {
 func (f *liveFlags) conclude(command string, result watch.Result, summary present.Live) {
 	for _, err := range result.Errors {
 		f.cannot(err)
+	}
+	for _, warning := range result.Warnings {
+		f.notef("warning: %s", warning)
+	}
+	if result.Clients == 0 && f.known.strict {
+		f.cannot(errors.New("no client logged in, which with --strict is no pass"))
 	}
 	summary.Clients, summary.MessagesIn, summary.MessagesOut, summary.Seed = result.Clients, result.MessagesIn, result.MessagesOut, f.faults.Seed
 	summary.Findings, summary.Recordings = f.known.mark(result.Findings), append([]string{}, result.Recordings...)

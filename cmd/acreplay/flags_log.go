@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"slices"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/logtools"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -19,6 +22,7 @@ const scenarioPrefix = "scenario:"
 
 // logFlags say how to open a LOG. Every command that takes one has them.
 type logFlags struct {
+	cmd           *cobra.Command
 	ports         []int
 	portFlag      string
 	captureClient int
@@ -29,14 +33,22 @@ func (f *logFlags) register(cmd *cobra.Command) { f.registerAs(cmd, "port") }
 
 // registerAs is for a command that has a --port of its own.
 func (f *logFlags) registerAs(cmd *cobra.Command, portFlag string) {
-	f.portFlag = portFlag
+	f.cmd, f.portFlag = cmd, portFlag
 	cmd.Flags().IntSliceVar(&f.ports, portFlag, nil, "in a capture, the server's lower `port` (repeatable)")
 	cmd.Flags().IntVar(&f.captureClient, "capture-client", 0, "in a capture of several clients, take client `n`, from 1")
 	cmd.Flags().BoolVar(&f.allMessages, "all-messages", false, "keep a capture's messages whole, chat too, where it would get stubs")
 }
 
 // open opens a file, or the built-in scenario that arg names.
-func (f *logFlags) open(arg string) (*replay.Log, error) { return f.openWith(replay.Open, arg) }
+func (f *logFlags) open(arg string) (*replay.Log, error) {
+	log, err := f.openWith(replay.Open, arg)
+	if player := namedPlayer(f.cmd); err == nil && player != nil {
+		if err = player.lookUp(log); err != nil {
+			log.Close()
+		}
+	}
+	return log, err
+}
 
 func (f *logFlags) openWith(openFile func(string, replay.OpenOptions) (*replay.Log, error), arg string) (*replay.Log, error) {
 	if name, ok := scenarioName(arg); ok {
@@ -52,7 +64,17 @@ func (f *logFlags) openWith(openFile func(string, replay.OpenOptions) (*replay.L
 		}
 		options.Ports = append(options.Ports, uint16(port))
 	}
-	return openFile(arg, options)
+	log, err := openFile(arg, options)
+	if errors.Is(err, fs.ErrNotExist) {
+		var scenarios []string
+		for _, s := range corpus.Scenarios() {
+			scenarios = append(scenarios, s.Name)
+		}
+		if meant := words.Nearest(arg, scenarios); meant != "" {
+			err = fmt.Errorf("%w; did you mean %s%s?", err, scenarioPrefix, meant)
+		}
+	}
+	return log, err
 }
 
 // scenarioName returns the scenario that arg means. A file wins over a bare name.

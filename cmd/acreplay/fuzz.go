@@ -135,6 +135,7 @@ func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, unfinish
 	c.judgeSearch(summary.Findings, unfinished)
 	c.known.save(c.app)
 	c.junit.save(c.app, "fuzz", junitSearch(namedSearch(summary, result.Cases)))
+	c.report.extent = func(p *present.Printer) { p.SearchExtent(summary) }
 	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
 	if c.asJSON {
 		c.out.JSON(summary)

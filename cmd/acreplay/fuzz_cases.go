@@ -5,6 +5,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -25,9 +26,8 @@ func (f *searchFlags) input(log *replay.Log) (*replay.Log, error) {
 func searchFindings(result *fuzz.Result, known *knownFlags, client *clientFlags, page *reportFlag) present.Findings {
 	var all []invariants.Finding
 	for _, found := range result.Cases {
-		shown := found.Finding
-		shown.Log = "" // a path may hold a user's name
-		page.add(shown.Cause, found.Log, shown)
+		f := found.Finding
+		page.add(report.Part{Title: f.Cause, Log: found.Log, Findings: []invariants.Finding{f}, Case: f.Log, Commands: []string{client.shareableCommand("replay", f.Log)}})
 		all = append(all, found.Finding)
 	}
 	marked := known.mark(invariants.Merge(all, result.Others...))

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,10 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/internal/words"
 )
 
 // The exit statuses. Where several apply, the highest counts.
@@ -75,15 +78,15 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 		Version: version(),
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			tuneCollector(cmd, args)
-			return checkOutputFlags(cmd, args)
+			return cmp.Or(checkPlayerFlag(cmd), checkOutputFlags(cmd, args))
 		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(usageError)
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
 		newDemo(a), newReplay(a), newState(a), newShow(a), newConvert(a),
-		newWhy(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a),
+		newWhy(a), newGains(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a),
 		newServe(a), newProxy(a), newUDPClient(a), newScenarios(a), newRules(a), newBugs(a),
 	)
 	addCompletions(root)
@@ -119,6 +122,18 @@ func closedPipe(err error) bool {
 		return true
 	}
 	return errors.Is(err, syscall.EPIPE)
+}
+
+// flagError adds to an unknown flag the one that was likely meant.
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var flags []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { flags = append(flags, f.Name) })
+		if meant := words.Nearest(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), flags); meant != "" {
+			err = fmt.Errorf("%w; did you mean --%s?", err, meant)
+		}
+	}
+	return usageError(cmd, err)
 }
 
 func usageError(cmd *cobra.Command, err error) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/corpus"
@@ -155,6 +156,7 @@ func (c *mergeCommand) search(campaign *shard.Campaign) merged {
 		reproducer.command = cmp.Or(c.client.command, "COMMAND")
 	}
 	summary.Findings = searchFindings(result, &c.known, &reproducer, &c.report)
+	c.report.extent = func(p *present.Printer) { p.SearchExtent(summary) }
 	named := namedSearch(summary, result.Cases)
 	return merged{
 		findings: summary.Findings, print: func(p *present.Printer) { p.Search(named) }, tests: junitSearch(named), others: result.Others,
@@ -167,6 +169,13 @@ func (c *mergeCommand) search(campaign *shard.Campaign) merged {
 
 func (c *mergeCommand) races(campaign *shard.Campaign) merged {
 	result, summary := campaign.Races()
+	summary.Annotate = func(text string) string {
+		for _, race := range result.Races {
+			index, _ := names.Read(race.Logs[0]) // it has been read whole before
+			text = index.Annotate(text)
+		}
+		return text
+	}
 	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, func(race *fuzz.Race) [2]string {
 		return [2]string{c.keep(race.Logs[0]), c.keep(race.Logs[1])}
 	}))

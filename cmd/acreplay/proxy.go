@@ -89,6 +89,9 @@ func (c *proxyCommand) run(cmd *cobra.Command, _ []string) error {
 			summary.Notes = append(summary.Notes, fmt.Sprintf("No message matched --hold %q.", rule))
 		}
 	}
+	if len(x.Held) > 0 {
+		summary.Notes = append(summary.Notes, "The client's side is judged, so a finding against the server may be what --hold has forced.")
+	}
 	c.conclude("proxy", w.Finish(), summary)
 	return nil
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/hold"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
@@ -88,6 +90,10 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	if summary.HoldFor, err = holdsFor(result, input, c.client.player.value); err != nil {
 		return err
 	}
+	if len(result.Races)+len(result.Bounds)+len(result.Failures) > 0 {
+		index, _ := names.Read(input) // the search has read it whole
+		summary.Annotate = index.Annotate
+	}
 	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, c.save))
 	if c.shard.given() {
 		summary.Shard = c.shard.String()
@@ -132,13 +138,17 @@ func holdsFor(result *fuzz.RacesResult, log *replay.Log, player sim.GUID) (func(
 // raceFindings saves each race's logs, adds the race to the summary and the page, and returns all the findings.
 func raceFindings(result *fuzz.RacesResult, summary *present.Races, page *reportFlag, save func(*fuzz.Race) [2]string) []invariants.Finding {
 	var findings []invariants.Finding
+	page.extent = func(p *present.Printer) { p.RacesExtent(summary) }
 	for _, race := range result.Races {
 		finding, paths := race.Finding, save(race)
 		finding.Log = paths[1]
 		findings = append(findings, finding)
 		summary.Add(race, paths)
-		page.add(finding.Cause+", swapped", race.Logs[1], locateRace(race))
-		page.add(finding.Cause+", as logged", race.Logs[0])
+		commands := []string{new(clientFlags).shareableCommand("diff", paths[0], paths[1]), summary.Races[len(summary.Races)-1].ProxyCommand()}
+		page.add(report.Part{
+			Title: finding.Cause + ", swapped", Log: race.Logs[1], AsLogged: race.Logs[0], Findings: []invariants.Finding{locateRace(race)}, Case: paths[1], Commands: commands,
+		})
+		page.add(report.Part{Title: finding.Cause + ", as logged", Log: race.Logs[0]})
 	}
 	return append(findings, result.Failures...)
 }

@@ -3,9 +3,12 @@ package main
 import (
 	"errors"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/internal/words"
@@ -27,9 +30,10 @@ func newReport(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report LOG -o FILE.html",
 		Short: "Explain a replay in one HTML file",
-		Long: `Report replays a log and writes a page that needs no network: the findings, the
-order of sending against that of arrival, who had each item when, the player's
-path, the inventory at any moment, and every message with what became of it.
+		Long: `Report replays a log and writes a page that needs no network: each finding
+beside its evidence, the order of sending against that of arrival, who had each
+item when, the player's path, the inventory at any moment, what the client sent,
+and every message with what became of it.
 
 The page has stand-ins for the names of players, and no chat. Like replay, the
 command exits 1 if a rule was broken.`,
@@ -62,7 +66,8 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	// A path may hold a user's name.
 	title := filepath.Base(log.Name)
-	page, err := newPage(title, []report.Part{{Title: title, Log: shared}}, &c.client)
+	part := report.Part{Title: title, Log: shared, Case: shareable(args[0]), Commands: []string{c.client.shareableCommand("replay", args[0])}}
+	page, err := newPage(title, []report.Part{part}, &c.client)
 	if err != nil {
 		return err
 	}
@@ -101,15 +106,43 @@ func writePage(path string, page *report.Report) (size int, err error) {
 type reportFlag struct {
 	path  string
 	parts []report.Part
+	// extent prints how far the search came.
+	extent func(*present.Printer)
 }
 
 func (f *reportFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "report", "", "explain what is found in one HTML `file`")
 }
 
-// add shows a log on the page, with these findings and no others.
-func (f *reportFlag) add(title string, log *replay.Log, findings ...invariants.Finding) {
-	f.parts = append(f.parts, report.Part{Title: title, Log: log, Findings: append([]invariants.Finding{}, findings...)})
+// add shows a log on the page, with its findings and no others.
+func (f *reportFlag) add(part report.Part) {
+	part.Findings, part.Case = append([]invariants.Finding{}, part.Findings...), shareable(part.Case)
+	f.parts = append(f.parts, part)
+}
+
+// shareable leaves of a path that may hold a user's name only its last part.
+func shareable(path string) string {
+	if path == "" || filepath.IsLocal(path) || strings.HasPrefix(path, scenarioPrefix) {
+		return path
+	}
+	return filepath.Base(path)
+}
+
+// shareableCommand returns a command on logs for the same client, with no such path.
+func (f *clientFlags) shareableCommand(name string, logs ...string) string {
+	shared, words := *f, []string{"acreplay", name}
+	if argv, err := splitCommand(f.command, runtime.GOOS); err == nil {
+		for i, word := range argv {
+			if strings.ContainsAny(word, `/\`) {
+				argv[i] = shareable(word)
+			}
+		}
+		shared.command = present.Command(argv...)
+	}
+	for _, log := range logs {
+		words = append(words, shareable(log))
+	}
+	return present.Command(append(words, shared.words()...)...)
 }
 
 // save writes the page. The others are the findings that have no log.
@@ -133,7 +166,8 @@ func (f *reportFlag) write(title string, client *clientFlags, others []invariant
 	if err != nil {
 		return err
 	}
-	page.Others = append(page.Others, others...)
+	page.AddOthers(others)
+	page.Extent = strings.Split(printed(f.extent), "\n")
 	_, err = writePage(f.path, page)
 	return err
 }

@@ -7,6 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/reference"
+	"github.com/acreplay/acreplay/internal/root"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -14,37 +17,52 @@ func newRules(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules [NAME]",
 		Short: "Explain the findings: what each means, its usual cause, and whose fault it is",
-		Long: `Rules lists every rule that a finding can name. With a rule's name, its id or a
-finding's cause, it explains that one.`,
+		Long: `Rules lists every rule that a finding can name. It explains one that is given by
+its name or by a finding's cause, any id that an output cites (OBJ-6), a whole
+family of ids (OBJ), and the root of a client's mistake.`,
 		Example: `  acreplay rules
-  acreplay rules one-owner`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			return exactly("NAME")(cmd, append(args, "")[:max(len(args), 1)])
-		},
+  acreplay rules one-owner
+  acreplay rules OBJ-6`,
+		Args:              atMost(1),
 		ValidArgsFunction: completeFrom(ruleNames),
 		RunE: func(_ *cobra.Command, args []string) error {
-			rules := invariants.Rules()
-			if len(args) > 0 {
-				name, _, _ := strings.Cut(args[0], "/")
-				rules = slices.DeleteFunc(rules, func(r invariants.Rule) bool {
-					return !strings.EqualFold(r.Name, name) && !slices.Contains(strings.Split(r.ID, ", "), strings.ToUpper(name))
-				})
-			}
 			switch {
-			case len(rules) == 0:
-				return fmt.Errorf("no finding has the rule %q; 'acreplay rules' lists the rules of findings, and docs/rules.md those of the model", args[0])
-			case a.asJSON:
-				a.out.RulesJSON(rules)
 			case len(args) > 0:
-				a.out.Rule(rules[0])
+				return a.explainRule(args[0])
+			case a.asJSON:
+				a.out.RulesJSON(invariants.Rules())
 			default:
-				a.out.Rules(rules)
+				a.out.Rules(invariants.Rules())
 			}
 			return nil
 		},
 	}
 	a.addJSONFlag(cmd)
 	return cmd
+}
+
+func (a *app) explainRule(asked string) error {
+	name, _, _ := strings.Cut(asked, "/")
+	rules := slices.DeleteFunc(invariants.Rules(), func(r invariants.Rule) bool {
+		return !strings.EqualFold(r.Name, name) && !slices.Contains(strings.Split(r.ID, ", "), strings.ToUpper(name))
+	})
+	entries := append([]reference.Entry{}, reference.Find(name)...)
+	if meaning := root.Meaning(asked); len(rules) == 0 && meaning != "" {
+		entries = append(entries, reference.Entry{ID: asked, Subject: "the root of a client's mistake", Text: meaning})
+	}
+	switch {
+	case len(rules)+len(entries) == 0:
+		return fmt.Errorf("no rule has the name or id %q; 'acreplay rules' lists those of findings%s", asked, words.Suggest(name, ruleNames()))
+	case a.asJSON:
+		a.out.AddToJSON("reference", entries)
+		a.out.RulesJSON(rules)
+		return nil
+	}
+	for _, r := range rules {
+		a.out.Rule(r)
+	}
+	a.out.Reference(entries)
+	return nil
 }
 
 func ruleNames() []string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ const usualPort = 9000
 type serveCommand struct {
 	liveFlags
 	logs   logFlags
-	player guidFlag
+	player playerFlag
 	drag   bool
 	config serve.Config
 }
@@ -82,6 +83,9 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	summary.Ignored = server.Ignored
 	if summary.Served = server.Sent; isUntimed {
 		summary.Notes = append(summary.Notes, "With --speed or --drag, the rules that time the client's moves are off.")
+	}
+	if c.config.Once && !server.IsDone() && server.Sent == 0 {
+		c.cannot(errors.New("no client entered the world, so the log was not served"))
 	}
 	c.conclude("serve", w.Finish(), summary)
 	return nil

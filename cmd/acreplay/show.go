@@ -7,10 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/arrival"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
 	"github.com/acreplay/acreplay/internal/logtools"
+	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -19,11 +22,16 @@ type showCommand struct {
 	*app
 	logs                 logFlags
 	client               clientFlags
-	from, to             timeFlag
+	stretch              stretchFlags
 	objects, moreObjects []string
 	kinds, dirs          []string
+	inEmission, counted  bool
 
 	guids []sim.GUID // what objects name
+	index *names.Index
+	// kept holds the records that wait to be sorted, and counts those that are only counted.
+	kept   []present.Record
+	counts []*present.KindCount
 }
 
 func newShow(a *app) *cobra.Command {
@@ -33,24 +41,29 @@ func newShow(a *app) *cobra.Command {
 		Short: "List a log's records, decoded",
 		Long: `Show lists a log's records, one a line: id, time, direction and message, and what
 the client did with an inbound one: applied, ignored, parked, held or dropped, and
-why. Of a --client it can only say whether the state changed.
+why. Of a --client it can only say whether the state changed. A record that
+broke a rule ends in "!!" and the rule. With --all-messages a capture's chat is
+printed, and in hex whatever else is not modelled.
 
 A record must pass every filter; a filter that is repeated takes any of its values.`,
 		Example: `  acreplay show scenario:bow --object bow
   acreplay show session.pcap --from 40 --to 41.5 --dir in
-  acreplay show session.pcap --kind WieldObject,PutObjInContainer --json`,
+  acreplay show session.pcap --kind WieldObject,PutObjInContainer --json
+  acreplay show session.pcap --all-messages --kind Talk,Tell,HearSpeech
+  acreplay show session.pcap --count`,
 		Args: exactly("LOG"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
 	}
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	flags := cmd.Flags()
-	flags.Var(&c.from, "from", "only records at or after this time, such as 12.5 or 1m30s")
-	flags.Var(&c.to, "to", "only records at or before this time")
+	c.stretch.register(cmd, "records")
 	flags.StringSliceVar(&c.objects, "object", nil, "only records that mention this `object`: a guid, or a part of a name")
 	flags.StringSliceVar(&c.moreObjects, "guid", nil, "the same as --`object`")
 	flags.StringSliceVar(&c.kinds, "kind", nil, "only messages or inputs of this `name`, in any case")
 	flags.StringSliceVar(&c.dirs, "dir", nil, "only records of this `direction`: in, out, input, frame, truth or expect")
+	flags.BoolVar(&c.inEmission, "emission", false, "list in the order of sending, and say what overtook each message")
+	flags.BoolVar(&c.counted, "count", false, "count the records by kind")
 	flags.BoolVar(&c.asJSON, "json", false, "print one JSON object a line")
 	return a.withProgress(cmd)
 }
@@ -61,53 +74,122 @@ func (c *showCommand) run(path string) error {
 		return err
 	}
 	defer log.Close()
-	index, _ := names.Read(log) // the scan below meets the same error, after the records that precede it
-	if err := c.prepare(index); err != nil {
+	c.index, _ = names.Read(log) // the scan below meets the same error, after the records that precede it
+	if err := c.prepare(c.index); err != nil {
 		return err
 	}
 	client, err := c.client.shared()
 	if err != nil {
 		return err
 	}
-	outcomes := why.Follow(log, client, c.client.player.value)
+	player := c.client.player.value
+	broken, unplaced := brokenRules(log, client, player)
+	outcomes := why.Follow(log, client, player)
 	defer outcomes.Close()
 	var total, shown int
-	if err := log.ScanJoined(c.client.player.value, func(r *replay.Record) error {
+	if err := log.ScanJoined(player, func(r *replay.Record) error {
 		total++
 		outcome := outcomes.Of(r)
-		if r.Time < c.from.value || c.to.set && r.Time > c.to.value {
+		if !c.stretch.holds(r.Time.Seconds()) {
 			return nil
 		}
-		record := present.Describe(r, r.ID)
-		if record.Outcome, record.Reason = outcome.Word, outcome.Reason; c.wants(&record) {
-			shown++
-			c.print(&record, index)
+		described := present.Describe(r, r.ID)
+		described.Outcome, described.Reason, described.Findings = outcome.Word, outcome.Reason, broken[r.ID]
+		if c.wants(&described) {
+			if shown++; log.Header.Unredacted && r.Message != nil {
+				described.Unveil(record.Message(r))
+			}
+			c.take(&described)
 		}
 		return c.out.Err()
 	}); err != nil {
 		return err
 	}
-	lacking, _, _ := logtools.Lacks(log, c.client.player.value) // the scan above would have met an error
-	c.warn(log, append(index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(index.Problems(), p) })...))
+	if err := c.printKept(log); err != nil {
+		return err
+	}
+	lacking, _, _ := logtools.Lacks(log, player) // the scan above would have met an error
+	c.warn(log, append(c.index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(c.index.Problems(), p) })...))
 	if shown == 0 && total > 0 {
 		c.notef("no record passes the filters; the log has %d", total)
+	}
+	if len(unplaced) > 0 {
+		c.notef("no one record is to blame for these, which 'replay' tells of: %s", present.Some(unplaced))
 	}
 	return outcomes.Err()
 }
 
-func (c *showCommand) print(record *present.Record, index *names.Index) {
+// brokenRules returns the errors and warnings of each record, and those that belong to none.
+func brokenRules(log *replay.Log, client sim.Client, player sim.GUID) (byRecord map[uint32][]string, unplaced []string) {
+	result, err := replay.Play(log, client, replay.Options{Player: player, KeepOccurrences: true})
+	if err != nil {
+		return nil, nil // the listing meets it too, after the records that precede it
+	}
+	byRecord = map[uint32][]string{}
+	for _, f := range result.Occurrences {
+		if mark := string(f.Level) + " " + f.Rule; f.Level != invariants.Info && !slices.Contains(byRecord[f.Record], mark) {
+			byRecord[f.Record] = append(byRecord[f.Record], mark)
+		}
+	}
+	return byRecord, byRecord[0]
+}
+
+func (c *showCommand) take(r *present.Record) {
+	switch {
+	case c.counted:
+		at := slices.IndexFunc(c.counts, func(k *present.KindCount) bool { return k.Dir == r.Dir && k.Kind == r.Kind })
+		if at < 0 {
+			at, c.counts = len(c.counts), append(c.counts, &present.KindCount{Dir: r.Dir, Kind: r.Kind, Outcomes: map[string]int{}})
+		}
+		if c.counts[at].Count++; r.Outcome != "" {
+			c.counts[at].Outcomes[r.Outcome]++
+		}
+	case c.inEmission:
+		c.kept = append(c.kept, *r)
+	default:
+		c.print(r)
+	}
+}
+
+// printKept prints what had to wait for the log's end.
+func (c *showCommand) printKept(log *replay.Log) error {
+	slices.SortStableFunc(c.counts, func(a, b *present.KindCount) int { return b.Count - a.Count })
 	if c.asJSON {
-		c.out.JSON(record)
+		for _, count := range c.counts {
+			c.out.JSON(count)
+		}
+	} else if c.counted {
+		c.out.KindCounts(c.counts)
+	}
+	if len(c.kept) == 0 {
+		return nil
+	}
+	places, err := arrival.Order(log, c.client.player.value, func(*replay.Record) bool { return true })
+	// A repeat was sent before, and has no place of its own.
+	c.kept = slices.DeleteFunc(c.kept, func(r present.Record) bool { return places[r.ID].Sent == 0 })
+	slices.SortFunc(c.kept, func(a, b present.Record) int { return places[a.ID].Sent - places[b.ID].Sent })
+	for _, r := range c.kept {
+		if r.Sent = places[r.ID].Sent; places[r.ID].Overtaker != nil {
+			r.Overtaken = places[r.ID].Overtaker.String()
+		}
+		c.print(&r)
+	}
+	return err
+}
+
+func (c *showCommand) print(r *present.Record) {
+	if c.asJSON {
+		c.out.JSON(r)
 		return
 	}
-	record.Text = index.Annotate(record.Text)
-	c.out.Record(record)
+	r.Text = c.index.Annotate(r.Text)
+	c.out.Record(r)
 }
 
 // prepare checks the filters and looks the objects up.
 func (c *showCommand) prepare(index *names.Index) error {
-	if c.to.set && c.to.value < c.from.value {
-		return fmt.Errorf("--to %v is before --from %v", &c.to, &c.from)
+	if err := c.stretch.check(); err != nil {
+		return err
 	}
 	for _, dir := range c.dirs {
 		if !slices.Contains([]string{"in", "out", "input", "frame", "truth", "expect"}, dir) {

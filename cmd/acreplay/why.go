@@ -10,13 +10,15 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
 
 type whyCommand struct {
 	*app
-	logs   logFlags
-	client clientFlags
+	logs    logFlags
+	client  clientFlags
+	stretch stretchFlags
 }
 
 func newWhy(a *app) *cobra.Command {
@@ -28,9 +30,15 @@ func newWhy(a *app) *cobra.Command {
 message that wrote it, and each message that was dropped, parked or overtaken.
 OBJECT is a guid, "player", or a part of a name. Movement is left out unless
 FIELD asks for it. The fields are:
-  ` + strings.Join(track.Fields, " "),
+  ` + strings.Join(track.Fields, " ") + `
+
+For the player it also names each teleport, forced position (a rubber-band), and
+change of control or stance. As FIELD, one of these picks those alone:
+  ` + strings.Join(why.Topics, " "),
 		Example: `  acreplay why session.pcap "training bow"
-  acreplay why scenario:bow bow wielder --bug stale-wielder`,
+  acreplay why scenario:bow bow wielder --bug stale-wielder
+  acreplay why session.pcap player --from 555 --to 565
+  acreplay why session.pcap player teleports`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 3 {
 				return nil
@@ -43,15 +51,17 @@ FIELD asks for it. The fields are:
 	}
 	c.logs.register(cmd)
 	c.client.register(cmd)
+	c.stretch.register(cmd, "what happened")
 	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *whyCommand) run(path, object, field string) error {
-	if field != "" {
-		if err := checkField(field); err != nil {
-			return err
-		}
+	if fields := slices.Concat(track.Fields, why.Topics); field != "" && !slices.Contains(fields, field) {
+		return words.Unknown("field", field, fields)
+	}
+	if err := c.stretch.check(); err != nil {
+		return err
 	}
 	log, err := c.openShown(&c.logs, path)
 	if err != nil {
@@ -83,6 +93,7 @@ func (c *whyCommand) run(path, object, field string) error {
 	if len(life.Entries)+life.Movements == 0 && field == "" {
 		return fmt.Errorf("%s: no message is about %v", log.Name, question.Object)
 	}
+	life.Keep(c.stretch.holds)
 	if life.Name = index.Name(life.GUID); c.asJSON {
 		c.out.JSON(life)
 	} else {
@@ -93,7 +104,7 @@ func (c *whyCommand) run(path, object, field string) error {
 
 func checkField(field string) error {
 	if !slices.Contains(track.Fields, field) {
-		return fmt.Errorf("unknown field %q: want one of %s", field, strings.Join(track.Fields, ", "))
+		return words.Unknown("field", field, track.Fields)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package gap
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 	"time"
@@ -61,6 +62,19 @@ func NewDark(gaps []Gap) *Dark {
 		}
 	}
 	return d
+}
+
+// Stretches yields the start and the end of each stretch that lacks one of some senses.
+func (d *Dark) Stretches(senses Sense) iter.Seq2[time.Duration, time.Duration] {
+	return func(yield func(from, until time.Duration) bool) {
+		for sense := Inbound; d != nil && sense <= Past; sense <<= 1 {
+			for _, s := range d.spans[sense&senses] {
+				if !yield(s.from, s.until) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Hides reports whether a gap could take away one of some senses between two times.

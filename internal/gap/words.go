@@ -79,9 +79,9 @@ func whoLost(gaps []Gap) string {
 		unanswered += g.Unanswered
 	}
 	if unanswered == 0 {
-		return "none was asked for in vain, so the recorder missed them"
+		return "none was asked for in vain, so it is likely that the recorder missed them"
 	}
-	return fmt.Sprintf("%d were asked for in vain, and the recorder missed any others", unanswered)
+	return fmt.Sprintf("%d of them went unanswered when asked for, and the recorder missed any others", unanswered)
 }
 
 // times lists when the first few gaps came to light.

@@ -10,12 +10,13 @@ var tools = inside.Open(replay.Tools())
 
 // Each is described where package replay defines it.
 var (
-	Meter      = tools.Meter
-	Follow     = tools.Follow
-	Journal    = tools.Journal
-	Lacks      = tools.Lacks
-	Load       = tools.Load
-	OpenWhole  = tools.OpenWhole
-	Recording  = tools.Recording
-	ScanSaving = tools.ScanSaving
+	Meter        = tools.Meter
+	CheckJournal = tools.CheckJournal
+	Follow       = tools.Follow
+	Journal      = tools.Journal
+	Lacks        = tools.Lacks
+	Load         = tools.Load
+	OpenWhole    = tools.OpenWhole
+	Recording    = tools.Recording
+	ScanSaving   = tools.ScanSaving
 )

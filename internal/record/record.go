@@ -40,6 +40,8 @@ type Header struct {
 type Conduct struct {
 	Findings  []invariants.Finding `json:"findings,omitempty"`
 	Undecided map[string]int       `json:"undecided,omitempty"`
+	// Untimed says that the server did not play at a real pace, so that the rules which time the client are off (LIVE-16).
+	Untimed bool `json:"untimed,omitempty"`
 }
 
 // IsAsRecorded reports whether the log is as it was recorded or written: neither reordered nor shrunk.

@@ -33,6 +33,6 @@ type Journal interface {
 	Write(*Record) error
 	// Flush makes all records so far survive the end of the program.
 	Flush() error
-	// Close gives the file its header and its format.
-	Close(Header) error
+	// Close gives the file its header and its format, and warns of what that format cannot hold.
+	Close(Header) (warnings []string, err error)
 }

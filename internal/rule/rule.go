@@ -1,7 +1,10 @@
 // Package rule names the rules that findings cite, and spells their causes.
 package rule
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Cause is what a finding's occurrences have in common. It holds no guid or time.
 type Cause struct {
@@ -94,3 +97,8 @@ const (
 	SentStampOrder = "sent-stamp-order"
 	SentStampStale = "sent-stamp-stale"
 )
+
+// IsOfConnection reports whether a rule's findings rest on a connection's packets, which no log of messages can show again.
+func IsOfConnection(name string) bool {
+	return slices.Contains([]string{BadPacket, PacketSequence, PacketAddress, NeverAsks, AcksAGap, NeverResends, ClientDead, LoginComplete}, name)
+}

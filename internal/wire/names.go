@@ -1,11 +1,15 @@
 package wire
 
 import (
+	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/acreplay/acreplay/internal/words"
 )
 
 // enum names some of the values, or some of the bits, of a number.
@@ -28,22 +32,24 @@ var (
 		0: "position", 1: "movement", 2: "state", 3: "vector", 4: "teleport",
 		5: "server_control", 6: "force_position", 7: "objdesc", 8: "instance",
 	}
-	errorNames = enum{
+	errorNames = withACENames("error", enum{
 		0: "None", 0x1D: "TooBusy", 0x2A: "TooEncumbered", 0x36: "ActionCancelled", 0x37: "ObjectGone",
 		0x38: "NoObject", 0x39: "CannotGetThere", 0x3A: "Dead", 0x3D: "ChargedTooFar",
 		0x3F0: "InvalidInventoryLocation", 0x3F3: "ConflictingInventoryLocation",
-	}
-	guidKeyNames = enum{KeyContainer: "Container", KeyWielder: "Wielder"}
-	intKeyNames  = enum{
+	})
+	guidKeyNames = withACENames("guid", enum{KeyContainer: "Container", KeyWielder: "Wielder"})
+	intKeyNames  = withACENames("int", enum{
 		KeyItemType: "ItemType", KeyPriority: "Priority", KeyBurden: "Burden", KeyItemCapacity: "ItemCapacity",
 		KeyContainerCapacity: "ContainerCapacity", KeyValidLocations: "ValidLocations", KeyLocation: "Location",
 		KeyMaxStack: "MaxStack", KeyStack: "Stack", KeyUsable: "Usable", KeyValue: "Value",
 		KeyCombatMode: "CombatMode", KeyAmmoType: "AmmoType", KeyCombatUse: "CombatUse",
-	}
+	})
 	stateNames = enum{
 		StateStatic: "Static", 0x4: "Ethereal", 0x8: "ReportCollisions", 0x10: "IgnoreCollisions", 0x20: "NoDraw",
 		StateMissile: "Missile", StateGravity: "Gravity", StateHidden: "Hidden", 0x400000: "EdgeSlide",
-		StateFrozen: "Frozen",
+		StateFrozen: "Frozen", 0x80: "Pushable", 0x100: "AlignPath", 0x200: "PathClipped", 0x800: "LightingOn", 0x1000: "ParticleEmitter",
+		0x8000: "ScriptedCollision", 0x10000: "HasPhysicsBSP", 0x20000: "Inelastic", 0x40000: "HasDefaultAnim", 0x80000: "HasDefaultScript",
+		0x100000: "Cloaked", 0x200000: "ReportCollisionsAsEnvironment", 0x800000: "Sledding",
 	}
 	behaviorNames = enum{
 		BehaviorOpenable: "Openable", BehaviorStuck: "Stuck", BehaviorPlayer: "Player",
@@ -53,7 +59,7 @@ var (
 	itemTypeNames = enum{
 		0x1: "MeleeWeapon", 0x2: "Armor", 0x4: "Clothing", 0x8: "Jewelry", TypeCreature: "Creature",
 		0x100: "MissileWeapon", 0x200: "Container", TypeCaster: "Caster", TypeTinkering: "Tinkering",
-		TypeGameboard: "Gameboard",
+		TypeGameboard: "Gameboard", TypePortal: "Portal",
 	}
 	combatUseNames     = enum{0: "None", 1: "Melee", 2: "Missile", 3: "Ammunition", 4: "Shield", 5: "TwoHanded"}
 	containerTypeNames = enum{0: "Item", 1: "Pack", 2: "Focus"}
@@ -79,6 +85,29 @@ var (
 	jumpFormNames = enum{0: "Retail", 1: "Padded", 2: "Short"}
 )
 
+// enumsCSV names property keys and server errors as ACE does.
+//
+//go:embed enums.csv
+var enumsCSV string
+
+// withACENames adds the names of one kind to our own shorter ones, at first use.
+func withACENames(kind string, own enum) func() enum {
+	return sync.OnceValue(func() enum {
+		for _, row := range embeddedRows(enumsCSV) {
+			if row[0] == kind {
+				own[embeddedNumber(row[1])] = row[2]
+			}
+		}
+		return own
+	})
+}
+
+// ErrorName returns the name of a server's error, or its number.
+func ErrorName(code uint32) string { return errorNames().name(code) }
+
+// StateNames returns the names of a physics state's bits, joined by "|", or "none".
+func StateNames(state uint32) string { return stateNames.maskName(state) }
+
 func hex(n uint32) string { return fmt.Sprintf("0x%X", n) }
 
 // name returns the name of n, or its digits.
@@ -103,7 +132,7 @@ func (e enum) parse(s string) (uint32, error) {
 	for _, n := range slices.Sorted(maps.Keys(e)) {
 		names = append(names, e[n])
 	}
-	return 0, fmt.Errorf("%q is not a 32-bit number or one of %s", s, strings.Join(names, ", "))
+	return 0, fmt.Errorf("%q is not a 32-bit number or one of %s%s", s, words.Some(names, ", "), words.Suggest(s, names))
 }
 
 // maskName joins the names of the bits of n with "|". Bits without a name come last, as one number.

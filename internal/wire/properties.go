@@ -52,7 +52,7 @@ func (m *PropertyInt) spell(l *line) {
 	if !m.Private {
 		l.guid("guid", &m.Object)
 	}
-	always(l, "key", &m.Key, asEnum[uint32](intKeyNames))
+	always(l, "key", &m.Key, asEnum[uint32](intKeyNames()))
 	switch m.Key {
 	case KeyLocation, KeyValidLocations:
 		always(l, "value", &m.Value, signed(asMask[uint32](slotNames)))
@@ -108,7 +108,7 @@ func (m *PropertyGUID) spell(l *line) {
 	if !m.Private {
 		l.guid("guid", &m.Object)
 	}
-	always(l, "key", &m.Key, asEnum[uint32](guidKeyNames))
+	always(l, "key", &m.Key, asEnum[uint32](guidKeyNames()))
 	always(l, "value", &m.Value, asGUID)
 	number(l, "stamp", &m.Stamp)
 }

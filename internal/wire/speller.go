@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/acreplay/acreplay/internal/words"
 )
 
 // fieldsMax limits the fields of a line. No message has nearly as many keys.
@@ -73,6 +75,9 @@ func (s *Speller) Observe(m *Message) {
 }
 
 func unknownMessage(dir Direction, name string) error {
+	if meant := words.Nearest(name, namesGoing(dir)); meant != "" {
+		return fmt.Errorf("no message %q goes %s; did you mean %s?", name, dir, meant)
+	}
 	return fmt.Errorf("no message %q goes %s; those with fields are %s", name, dir, strings.Join(namesGoing(dir), ", "))
 }
 

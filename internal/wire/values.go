@@ -84,6 +84,7 @@ const (
 	TypeCreature  uint32 = 0x10
 	TypeCaster    uint32 = 0x8000
 	TypeTinkering uint32 = 0x20000000
+	TypePortal    uint32 = 0x10000
 	TypeGameboard uint32 = 0x80000000
 )
 

@@ -146,6 +146,9 @@ func (c *Rules) checkRequest() {
 			b.Kind, b.Record, b.Time = sent.Name(), c.Acted.ID, c.Now()
 			// Whether an answer counts depends on who had the item, and so on all that was ever said of it.
 			b.Needs, b.Since = gap.Inbound|gap.Past, min(c.requestedAt, c.FirstNamed(g))
+			if c.Ledger.Held() > 0 {
+				b.Since = 0 // the answer may wait behind anything that was ever missed
+			}
 		}
 		return
 	}

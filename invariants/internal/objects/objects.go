@@ -25,7 +25,7 @@ type Rules struct {
 	breach.List
 	// deadlines holds the expiries that the client announced and that have not come.
 	deadlines []deadline
-	// requestedAt is when the client last sent a request.
+	// requestedAt is when the client last sent a request, or 0 if that was for an item whose description may precede the log.
 	requestedAt time.Duration
 	// vendor is whom the last request was for, if it was to buy or sell.
 	vendor sim.GUID
@@ -44,6 +44,9 @@ func (c *Rules) Judge() []breach.Breach {
 		c.checkRequest()
 		if sent := c.Sent(); sent != nil && (sent.IsRequest() || sent.IsShopRequest()) {
 			c.requestedAt, c.vendor = c.Now(), 0
+			if c.Mirror.Get(sent.Subject) == nil || c.Assumed[sent.Subject] {
+				c.requestedAt = 0
+			}
 			if sent.IsShopRequest() {
 				c.vendor = sent.Subject
 			}

@@ -20,6 +20,8 @@ type clockWatch struct {
 	gaps []gap.Gap
 	// last is the time of the last packet as the file has it.
 	last time.Duration
+	// leapFrom is when a pause began that ended with a stream's first packet, so that the next packet of another must vouch for it. It is 0 if none waits.
+	leapFrom time.Duration
 }
 
 // senderClock is what a stream's packets have shown of their sender's clock.
@@ -52,6 +54,11 @@ func (w *clockWatch) compare(c *senderClock, reading uint16, before, at time.Dur
 	ticks, passed := int64(int16(reading-c.reading)), at-c.at
 	if c.read && ticks < 0 && ticks > -maxResendTicks {
 		return // it was sent earlier
+	}
+	if !c.read && at-before > leastStepForward {
+		w.leapFrom = before
+	} else if c.read && w.leapFrom != 0 {
+		before, w.leapFrom = w.leapFrom, 0
 	}
 	step := gap.Gap{Kind: gap.Clock, From: before, Until: at, Count: 1, Step: min(passed-time.Duration(ticks)*c.tick(), at-before)}
 	stepped := passed-time.Duration(ticks+1)*c.tick() > leastStepForward && at-before > leastStepForward

@@ -34,6 +34,9 @@ type session struct {
 	first, last int
 }
 
+// Untimed covers a whole log whose times prove nothing.
+var Untimed = gap.Gap{Kind: gap.Untimed, Until: record.LongestOffset}
+
 var errEnough = errors.New("enough")
 
 // Mend surveys a log, in one pass and, if it lacks anything, a second. player is as in Survey.Plan.
@@ -42,6 +45,9 @@ func Mend(scan Scan, h record.Header, player wire.GUID) (*Repairs, error) {
 	var err error
 	if record.IsAsRecorded(h) {
 		err = r.mendRecording(scan, h.Gaps, player)
+		if h.Conduct.Untimed {
+			r.Dark = gap.NewDark(slices.Concat(h.Gaps, r.Gaps, []gap.Gap{Untimed}))
+		}
 	} else {
 		err = r.assumeLogin(scan, player)
 	}

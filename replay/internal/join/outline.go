@@ -118,8 +118,8 @@ func (s *outline) missingEvents(dark *gap.Dark) []gap.Gap {
 			continue
 		}
 		g.From, g.Until, g.Count = min(g.From, g.Until), max(g.From, g.Until), int(min(after.first-g.Number, math.MaxInt32))
-		// A login's first events come before its PlayerCreate, and a capture may begin between them.
-		beforeCapture := i == 0 && s.first == 1 && s.captured
+		// A login's first events come before its PlayerCreate, and out of number. A capture may begin between them.
+		beforeCapture := s.first == 1 && s.captured && (i == 0 || !s.isLate() && g.From-s.playingSince < time.Second)
 		if beforeCapture || s.ended-after.firstAt >= gap.Operation || dark.Hides(gap.Inbound, g.From-gap.Operation, g.Until+gap.Operation) {
 			gaps = append(gaps, g)
 		}

@@ -2,10 +2,7 @@
 // branch, at the rule that it breaks.
 package bug
 
-import (
-	"fmt"
-	"strings"
-)
+import "github.com/acreplay/acreplay/internal/words"
 
 // Set is a set of planted bugs; the zero Set is the correct core.
 type Set uint32
@@ -86,7 +83,7 @@ func Parse(names []string) (Set, error) {
 	}
 	for _, name := range names {
 		if bits[name] == 0 {
-			return 0, fmt.Errorf("unknown bug %q: want one of %s", name, strings.Join(known, ", "))
+			return 0, words.Unknown("bug", name, known)
 		}
 		set |= bits[name]
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -70,7 +71,7 @@ func Select(names []string) (*Suite, error) {
 	slices.Sort(known)
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("unknown check or subject %q: want one of %s", name, strings.Join(slices.Compact(known), ", "))
+			return nil, words.Unknown("check or subject", name, slices.Compact(known))
 		}
 	}
 	return s, nil

@@ -73,14 +73,14 @@ func TestEachPlantedBugFailsItsChecks(t *testing.T) {
 		"never-retries":                    {"lost-connect-request": "handshake-retry/ConnectRequest/lost", "lost-connect-response": "handshake-retry/ConnectResponse/lost"},
 		"skips-a-number":                   {"sequence": "packet-sequence/packet/skipped"},
 		"wrong-id":                         {"address": "packet-address/packet/id packet-address/packet/disconnect"},
-		"wrong-keys":                       {"checksums": "bad-packet/packet/key"},
+		"wrong-keys":                       {"checksums": "bad-packet/packet/key", "login": "bad-packet/packet/key"},
 	}
 	for _, bug := range udpclient.Names() {
 		t.Run(bug, func(t *testing.T) {
 			t.Parallel()
 			results, longest := conform(t, nil, []string{bug}, nil)
 			if bug == "wrong-keys" { // it gets no further than the lobby
-				maps.DeleteFunc(results, func(name, _ string) bool { return name != "checksums" })
+				maps.DeleteFunc(results, func(name, _ string) bool { return name != "checksums" && name != "login" })
 			}
 			assert.Equal(t, wanted[bug], results)
 			assert.Less(t, longest, 90*time.Second)
@@ -90,13 +90,13 @@ func TestEachPlantedBugFailsItsChecks(t *testing.T) {
 
 func TestAClientThatDiesPassesNothingThatItMissed(t *testing.T) { // LIVE-25
 	for name, c := range map[string]struct {
-		after      time.Duration
-		exit, want string
+		after             time.Duration
+		exit, check, want string
 	}{
-		"it never starts":  {0, "", "client-dead/connection/login"},
-		"it exits at once": {0, "exit status 3", "client-dead/connection/exit"},
-		"it exits in play": {time.Second, "exit status 101", "client-dead/connection/exit"},
-		"it falls silent":  {time.Second, "", "client-dead/connection/silent"},
+		"it never starts":  {0, "", "login", "client-dead/connection/login"},
+		"it exits at once": {0, "exit status 3", "login", "client-dead/connection/exit"},
+		"it exits in play": {time.Second, "exit status 101", "alive", "client-dead/connection/exit"},
+		"it falls silent":  {time.Second, "", "alive", "client-dead/connection/silent"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			results, longest := conform(t, nil, nil, func(r *rig, client *simulated) {
@@ -104,7 +104,8 @@ func TestAClientThatDiesPassesNothingThatItMissed(t *testing.T) { // LIVE-25
 				client.host.Kill()
 				client.exit = c.exit
 			})
-			assert.Equal(t, c.want, results["alive"])
+			assert.Equal(t, c.want, results[c.check])
+			assert.Equal(t, c.check == "login", results["login"] != "")
 			for _, check := range []string{"asks", "acks", "teleport", "stale-stamp", "keeps-objects"} {
 				assert.NotEmpty(t, results[check], check)
 			}

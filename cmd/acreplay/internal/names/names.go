@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -25,7 +26,9 @@ type Index struct {
 	objects []object
 	byGUID  map[sim.GUID]int32
 	// aliases holds the header's names, which serve where the messages give none.
-	aliases  map[sim.GUID]string
+	aliases map[sim.GUID]string
+	// wares holds the names in vendors' lists, of things that need never exist.
+	wares    map[sim.GUID]string
 	logins   int
 	problems []replay.Problem
 }
@@ -42,7 +45,7 @@ type object struct {
 
 // New returns an index that has only the names in a log's header, and learns the others from Watch.
 func New(log *replay.Log) *Index {
-	x := &Index{log: log, player: log.Header.Player, byGUID: map[sim.GUID]int32{}, aliases: map[sim.GUID]string{}}
+	x := &Index{log: log, player: log.Header.Player, byGUID: map[sim.GUID]int32{}, aliases: map[sim.GUID]string{}, wares: map[sim.GUID]string{}}
 	for name, g := range log.Header.Names {
 		// Of several, the same one must win every time.
 		if other, taken := x.aliases[g]; !taken || name < other {
@@ -100,6 +103,10 @@ func (x *Index) learn(m *wire.Message, at time.Duration) {
 	case *wire.PlayerCreate:
 		x.player = cmp.Or(x.player, body.Player)
 		x.logins++
+	case *wire.VendorInfo:
+		for _, ware := range body.Wares {
+			x.wares[ware.Item] = ware.Weenie.Name
+		}
 	case *wire.WieldObject:
 		x.entry(m.Subject, at).owned = true
 	case *wire.PutObjInContainer:
@@ -135,8 +142,14 @@ func (x *Index) Name(g sim.GUID) string {
 	if at, ok := x.byGUID[g]; ok && x.objects[at].name != "" {
 		return x.objects[at].name
 	}
-	return x.aliases[g]
+	return cmp.Or(x.wares[g], x.aliases[g])
 }
+
+// WasOwned reports whether the player had an item at some time.
+func (x *Index) WasOwned(g sim.GUID) bool { return g != x.player && x.isPlayers(g) }
+
+// Player returns the first that the log names, or 0.
+func (x *Index) Player() sim.GUID { return x.player }
 
 // Label returns a guid with its name, which is quoted so that no name can act on a terminal.
 func (x *Index) Label(g sim.GUID) string {
@@ -181,6 +194,13 @@ func (x *Index) Annotate(text string) string {
 // Find returns the object that a user means by a guid, by "player", by a name
 // from the log's header, or by a part of its name in any case.
 func (x *Index) Find(text string) (sim.GUID, error) {
+	return x.find(text, func(sim.GUID) bool { return true })
+}
+
+// FindCharacter is Find among the characters of players.
+func (x *Index) FindCharacter(text string) (sim.GUID, error) { return x.find(text, holdings.IsPlayer) }
+
+func (x *Index) find(text string, isCandidate func(sim.GUID) bool) (sim.GUID, error) {
 	if g, ok := x.log.Header.Names[text]; ok {
 		return g, nil
 	}
@@ -191,9 +211,9 @@ func (x *Index) Find(text string) (sim.GUID, error) {
 	if part == "player" && x.player != 0 {
 		return x.player, nil
 	}
-	matches := x.matching(func(name string) bool { return name == part })
+	matches := x.matching(isCandidate, func(name string) bool { return name == part })
 	if len(matches) == 0 {
-		matches = x.matching(func(name string) bool { return strings.Contains(name, part) })
+		matches = x.matching(isCandidate, func(name string) bool { return strings.Contains(name, part) })
 	}
 	switch len(matches) {
 	case 0:
@@ -204,10 +224,10 @@ func (x *Index) Find(text string) (sim.GUID, error) {
 	return 0, fmt.Errorf("%s: %d objects match %q; give a guid, or more of the name:%s", x.log.Name, len(matches), text, x.list(matches))
 }
 
-func (x *Index) matching(match func(lowerName string) bool) []object {
+func (x *Index) matching(isCandidate func(sim.GUID) bool, match func(lowerName string) bool) []object {
 	var matches []object
 	for _, o := range x.objects {
-		if name := x.Name(o.guid); name != "" && match(strings.ToLower(name)) {
+		if name := x.Name(o.guid); name != "" && isCandidate(o.guid) && match(strings.ToLower(name)) {
 			matches = append(matches, o)
 		}
 	}

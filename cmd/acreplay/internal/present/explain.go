@@ -17,14 +17,18 @@ import (
 func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 	p.Linef("%s in %s\n", index.Label(life.GUID), log)
 	var rows [][]string
-	for i := 0; i < len(life.Entries); i++ {
-		if period, times := repeats(life.Entries, i); times > 0 {
+	lines := why.Fold(life.Entries)
+	for i := 0; i < len(lines); i++ {
+		if period, times := repeats(lines, i); times > 0 {
 			i += period*times - 1
 			what := map[int]string{1: "the line above", 2: "the two lines above"}[period]
-			rows = append(rows, []string{fmt.Sprintf("%8.2f s", life.Entries[i].Time), "", "...", fmt.Sprintf("%s, %s by now", what, words.Count(times, "more time"))})
+			rows = append(rows, []string{fmt.Sprintf("%8.2f s", lines[i].Time), "", "...", fmt.Sprintf("%s, %s by now", what, words.Count(times, "more time"))})
 			continue
 		}
-		e := life.Entries[i]
+		e := lines[i]
+		if e.More > 0 {
+			e.Record, e.What, e.Notes = 0, "...", []string{e.Summary()}
+		}
 		var words []string
 		for _, c := range e.Changes {
 			words = append(words, changeInWords(c))
@@ -40,6 +44,9 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 	if len(rows) > 0 {
 		p.Linef("")
 	}
+	if slices.ContainsFunc(lines, func(l why.Line) bool { return l.More > 0 }) {
+		p.Linef("--from and --to unfold a stretch, and --json lists all.")
+	}
 	if life.Movements > 0 {
 		p.Linef("%s only moved it; the field origin shows them.", words.Count(life.Movements, "more message"))
 	}
@@ -47,12 +54,12 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 }
 
 // repeats says how often the one or two entries before at come again from there on, changing nothing.
-func repeats(entries []why.Entry, at int) (period, times int) {
+func repeats(entries []why.Line, at int) (period, times int) {
 	for period = 1; period <= min(2, at); period++ {
 		n := 0
 		for ; at+n < len(entries); n++ {
 			a, b := &entries[at+n-period], &entries[at+n]
-			if a.What != b.What || len(a.Changes)+len(b.Changes) > 0 || !slices.Equal(a.Notes, b.Notes) {
+			if a.What != b.What || len(a.Changes)+len(b.Changes)+a.More+b.More > 0 || !slices.Equal(a.Notes, b.Notes) {
 				break
 			}
 		}
@@ -66,6 +73,8 @@ func repeats(entries []why.Entry, at int) (period, times int) {
 
 func changeInWords(c why.Change) string {
 	switch {
+	case c.Words != "":
+		return c.Field + ": " + c.Words
 	case c.Field != "known":
 		return fmt.Sprintf("%s: %s -> %s", c.Field, c.From, c.To)
 	case strings.HasPrefix(c.To, "unknown"):

@@ -38,6 +38,8 @@ type Races struct {
 	Partial bool `json:"-"`
 	// Shard is "I/N" if only that share of the windows was searched.
 	Shard string `json:"shard,omitempty"`
+	// Annotate, if set, gives the objects in the text their names.
+	Annotate func(string) string `json:"-"`
 	// HoldFor returns the rule that swaps two records. It must be set before a pair is put into words.
 	HoldFor func([2]replay.Record) string `json:"-"`
 }
@@ -99,24 +101,45 @@ func (s *Races) Pair(p fuzz.RacePair) RacePair {
 
 // Races prints each race, the verdict, and how far the search came.
 func (p *Printer) Races(s *Races) {
-	p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
-	if s.Undecided > 0 {
-		p.Linef("Undecided, since a message that the recording lacks could mend them: %s.", words.Count(s.Undecided, "pair"))
-	}
+	p.racesSearched(s)
 	for i, f := range s.Findings {
 		p.Linef("")
-		f.Log = ""
+		f.Log, f.Message = "", s.named(f.Message)
 		if p.Finding(f); i < len(s.Races) {
-			p.race(&s.Races[i])
+			p.race(&s.Races[i], s.named)
 		}
 	}
 	p.Linef("")
 	p.verdict(s.Findings, s.Unfinished)
-	for _, b := range s.Bounds[:min(len(s.Bounds), boundsShown)] {
-		if b.Limit == "window" {
-			p.Linef("bound reached: --window, by %d messages about %v from %.2f s", b.Messages, b.GUID, b.Seconds)
+	p.racesBounds(s, boundsShown)
+}
+
+// RacesExtent prints just how far the search came.
+func (p *Printer) RacesExtent(s *Races) {
+	p.racesSearched(s)
+	p.racesBounds(s, 20*boundsShown)
+}
+
+func (s *Races) named(text string) string {
+	if s.Annotate == nil {
+		return text
+	}
+	return s.Annotate(text)
+}
+
+func (p *Printer) racesSearched(s *Races) {
+	p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
+	if s.Undecided > 0 {
+		p.Linef("Undecided, since a message that the recording lacks could mend them: %s.", words.Count(s.Undecided, "pair"))
+	}
+}
+
+func (p *Printer) racesBounds(s *Races, shown int) {
+	for _, b := range s.Bounds[:min(len(s.Bounds), shown)] {
+		if object := s.named(b.GUID.String()); b.Limit == "window" {
+			p.Linef("bound reached: --window, by %d messages about %s from %.2f s", b.Messages, object, b.Seconds)
 		} else {
-			p.Linef("bound reached: --max-states, for %v from %.2f s", b.GUID, b.Seconds)
+			p.Linef("bound reached: --max-states, for %s from %.2f s", object, b.Seconds)
 		}
 	}
 	switch {
@@ -128,17 +151,17 @@ func (p *Printer) Races(s *Races) {
 		p.Linef("incomplete: the windows of some shards are missing")
 	case s.Searched < s.Windows:
 		p.Linef("interrupted after %d of %s", s.Searched, words.Count(s.Windows, "window"))
-	case len(s.Bounds) > boundsShown:
-		p.Linef("bound reached: in %s more, which --json lists", words.Count(len(s.Bounds)-boundsShown, "place"))
+	case len(s.Bounds) > shown:
+		p.Linef("bound reached: in %s more, which --json lists", words.Count(len(s.Bounds)-shown, "place"))
 	case len(s.Bounds) == 0:
 		p.Linef("stopped short: the client failed")
 	}
 }
 
-func (p *Printer) race(r *Race) {
+func (p *Printer) race(r *Race, named func(string) string) {
 	first := &r.Pairs[0]
 	for i, label := range []string{"first: ", "second:"} {
-		line := []rune(first.Messages[i])
+		line := []rune(named(first.Messages[i]))
 		if len(line) > lineShown {
 			line = append(line[:lineShown], []rune(" ...")...)
 		}
@@ -153,7 +176,7 @@ func (p *Printer) race(r *Race) {
 		others += fmt.Sprintf(", %v at %.2f s", pair.GUID, pair.Seconds[0])
 	}
 	if others != "" {
-		p.Linef("  also:     %s", others[1:])
+		p.Linef("  also:     %s", named(others[1:]))
 	}
 	p.Linef("  as logged: %s", r.Logs[0])
 	p.Linef("  swapped:   %s", r.Logs[1])
@@ -161,6 +184,14 @@ func (p *Printer) race(r *Race) {
 		p.Linef("  compare:   %s", Command("acreplay", "diff", r.Logs[0], r.Logs[1]))
 	}
 	if r.Hold != "" {
-		p.Linef("  force it:  acreplay proxy --server HOST:PORT --hold %q", r.Hold)
+		p.Linef("  force it:  %s", r.ProxyCommand())
 	}
+}
+
+// ProxyCommand returns the command that forces the race on a live client, or "".
+func (r *Race) ProxyCommand() string {
+	if r.Hold == "" {
+		return ""
+	}
+	return fmt.Sprintf("acreplay proxy --server HOST:PORT --hold %q", r.Hold)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/wire"
@@ -35,6 +37,11 @@ type Record struct {
 	// Outcome is what the client did with an inbound message, and Reason why, if it did not apply it.
 	Outcome string `json:"outcome,omitempty"`
 	Reason  string `json:"reason,omitempty"`
+	// Findings holds the level and rule of each that the record caused.
+	Findings []string `json:"findings,omitempty"`
+	// Sent is its place in the order of sending, and Overtaken says what passed it. They are set on request.
+	Sent      int    `json:"sent,omitempty"`
+	Overtaken string `json:"overtaken,omitempty"`
 }
 
 type hexBytes []byte
@@ -71,6 +78,46 @@ func (d *Record) setMessage(dir string, m *wire.Message) {
 	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
 }
 
+// Unveil adds to the text what a message holds that is not modelled: its words if it is chat, and else its bytes.
+func (d *Record) Unveil(m *wire.Message) {
+	if _, isStub := m.Body.(*wire.Stub); !isStub || !m.IsWhole() {
+		return
+	}
+	speech, isChat := m.Speech()
+	if !isChat {
+		d.Text += " hex=" + hex.EncodeToString(m.Bytes()[m.AsStub().Len():])
+		return
+	}
+	for _, field := range [][2]string{{"from", speech.From}, {"to", speech.To}, {"text", speech.Text}} {
+		if field[1] != "" {
+			d.Text += fmt.Sprintf(" %s=%q", field[0], field[1])
+		}
+	}
+}
+
+// KindCount is how many records there are of one kind.
+type KindCount struct {
+	Dir   string `json:"dir"`
+	Kind  string `json:"kind"`
+	Count int    `json:"count"`
+	// Outcomes counts those of an inbound kind by their outcome.
+	Outcomes map[string]int `json:"outcomes,omitempty"`
+}
+
+// KindCounts prints a line for each kind.
+func (p *Printer) KindCounts(counts []*KindCount) {
+	var rows [][]string
+	total := 0
+	for _, c := range counts {
+		var outcomes []string
+		for _, outcome := range slices.Sorted(maps.Keys(c.Outcomes)) {
+			outcomes = append(outcomes, fmt.Sprintf("%d %s", c.Outcomes[outcome], outcome))
+		}
+		rows, total = append(rows, []string{fmt.Sprintf("%6d", c.Count), c.Dir, c.Kind, strings.Join(outcomes, ", ")}), total+c.Count
+	}
+	p.Table(append(rows, []string{fmt.Sprintf("%6d", total), "", "in all"}))
+}
+
 // spellFields turns a flat JSON object of guids and numbers into key=value words.
 var spellFields = strings.NewReplacer(`","0x`, ",0x", `":`, "=", `,"`, " ", `"`, "", "{", "", "}", "")
 
@@ -91,6 +138,9 @@ func (p *Printer) Record(r *Record) {
 	if r.Assumed {
 		marks = append(marks, "assumed")
 	}
+	if r.Overtaken != "" {
+		marks = append(marks, r.Overtaken)
+	}
 	note := ""
 	if len(marks) > 0 {
 		note = "  (" + strings.Join(marks, ", ") + ")"
@@ -100,6 +150,9 @@ func (p *Printer) Record(r *Record) {
 	}
 	if r.Reason != "" {
 		note += ": " + r.Reason
+	}
+	if len(r.Findings) > 0 {
+		note += "  !! " + strings.Join(r.Findings, ", ")
 	}
 	p.Linef("%6d %9.3f  %-5s %s%s", r.ID, r.Time, r.Dir, r.Text, note)
 }

@@ -1,6 +1,11 @@
 package present
 
-import "github.com/acreplay/acreplay/invariants"
+import (
+	"strings"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/reference"
+	"github.com/acreplay/acreplay/invariants"
+)
 
 // Rules prints a line for each rule.
 func (p *Printer) Rules(rules []invariants.Rule) {
@@ -32,4 +37,12 @@ func (p *Printer) RulesJSON(rules []invariants.Rule) {
 		}
 	}
 	p.JSON(map[string]any{"rules": objects})
+}
+
+// Reference prints rules of the reference, each as a paragraph.
+func (p *Printer) Reference(entries []reference.Entry) {
+	const width = 100
+	for _, e := range entries {
+		p.Linef("%s (%s)\n  %s", e.ID, e.Subject, strings.Join(Wrap(e.Text, width), "\n  "))
+	}
 }

@@ -45,6 +45,18 @@ func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search
 
 // Search prints how much was searched, what was found and what was never reached.
 func (p *Printer) Search(s *Search) {
+	p.searched(s)
+	p.searchFound(s)
+}
+
+// SearchExtent prints just how much was searched, and what was never reached.
+func (p *Printer) SearchExtent(s *Search) {
+	if p.searched(s); len(s.Unreached) > 0 {
+		p.Linef("Situations never reached: %s.", words.Some(s.Unreached, "; "))
+	}
+}
+
+func (p *Printer) searched(s *Search) {
 	searched := words.Count(s.Runs, "generated session")
 	if s.Logs > 0 {
 		searched = words.Count(s.Runs, "run") + " of " + words.Count(s.Logs, "log")
@@ -57,7 +69,9 @@ func (p *Printer) Search(s *Search) {
 		p.reordered(s)
 	}
 	p.Coverage(s.Coverage)
+}
 
+func (p *Printer) searchFound(s *Search) {
 	var races, others Findings
 	for _, f := range s.Findings {
 		if f.Rule == rule.Race && f.Level == invariants.Info {

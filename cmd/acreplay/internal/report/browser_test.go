@@ -8,13 +8,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -70,7 +73,8 @@ func startChromium(t *testing.T) *rod.Browser {
 	return nil
 }
 
-func openTab(t *testing.T, browser *rod.Browser, r *Report) *tab {
+// openTab opens a page at an address. A script's error or any request fails the test.
+func openTab(t *testing.T, browser *rod.Browser, r *Report, address string) *tab {
 	text, err := r.HTML()
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "report.html")
@@ -95,10 +99,31 @@ func openTab(t *testing.T, browser *rod.Browser, r *Report) *tab {
 		func(e *proto.LogEntryAdded) { note(&b.complaints, e.Entry.Text) },
 		func(e *proto.PageJavascriptDialogOpening) { note(&b.complaints, "dialog: "+e.Message) },
 	)()
-	require.NoError(t, page.Navigate(b.url))
+	require.NoError(t, page.Navigate(b.url+address))
 	require.NoError(t, page.WaitLoad())
+	t.Cleanup(func() {
+		b.MustEval(`() => 0`) // events come in order, so all of the test's have come by its answer
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		assert.Equal(t, []string{b.url}, slices.Compact(b.requests))
+		assert.Empty(t, b.complaints)
+	})
 	return b
 }
+
+// enter replaces the text of a field, and presses Enter.
+func (b *tab) enter(selector, text string) {
+	b.MustElement(selector).MustSelectAllText().MustInput(text).MustType(input.Enter)
+}
+
+// search types into the search field.
+func (b *tab) search(text string) { b.MustElement("#search").MustSelectAllText().MustInput(text) }
+
+func (b *tab) click(selector string) {
+	b.MustElement(selector).MustEval(`function () { this.click() }`)
+}
+
+func (b *tab) address() string { return b.MustEval(`() => location.hash`).Str() }
 
 // texts returns the text of each element that a selector matches.
 func (b *tab) texts(selector string) []string {

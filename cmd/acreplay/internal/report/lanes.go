@@ -3,96 +3,93 @@ package report
 import (
 	"fmt"
 	"slices"
-	"time"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
-
-// historyMax bounds the spans kept of an item that may never be the player's.
-const historyMax = 8
 
 // lane is who had one item over time.
 type lane struct {
 	Item  sim.GUID `json:"item"`
 	Spans []span   `json:"spans"`
-	// shown says that the player had it at some time, or that a finding is about it.
-	shown bool
 }
 
 // span lasts until the next one.
 type span struct {
-	From float64 `json:"t"`
-	// Kind is "wielded" or "carried" by the player, "held" by another, "ground", "nowhere" or "gone".
+	moment
+	ownership
+}
+
+type ownership struct {
+	// Kind is "wielded" or "carried" by the player, "both" at once, "held" by another, "ground", "nowhere" or "gone".
 	Kind   string   `json:"kind"`
 	Holder sim.GUID `json:"holder,omitempty"`
 	Slot   string   `json:"slot,omitempty"`
 	Stack  uint32   `json:"stack,omitempty"`
 }
 
+// laneSet has a lane, from its first sight on, for each item that the player has at some time, or that a finding is about.
 type laneSet struct {
+	index  *names.Index
 	byItem map[sim.GUID]*lane
 	order  []*lane
-	wanted []sim.GUID
+	wanted map[sim.GUID]bool
 	// lanesLeft and spansLeft are the budget; full is when it ran out, if it has.
 	lanesLeft, spansLeft int
-	full                 *time.Duration
+	full                 *moment
 }
 
-func (s *laneSet) start(findings []invariants.Finding, lanes, spans int) {
-	s.byItem, s.order, s.lanesLeft, s.spansLeft = map[sim.GUID]*lane{}, []*lane{}, lanes, spans
+func (s *laneSet) start(findings []*finding, index *names.Index, lanes, spans int) {
+	*s = laneSet{index: index, byItem: map[sim.GUID]*lane{}, order: []*lane{}, wanted: map[sim.GUID]bool{}, lanesLeft: lanes, spansLeft: spans}
 	for _, f := range findings {
-		s.wanted = append(s.wanted, f.GUID)
+		s.wanted[f.GUID] = true
 	}
 }
 
-func (s *laneSet) note(now time.Duration, o *track.Object, state *track.State) {
-	next := spanOf(o, state)
-	l := s.byItem[o.GUID]
+func (s *laneSet) note(at moment, o *track.Object, state *track.State) {
+	next, l, isWanted := ownershipOf(o, state), s.byItem[o.GUID], s.wanted[o.GUID]
 	if l == nil {
-		l = &lane{Item: o.GUID}
-		s.byItem[o.GUID] = l
-	}
-	if n := len(l.Spans); n > 0 {
-		if next.From = l.Spans[n-1].From; next == l.Spans[n-1] {
+		isPlayers := s.index.WasOwned(o.GUID) || slices.Contains([]string{"wielded", "carried", "both"}, next.Kind)
+		if !o.Known || !isWanted && (!isPlayers || !s.spend(&s.lanesLeft, at)) {
 			return
 		}
+		l = &lane{Item: o.GUID}
+		s.byItem[o.GUID], s.order = l, append(s.order, l)
 	}
-	next.From = seconds(now)
-	wanted := slices.Contains(s.wanted, o.GUID)
-	if !l.shown && (wanted || next.Kind == "wielded" || next.Kind == "carried") && (wanted || s.spend(&s.lanesLeft, now)) {
-		l.shown, s.order = true, append(s.order, l)
+	if n := len(l.Spans); n > 0 && l.Spans[n-1].ownership == next {
+		return
 	}
-	switch {
-	case l.shown && (wanted && len(l.Spans) < spansMax/10 || s.spend(&s.spansLeft, now)):
-		l.Spans = append(l.Spans, next)
-	case l.shown:
-	case next.Kind == "gone":
-		delete(s.byItem, o.GUID)
-	default:
-		l.Spans = append(l.Spans[max(0, len(l.Spans)-historyMax):], next)
+	if isWanted && len(l.Spans) < spansMax/10 || s.spend(&s.spansLeft, at) {
+		l.Spans = append(l.Spans, span{at, next})
 	}
 }
 
-func (s *laneSet) spend(left *int, now time.Duration) bool {
+func (s *laneSet) spend(left *int, at moment) bool {
 	if *left--; *left < 0 && s.full == nil {
-		s.full = &now
+		s.full = &at
 	}
 	return *left >= 0
 }
 
-func spanOf(o *track.Object, state *track.State) span {
-	s := span{Holder: o.Container}
+func ownershipOf(o *track.Object, state *track.State) ownership {
+	s := ownership{Holder: o.Container}
 	if o.Stack > 1 {
 		s.Stack = o.Stack
 	}
-	switch player := state.Player; {
+	if o.Location != 0 {
+		s.Slot = o.Location.String()
+	}
+	player := state.Player
+	isWielded := o.Wielder != 0 && o.Wielder == player
+	switch {
 	case !o.Known:
-		return span{Kind: "gone"}
-	case o.Wielder == player:
-		s.Kind, s.Slot = "wielded", o.Location.String()
-	case o.Container == player || o.Container != 0 && state.Get(o.Container).Container == player:
+		return ownership{Kind: "gone"}
+	case isWielded && o.Container != 0:
+		s.Kind = "both"
+	case isWielded:
+		s.Kind = "wielded"
+	case o.Container != 0 && (o.Container == player || state.Get(o.Container).Container == player):
 		s.Kind = "carried"
 	case o.Container != 0:
 		s.Kind = "held"
@@ -114,5 +111,5 @@ func (s *laneSet) leftOut() string {
 	if s.full == nil {
 		return ""
 	}
-	return fmt.Sprintf("Lanes and the inventory are complete up to %.0f s only, except for the items that findings name.", s.full.Seconds())
+	return fmt.Sprintf("Lanes and the inventory are complete up to %.0f s only, except for the items that findings name.", s.full.Time)
 }

@@ -2,14 +2,21 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -44,44 +51,243 @@ func threeLogs(t *testing.T) *Report {
 	return r
 }
 
-func TestClickingThroughAReport(t *testing.T) {
-	r := threeLogs(t)
-	b := openTab(t, startChromium(t), r)
-	const selected = ".message.selected"
+func reportOn(t *testing.T, log *replay.Log, bugs ...string) *Report {
+	core, err := sim.New(sim.Config{Bugs: bugs})
+	require.NoError(t, err)
+	r, err := New(log.Name, []Part{{Title: log.Name, Log: log, Case: "case.jsonl", Commands: []string{"acreplay replay case.jsonl"}}}, core, 0)
+	require.NoError(t, err)
+	return r
+}
 
+func scenario(t *testing.T, name string) *replay.Log {
+	log, err := corpus.OpenScenario(name)
+	require.NoError(t, err)
+	return log
+}
+
+// written returns a log with a login and some more lines, each a time, a direction and a message.
+func written(t *testing.T, header string, lines ...string) *replay.Log {
+	text := `{"acreplay": 1, "names": {"player": "0x50000001"}` + header + "}"
+	login := []string{"0.1 in PlayerDescription", "0.1 in PlayerCreate guid=player", "0.1 in CreateObject guid=player behavior=Player cell=0x01D90108 origin=20,-30,0"}
+	for _, line := range append(login, lines...) {
+		if parts := strings.SplitN(line, " ", 3); line[0] != '{' {
+			line = fmt.Sprintf(`{"t": %s, %q: %q}`, parts[0], parts[1], parts[2])
+		}
+		text += "\n" + line
+	}
+	log, err := replay.Parse("written", []byte(text))
+	require.NoError(t, err)
+	return log
+}
+
+const selected = ".message.selected"
+
+func TestThePage(t *testing.T) {
+	browser := startChromium(t)
+	for name, test := range map[string]func(*testing.T, *rod.Browser){
+		"what the client sent": testSent, "evidence": testEvidence, "occurrences": testOccurrences, "time": testTime, "address": testAddress,
+		"messages": testMessages, "search": testSearch, "gaps": testGaps, "an empty result": testEmpty, "a race": testRace,
+		"lanes and the dungeon": testLanes, "keyboard": testKeyboard, "hostile names and a phone": testHostile, "a capture": testCapture,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, browser) })
+	}
+}
+
+func testSent(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, scenario(t, "landblock-jump"), "render-origin-position"), "")
+	assert.Equal(t, "192 m", b.text("#map text"))
+	assert.Contains(t, b.text("#map-caption"), "sent a position (ring) 192 m from there")
+	assert.Contains(t, b.text(selected+".sent"), "AutonomousPosition cell=0xA9B20019 origin=84,214.56,94")
+
+	b = openTab(t, browser, reportOn(t, scenario(t, "landblock-jump")), "")
+	assert.Empty(t, b.texts("#map text"))
+	assert.Contains(t, b.text("#map-caption"), "(ring) 0 m from there")
+}
+
+func testEvidence(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, scenario(t, "bow"), "stale-wielder"), "")
 	assert.Contains(t, b.text(selected), "PutObjInContainer", "the page opens at its finding")
+	assert.Contains(t, b.text("#findings [aria-current=true]"), "move-applied")
+	assert.Equal(t, []string{"before", "after: this client", "after: the correct core"}, b.texts("#evidence th[scope=col]"))
+	const player, pack = `0x50000001 "player"`, `0x80000010 "Pack"`
+	assert.Subset(t, b.texts("#evidence tr"), []string{"container" + "none" + pack + pack, "wielder" + player + player + "none"})
+	assert.Equal(t, []string{player}, b.texts("#evidence .differs"))
+	assert.Equal(t, []string{"case.jsonl", "acreplay replay case.jsonl"}, b.texts("#case, .command"))
+	assert.Contains(t, b.texts("#inventory li"), "Yew Bow in no slot, and at once in Pack")
 
+	b.click("#previous-row")
+	assert.Contains(t, b.texts("#inventory li"), "Yew Bow MissileWeapon", "the message before has the state before")
+	assert.Empty(t, b.texts("#findings [aria-current=true]"))
+}
+
+func testOccurrences(t *testing.T, browser *rod.Browser) {
+	var lines []string
+	for i, item := range []string{"0x80000001", "0x80000002"} {
+		lines = append(lines,
+			fmt.Sprintf("%d in CreateObject guid=%s wielder=player location=Neck valid_locations=Neck", 2*i+1, item),
+			fmt.Sprintf("%d in PutObjInContainer item=%s container=player", 2*i+2, item))
+	}
+	b := openTab(t, browser, reportOn(t, written(t, "", lines...), "stale-wielder"), "")
+	assert.Contains(t, b.text(selected), "item=0x80000001")
+	b.click("#next-occurrence")
+	assert.Contains(t, b.text(selected), "item=0x80000002")
+	assert.Equal(t, "0x80000002 at 4.00 s, on #7 PutObjInContainer", b.text("#occurrence-line"))
+	assert.Len(t, b.texts("#findings [aria-current=true]"), 1)
+}
+
+func testTime(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, scenario(t, "bow")), "")
 	b.slide(0)
 	assert.Equal(t, "Nothing.", b.text("#inventory"))
-	b.slide(0.5)
+	b.enter("#goto", "1.099")
 	assert.ElementsMatch(t, []string{"Bread ", "Pack ", "Yew Bow "}, b.texts("#inventory li"))
-	assert.NotContains(t, b.texts("#inventory h3"), "Wielded")
-	b.slide(1.5)
-	assert.Equal(t, "Wielded", b.texts("#inventory h3")[0])
-	assert.Equal(t, "Yew Bow MissileWeapon", b.texts("#inventory li")[0])
-	assert.Contains(t, b.text("#map-caption"), "landblock A9B4")
+	b.enter("#goto", "0:01.1")
+	typed := b.text("#inventory, #now")
+	assert.Contains(t, typed, "Yew Bow MissileWeapon")
+	b.slide(0)
+	b.enter("#goto", "#15")
+	assert.Equal(t, typed, b.text("#inventory, #now"), "the last record of a time has that time's state")
+	b.enter("#goto", "#13")
+	assert.Equal(t, "1.10 s, after #13", b.text("#now"))
+	assert.NotContains(t, b.text("#inventory"), "Wielded")
 
-	b.MustElement("#search").MustInput("bread")
-	assert.Equal(t, []string{"Bread"}, b.texts(".lane"))
-	assert.Contains(t, b.text(".message"), `name="Bread"`)
-	assert.NotContains(t, b.text(".message"), "PutObjInContainer")
+	assert.Contains(t, b.texts("#axis span"), "2.0 s")
+	b.click("#time-in")
+	assert.Contains(t, b.texts("#axis span"), "1.1 s")
+	assert.NotContains(t, b.texts("#axis span"), "2.0 s")
+	b.click("#time-all")
+	assert.Contains(t, b.texts("#axis span"), "2.0 s")
 
-	b.MustElement("#findings button").MustClick()
-	assert.Contains(t, b.text(selected), "PutObjInContainer item=0x80000012")
-	assert.Equal(t, "2.10 s", b.text("#now"))
-	assert.Empty(t, b.texts("#order .overtaken"))
+	b.enter("#goto", "soon")
+	assert.Len(t, b.texts("#goto[aria-invalid=true]"), 1)
+}
 
+func testAddress(t *testing.T, browser *rod.Browser) {
+	const all = "#now, #count, #axis, #summary, " + selected
+	r := threeLogs(t)
+	b := openTab(t, browser, r, "")
 	b.MustElement("#log").MustSelect("late")
-	assert.Contains(t, b.text("#summary"), "late: ")
-	b.slide(0.5)
-	for _, time := range []string{"1.10 s", "2.10 s"} {
-		b.MustElement("#next-overtaking").MustClick()
-		assert.Equal(t, time, b.text("#now"))
-		assert.Contains(t, b.text("#order .overtaken.selected"), "Sound")
-	}
-	assert.True(t, b.MustElement("#next-overtaking").MustDisabled())
+	b.enter("#goto", "#14")
+	b.click("#time-in")
+	b.search("yew bow")
+	assert.Regexp(t, `^#log=2&record=14&t=1.1&zoom=.*&q=yew\+bow$`, b.address())
+	assert.Equal(t, b.text(all), openTab(t, browser, r, b.address()).text(all))
 
-	b.MustElement("#findings li:last-child button").MustClick()
+	b.click("#findings li:last-child button")
+	again := openTab(t, browser, r, b.address())
+	assert.Equal(t, b.text("#evidence, #summary"), again.text("#evidence, #summary"))
+	assert.Equal(t, "0.00 s, before all records", openTab(t, browser, r, "#log=9&record=x&finding=99.1&zoom=3-1&t=no").text("#now"))
+}
+
+func testMessages(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, written(t, `, "order": "loss"`,
+		"1 in CreateObject guid=0x80000001 name="+strings.Repeat("x", 400)+" stamps=state:7",
+		"2 in SetState guid=0x80000001 stamp=9",
+		`{"t": 2.25, "delay": 0.5, "in": "SetState guid=0x80000001 stamp=8"}`,
+		`{"t": 3, "repeat": true, "in": "Sound guid=player"}`)), "")
+	assert.Contains(t, b.text(`[data-id="4"]`), "stamps=state:7 => applied")
+	assert.Contains(t, b.text(selected), "=> dropped: its state stamp 8 is not newer than the object's 9 (OBJ-4)")
+	assert.Equal(t, "overtaken by SetState #5, by 0.250 s", b.text(selected+" button"))
+	assert.Contains(t, b.text("#order .overtaken.selected"), "SetState")
+	assert.Equal(t, []string{"stub", "repeat"}, b.texts(`[data-id="7"] .mark`))
+	b.click(selected + " button")
+	assert.Contains(t, b.text(selected), "stamp=9")
+	b.click("#next-overtaking")
+	assert.Contains(t, b.text(selected), "stamp=8")
+	assert.True(t, b.MustElement("#next-overtaking").MustDisabled())
+}
+
+func testSearch(t *testing.T, browser *rod.Browser) {
+	log := written(t, "",
+		"1 in CreateObject guid=0x80000001 name=Chest cell=0x01D90108 origin=21,-30,0 item_capacity=9",
+		"1 in ViewContents container=0x80000001 items=0x80000002",
+		"1 in CreateObject guid=0x80000002 name=Gem container=0x80000001",
+		"2 in DeleteObject guid=0x80000001",
+		"40 in UseDone")
+	core, err := sim.New(sim.Config{})
+	require.NoError(t, err)
+	life, err := why.Tell(log, core, why.Question{Object: 0x80000002, Label: sim.GUID.String})
+	require.NoError(t, err)
+	require.Len(t, life.Entries, 3, "it appears, its chest goes, and it expires")
+
+	b := openTab(t, browser, reportOn(t, log), "")
+	b.search("gem")
+	assert.Subset(t, b.texts(".message > :first-child"), []string{"#6", "#7"})
+	assert.Contains(t, b.text(".message"), `the timer of 0x80000002 "Gem" runs out`)
+	assert.Equal(t, "1 to 4 of 4 that match, of 10", b.text("#count"))
+	b.search("#5")
+	assert.Equal(t, []string{"#5"}, b.texts(".message > :first-child"))
+}
+
+func testGaps(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, written(t, `, "gaps": [{"kind": "packets", "t": 2, "until": 3, "count": 4}]`, "5 in UseDone")), "")
+	assert.Regexp(t, `Gap in the recording: .*4 from the server`, b.text("#notes"))
+	assert.Equal(t, "a gap in the recording, from 2.00 s to 3.00 s", *b.MustElement("#axis .gap").MustAttribute("title"))
+}
+
+func testEmpty(t *testing.T, browser *rod.Browser) {
+	r, err := New("a search", nil, nil, 0)
+	require.NoError(t, err)
+	r.Extent = []string{"bound reached: --window"}
+	b := openTab(t, browser, r, "#t=1")
+	assert.Equal(t, "bound reached: --window\nNo rule was broken.", b.text("#notes li, #findings li"))
+	assert.False(t, b.MustElement("#replay").MustVisible())
+
+	r.AddOthers([]invariants.Finding{{Rule: "client-failed", Level: invariants.Error, Message: "it exited"}})
+	b = openTab(t, browser, r, "")
+	b.click("#findings button")
+	assert.Contains(t, b.text("#evidence"), "A client answers every step.")
+}
+
+func testRace(t *testing.T, browser *rod.Browser) {
+	newCore := func() (sim.Client, error) { return sim.New(sim.Config{}) }
+	found, err := fuzz.Races(t.Context(), scenario(t, "ace-1755"), fuzz.RacesConfig{NewClient: newCore})
+	require.NoError(t, err)
+	core, err := newCore()
+	require.NoError(t, err)
+	race := found.Races[0]
+	r, err := New("races", []Part{{Log: race.Logs[1], AsLogged: race.Logs[0], Findings: []invariants.Finding{race.Finding}}}, core, 0)
+	require.NoError(t, err)
+	b := openTab(t, browser, r, "")
+	assert.Equal(t, []string{"once all is quiet: swapped", "once all is quiet: as logged"}, b.texts("#evidence th[scope=col]"))
+	assert.Contains(t, b.texts("#evidence tr"), "known"+"unknown"+"known")
+}
+
+func testLanes(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, written(t, "",
+		"1 in CreateObject guid=0x80000001 name=Ring cell=0x01D90108 origin=21,-30,0",
+		"2 in DeleteObject guid=0x80000001",
+		"3 in CreateObject guid=0x80000001 name=Ring container=player",
+		"3 in CreateObject guid=0x80000002 name=Ring container=player",
+		"4 in DeleteObject guid=0x80000001")), "")
+	assert.Equal(t, []string{"Ring (…0001)", "Ring (…0002)"}, b.texts(".lane"))
+	assert.Equal(t, "ground gone carried gone", b.MustEval(`() => [...document.querySelector(".track").children].map(i => i.className).join(" ")`).Str())
+	assert.Equal(t, []string{"2 items", "1 item"}, b.texts("#lanes-count, #inventory-count"))
+	assert.Contains(t, b.text("#map-caption"), "in the dungeon of landblock 01D9")
+	assert.Empty(t, b.texts("#map .edge"))
+}
+
+func testKeyboard(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, reportOn(t, scenario(t, "bow"), "stale-wielder"), "#record=2")
+	b.Keyboard.MustType('j', 'j', 'k')
+	assert.Equal(t, "0.10 s, after #3", b.text("#now"))
+	b.Keyboard.MustType(input.Tab, input.Enter)
+	assert.Equal(t, "2.10 s, after #24", b.text("#now"), "the first stop is the finding")
+
+	b.MustElement(`[data-id="5"]`).MustFocus()
+	b.Keyboard.MustType(input.Enter, input.ArrowDown)
+	assert.Contains(t, b.text(selected+":focus"), "ViewContents")
+	b.MustElement(`[data-item="0x80000012"] button`).MustFocus()
+	b.Keyboard.MustType(input.ArrowRight, input.ArrowRight)
+	assert.Contains(t, b.text(selected), "WieldObject")
+	b.Keyboard.MustType(input.Enter)
+	assert.Equal(t, []string{"Yew Bow"}, b.texts(".lane"))
+	assert.Zero(t, b.MustEval(`() => [...document.querySelectorAll("#order g, .message")].filter(e => e.tabIndex < 0).length`).Int())
+}
+
+func testHostile(t *testing.T, browser *rod.Browser) {
+	b := openTab(t, browser, threeLogs(t), "")
+	b.click("#findings li:last-child button")
 	assert.Equal(t, markupName, b.text("h1"))
 	assert.Contains(t, b.text("#summary"), markupName)
 	assert.Contains(t, b.texts(".lane"), markupName)
@@ -92,11 +298,19 @@ func TestClickingThroughAReport(t *testing.T) {
 
 	b.MustSetViewport(390, 800, 1, false)
 	assert.LessOrEqual(t, b.MustEval(`() => document.documentElement.scrollWidth`).Int(), 390, "a phone scrolls sideways")
+}
 
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	assert.Equal(t, []string{b.url}, b.requests)
-	assert.Empty(t, b.complaints)
+func testCapture(t *testing.T, browser *rod.Browser) {
+	log, err := replay.Open(shareddata.Path(t, "captures/retail-academy.pcap"), replay.OpenOptions{})
+	require.NoError(t, err)
+	defer log.Close()
+	b := openTab(t, browser, reportOn(t, log), "#q=rubber-band")
+	assert.Equal(t, []string{"561.826", "671.528"}, b.texts(".message > :nth-child(2)"))
+	b.enter("#search", "sold")
+	assert.Contains(t, b.text(selected), `"Sack", +58 pyreals`)
+	assert.Contains(t, b.text("#map-caption"), "dungeon of landblock 7303")
+	b.enter("#goto", "13m20s")
+	assert.Contains(t, b.text("#map-caption"), "over landblock 33D9")
 }
 
 func TestTheFileHoldsNoMarkupOrEscapeFromALog(t *testing.T) {

@@ -4,11 +4,12 @@ package report
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html"
+	"io/fs"
 
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -20,8 +21,10 @@ var (
 	page string
 	//go:embed page.css
 	style string
-	//go:embed page.js
-	script string
+	// scripts only declare things, so they can be joined in any order.
+	//
+	//go:embed script/*.js
+	scripts embed.FS
 )
 
 // Part is one log of a report.
@@ -30,6 +33,11 @@ type Part struct {
 	Log   *replay.Log
 	// Findings, if not nil, are shown in place of those of the log's replay.
 	Findings []invariants.Finding
+	// Case names the log's file, and Commands show its findings again.
+	Case     string
+	Commands []string
+	// AsLogged, for the swapped log of a race, is the other order.
+	AsLogged *replay.Log
 }
 
 // Report is what the page shows.
@@ -37,12 +45,21 @@ type Report struct {
 	Title string  `json:"title"`
 	Logs  []*view `json:"logs"`
 	// Others holds the findings that have no log.
-	Others []invariants.Finding `json:"others"`
+	Others []*finding `json:"others"`
+	// Extent says how far a search came.
+	Extent []string `json:"extent"`
+}
+
+// AddOthers adds findings that have no log.
+func (r *Report) AddOthers(findings []invariants.Finding) {
+	for _, f := range findings {
+		r.Others = append(r.Others, describe(f))
+	}
 }
 
 // New replays each part on the client. The parts share the page's budget.
 func New(title string, parts []Part, client sim.Client, player sim.GUID) (*Report, error) {
-	r := &Report{Title: title, Logs: []*view{}, Others: []invariants.Finding{}}
+	r := &Report{Title: title, Logs: []*view{}, Others: []*finding{}, Extent: []string{}}
 	for _, part := range parts {
 		v, err := observe(part, client, player, len(parts))
 		if err != nil {
@@ -57,7 +74,7 @@ func New(title string, parts []Part, client sim.Client, player sim.GUID) (*Repor
 func (r *Report) Findings() []invariants.Finding {
 	var all []invariants.Finding
 	for _, v := range r.Logs {
-		all = append(all, v.Findings...)
+		all = append(all, v.plain...)
 	}
 	return all
 }
@@ -70,8 +87,14 @@ func (r *Report) HTML() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A browser hashes the script with its line ends normalised.
-	code := bytes.ReplaceAll([]byte(script), []byte("\r\n"), []byte("\n"))
+	code := []byte(`"use strict";` + "\n")
+	files, _ := fs.Glob(scripts, "script/*.js") // the pattern is sound
+	for _, name := range files {
+		script, _ := scripts.ReadFile(name) // it is embedded
+		// A browser hashes the script with its line ends normalised.
+		code = append(code, bytes.ReplaceAll(script, []byte("\r\n"), []byte("\n"))...)
+	}
+	code = append(code, "start();\n"...)
 	sum := sha256.Sum256(code)
 	return fmt.Appendf(nil, page, base64.StdEncoding.EncodeToString(sum[:]), html.EscapeString(r.Title), style, data, code), nil
 }

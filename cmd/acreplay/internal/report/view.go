@@ -1,15 +1,21 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/gains"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -18,123 +24,214 @@ import (
 
 // A page's budget, which keeps it under 10 MB however long the log.
 const (
-	messageBytesMax = 5 << 20
-	spansMax        = 12_000
-	lanesMax        = 500
-	pointsMax       = 25_000
-	namesMax        = 8_000
-	textMax         = 300
+	rowBytesMax = 5 << 20
+	spansMax    = 12_000
+	lanesMax    = 500
+	pointsMax   = 16_000
+	namesMax    = 8_000
+	gapsMax     = 500
+	nameMax     = 100
 )
 
 // view is one log as the page shows it.
 type view struct {
-	Title    string               `json:"title"`
-	Summary  string               `json:"summary"`
-	Duration float64              `json:"duration"`
-	Findings []invariants.Finding `json:"findings"`
-	Names    map[sim.GUID]string  `json:"names"`
-	Messages []message            `json:"messages"`
-	Lanes    []*lane              `json:"lanes"`
-	// Predicted is where the client had the player, and Recorded where the log's own client said it was.
-	Predicted []point `json:"predicted"`
-	Recorded  []point `json:"recorded"`
+	Title    string              `json:"title"`
+	Summary  string              `json:"summary"`
+	Duration float64             `json:"duration"`
+	Findings []*finding          `json:"findings"`
+	Names    map[sim.GUID]string `json:"names"`
+	Rows     []*row              `json:"rows"`
+	// Outcomes holds the texts to which rows refer.
+	Outcomes []string `json:"outcomes"`
+	Lanes    []*lane  `json:"lanes"`
+	// Paths holds where the client had the player, where it said that it was, and where the log's own client said so.
+	Paths map[string][]point `json:"paths"`
+	// Lacks says what the recording lacks, and Gaps from when to when.
+	Lacks []string     `json:"lacks"`
+	Gaps  [][2]float64 `json:"gaps"`
 	// LeftOut says what did not fit.
 	LeftOut []string `json:"leftOut"`
+
+	// plain holds the findings as a replay gives them.
+	plain []invariants.Finding
 }
 
 // observer gathers a view from a replay's events and reports.
 type observer struct {
 	*view
+	clock
 	index    *names.Index
 	state    *track.State
-	messages messageList
+	outcomes *why.OutcomeReader
+	rows     rowList
 	lanes    laneSet
-	// predicted and recorded are the paths so far.
-	predicted, recorded path
+	witness  *witness
+
+	predicted, sent, recorded path
 }
 
 func observe(part Part, client sim.Client, player sim.GUID, shares int) (*view, error) {
-	result, err := replay.Play(part.Log, client, replay.Options{Player: player})
+	result, err := replay.Play(part.Log, client, replay.Options{Player: player, KeepOccurrences: true})
 	if err != nil {
 		return nil, err
 	}
-	if part.Findings == nil {
-		part.Findings = result.Findings
-	}
-	o := observer{state: track.New(client.Hello().Reports), view: &view{
-		Title: part.Title, Duration: result.Duration.Seconds(), Findings: append([]invariants.Finding{}, part.Findings...),
+	o := observer{state: track.New(client.Hello().Reports), outcomes: why.NewOutcomeReader(client), view: &view{
+		Title: part.Title, Duration: seconds(result.Duration), Findings: findingsOf(part, result, shares), Names: map[sim.GUID]string{}, LeftOut: []string{},
 		Summary: fmt.Sprintf("%d messages in, %d out, %.2f s, on %s", result.MessagesIn, result.MessagesOut, result.Duration.Seconds(), result.Client.Name),
-		Names:   map[sim.GUID]string{}, LeftOut: []string{},
 	}}
 	if o.index, err = names.Read(part.Log); err != nil {
 		return nil, err
 	}
-	if err := o.messages.plan(part.Log, player, o.Findings, messageBytesMax/shares); err != nil {
+	if err := o.rows.plan(part.Log, player, o.Findings, rowBytesMax/shares, &o.clock); err != nil {
 		return nil, err
 	}
-	o.lanes.start(o.Findings, lanesMax/shares+1, spansMax/shares+1)
-	o.predicted.most, o.recorded.most = pointsMax/shares+2, pointsMax/shares+2
-	if err := timeline.Play(part.Log, client, timeline.Options{Player: player, Reported: o.report}, o.event); err != nil {
+	o.lanes.start(o.Findings, o.index, lanesMax/shares+1, spansMax/shares+1)
+	for _, p := range o.paths() {
+		p.most = pointsMax/shares + 2
+	}
+	o.witness = newWitness(o.Findings, o.state)
+	if err := timeline.Play(part.Log, client, stepwise(client, player, o.report), o.event); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(o.addEvidence(part, client, player, result.Duration), o.addStories(part.Log, client, player), o.addGaps(part.Log, player)); err != nil {
 		return nil, err
 	}
 	o.finish()
 	return o.view, nil
 }
 
+// stepwise returns the options under which a client reports after every step.
+func stepwise(client sim.Client, player sim.GUID, reported func(time.Duration, *sim.Report)) timeline.Options {
+	hello := client.Hello()
+	return timeline.Options{Player: player, Reported: reported, EveryState: !hello.Reference && !hello.ChangesOnly}
+}
+
+func (o *observer) paths() map[string]*path {
+	return map[string]*path{"predicted": &o.predicted, "sent": &o.sent, "recorded": &o.recorded}
+}
+
 func (o *observer) event(e *timeline.Event) error {
-	if e.Message == nil {
-		return nil
+	o.follow(e)
+	o.outcomes.Event(e, o.state)
+	o.witness.event(e)
+	switch e.Kind {
+	case timeline.Released:
+		o.rows.noteRelease(e, why.Fate(e.Decision.Verdict, wire.Of(wire.In, e.Message), o.state.Get(e.Object).Stamps))
+	case timeline.Expired:
+		o.rows.addEvent(&row{moment: o.at(e.Time), Kind: "timer", Object: e.Object, Text: "the timer of " + e.Object.String() + " runs out"})
+	case timeline.Sent:
+		m := wire.Of(wire.Out, e.Message)
+		o.rows.addEvent(&row{moment: o.at(e.Time), Kind: "sent", Object: m.Subject, Text: m.String()})
+		o.sent.addSample(o.at(e.Time), m)
+	case timeline.Out:
+		o.recorded.addSample(o.at(e.Time), wire.Of(wire.Out, e.Message))
+		o.predicted.lift()
+	default:
 	}
-	m := wire.Of(wire.In, e.Message)
-	o.messages.note(e, m, o.state.Get(m.Subject).Stamps)
-	if e.Kind != timeline.Out {
-		return nil
-	}
-	switch sample := m.Body.(type) {
-	case *wire.MoveToState:
-		o.recorded.add(e.Time, sample.Position.Cell, sample.Position.Origin)
-	case *wire.AutonomousPosition:
-		o.recorded.add(e.Time, sample.Position.Cell, sample.Position.Origin)
-	}
-	o.predicted.lift()
 	return nil
 }
 
 func (o *observer) report(now time.Duration, r *sim.Report) {
-	o.Duration = max(o.Duration, now.Seconds())
-	o.state.Apply(r, func(_, after *track.Object) {
+	at := o.at(now)
+	o.Duration = max(o.Duration, at.Time)
+	o.witness.beginReport(now)
+	o.state.Apply(r, func(before, after *track.Object) {
+		o.outcomes.Changed(before, after)
+		o.witness.changed(before, after)
 		if after.GUID == o.state.Player {
-			o.predicted.add(now, after.Cell, after.Origin)
+			o.predicted.add(at, after.Cell, after.Origin)
 		} else {
-			o.lanes.note(now, after, o.state)
+			o.lanes.note(at, after, o.state)
+		}
+		if o.stepRecord != 0 && isMoreThanMoved(before, after) {
+			o.rows.noteChanged(o.stepRecord, after.GUID)
 		}
 	})
+	o.witness.endReport(now)
+	o.rows.noteOutcome(o.stepRecord, o.outcomes.Take())
+	o.endStep()
 }
 
+// isMoreThanMoved reports whether a change is one that 'why' tells of.
+func isMoreThanMoved(before, after *track.Object) bool {
+	return before.Known != after.Known || before.Triple() != after.Triple() || before.Stack != after.Stack || before.Parent != after.Parent ||
+		before.State != after.State || before.Deadline != after.Deadline || (before.Cell == 0) != (after.Cell == 0)
+}
+
+// addStories notes on the rows what 'why' says of the player's journey, and what 'gains' lists.
+func (o *observer) addStories(log *replay.Log, client sim.Client, player sim.GUID) error {
+	life, err := why.Tell(log, client, why.Question{Object: cmp.Or(o.index.Player(), player), Label: sim.GUID.String, Player: player})
+	if err != nil {
+		return err
+	}
+	for _, e := range life.Entries {
+		if e.Topic != "" {
+			o.rows.addNote(e.Record, strings.ReplaceAll(strings.Join(e.Notes, "; "), "\n", " "))
+		}
+	}
+	deals, err := gains.List(log, player)
+	for _, d := range deals {
+		o.rows.addNote(d.Record, d.Words(sim.GUID.String))
+	}
+	return err
+}
+
+func (o *observer) addGaps(log *replay.Log, player sim.GUID) error {
+	problems, dark, err := logtools.Lacks(log, player)
+	o.Lacks, o.Gaps = []string{}, [][2]float64{}
+	for _, p := range problems {
+		o.Lacks = append(o.Lacks, p.Text)
+	}
+	for from, until := range dark.Stretches(gap.Inbound | gap.Outbound | gap.Timing) {
+		if len(o.Gaps) == gapsMax {
+			o.LeftOut = append(o.LeftOut, fmt.Sprintf("Only %d of the recording's gaps are drawn.", gapsMax))
+			break
+		}
+		o.Gaps = append(o.Gaps, [2]float64{seconds(from), seconds(until)})
+	}
+	return err
+}
+
+var guidInText = regexp.MustCompile(`\b0x[0-9A-F]{8}\b`)
+
 func (o *observer) finish() {
-	o.Messages, o.Lanes = o.messages.kept, o.lanes.shown()
-	o.Predicted, o.Recorded = append([]point{}, o.predicted.points...), append([]point{}, o.recorded.points...)
-	for _, said := range []string{o.messages.leftOut(), o.lanes.leftOut(), o.predicted.leftOut("predicted"), o.recorded.leftOut("recorded")} {
-		if said != "" {
-			o.LeftOut = append(o.LeftOut, said)
-		}
+	o.Rows, o.Outcomes, o.Lanes, o.Paths = o.rows.inOrder(), o.rows.outcomes, o.lanes.shown(), map[string][]point{}
+	said := []string{o.rows.leftOut(), o.lanes.leftOut()}
+	for _, which := range slices.Sorted(maps.Keys(o.paths())) {
+		p := o.paths()[which]
+		o.Paths[which], said = append([]point{}, p.points...), append(said, p.leftOut(which))
 	}
-	name := func(g sim.GUID) {
-		if text := o.index.Name(g); text != "" && len(o.Names) < namesMax {
-			o.Names[g] = shorten(text, textMax/3)
+	o.LeftOut = append(o.LeftOut, slices.DeleteFunc(said, func(text string) bool { return text == "" })...)
+
+	for _, f := range o.Findings {
+		f.Message = o.index.Annotate(f.Message)
+		o.plain = append(o.plain, f.Finding)
+		for _, occurrence := range f.Occurrences {
+			o.name(occurrence.Object)
+			o.nameAllIn(fmt.Sprint(occurrence.Evidence))
 		}
-	}
-	for i := range o.Findings {
-		o.Findings[i].Message = o.index.Annotate(o.Findings[i].Message)
 	}
 	for _, l := range o.Lanes {
-		name(l.Item)
+		o.name(l.Item)
 		for _, s := range l.Spans {
-			name(s.Holder)
+			o.name(s.Holder)
 		}
 	}
-	for i := range o.Messages {
-		name(o.Messages[i].Object)
+	for _, r := range o.Rows {
+		o.nameAllIn(fmt.Sprint(r.Object, " ", r.Text, " ", r.Note, r.Changed))
+	}
+}
+
+func (o *observer) nameAllIn(text string) {
+	for _, word := range guidInText.FindAllString(text, -1) {
+		g, _ := wire.ParseGUID(word) // it has the form of one
+		o.name(g)
+	}
+}
+
+func (o *observer) name(g sim.GUID) {
+	if text := o.index.Name(g); text != "" && len(o.Names) < namesMax {
+		o.Names[g] = shorten(text, nameMax)
 	}
 }
 
@@ -145,59 +242,6 @@ func shorten(text string, most int) string {
 	return strings.ToValidUTF8(text[:most], "") + "…"
 }
 
-func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
-
-// point is a time and a place, in metres from the map's corner. The fourth
-// number is 1 where the line does not lead to it.
-type point [4]float64
-
-// path is a line of points, thinned by half whenever it gets too long.
-type path struct {
-	points []point
-	most   int
-	// gap is the least distance between two points, and lifted says that the next starts a new line.
-	gap    float64
-	lifted bool
-	halved int
-}
-
-// jump is the distance beyond which two points are not joined, as across a teleport.
-const jump = 60
-
-func (p *path) lift() { p.lifted = true }
-
-func (p *path) add(now time.Duration, cell sim.CellID, origin [3]float32) {
-	x, y := 192*float64(cell>>24)+float64(origin[0]), 192*float64(cell>>16&0xFF)+float64(origin[1])
-	if cell == 0 || !(math.Abs(x)+math.Abs(y) < 1e6) {
-		return
-	}
-	next := point{seconds(now), math.Round(x*10) / 10, math.Round(y*10) / 10, 1}
-	if n := len(p.points); n > 0 {
-		apart := math.Hypot(x-p.points[n-1][1], y-p.points[n-1][2])
-		if apart < max(p.gap, 0.25) {
-			return
-		}
-		if apart < jump+p.gap && (!p.lifted || p.halved > 0) {
-			next[3] = 0
-		}
-	}
-	if p.points, p.lifted = append(p.points, next), false; len(p.points) > p.most {
-		p.halve()
-	}
-}
-
-func (p *path) halve() {
-	kept := 0
-	for i := 1; i < len(p.points); i += 2 {
-		p.points[i][3] = max(p.points[i][3], p.points[i-1][3]*float64(min(1, p.halved)))
-		p.points[kept], kept = p.points[i], kept+1
-	}
-	p.points, p.halved, p.gap = slices.Clip(p.points[:kept]), p.halved+1, 2*max(p.gap, 0.25)
-}
-
-func (p *path) leftOut(which string) string {
-	if p.halved == 0 {
-		return ""
-	}
-	return fmt.Sprintf("The %s path is thinned to points at least %g m apart.", which, p.gap)
+func seconds(d time.Duration) float64 {
+	return float64(d.Round(time.Millisecond).Milliseconds()) / 1000
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/mirror"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -161,13 +162,38 @@ func (o *Object) Text(field string, label func(sim.GUID) string) string {
 	case "request":
 		return label(o.Request.Item)
 	case "stamps":
-		return fmt.Sprint(o.Stamps)
+		var words []string
+		for channel, stamp := range o.Stamps {
+			words = append(words, fmt.Sprintf("%v:%d", wire.Channel(channel), stamp))
+		}
+		return strings.Join(words, ", ")
 	case "cell":
 		if o.Cell == 0 {
 			return "none"
 		}
 	}
 	return o.Value(sim.ParseField(field))
+}
+
+// Changed names the bits of a state or the stamps that differ. For any other field it returns "".
+func Changed(before, after *Object, field string) string {
+	var words []string
+	switch field {
+	case "state":
+		if set := after.State &^ before.State; set != 0 {
+			words = append(words, wire.StateNames(set)+" set")
+		}
+		if cleared := before.State &^ after.State; cleared != 0 {
+			words = append(words, wire.StateNames(cleared)+" cleared")
+		}
+	case "stamps":
+		for channel, stamp := range after.Stamps {
+			if was := before.Stamps[channel]; was != stamp {
+				words = append(words, fmt.Sprintf("%v stamp %d -> %d", wire.Channel(channel), was, stamp))
+			}
+		}
+	}
+	return strings.ReplaceAll(strings.Join(words, "; "), "|", ", ")
 }
 
 // Whereabouts says in words who has o, or where it is.

@@ -8,10 +8,8 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -59,7 +57,10 @@ func fateOf(e *timeline.Event, m *wire.Message, o track.Object) string {
 		return waitOver
 	case d.Outcome == trace.Applied:
 		if refusal, ok := m.Body.(*wire.InventoryServerSaveFailed); ok {
-			return "the server refuses" + errorInWords(m, refusal.Error)
+			return "the server refuses" + errorInWords(refusal.Error)
+		}
+		if note := tradeNote(m); note != "" {
+			return note
 		}
 		if !o.Known && m.Class == wire.ClassEvent && m.Subject == o.GUID && d.Rule == "INV-3" {
 			return "the item is not known yet, so only lists change (INV-3)"
@@ -74,9 +75,24 @@ func fateOf(e *timeline.Event, m *wire.Message, o track.Object) string {
 	return ""
 }
 
-func errorInWords(m *wire.Message, code uint32) string {
-	if _, name, found := strings.Cut(m.String(), "error="); found && code != 0 {
-		return " with error " + strings.Fields(name)[0]
+func errorInWords(code uint32) string {
+	if code == 0 {
+		return ""
+	}
+	return " with error " + wire.ErrorName(code)
+}
+
+func tradeNote(m *wire.Message) string {
+	switch body := m.Body.(type) {
+	case *wire.AddToTrade:
+		if body.Side == wire.OwnSide {
+			return "it is in the player's offer"
+		}
+		return "it is in the partner's offer"
+	case *wire.RemoveFromTrade:
+		return "it is taken out of the offer"
+	case *wire.TradeFailure:
+		return "the server refuses to trade it" + errorInWords(body.Error)
 	}
 	return ""
 }
@@ -207,36 +223,4 @@ func wares(all []wire.Ware, label func(sim.GUID) string) string {
 		labels = append(labels, label(ware.Item))
 	}
 	return strings.Join(labels, ", ")
-}
-
-// overtakings returns, by record, what passed each message about the object on its way.
-func overtakings(log *replay.Log, q Question) (map[uint32]string, error) {
-	var arrived []replay.Record
-	if err := log.ScanJoined(q.Player, func(r *replay.Record) error {
-		if r.Kind != replay.RecordIn || r.Repeat {
-			return nil
-		}
-		if m := wire.Of(wire.In, r.Message); m.Subject == q.Object {
-			if _, isStub := m.Body.(*wire.Stub); !isStub {
-				arrived = append(arrived, *r)
-			}
-		}
-		return nil
-	}); err != nil {
-		return nil, err
-	}
-	rank := map[uint32]int{}
-	for i, r := range record.AsSent(log.Header, arrived) {
-		rank[r.ID] = i
-	}
-	overtaken := map[uint32]string{}
-	var latest *replay.Record
-	for i := range arrived {
-		if r := &arrived[i]; latest == nil || rank[r.ID] > rank[latest.ID] {
-			latest = r
-		} else {
-			overtaken[r.ID] = fmt.Sprintf("%s #%d", wire.Of(wire.In, latest.Message).Name(), latest.ID)
-		}
-	}
-	return overtaken, nil
 }

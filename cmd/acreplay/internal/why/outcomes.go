@@ -39,8 +39,7 @@ var errClosed = errors.New("no more outcomes are wanted")
 func Follow(log *replay.Log, client sim.Client, player sim.GUID) *Outcomes {
 	o := &Outcomes{}
 	o.pull, o.stop = iter.Pull(func(yield func(Outcome) bool) {
-		_, traced := client.(trace.Source)
-		f := follower{state: track.New(client.Hello().Reports), yield: yield, traced: traced}
+		f := follower{state: track.New(client.Hello().Reports), yield: yield, reader: NewOutcomeReader(client)}
 		options := timeline.Options{Player: player, EveryState: true, Reported: f.report, Failed: func(reason string) {
 			o.err = fmt.Errorf("%s: the later messages have no outcome: %s", log.Name, reason)
 		}}
@@ -73,41 +72,73 @@ func (o *Outcomes) Err() error { return o.err }
 func (o *Outcomes) Close() { o.stop() }
 
 type follower struct {
-	state          *track.State
-	yield          func(Outcome) bool
-	traced, closed bool
-	// current is the outcome of the step under way, if that is an arrival.
-	current Outcome
+	state  *track.State
+	reader *OutcomeReader
+	yield  func(Outcome) bool
+	closed bool
 }
 
 func (f *follower) event(e *timeline.Event) error {
 	if f.closed {
 		return errClosed
 	}
-	if e.Kind != timeline.In {
-		return nil
-	}
-	f.current = Outcome{record: e.Record}
-	switch {
-	case e.Decision != nil:
-		f.current.Word = e.Decision.Outcome.String()
-		f.current.Reason = reason(e.Decision.Verdict, wire.Of(wire.In, e.Message), f.state.Get(e.Object).Stamps)
-	case f.traced:
-		f.current.Word = trace.Ignored.String()
-	default:
-		f.current.Word = "unchanged"
-	}
+	f.reader.Event(e, f.state)
 	return nil
 }
 
 func (f *follower) report(_ time.Duration, r *sim.Report) {
-	f.state.Apply(r, func(before, after *track.Object) {
-		if f.current.Word == "unchanged" && slices.ContainsFunc(track.Fields, func(field string) bool { return track.Differs(before, after, field, 0) }) {
-			f.current.Word = "changed"
-		}
-	})
-	if f.current.record != 0 && !f.closed {
-		f.closed = !f.yield(f.current)
+	f.state.Apply(r, f.reader.Changed)
+	if outcome := f.reader.Take(); outcome.record != 0 && !f.closed {
+		f.closed = !f.yield(outcome)
 	}
-	f.current = Outcome{}
+}
+
+// OutcomeReader works out the outcome of the step under way, if that is an arrival.
+type OutcomeReader struct {
+	traced  bool
+	current Outcome
+}
+
+// NewOutcomeReader returns one for a client.
+func NewOutcomeReader(client sim.Client) *OutcomeReader {
+	_, traced := client.(trace.Source)
+	return &OutcomeReader{traced: traced}
+}
+
+// Event takes each event of the step, with the state before it.
+func (r *OutcomeReader) Event(e *timeline.Event, state *track.State) {
+	if e.Kind != timeline.In {
+		return
+	}
+	r.current = Outcome{record: e.Record}
+	switch {
+	case e.Decision != nil:
+		r.current.Word = e.Decision.Outcome.String()
+		r.current.Reason = reason(e.Decision.Verdict, wire.Of(wire.In, e.Message), state.Get(e.Object).Stamps)
+	case r.traced:
+		r.current.Word = trace.Ignored.String()
+	default:
+		r.current.Word = "unchanged"
+	}
+}
+
+// Changed takes each object that the step may have changed.
+func (r *OutcomeReader) Changed(before, after *track.Object) {
+	if r.current.Word == "unchanged" && slices.ContainsFunc(track.Fields, func(field string) bool { return track.Differs(before, after, field, 0) }) {
+		r.current.Word = "changed"
+	}
+}
+
+// Take ends the step. Its outcome has no Word unless it was an arrival.
+func (r *OutcomeReader) Take() (outcome Outcome) {
+	outcome, r.current = r.current, Outcome{}
+	return outcome
+}
+
+// String returns the word, and the reason if there is one.
+func (o Outcome) String() string {
+	if o.Reason == "" {
+		return o.Word
+	}
+	return o.Word + ": " + o.Reason
 }

@@ -6,10 +6,15 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/arrival"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/gains"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/internal/holdings"
+	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
@@ -20,7 +25,7 @@ import (
 // Question says what to tell of.
 type Question struct {
 	Object sim.GUID
-	// Field is one of track.Fields. Without one, all but movement is told.
+	// Field is one of track.Fields or of Topics. Without one, all but movement is told.
 	Field string
 	// Label spells a guid.
 	Label    func(sim.GUID) string
@@ -37,6 +42,16 @@ type Life struct {
 	Movements int `json:"movements"`
 	// End says where it is after the last record.
 	End string `json:"end"`
+
+	// movedAt holds the time of each of the Movements.
+	movedAt []float64
+}
+
+// Keep leaves only what happened at the times that pass a test.
+func (l *Life) Keep(holds func(seconds float64) bool) {
+	l.Entries = slices.DeleteFunc(l.Entries, func(e Entry) bool { return !holds(e.Time) })
+	l.movedAt = slices.DeleteFunc(l.movedAt, func(at float64) bool { return !holds(at) })
+	l.Movements = len(l.movedAt)
 }
 
 // Entry is one thing that happened to the object.
@@ -51,30 +66,90 @@ type Entry struct {
 	// Notes say what else there is to know: that it was dropped, parked or overtaken, and why.
 	Notes []string `json:"notes,omitempty"`
 
+	// Topic is one of Topics, or empty.
+	Topic string `json:"topic,omitempty"`
+	// Routine, unless empty, is shared by the entries that may be folded into one.
+	Routine string `json:"-"`
+
 	// about is the subject of a message that does not name the object.
 	about sim.GUID
 }
+
+// The routines, beside Control.
+const (
+	late    = "late"
+	moving  = "moving"
+	refused = "refused"
+)
 
 // Change is one field's.
 type Change struct {
 	Field string `json:"field"`
 	From  string `json:"from"`
 	To    string `json:"to"`
+	// Words, unless empty, names just the part that changed.
+	Words string `json:"words,omitempty"`
 }
 
 // Tell replays a log and answers a question.
 func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
-	overtaken, err := overtakings(log, q)
-	if err != nil {
+	t := &teller{Question: q, life: Life{GUID: q.Object, Entries: []Entry{}}, state: track.New(client.Hello().Reports)}
+	t.journey.portals = map[sim.GUID]wire.Position{}
+	var err error
+	if t.arrivals, err = arrival.Order(log, q.Player, t.isTimed); err != nil {
 		return nil, err
 	}
-	t := &teller{Question: q, life: Life{GUID: q.Object, Entries: []Entry{}}, state: track.New(client.Hello().Reports), overtaken: overtaken}
 	if err := timeline.Play(log, client, timeline.Options{Player: q.Player, Findings: q.Findings, Reported: t.report}, t.event); err != nil {
 		return nil, err
 	}
 	t.flush()
+	t.endJourney()
 	t.life.End = t.end()
-	return &t.life, nil
+	return &t.life, t.addDeals(log)
+}
+
+// isTimed picks the records whose own times and order matter.
+func (t *teller) isTimed(r *replay.Record) bool {
+	m := record.Message(r)
+	if m == nil {
+		return false
+	}
+	switch m.Body.(type) {
+	case *wire.Stub:
+		return false
+	case *wire.PlayerTeleport, *wire.LoginComplete:
+		return holdings.IsPlayer(t.Object)
+	}
+	return m.Dir == wire.In && m.Subject == t.Object
+}
+
+// arrivalOf returns the time of an arriving record, which lies within the frame of its event.
+func (t *teller) arrivalOf(e *timeline.Event) time.Duration {
+	if place, isTimed := t.arrivals[e.Record]; isTimed && e.Kind != timeline.Released {
+		return place.Time
+	}
+	return e.Time
+}
+
+// addDeals tells where an item was bought, sold or traded.
+func (t *teller) addDeals(log *replay.Log) error {
+	if t.Field != "" || holdings.IsPlayer(t.Object) {
+		return nil
+	}
+	deals, err := gains.List(log, t.Player)
+	for _, d := range deals {
+		isAbout := d.With == t.Object || slices.ContainsFunc(d.Items, func(p *gains.Part) bool { return p.GUID == t.Object })
+		if isAbout && slices.Contains([]gains.Kind{gains.Bought, gains.Sold, gains.Traded}, d.Kind) {
+			const frame = 0.04 // the messages of the deal are told at the end of theirs
+			at := sort.Search(len(t.life.Entries), func(i int) bool { return t.life.Entries[i].Time > d.Time+frame })
+			entry := Entry{Time: d.Time, Record: d.Record, What: string(d.Kind), Notes: []string{d.Words(t.Label)}}
+			if at > 0 {
+				entry.Time = max(entry.Time, t.life.Entries[at-1].Time)
+			}
+			t.life.Entries = slices.Insert(t.life.Entries, at, entry)
+		}
+	}
+	return err
 }
 
 // end says where the object is or, if it is gone, where it was last.
@@ -96,9 +171,12 @@ func isPlaced(o *track.Object) bool {
 
 type teller struct {
 	Question
-	life      Life
-	state     *track.State
-	overtaken map[uint32]string
+	life     Life
+	state    *track.State
+	arrivals map[uint32]arrival.Place
+	journey  journey
+	// stepAt is when the message of the step under way arrived.
+	stepAt time.Duration
 	// pending holds the entries of the step under way; cause is that step's own.
 	pending []Entry
 	cause   Entry
@@ -113,10 +191,13 @@ type teller struct {
 
 func (t *teller) event(e *timeline.Event) error {
 	entry := Entry{Time: e.Time.Seconds(), Record: e.Record}
+	if holdings.IsPlayer(t.Object) && e.Finding == nil {
+		entry.Time = t.arrivalOf(e).Seconds()
+	}
 	concerned := e.Object == t.Object
 	switch {
 	case e.Finding != nil:
-		if concerned {
+		if concerned && !slices.Contains(Topics, t.Field) {
 			t.flush()
 			entry.What, entry.Notes = "finding", []string{fmt.Sprintf("%s %s: %s", e.Finding.Level, e.Finding.Rule, e.Finding.Message)}
 			t.life.Entries = append(t.life.Entries, entry)
@@ -134,6 +215,7 @@ func (t *teller) event(e *timeline.Event) error {
 		return nil
 	}
 	if e.Kind == timeline.In || e.Kind == timeline.Out || e.Kind == timeline.Input {
+		t.stepAt = t.arrivalOf(e)
 		t.cause = Entry{Time: entry.Time, Record: entry.Record, What: entry.What, Message: entry.Message, about: entry.about}
 	}
 	wrote := e.Decision != nil && slices.ContainsFunc(e.Decision.Writes, func(w trace.Write) bool { return w.Object == t.Object && w.Part != trace.Contents })
@@ -150,10 +232,14 @@ func (t *teller) event(e *timeline.Event) error {
 func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
 	m := wire.Of(wire.In, e.Message)
 	entry.What, entry.Message = m.Name(), m.String()
+	if t.followJourney(entry, e, m) {
+		return true
+	}
 	if _, isStub := m.Body.(*wire.Stub); isStub || !slices.Contains(m.AppendNamed(nil), t.Object) && target(m) != t.Object {
 		return false
 	}
 	switch {
+	case slices.Contains(Topics, t.Field):
 	case e.Kind == timeline.Out || e.Kind == timeline.Sent:
 		entry.Notes = append(entry.Notes, "the client asks: "+request(m, t.Label))
 	case e.Decision != nil && t.matters(m):
@@ -161,8 +247,11 @@ func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
 			entry.Notes = append(entry.Notes, fate)
 		}
 	}
-	if by := t.overtaken[e.Record]; by != "" && e.Kind == timeline.In && t.matters(m) {
-		entry.Notes = append(entry.Notes, "overtaken by "+by)
+	if by := t.arrivals[e.Record].Overtaker; by != nil && e.Kind == timeline.In && t.matters(m) {
+		entry.Notes = append(entry.Notes, by.String())
+	}
+	if isMovement(entry.What) && len(entry.Notes) > 0 && t.state.Get(t.Object).Known {
+		entry.Routine = late
 	}
 	return true
 }
@@ -176,35 +265,61 @@ func (t *teller) report(now time.Duration, r *sim.Report) {
 			t.lastPlace, t.leftAt = before.Whereabouts(t.Label), now
 		}
 		changes, notes := t.compare(before, after)
-		if len(changes)+len(notes) == 0 {
-			return
+		if len(changes)+len(notes) > 0 {
+			t.noteChanges(t.writing(now), changes, notes)
 		}
-		if t.writer == 0 {
-			if t.cause.What == "" {
-				t.cause = Entry{Time: now.Seconds(), What: "time"}
+		journey := t.journeyNotes(before, after)
+		for _, topic := range Topics {
+			if note := journey[topic]; note != "" && t.isAskedAbout(topic) {
+				entry := t.writing(now)
+				entry.Routine = ""
+				t.tell(entry, topic, cmp.Or(t.stepAt, now), note)
 			}
-			t.pending = append(t.pending, t.cause)
-			t.writer = len(t.pending)
-		}
-		entry := &t.pending[t.writer-1]
-		entry.Changes, entry.Notes = changes, append(entry.Notes, notes...)
-		if entry.about != 0 && t.Field == "" {
-			entry.Notes = append(entry.Notes, "the message is about "+t.Label(entry.about))
 		}
 	})
+	t.noteControl(now, r)
 	t.flush()
+}
+
+// writing returns the entry that takes the changes of the step under way.
+func (t *teller) writing(now time.Duration) *Entry {
+	if t.writer == 0 {
+		if t.cause.What == "" {
+			t.cause = Entry{Time: now.Seconds(), What: "time"}
+		}
+		t.pending = append(t.pending, t.cause)
+		t.writer = len(t.pending)
+	}
+	return &t.pending[t.writer-1]
+}
+
+func (t *teller) noteChanges(entry *Entry, changes []Change, notes []string) {
+	entry.Changes, entry.Notes, entry.Routine = changes, append(entry.Notes, notes...), ""
+	if isOfMovement(t.Field) && len(changes) > 0 && changes[0].Field != "known" {
+		entry.Routine = moving
+	}
+	if entry.about != 0 && t.Field == "" {
+		entry.Notes = append(entry.Notes, "the message is about "+t.Label(entry.about))
+	}
+}
+
+func isOfMovement(field string) bool {
+	return slices.Contains([]string{"cell", "origin", "rotation", "velocity", "stamps"}, field)
 }
 
 // compare returns the changes that the question is about, and what to say of the object's timer.
 func (t *teller) compare(before, after *track.Object) (changes []Change, notes []string) {
+	if slices.Contains(Topics, t.Field) {
+		return nil, nil
+	}
 	if before.Known != after.Known {
-		return []Change{{"known", before.Whereabouts(t.Label), after.Whereabouts(t.Label)}}, nil
+		return []Change{{Field: "known", From: before.Whereabouts(t.Label), To: after.Whereabouts(t.Label)}}, nil
 	}
 	for _, field := range track.Fields {
 		usual := slices.Contains([]string{"container", "wielder", "location", "stack", "parent", "state"}, field) ||
 			field == "cell" && (before.Cell == 0) != (after.Cell == 0)
 		if (field == t.Field || t.Field == "" && usual) && track.Differs(before, after, field, 0) {
-			changes = append(changes, Change{field, before.Text(field, t.Label), after.Text(field, t.Label)})
+			changes = append(changes, Change{field, before.Text(field, t.Label), after.Text(field, t.Label), track.Changed(before, after, field)})
 		}
 	}
 	switch {
@@ -221,10 +336,10 @@ func (t *teller) compare(before, after *track.Object) (changes []Change, notes [
 func (t *teller) flush() {
 	for _, entry := range t.pending {
 		switch last := len(t.life.Entries) - 1; {
-		case entry.What == "time" && last >= 0 && t.life.Entries[last].What == "time" && sameFields(t.life.Entries[last].Changes, entry.Changes):
+		case entry.What == "time" && entry.Routine == moving && last >= 0 && t.life.Entries[last].What == "time" && sameFields(t.life.Entries[last].Changes, entry.Changes):
 			// A body in motion changes in every frame, which is told as one stretch.
 			for i := range entry.Changes {
-				t.life.Entries[last].Changes[i].To = entry.Changes[i].To
+				t.life.Entries[last].Changes[i].To, t.life.Entries[last].Changes[i].Words = entry.Changes[i].To, ""
 			}
 		case last >= 0 && t.life.Entries[last].Record == entry.Record && len(entry.Changes) == 0 && slices.Equal(entry.Notes, []string{waitOver}):
 			// Nothing came between, so one line tells of the wait and of its end.
@@ -232,13 +347,14 @@ func (t *teller) flush() {
 		case len(entry.Changes)+len(entry.Notes) > 0:
 			t.life.Entries = append(t.life.Entries, entry)
 		case isMovement(entry.What) && t.Field == "":
-			t.life.Movements++
+			t.life.Movements, t.life.movedAt = t.life.Movements+1, append(t.life.movedAt, entry.Time)
 		case isMovement(entry.What) && slices.Contains([]string{"cell", "origin", "rotation"}, t.Field):
-			entry.Notes = []string{"no change at once; it steers the frames that follow"}
+			entry.Notes, entry.Routine = []string{"no change at once; it steers the frames that follow"}, moving
 			t.life.Entries = append(t.life.Entries, entry)
 		}
 	}
-	t.pending, t.cause, t.writer, t.created = t.pending[:0], Entry{}, 0, false
+	t.pending, t.cause, t.stepAt = t.pending[:0], Entry{}, 0
+	t.writer, t.created = 0, false
 }
 
 func sameFields(a, b []Change) bool {

@@ -131,14 +131,14 @@ func (e *Editor) picks(p *pattern, m *wire.Message) bool {
 // Release returns a new packet for each message that is free to go. They must follow all that was edited so far.
 func (e *Editor) Release(now time.Duration) (datagrams [][]byte) {
 	e.held = slices.DeleteFunc(e.held, func(h heldMessage) bool {
-		what := fmt.Sprintf("held %s for %.3f s", h.name, (now - h.since).Seconds())
+		what := fmt.Sprintf("%s, %.3f s late", h.name, (now - h.since).Seconds())
 		switch {
 		case h.overtaker != "":
-			what += ", until " + h.overtaker + " had passed"
+			what = h.name + ", now that " + h.overtaker + " has overtaken it"
 		case now-h.since < h.rule.limit:
 			return false
 		case h.rule.until != nil:
-			what += ", but no " + h.rule.until.name + " came to pass it"
+			what += ", since no " + h.rule.until.name + " came to overtake it"
 		}
 		datagrams = append(datagrams, e.insert(h.fragment))
 		e.Tell(h.rule, what)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 )
 
@@ -63,7 +64,7 @@ func Select(names []string) (*Suite, error) {
 	slices.Sort(known)
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("unknown check or subject %q: with --udp, want one of %s", name, strings.Join(slices.Compact(known), ", "))
+			return nil, words.Unknown("check or subject", name, slices.Compact(known))
 		}
 	}
 	return &Suite{slices.DeleteFunc(slices.Clone(checks), func(c check) bool {
@@ -104,16 +105,30 @@ func (s *Suite) Report(trials []*Trial) (rows []conform.Check) {
 		case c.needsControl && of(plain).answers == 0 && own.death == nil:
 			row.Findings, row.Skipped = nil, "it does not answer a DDDInterrogation, which is the only sign that a packet was handled"
 		case isFaulty:
-		case own.death != nil && c.isEverywhere:
-			row.Skipped = "it did not get through the login"
-		case own.death != nil:
-			row.Findings = append(row.Findings, *own.death)
-		default:
+		case own.death == nil || c.name == "login" && own.hasEntered() || c.isEverywhere && own.session != nil:
 			row.Skipped = own.unjudged[c.name]
+		case s.carrier(own, of) != "" && s.carrier(own, of) != c.name:
+			row.Skipped = fmt.Sprintf("the client did not get that far: see '%s'", s.carrier(own, of))
+		default:
+			row.Findings = append(row.Findings, *own.death)
 		}
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// carrier names the check of the suite that fails for the same kind of death as a trial's, or returns "".
+func (s *Suite) carrier(dead *Trial, of func(*plan) *Trial) string {
+	name := "login"
+	if dead.hasEntered() {
+		name = "alive"
+	}
+	for _, c := range s.checks {
+		if c.name == name && of(c.trial).death != nil && of(c.trial).hasEntered() == dead.hasEntered() {
+			return name
+		}
+	}
+	return ""
 }
 
 func (c check) pick(findings []invariants.Finding) []invariants.Finding {

@@ -152,7 +152,13 @@ func (t *Trial) IsDone() bool { return t.isDone }
 func (t *Trial) Stop(now time.Duration) {
 	t.server.Stop(now)
 	t.findings = slices.Concat(t.findings, t.watch.Finish().Findings)
+	// A client whose packets are thrown away gets nowhere, for that reason alone.
+	if at := slices.IndexFunc(t.findings, func(f invariants.Finding) bool { return f.Rule == rule.BadPacket }); at >= 0 && t.death != nil && !t.hasEntered() {
+		t.death = &t.findings[at]
+	}
 }
+
+func (t *Trial) hasEntered() bool { return t.session != nil && t.session.EnteredAt != 0 }
 
 func (t *Trial) blame(now time.Duration, name, kind, field, format string, args ...any) {
 	t.findings = append(t.findings, watch.Finding(now, invariants.Error, rule.Cause{Rule: name, Kind: kind, Field: field}, format, args...))

@@ -139,7 +139,7 @@ func (c *client) connect(at int, terms transport.Connection) {
 	conn.editor = hold.NewEditor(x.Holds, terms)
 	conn.editor.Tell = func(rule *hold.Rule, what string) {
 		x.Held[rule]++
-		x.Later(func() { c.watched.Notef("was kept waiting: %s", what) })
+		x.Later(func() { c.watched.Notef("gets the held %s", what) })
 	}
 }
 

@@ -1,11 +1,10 @@
 package udpclient
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/acreplay/acreplay/internal/link"
+	"github.com/acreplay/acreplay/internal/words"
 )
 
 // Bugs is a set of planted bugs. The zero value has none.
@@ -46,7 +45,7 @@ func Plant(names ...string) (Bugs, error) {
 	for _, name := range names {
 		at := slices.IndexFunc(All, func(b Bug) bool { return b.Name == name })
 		if at < 0 {
-			return Bugs{}, fmt.Errorf("unknown bug %q: want one of %s", name, strings.Join(Names(), ", "))
+			return Bugs{}, words.Unknown("bug", name, Names())
 		}
 		All[at].plant(&bugs)
 	}

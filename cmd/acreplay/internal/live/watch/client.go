@@ -107,6 +107,12 @@ func (c *Client) Close() {
 		w.fail(fmt.Errorf("client %d: %w", c.number, err))
 	}
 	if c.journal != nil {
+		for _, f := range v.Findings {
+			if slices.ContainsFunc(c.reported, func(own invariants.Finding) bool { return own.Cause == f.Cause }) {
+				f.Fault = invariants.RecordedFault
+				header.Conduct.Findings = append(header.Conduct.Findings, f)
+			}
+		}
 		w.closeJournal(c.journal, header)
 	}
 	w.tell(c.number, v.Findings)

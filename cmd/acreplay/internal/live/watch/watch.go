@@ -38,10 +38,8 @@ type Watch struct {
 	result Result
 	// told holds the causes that Found has been called for.
 	told map[string]bool
-	// first is the recording for the first client, which is made at once so that a bad path is an early error.
-	first record.Journal
 
-	// closing waits for the recordings that are being given their format, and guards result.Errors.
+	// closing waits for the recordings that are being given their format, and guards the result's Errors and Warnings.
 	closing struct {
 		sync.WaitGroup
 		sync.Mutex
@@ -55,8 +53,9 @@ type Result struct {
 	Findings                []invariants.Finding
 	Undecided               map[string]int
 	Recordings              []string
-	// Errors holds what could not be recorded or judged.
-	Errors []error
+	// Errors holds what could not be recorded or judged, and Warnings what a recording lacks.
+	Errors   []error
+	Warnings []string
 }
 
 // New returns a watch, or says why it cannot record.
@@ -65,9 +64,7 @@ func New(c Config) (*Watch, error) {
 	if c.Record == "" {
 		return w, nil
 	}
-	var err error
-	w.first, err = logtools.Journal(c.Record)
-	return w, err
+	return w, logtools.CheckJournal(c.Record)
 }
 
 // Open starts on a client that has just asked to log in.
@@ -79,10 +76,6 @@ func (w *Watch) Open(now time.Duration) *Client {
 
 // Finish returns the verdict, once every client is closed.
 func (w *Watch) Finish() Result {
-	if w.first != nil {
-		w.closeJournal(w.first, record.Header{})
-		w.first = nil
-	}
 	w.closing.Wait()
 	return w.result
 }
@@ -102,14 +95,15 @@ func (w *Watch) NoteIgnored(why error) {
 // enrol gives a client its number and its recording, which may be nil.
 func (w *Watch) enrol() (int, record.Journal) {
 	w.result.Clients++
-	number, path, journal := w.result.Clients, w.Record, w.first
+	number, path := w.result.Clients, w.Record
+	var journal record.Journal
 	switch extension := filepath.Ext(path); {
 	case path == "":
-	case number == 1:
-		w.first = nil
 	case number <= maxRecordings:
+		if number > 1 {
+			path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
+		}
 		var err error
-		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
 		journal, err = logtools.Journal(path)
 		w.fail(err)
 	case number == maxRecordings+1:
@@ -126,7 +120,13 @@ func (w *Watch) enrol() (int, record.Journal) {
 
 // closeJournal works apart, since a long recording takes seconds.
 func (w *Watch) closeJournal(j record.Journal, h record.Header) {
-	w.closing.Go(func() { w.fail(j.Close(h)) })
+	w.closing.Go(func() {
+		warnings, err := j.Close(h)
+		w.fail(err)
+		w.closing.Lock()
+		defer w.closing.Unlock()
+		w.result.Warnings = append(w.result.Warnings, warnings...)
+	})
 }
 
 func (w *Watch) fail(err error) {

@@ -1,0 +1,75 @@
+// The list of messages, and the search.
+
+const PAGE_ROWS = 40;
+
+const searchWords = () => byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+
+/** Returns all that a search can find a row by. */
+function searchText(row) {
+  const findings = (row.findings ?? []).map((finding) => `${finding.level} ${finding.rule}`);
+  const parts = [row.k, row.x, ...row.m ?? [], shown.log.outcomes[row.o], row.v, row.n, ...row.c ?? [], ...findings];
+  return row.searchText ??= withNames(parts.join(" ")).toLowerCase();
+}
+
+/** A word such as #12 finds that record and no other. A bare number finds it too. */
+function findMatches() {
+  const words = searchWords();
+  const fits = (row, word) => /^#\d+$/.test(word) ? word === "#" + row.i : word === String(row.i) || searchText(row).includes(word);
+  shown.matches = words.length ? shown.log.rows.filter((row) => words.every((word) => fits(row, word))) : shown.log.rows;
+}
+
+function search(text = byId("search").value) {
+  byId("search").value = text;
+  findMatches();
+  drawMessagesAround();
+  drawLanes();
+  writeAddress();
+}
+
+/** Returns the index among the matches of the selected row, or else of the last before the moment. */
+function matchIndex() {
+  return shown.row ? lastWhere(shown.matches, (row) => row.index <= shown.row.index) : lastAt(shown.matches, shown.moment);
+}
+
+/** Selects the next match, or the one before. */
+function stepRows(direction) {
+  const at = matchIndex(), isOnIt = shown.matches[at] === shown.row;
+  const row = shown.matches[direction < 0 && !isOnIt ? at : at + direction];
+  if (!row) return;
+  select(row);
+  if (byId("messages").contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
+}
+
+/** A page that has the selected row stays as it is, so that a click moves nothing under the pointer. */
+function drawMessagesAround() {
+  const at = matchIndex(), isOnPage = shown.pageOf === shown.matches && at >= shown.first && at < shown.first + PAGE_ROWS;
+  drawMessages(isOnPage ? shown.first : at - PAGE_ROWS / 4);
+}
+
+function drawMessages(first) {
+  const { matches, log } = shown;
+  Object.assign(shown, { pageOf: matches, first: Math.max(0, Math.min(first, matches.length - PAGE_ROWS)) });
+  const rows = matches.slice(shown.first, shown.first + PAGE_ROWS).map(messageRow);
+  redraw(byId("messages"), rows, "No message matches.");
+  const page = rows.length ? `${shown.first + 1} to ${shown.first + rows.length} of ${matches.length}` : "0";
+  byId("count").textContent = matches === log.rows ? page : `${page} that match, of ${log.rows.length}`;
+  byId("earlier").disabled = shown.first === 0;
+  byId("later").disabled = shown.first + PAGE_ROWS >= matches.length;
+}
+
+function messageRow(row) {
+  const { outcomes, byRecord } = shown.log, overtaker = byRecord.get(row.b);
+  const goToOvertaker = (event) => {
+    event.stopPropagation();
+    select(overtaker);
+  };
+  const attributes = { class: `message ${row.k === "sent" ? "sent" : ""} ${row === shown.row ? "selected" : ""}`, "data-id": row.i ?? "", ...pressable(() => select(row)) };
+  return html("div", attributes,
+    html("span", {}, row.i ? "#" + row.i : ""), html("span", {}, row.t.toFixed(3)), html("span", {}, row.k),
+    html("span", {}, withNames(row.x), ...(row.m ?? []).map((mark) => html("span", { class: "mark" }, mark)),
+      row.o && html("span", { class: "outcome" }, " => " + outcomes[row.o]),
+      row.v && html("em", {}, overtaker ? html("button", { click: goToOvertaker }, row.v) : row.v),
+      row.n && html("em", {}, withNames(row.n)),
+      row.c && html("em", {}, "also changes " + withNames(row.c.join(", "))),
+      ...(row.findings ?? []).map((finding) => html("strong", { class: finding.level }, `${finding.level} ${finding.rule}`))));
+}
