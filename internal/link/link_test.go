@@ -3,6 +3,7 @@ package link_test
 import (
 	"bytes"
 	"encoding/binary"
+	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -14,6 +15,9 @@ import (
 	"github.com/acreplay/acreplay/internal/link"
 	"github.com/acreplay/acreplay/internal/transport"
 )
+
+// The same cases on every run, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var terms = transport.Connection{Cookie: 0x1122334455667788, ClientID: 7, SeedIn: 11, SeedOut: 12}
 

@@ -21,7 +21,9 @@ type outline struct {
 
 	// captured says that its records come from packets.
 	captured bool
-	login    wire.GUID
+	// fromStreamStart says that they hold the server's first message, so that none came before the capture.
+	fromStreamStart bool
+	login           wire.GUID
 	// loginAssumed says that the log itself holds an assumed login.
 	loginAssumed bool
 	playing      bool
@@ -54,6 +56,7 @@ func (o *outlines) add(r *record.Record) {
 	if r.Kind != record.In {
 		return
 	}
+	s.fromStreamStart = s.fromStreamStart || r.Emission.Stream != 0 && !r.Emission.Ephemeral && r.Emission.Fragment <= 1
 	switch body := m.Body.(type) {
 	case *wire.PlayerCreate:
 		if s.login == 0 {
@@ -119,7 +122,8 @@ func (s *outline) missingEvents(dark *gap.Dark) []gap.Gap {
 		}
 		g.From, g.Until, g.Count = min(g.From, g.Until), max(g.From, g.Until), int(min(after.first-g.Number, math.MaxInt32))
 		// A login's first events come before its PlayerCreate, and out of number. A capture may begin between them.
-		beforeCapture := s.first == 1 && s.captured && (i == 0 || !s.isLate() && g.From-s.playingSince < time.Second)
+		duringLogin := !s.fromStreamStart && !s.isLate() && g.From-s.playingSince < time.Second
+		beforeCapture := s.first == 1 && s.captured && (i == 0 || duringLogin)
 		if beforeCapture || s.ended-after.firstAt >= gap.Operation || dark.Hides(gap.Inbound, g.From-gap.Operation, g.Until+gap.Operation) {
 			gaps = append(gaps, g)
 		}
