@@ -16,10 +16,12 @@ const module = "github.com/acreplay/acreplay"
 
 // lab is where the rows build programs, keep logs and run processes.
 type lab struct {
-	ctx           context.Context
-	dir, acreplay string
-	repeats       int
-	logs          map[string]bool
+	ctx context.Context
+	// root is the repository.
+	root, dir, acreplay string
+	repeats             int
+	// made holds the logs and programs that are ready.
+	made map[string]bool
 }
 
 func newLab(ctx context.Context, dir string, repeats int) (*lab, error) {
@@ -27,7 +29,12 @@ func newLab(ctx context.Context, dir string, repeats int) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{ctx: ctx, dir: dir, acreplay: filepath.Join(dir, "acreplay"), repeats: repeats, logs: map[string]bool{}}
+	l := &lab{ctx: ctx, dir: dir, acreplay: filepath.Join(dir, "acreplay"), repeats: repeats, made: map[string]bool{}}
+	listed, err := l.run("go", "list", "-m", "-f", "{{.Dir}}", module)
+	if err != nil {
+		return nil, err
+	}
+	l.root = strings.TrimSpace(string(listed.output))
 	_, err = l.run("go", "build", "-o", l.acreplay, module+"/cmd/acreplay")
 	return l, err
 }
@@ -103,3 +110,5 @@ func span(seconds float64) string {
 }
 
 func size(megabytes float64) string { return fmt.Sprintf("%.1f MB", megabytes) }
+
+func thousands(count float64) string { return fmt.Sprintf("%.1fk", count/1000) }

@@ -21,21 +21,59 @@ const (
 	gigabyteGap    = 2 * time.Millisecond
 )
 
-func captureRow(l *lab) ([]line, error) {
+// academy returns the path of the retail capture.
+func academy() (string, error) {
 	capture := filepath.Join(shareddata.Dir("."), "captures", "retail-academy.pcap")
 	if _, err := os.Stat(capture); err != nil {
-		return nil, skipped("needs `captures/retail-academy.pcap` in the directory that `ACREPLAY_DATA` names")
+		return "", skipped("needs `captures/retail-academy.pcap` in the directory that `ACREPLAY_DATA` names")
 	}
+	return capture, nil
+}
+
+// againstTshark has a program replay a capture, and tshark list it.
+func (l *lab) againstTshark(run func(...string) (cost, error), program, capture string) (ours, tshark cost, err error) {
 	if _, err := exec.LookPath("tshark"); err != nil {
-		return nil, skipped("needs `tshark`")
+		return ours, tshark, skipped("needs `tshark`")
 	}
-	ours, tshark, err := l.compare(l.weigh, []string{l.acreplay, "replay", capture}, []string{"tshark", "-n", "-r", capture})
+	return l.compare(run, []string{program, "replay", capture}, []string{"tshark", "-n", "-r", capture})
+}
+
+func captureRow(l *lab) ([]line, error) {
+	capture, err := academy()
+	if err != nil {
+		return nil, err
+	}
+	ours, tshark, err := l.againstTshark(l.weigh, l.acreplay, capture)
 	if err != nil {
 		return nil, err
 	}
 	return []line{
-		{"`replay retail-academy.pcap` against `tshark -n -r`: time", span(ours.wall), span(tshark.wall), ours.wall / tshark.wall, "", atMost(1.0 / 8)},
+		{"`replay retail-academy.pcap` against `tshark -n -r`: time", span(ours.wall), span(tshark.wall), ours.wall / tshark.wall, "", atMost(0.08)},
 		{"The same: peak memory", size(ours.megabytes), size(tshark.megabytes), ours.megabytes / tshark.megabytes, "", atMost(1.0 / 4)},
+	}, nil
+}
+
+// crowdedRow measures the release too, to show that the capture is no easy one.
+func crowdedRow(l *lab) ([]line, error) {
+	released, err := l.release()
+	if err != nil {
+		return nil, err
+	}
+	capture, err := l.crowdLog("crowded.pcap")
+	if err != nil {
+		return nil, err
+	}
+	ours, tshark, err := l.againstTshark(l.run, l.acreplay, capture)
+	if err != nil {
+		return nil, err
+	}
+	old, tsharkAgain, err := l.againstTshark(l.run, released, capture)
+	if err != nil {
+		return nil, err
+	}
+	return []line{
+		{"`replay` of a crowded capture against `tshark -n -r`: time", span(ours.wall), span(tshark.wall), ours.wall / tshark.wall, "", atMost(0.125)},
+		{"The same for the release, which must find it hard", span(old.wall), span(tsharkAgain.wall), old.wall / tsharkAgain.wall, "", atLeast(0.25)},
 	}, nil
 }
 

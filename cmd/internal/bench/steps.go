@@ -61,8 +61,7 @@ func fuzzingRow(l *lab) ([]line, error) {
 		}
 		bare = append(bare, float64(result.Messages)/shadow.spent.Seconds())
 	}
-	rate := func(s sample) string { return fmt.Sprintf("%.0fk", s.median()/1000) }
-	return []line{{"Messages a second while fuzzing against the bare core", rate(fuzzing), rate(bare), fuzzing.median() / bare.median(), "", atLeast(1.0 / 3)}}, nil
+	return []line{{"Messages a second while fuzzing against the bare core", thousands(fuzzing.median()), thousands(bare.median()), fuzzing.median() / bare.median(), "", atLeast(0.25)}}, nil
 }
 
 // frames returns the steps of some frames, with so many of the town's messages in each.

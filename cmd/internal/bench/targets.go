@@ -17,7 +17,8 @@ type row struct {
 }
 
 var rows = []row{
-	{"capture", captureRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"jobs", jobsRow}, {"resting", restingRow},
+	{"plain-client", plainClientRow}, {"rust-client", rustClientRow}, {"rust-replay", rustReplayRow},
+	{"capture", captureRow}, {"crowded", crowdedRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"jobs", jobsRow}, {"resting", restingRow},
 	{"checkpoints", checkpointsRow}, {"length", lengthRow}, {"allocations", allocationsRow}, {"idle", idleRow},
 	{"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"proxy", proxyRow}, {"gigabyte", gigabyteRow},
 }

@@ -19,6 +19,9 @@ const (
 	corpseItems               = 4
 	// townGap is the usual mean time between messages.
 	townGap = 125 * time.Millisecond
+	// A crowded capture is so long, with so much between its messages.
+	crowdLength = 4 * time.Minute
+	crowdGap    = 50 * time.Millisecond
 )
 
 // town is an endless, legal stream of inbound messages. Creatures move about,
@@ -166,9 +169,18 @@ func (l *lab) huntLog(name string, length time.Duration) (string, error) {
 	return l.logOf(t, name, length, townGap, 0)
 }
 
+// crowdLog is townLog for a capture that begins after the login, as the player arrives among 400 objects.
+func (l *lab) crowdLog(name string) (string, error) {
+	const loginMessages = 3
+	t := newTown(400 - townCreatures)
+	arrival := wire.NewAction(1, &wire.AutonomousPosition{Position: t.place(), Contact: wire.ContactGround})
+	t.queue = append([]*wire.Message{arrival}, t.queue[loginMessages:]...)
+	return l.logOf(t, name, crowdLength, crowdGap, 0)
+}
+
 func (l *lab) logOf(t *town, name string, length, gap, pause time.Duration) (string, error) {
 	path, text := l.path(name), l.path(name+".jsonl")
-	if l.logs[name] {
+	if l.made[name] {
 		return path, nil
 	}
 	file, err := os.Create(text)
@@ -196,6 +208,6 @@ func (l *lab) logOf(t *town, name string, length, gap, pause time.Duration) (str
 	if err = errors.Join(out.Flush(), file.Close()); err == nil {
 		_, err = l.run(l.acreplay, "convert", text, path)
 	}
-	l.logs[name] = err == nil
+	l.made[name] = err == nil
 	return path, errors.Join(err, os.Remove(text))
 }
