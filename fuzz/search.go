@@ -92,6 +92,9 @@ const (
 	largestRound = 2048
 )
 
+// sharersPerClient makes three workers for a program: one whose session it plays, one that is ready with the next, and one that judges the last.
+const sharersPerClient = 2
+
 // longestOvertime bounds the shrinking of what a search with a Time finds at its end.
 const longestOvertime = 2 * time.Second
 
@@ -104,9 +107,10 @@ type search struct {
 	known      known.List
 	recordings []*recording
 	clients    []sim.Client
-	workers    []*worker
-	started    time.Time
-	reached    situation.Set
+	// workers holds one for each client, and then those that share the clients' programs.
+	workers []*worker
+	started time.Time
+	reached situation.Set
 	// surveys ends when the recordings are surveyed, and emissionRaces is then set.
 	surveys       sync.WaitGroup
 	emissionRaces [][]invariants.Finding
@@ -217,7 +221,19 @@ func (s *search) prepare() error {
 			return err
 		}
 	}
+	s.shareClients()
 	return s.loadRecordings()
+}
+
+// shareClients adds workers for a client in another process, so that neither it nor we wait for the other.
+func (s *search) shareClients() {
+	for range sharersPerClient {
+		for _, client := range s.clients {
+			if shared, ok := client.(drive.Shared); ok {
+				s.workers = append(s.workers, newWorker(shared.Share()))
+			}
+		}
+	}
 }
 
 func (s *search) loadRecordings() error {
@@ -277,7 +293,17 @@ func (s *search) addOthers(run int64, findings ...invariants.Finding) {
 // round shares some runs among the workers, and returns their outcomes in order.
 func (s *search) round(ctx context.Context, from, to int64) []outcome {
 	outcomes := make([]outcome, to-from)
-	jobs.Run(ctx, s.workers, len(outcomes), func(w *worker, i int) { outcomes[i] = w.run(s, s.runNumber(from+int64(i))) }, nil)
+	workers := s.workers
+	if s.isAsRecorded(s.runNumber(from)) {
+		workers = workers[:len(s.clients)] // a whole log that only waits for its turn could not be called off
+	}
+	for _, w := range workers {
+		w.endTurn()
+	}
+	jobs.Run(ctx, workers, len(outcomes), func(w *worker, i int) {
+		defer w.endTurn()
+		outcomes[i] = w.run(s, s.runNumber(from+int64(i)))
+	}, nil)
 	return outcomes
 }
 

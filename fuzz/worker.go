@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/trace"
@@ -51,6 +52,13 @@ func newWorker(client sim.Client) *worker {
 	w.rng, w.sessions = rand.New(&w.source), play.New(client.Hello())
 	w.network.Suit(client.Hello())
 	return w
+}
+
+// endTurn leaves the client's program to the workers that share it.
+func (w *worker) endTurn() {
+	if shared, ok := w.client.(drive.Shared); ok {
+		shared.EndTurn()
+	}
 }
 
 // generate returns the log of one run, which depends on the seed and the run's number

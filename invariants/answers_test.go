@@ -26,10 +26,15 @@ func (s scripted) Hello() sim.Hello { return s.hello }
 
 func (s scripted) Run(steps []sim.Step, report func(*sim.Report)) error {
 	answers := protocol.Answers{Reports: s.hello.Reports}
+	answer := s.answer
 	if steps[0].Kind == sim.StepReset {
-		return answers.Read([]byte(`{"states":[{"objects":{}}]}`), steps, 0, len(steps), report)
+		answer = []byte(`{"states":[{"objects":{}}]}`)
 	}
-	return answers.Read(s.answer, steps, 0, len(steps), report)
+	reports, err := answers.Read(answer, steps, 0, len(steps))
+	for i := range reports {
+		report(&reports[i])
+	}
+	return err
 }
 
 // judgeAnswer checks an answer to a login, a state step, three idle frames (step 3) and another state step.

@@ -12,8 +12,11 @@ import (
 // batchSteps is how many steps go to a client at once.
 const batchSteps = 4096
 
-// silenceFrame is the length of the frames that the silence is cut into.
-const silenceFrame = 200 * time.Millisecond
+// The silence is cut into so many frames of this length.
+const (
+	silenceFrame  = 200 * time.Millisecond
+	silenceFrames = int64(drive.Silence / silenceFrame)
+)
 
 // batch queues a client's steps, with the state steps that they call for, and sends them when there are enough.
 type batch struct {
@@ -70,18 +73,22 @@ func (b *batch) flush() {
 	b.steps = b.steps[:0]
 }
 
-// silence lets every timer run out.
-func (b *batch) silence(idles bool) {
-	const frames = int64(drive.Silence / silenceFrame)
-	if idles {
-		b.queue(sim.Step{Kind: sim.StepIdle, Frames: frames, Length: silenceFrame})
-	} else {
-		for range frames {
-			b.queue(sim.Step{Kind: sim.StepAdvance, Length: silenceFrame})
-			b.queue(sim.Step{Kind: sim.StepEndFrame})
-		}
+// The steps that let every timer run out, for a client that takes idle steps and for one that does not.
+var (
+	idleSilence    = []sim.Step{{Kind: sim.StepIdle, Frames: silenceFrames, Length: silenceFrame}, {Kind: sim.StepState}}
+	spelledSilence = append(slices.Repeat([]sim.Step{{Kind: sim.StepAdvance, Length: silenceFrame}, {Kind: sim.StepEndFrame}}, int(silenceFrames)), sim.Step{Kind: sim.StepState})
+)
+
+func silenceFor(hello *sim.Hello) []sim.Step {
+	if hello.Idles {
+		return idleSilence
 	}
-	b.look()
+	return spelledSilence
+}
+
+// silence lets every timer run out.
+func (b *batch) silence(hello *sim.Hello) {
+	b.steps, b.unseen = append(b.steps, silenceFor(hello)...), false
 	b.flush()
 }
 

@@ -172,7 +172,7 @@ func (p *Player) delivered(log *Log) (*Log, error) {
 
 func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	result := &Result{Client: p.run.hello, Skipped: p.skipped}
-	s.judged, s.coreShares = true, p.coreShares(log, o)
+	s.judged, s.concluded, s.coreShares = true, true, p.coreShares(log, o)
 	err := p.run.play(log, o, s)
 	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed

@@ -115,6 +115,8 @@ type span struct {
 	stop  bool
 	// judged says that each session's end is checked.
 	judged bool
+	// concluded says that judgeEnd follows.
+	concluded bool
 	// explained says that even the core's errors get their roots.
 	explained bool
 	// coreShares is as in inside.CheckOptions.
@@ -241,8 +243,21 @@ func (r *run) end(isCut bool) error {
 		r.cutter.Finish(r.until)
 	}
 	r.look()
+	r.foresee()
 	r.flush()
 	return r.err
+}
+
+// foresee tells a client in another process what is left after the steps that are queued. One that takes inputs may be asked to attack even then.
+func (r *run) foresee() {
+	shared, ok := r.client.(drive.Shared)
+	switch {
+	case !ok || !r.concluded || len(r.steps) == 0 || r.err != nil:
+	case r.judged && r.playing:
+		shared.Foresee(silenceFor(&r.hello), len(r.hello.Inputs) == 0)
+	default:
+		shared.Foresee(nil, true)
+	}
 }
 
 func (r *run) take(rec *Record) {
@@ -303,7 +318,7 @@ func (r *run) goQuiet() error {
 	watched := r.observer
 	r.observer = r.judge
 	r.judge.BeginSilence()
-	r.silence(r.hello.Idles)
+	r.silence(&r.hello)
 	r.observer = watched
 	return r.err
 }

@@ -31,6 +31,17 @@ type Observer interface {
 // Mute is a client of this module that gives no reports on purpose.
 type Mute interface{ GivesNoReports() }
 
+// Shared is a client in another process, which can work on one session while we judge another.
+type Shared interface {
+	// Share returns another client on the same program. Each has the program to itself from its first step until its turn ends.
+	Share() sim.Client
+	// EndTurn says that the next step, if any, is a reset.
+	EndTurn()
+	// Foresee tells which steps the Run after the next will bring, unless that resets, so that
+	// both can be asked for at once. With last, the turn ends after them.
+	Foresee(steps []sim.Step, last bool)
+}
+
 // Driver drives one client.
 type Driver struct {
 	client   sim.Client

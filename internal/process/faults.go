@@ -44,13 +44,10 @@ func badAnswer(line []byte, err error) error {
 	return fmt.Errorf("its answer is wrong: %w", err)
 }
 
-// vet passes reports on, and notes state that has survived a reset.
-func (p *Process) vet(steps []sim.Step, report func(*sim.Report)) func(*sim.Report) {
-	return func(r *sim.Report) {
-		if r.Step > 0 && steps[r.Step-1].Kind == sim.StepReset && p.leftover == "" {
-			p.leftover = leftover(r)
-		}
-		report(r)
+// vet notes state that has survived a reset.
+func (p *Process) vet(r *sim.Report, steps []sim.Step) {
+	if r.Step > 0 && steps[r.Step-1].Kind == sim.StepReset && p.leftover == "" {
+		p.leftover = leftover(r)
 	}
 }
 
@@ -70,13 +67,14 @@ func leftover(r *sim.Report) string {
 
 // fail ends the program after it has failed on some steps. A crash, a hang or
 // an error is a finding; anything else is the adapter's fault.
-func (p *Process) fail(err error, steps []sim.Step) error {
+func (p *Process) fail(err error, q question) error {
+	steps := q.steps[q.from:q.to]
 	kind, text := p.diagnose(err)
 	if kind == "" {
 		return fmt.Errorf("%w: %s: %s", drive.ErrProtocol, p.argv[0], text)
 	}
 	failure := &drive.Failure{Kind: kind, Err: errors.New(text)}
-	failure.Vague = p.careful == 0 && slices.ContainsFunc(steps, func(s sim.Step) bool { return drive.IsEvent(&s) })
+	failure.Vague = q.early > 0 || p.careful == 0 && slices.ContainsFunc(steps, func(s sim.Step) bool { return drive.IsEvent(&s) })
 	if !failure.Vague && len(steps) > 0 {
 		failure.Step = steps[0]
 	}
@@ -90,12 +88,16 @@ func (p *Process) fail(err error, steps []sim.Step) error {
 // diagnose ends the program and says what went wrong and what to do about it.
 // The kind is "" for a fault of the protocol.
 func (p *Process) diagnose(err error) (kind, text string) {
+	p.takeTurn()
 	c := p.child
-	p.child, text = nil, err.Error()
-	_, refused := errors.AsType[*protocol.RefusalError](err)
-	switch partial := bytes.TrimSpace(c.Partial()); {
-	case refused:
+	p.child, p.leftover, text = nil, "", err.Error()
+	if _, refused := errors.AsType[*protocol.RefusalError](err); refused {
 		kind = "error"
+	}
+	if c == nil {
+		return kind, text // it has failed in another's turn since
+	}
+	switch partial := bytes.TrimSpace(c.Partial()); {
 	case errors.Is(err, child.ErrTooLong):
 		text = fmt.Sprintf("its answer is longer than %d MiB: it may be looping, or not ending its answers with a newline", protocol.MaxLine>>20)
 	case errors.Is(err, child.ErrExited):
@@ -114,7 +116,7 @@ func (p *Process) diagnose(err error) (kind, text string) {
 
 // LastWords quotes the end of the running program's stderr.
 func (p *Process) LastWords() string {
-	if p.child == nil {
+	if p.takeTurn(); p.child == nil {
 		return ""
 	}
 	return quoteStderr(p.child.Stderr())

@@ -24,8 +24,9 @@ const (
 	defaultTimeout = 10 * time.Second
 	// answerGoal is the size that requests are cut to keep their answers near.
 	answerGoal = 2 << 20
-	// statesMax bounds the states of one request.
-	statesMax = 4096
+	// The first request asks for at most firstStates states, and none for more than statesMax.
+	firstStates = 64
+	statesMax   = 4096
 	// carefulRuns is for how many runs after a failure steps go one at a time, to tell which one fails.
 	carefulRuns = 40
 )
@@ -42,7 +43,7 @@ func Start(argv []string, o Options) (*Process, error) {
 		return nil, errors.New("the client's command is empty")
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	p := &Process{argv: argv, options: o, pace: paceOf(argv), states: 64}
+	p := &Process{program: &program{argv: argv, options: o, pace: paceOf(argv)}, states: firstStates}
 	if err := p.start(); err != nil {
 		return nil, err
 	}
@@ -64,22 +65,19 @@ func Serve(core *sim.Core, plain bool, requests io.Reader, answers io.Writer) er
 
 // Process lives for many runs, and is started anew when used after a crash, a hang or Close.
 type Process struct {
-	argv     []string
-	options  Options
+	*program
 	Greeting protocol.Greeting
-	// child is nil after a failure, until the next run.
-	child   *child.Process
-	answers protocol.Answers
-	request []byte
+	// hasTurn says that it holds the program's turn.
+	hasTurn         bool
+	answers         protocol.Answers
+	request, answer []byte
 	// states is how many states the next request may ask for.
 	states int
 	// careful counts down the runs that go step by step.
 	careful int
-	// answered says that it has once answered a run request, and so does flush.
-	answered bool
 	// leftover is what a state showed right after a reset, if anything.
 	leftover string
-	pace     *pace
+	ending   ending
 }
 
 // Hello returns the greeting.
@@ -87,6 +85,8 @@ func (p *Process) Hello() sim.Hello { return p.Greeting.Hello }
 
 // Close ends the program and all that it started.
 func (p *Process) Close() error {
+	p.takeTurn()
+	defer p.EndTurn()
 	if p.child != nil {
 		p.child.Stop(true)
 		p.child = nil
@@ -96,7 +96,7 @@ func (p *Process) Close() error {
 
 // start runs and greets the program, unless it is running.
 func (p *Process) start() (err error) {
-	if p.child != nil {
+	if p.takeTurn(); p.child != nil {
 		return nil
 	}
 	p.leftover = ""
@@ -120,22 +120,26 @@ func (p *Process) start() (err error) {
 
 // Run cuts the steps into requests. After a failure the next steps must begin with a reset.
 func (p *Process) Run(steps []sim.Step, report func(*sim.Report)) error {
-	if err := p.start(); err != nil {
-		return err
-	}
 	resets := len(steps) > 0 && steps[0].Kind == sim.StepReset
+	if p.ending.answers(steps, report) {
+		return nil
+	}
 	p.answers.Begin(resets)
 	if resets && p.careful > 0 {
 		p.careful--
 	}
+	foreseen := p.ending.take() && p.careful == 0 && p.options.Batch == 0
 	for from := 0; from < len(steps); {
 		to, states := p.cut(steps, from)
-		p.request = protocol.AppendRun(p.request[:0], steps[from:to], p.Greeting.ChangesOnly)
-		size, err := p.send(steps, from, to, report)
-		if err != nil {
+		q := question{steps: steps, from: from, to: to}
+		if foreseen && to == len(steps) {
+			q = p.ending.extend(q)
+		}
+		p.request = protocol.AppendRun(p.request[:0], q.steps[from:q.to], p.Greeting.ChangesOnly)
+		if err := p.send(q, report); err != nil {
 			return err
 		}
-		from, p.states = to, max(1, min(4*p.states, states*answerGoal/size, statesMax))
+		from, p.states = to, max(1, min(4*p.states, states*answerGoal/len(p.answer), statesMax))
 	}
 	return nil
 }
@@ -150,9 +154,7 @@ type Manner struct {
 
 // RunAs is Run with the requests cut and spelled as the caller says, for checking the protocol.
 func (p *Process) RunAs(m Manner, steps []sim.Step, report func(*sim.Report)) error {
-	if err := p.start(); err != nil {
-		return err
-	}
+	p.ending = ending{}
 	p.answers.Begin(true)
 	for from := 0; ; {
 		to := min(from+cmp.Or(m.Piece, len(steps)), len(steps))
@@ -160,32 +162,52 @@ func (p *Process) RunAs(m Manner, steps []sim.Step, report func(*sim.Report)) er
 		if m.Edit != nil {
 			p.request = []byte(m.Edit.Replace(string(p.request)))
 		}
-		if _, err := p.send(steps, from, to, report); err != nil || to == len(steps) {
+		if err := p.send(question{steps: steps, from: from, to: to}, report); err != nil || to == len(steps) {
 			return err
 		}
 		from = to
 	}
 }
 
-// send asks p.request, which spells steps[from:to], and returns the size of the answer.
-func (p *Process) send(steps []sim.Step, from, to int, report func(*sim.Report)) (int, error) {
-	line, err := p.ask(p.request)
-	if err == nil {
-		if err = p.answers.Read(line, steps, from, to, p.vet(steps, report)); err != nil {
-			err = badAnswer(line, err)
-		}
-		p.answered = true
+// question is what one request asks: steps[from:to].
+type question struct {
+	steps    []sim.Step
+	from, to int
+	// early is how many of the last steps the caller has yet to ask for, and last says that only a reset can follow them.
+	early int
+	last  bool
+}
+
+// send asks p.request, which spells a question, and passes on the reports.
+func (p *Process) send(q question, report func(*sim.Report)) error {
+	if err := p.start(); err != nil {
+		return err
 	}
-	if err == nil {
-		err = p.hasRead()
+	if _, err := p.ask(p.request); err != nil {
+		return p.fail(err, q)
 	}
-	if err == nil && p.leftover != "" {
-		err = fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover)
+	p.answer, p.answered = p.child.TakeLine(p.answer), true
+	if q.last && p.child.HasReadAlready() && !protocol.LooksRefused(p.answer) {
+		p.EndTurn() // the program can play another's session while this one is judged
 	}
+	reports, err := p.answers.Read(p.answer, q.steps, q.from, q.to)
 	if err != nil {
-		return 0, p.fail(err, steps[from:to])
+		return p.fail(badAnswer(p.answer, err), q)
 	}
-	return len(line), nil
+	if p.hasTurn {
+		if err := p.hasRead(); err != nil {
+			return p.fail(err, q)
+		}
+	}
+	reports = p.ending.keep(reports, q)
+	for i := range reports {
+		p.vet(&reports[i], q.steps)
+		report(&reports[i])
+	}
+	if p.leftover != "" {
+		return p.fail(fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover), q)
+	}
+	return nil
 }
 
 // cut returns the end of the request that starts at from, and the states that it asks for.
@@ -266,7 +288,7 @@ func (p *Process) exchange(request savedJSON) (answer savedJSON, err error) {
 		}
 	}
 	if err != nil {
-		return savedJSON{}, p.fail(err, nil)
+		return savedJSON{}, p.fail(err, question{})
 	}
 	return answer, nil
 }

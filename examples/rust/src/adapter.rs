@@ -47,6 +47,10 @@ impl Adapter for ExampleAdapter {
         self.client.note_sent(message);
     }
 
+    fn revision(&self) -> Option<u64> {
+        Some(self.client.revision())
+    }
+
     fn state(&self) -> State {
         let client = &self.client;
         State {

@@ -21,6 +21,7 @@ use wire::{Action, Inbound, UiMessage, WorldMessage};
 pub struct Client {
     mistake: bool,
     now: Duration,
+    revision: u64,
     player: Guid,
     objects: BTreeMap<Guid, Object>,
     /// World messages that came before PlayerCreate (OBJ-16).
@@ -111,7 +112,7 @@ impl Client {
 
     /// Handles one whole message from the server. One that will not decode does nothing, and gives false.
     pub fn receive(&mut self, bytes: &[u8]) -> bool {
-        let inbound = wire::inbound(bytes);
+        let (inbound, revision) = (wire::inbound(bytes), self.revision + 1);
         let decoded = !matches!(inbound, None | Some(Inbound::Event { message: UiMessage::Malformed, .. }));
         match inbound {
             Some(Inbound::PlayerCreate(player)) if self.player == 0 => {
@@ -129,11 +130,13 @@ impl Client {
             Some(Inbound::SessionEnd) => *self = Client { now: self.now, ..Client::new(self.mistake) },
             Some(Inbound::PlayerCreate(_)) | None => {}
         }
+        self.revision = revision;
         decoded
     }
 
     /// Takes note of a message that the client has sent.
     pub fn note_sent(&mut self, bytes: &[u8]) {
+        self.revision += 1;
         match wire::action(bytes) {
             Some(Action::Request { item, into_container }) => self.start_request(item, into_container),
             Some(Action::Moved { pose, stamps }) => self.follow_player(pose, stamps),
@@ -145,6 +148,11 @@ impl Client {
     pub fn advance(&mut self, time: Duration) {
         self.now = self.now.saturating_add(time);
         self.expire();
+    }
+
+    /// Counts the messages and expiries so far. Nothing else changes what the client knows.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The player's guid, or 0 before login.

@@ -103,6 +103,7 @@ impl Client {
                 break;
             }
             self.destroy(guid);
+            self.revision += 1;
         }
     }
 

@@ -9,7 +9,7 @@ use std::fmt::Write as _;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
-use serde_json::{json, Map, Value};
+use serde_json::{json, to_writer, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -34,6 +34,10 @@ pub trait Adapter {
     /// Hands over the messages that the client has sent since the last call.
     fn take_sent(&mut self) -> Vec<Vec<u8>> {
         Vec::new()
+    }
+    /// A number that changes whenever the state may have. It saves asking for the state after every empty frame.
+    fn revision(&self) -> Option<u64> {
+        None
     }
 }
 
@@ -71,11 +75,12 @@ pub struct Object {
 
 /// Answers each line of stdin with one line on stdout, until stdin closes.
 pub fn serve(adapter: impl Adapter) -> io::Result<()> {
-    let mut server = Server { adapter, shown: None, changes_only: false };
+    let mut server = Server { adapter, shown: None, revision: None, changes_only: false };
     let mut stdout = io::stdout().lock();
     for line in io::stdin().lock().lines() {
-        let answer = server.answer(&line?).unwrap_or_else(|error| json!({"error": error.to_string()}).to_string());
-        writeln!(stdout, "{answer}")?;
+        let mut answer = server.answer(&line?).unwrap_or_else(|e| json!({"error": e.to_string()}).to_string().into());
+        answer.push(b'\n');
+        stdout.write_all(&answer)?;
         stdout.flush()?;
     }
     Ok(())
@@ -85,18 +90,21 @@ struct Server<A> {
     adapter: A,
     /// The last state given, or none if the next must be whole.
     shown: Option<State>,
+    /// The adapter's revision when it was last asked for its state.
+    revision: Option<u64>,
     changes_only: bool,
 }
 
+/// An answer in the making. States are most of it, so they are written as text at once.
 #[derive(Default)]
 struct Answer {
-    states: Vec<String>,
+    text: Vec<u8>,
     sent: Vec<Value>,
     unparsed: Vec<usize>,
 }
 
 impl<A: Adapter> Server<A> {
-    fn answer(&mut self, line: &str) -> Result<String> {
+    fn answer(&mut self, line: &str) -> Result<Vec<u8>> {
         let request: Value = serde_json::from_str(line)?;
         match request["op"].as_str() {
             Some("hello") => {
@@ -104,18 +112,19 @@ impl<A: Adapter> Server<A> {
                 hello["protocol"] = json!(1);
                 hello["changes"] = json!(true);
                 hello["idles"] = json!(true);
-                Ok(hello.to_string())
+                Ok(hello.to_string().into())
             }
             Some("run") => {
                 self.changes_only = request["changes"] == true;
-                let mut answer = Answer::default();
+                let mut answer = Answer { text: br#"{"states":["#.into(), ..Answer::default() };
                 for (index, step) in request["steps"].as_array().ok_or("run lacks steps")?.iter().enumerate() {
                     self.take_step(index, step, &mut answer)?;
                     let sent = self.adapter.take_sent();
                     answer.sent.extend(sent.iter().map(|message| json!({"step": index, "out": to_hex(message)})));
                 }
-                let (states, sent, unparsed) = (answer.states.join(","), json!(answer.sent), json!(answer.unparsed));
-                Ok(format!(r#"{{"states":[{states}],"sent":{sent},"unparsed":{unparsed}}}"#))
+                close(&mut answer.text, b']');
+                write!(answer.text, r#""sent":{},"unparsed":{}}}"#, json!(answer.sent), json!(answer.unparsed))?;
+                Ok(answer.text)
             }
             _ => Err(format!("unknown op {}", request["op"]).into()),
         }
@@ -123,8 +132,9 @@ impl<A: Adapter> Server<A> {
 
     fn take_step(&mut self, index: usize, step: &Value, answer: &mut Answer) -> Result<()> {
         if step["state"] == true {
-            let now = self.look();
-            answer.states.push(self.show(now).to_string());
+            let changed = self.look();
+            self.show(changed, &mut answer.text)?;
+            close(&mut answer.text, b'}');
         } else if let Some(seconds) = step["advance"].as_f64() {
             self.adapter.advance(Duration::try_from_secs_f64(seconds)?);
         } else if step["end_frame"] == true {
@@ -140,7 +150,7 @@ impl<A: Adapter> Server<A> {
         } else if let Some(hex) = step["out"].as_str() {
             self.adapter.note_sent(&from_hex(hex)?);
         } else if let (Some(seconds), Some(frames)) = (step["idle"].as_f64(), step["frames"].as_u64()) {
-            self.idle(index, Duration::try_from_secs_f64(seconds)?, frames, answer);
+            self.idle(index, Duration::try_from_secs_f64(seconds)?, frames, &mut answer.text)?;
         } else if step["input"].is_object() {
             self.adapter.input(&step["input"]);
         } else if step["reset"] == true {
@@ -152,7 +162,7 @@ impl<A: Adapter> Server<A> {
     }
 
     /// Passes empty frames, with a state wherever something changed or was sent.
-    fn idle(&mut self, index: usize, length: Duration, frames: u64, answer: &mut Answer) {
+    fn idle(&mut self, index: usize, length: Duration, frames: u64, text: &mut Vec<u8>) -> Result<()> {
         for frame in 0..frames {
             for ended in [false, true] {
                 if ended {
@@ -160,73 +170,117 @@ impl<A: Adapter> Server<A> {
                 } else {
                     self.adapter.advance(length);
                 }
-                let (now, sent) = (self.look(), self.adapter.take_sent());
-                if self.shown.as_ref() != Some(&now) || !sent.is_empty() {
-                    let mut state = self.show(now);
-                    state["idle_step"] = json!(index);
-                    state["frame"] = json!(frame);
-                    state["ended"] = json!(ended);
-                    state["sent"] = sent.iter().map(|message| json!({"out": to_hex(message)})).collect();
-                    answer.states.push(state.to_string());
+                let (changed, sent) = (self.look(), self.adapter.take_sent());
+                if changed.is_some() || !sent.is_empty() {
+                    let sent: Value = sent.iter().map(|message| json!({"out": to_hex(message)})).collect();
+                    self.show(changed, text)?;
+                    write!(text, r#""idle_step":{index},"frame":{frame},"ended":{ended},"sent":{sent}}},"#)?;
                 }
             }
         }
+        Ok(())
     }
 
-    fn look(&self) -> State {
+    /// Returns the client's state, unless it is the one that was shown last.
+    fn look(&mut self) -> Option<State> {
+        let before = std::mem::replace(&mut self.revision, self.adapter.revision());
+        if self.shown.is_some() && before.is_some() && before == self.revision {
+            return None;
+        }
         let mut state = self.adapter.state();
         state.objects.sort_unstable_by_key(|object| object.guid);
-        state
+        Some(state).filter(|state| self.shown.as_ref() != Some(state))
     }
 
-    /// Spells a state: whole, or as its changes since the last.
-    fn show(&mut self, now: State) -> Value {
-        let before = self.shown.take().filter(|_| self.changes_only);
-        let mut state = json!({"player": now.player, "request": now.request.map(|item| json!({"item": item}))});
-        state["changes"] = json!(before.is_some());
-        if before.as_ref().is_none_or(|before| before.equipment != now.equipment) {
-            state["equipment"] = now.equipment.iter().map(|(item, at)| json!({"item": item, "location": at})).collect();
+    /// Writes what `look` saw, whole or as its changes since the last state, and leaves it open for more keys.
+    fn show(&mut self, changed: Option<State>, text: &mut Vec<u8>) -> Result<()> {
+        let now = changed.as_ref().or(self.shown.as_ref()).ok_or("there is no state to show")?;
+        write!(text, r#"{{"player":{},"#, now.player)?;
+        if let Some(item) = now.request {
+            write!(text, r#""request":{{"item":{item}}},"#)?;
         }
-        let before = before.unwrap_or_default();
-
-        let objects = now.objects.iter().filter(|object| before.object(object.guid) != Some(object));
-        state["objects"] = objects.map(|object| (key(object.guid), object.to_json())).collect::<Map<_, _>>().into();
-        state["gone"] = before.objects.iter().map(|object| object.guid).filter(|&g| now.object(g).is_none()).collect();
-
-        let lists = now.lists.iter().filter(|(guid, lists)| before.lists.get(guid) != Some(lists));
-        let lists = lists.map(|(&guid, (items, packs))| (key(guid), json!({"items": items, "packs": packs})));
-        state["lists"] = lists.collect::<Map<_, _>>().into();
-        state["lists_gone"] = before.lists.keys().copied().filter(|guid| !now.lists.contains_key(guid)).collect();
-
-        self.shown = Some(now);
-        state
+        match self.shown.as_ref().filter(|_| self.changes_only) {
+            Some(before) => {
+                text.extend(br#""changes":true,"#);
+                if changed.is_some() {
+                    now.write_changes(Some(before), text)?;
+                }
+            }
+            None => now.write_changes(None, text)?,
+        }
+        if changed.is_some() {
+            self.shown = changed;
+        }
+        Ok(())
     }
 }
 
 impl State {
-    fn object(&self, guid: u32) -> Option<&Object> {
-        self.objects.binary_search_by_key(&guid, |object| object.guid).ok().map(|at| &self.objects[at])
+    /// Writes the parts that differ from an earlier state, or all of them.
+    fn write_changes(&self, before: Option<&State>, text: &mut Vec<u8>) -> Result<()> {
+        if before.is_none_or(|before| before.equipment != self.equipment) {
+            let worn: Value = self.equipment.iter().map(|(item, at)| json!({"item": item, "location": at})).collect();
+            write!(text, r#""equipment":{worn},"#)?;
+        }
+        let nothing = State::default();
+        let before = before.unwrap_or(&nothing);
+
+        // Both states have their objects in guid order.
+        let (mut earlier, mut gone) = (before.objects.iter().peekable(), Vec::new());
+        text.extend(br#""objects":{"#);
+        for object in &self.objects {
+            while let Some(passed) = earlier.next_if(|old| old.guid < object.guid) {
+                gone.push(passed.guid);
+            }
+            if earlier.next_if(|old| old.guid == object.guid) != Some(object) {
+                object.write(text)?;
+            }
+        }
+        close(text, b'}');
+        gone.extend(earlier.map(|old| old.guid));
+
+        text.extend(br#""lists":{"#);
+        for (guid, (items, packs)) in self.lists.iter().filter(|(guid, lists)| before.lists.get(guid) != Some(lists)) {
+            write!(text, r#""0x{guid:08X}":{{"items":{items:?},"packs":{packs:?}}},"#)?;
+        }
+        close(text, b'}');
+        let lists_gone: Vec<_> = before.lists.keys().filter(|guid| !self.lists.contains_key(guid)).collect();
+        if !gone.is_empty() || !lists_gone.is_empty() {
+            write!(text, r#""gone":{gone:?},"lists_gone":{lists_gone:?},"#)?;
+        }
+        Ok(())
     }
 }
 
 impl Object {
-    fn to_json(&self) -> Value {
-        json!({
-            "container": self.container, "wielder": self.wielder, "location": self.location, "stack": self.stack,
-            "parent": self.parent, "cell": self.cell, "origin": self.origin, "rotation": self.rotation,
-            "velocity": self.velocity, "state": self.state, "stamps": self.stamps,
-        })
+    fn write(&self, text: &mut Vec<u8>) -> Result<()> {
+        let Object { guid, container, wielder, location, stack, parent, cell, state, .. } = self;
+        write!(text, r#""0x{guid:08X}":{{"container":{container},"wielder":{wielder},"location":{location},"#)?;
+        write!(text, r#""stack":{stack},"parent":{parent},"cell":{cell},"state":{state},"origin":"#)?;
+        to_writer(&mut *text, &self.origin)?;
+        text.extend(br#","rotation":"#);
+        to_writer(&mut *text, &self.rotation)?;
+        text.extend(br#","velocity":"#);
+        to_writer(&mut *text, &self.velocity)?;
+        text.extend(br#","stamps":"#);
+        to_writer(&mut *text, &self.stamps)?;
+        text.extend(b"},");
+        Ok(())
     }
+}
+
+/// Ends a list or an object whose entries each end with a comma, and is itself such an entry.
+fn close(text: &mut Vec<u8>, bracket: u8) {
+    if text.ends_with(b",") {
+        text.pop();
+    }
+    text.extend([bracket, b',']);
 }
 
 fn ends_session(message: &[u8]) -> bool {
     const LOG_OFF: u32 = 0xF653;
     const SERVER_READY: u32 = 0xF7DF;
     matches!(message.first_chunk().copied().map(u32::from_le_bytes), Some(LOG_OFF | SERVER_READY))
-}
-
-fn key(guid: u32) -> String {
-    format!("0x{guid:08X}")
 }
 
 fn from_hex(hex: &str) -> Result<Vec<u8>> {

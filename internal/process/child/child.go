@@ -16,6 +16,9 @@ import (
 // grace is how long a program has to exit by itself once its input has ended.
 const grace = 500 * time.Millisecond
 
+// pipeSize is room for a usual answer, so that a program can write it without waiting for us.
+const pipeSize = 256 << 10
+
 // The ways in which a program fails to answer.
 var (
 	ErrExited  = errors.New("it exited")
@@ -53,6 +56,7 @@ func Start(argv []string) (*Process, error) {
 		return nil, err
 	}
 	defer into.Close()
+	widen(stdout)
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = into, &p.stderr, grace
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
 		err = p.launch()
@@ -96,7 +100,7 @@ func (p *Process) read(stdout io.ReadCloser) {
 		select {
 		case buffer = <-p.spare:
 		default:
-			buffer = make([]byte, 64<<10)
+			buffer = make([]byte, pipeSize)
 		}
 		n, err := stdout.Read(buffer[:cap(buffer)])
 		select {
@@ -128,10 +132,8 @@ func (p *Process) Ask(request []byte, patience time.Duration, limit int) ([]byte
 // HasRead waits until the program has taken the last request, or all of it
 // that a pipe does not hold. After false the program can only be stopped.
 func (p *Process) HasRead(patience time.Duration) bool {
-	select {
-	case <-p.written:
+	if p.HasReadAlready() {
 		return true
-	default:
 	}
 	select {
 	case <-p.written:
@@ -140,6 +142,25 @@ func (p *Process) HasRead(patience time.Duration) bool {
 		return false
 	}
 }
+
+// HasReadAlready is HasRead with no wait.
+func (p *Process) HasReadAlready() bool {
+	select {
+	case <-p.written:
+		return true
+	default:
+		return false
+	}
+}
+
+// TakeLine returns the last answer for the caller to keep, in exchange for a buffer that it has no more use for.
+func (p *Process) TakeLine(spare []byte) []byte {
+	line := trimLine(p.unread[:p.taken])
+	p.unread, p.taken = append(spare[:0], bytes.TrimLeft(p.unread[p.taken:], " \t\r\n")...), 0
+	return line
+}
+
+func trimLine(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 
 // line returns the next line that is not blank.
 func (p *Process) line(deadline <-chan time.Time, limit int) ([]byte, error) {
@@ -150,7 +171,7 @@ func (p *Process) line(deadline <-chan time.Time, limit int) ([]byte, error) {
 		}
 		if end := bytes.IndexByte(p.unread[searched:], '\n'); end >= 0 {
 			p.taken, searched = searched+end+1, 0
-			if line := bytes.TrimSpace(bytes.TrimPrefix(p.unread[:p.taken], []byte("\uFEFF"))); len(line) > 0 {
+			if line := trimLine(p.unread[:p.taken]); len(line) > 0 {
 				return line, nil
 			}
 			continue

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -27,8 +28,9 @@ type Answers struct {
 	// Unordered get sorted, since their order may differ from run to run.
 	Reports, Unordered sim.Fields
 
-	state  stateReader
-	states []jx.Raw
+	state stateReader
+	// states holds those of the last answer.
+	states []sim.Report
 	// sent holds what the client sent and no report has shown yet.
 	sent []sim.Sent
 	// unparsed holds the same for the messages that it could not read.
@@ -48,48 +50,72 @@ func (a *Answers) Begin(afresh bool) {
 	}
 }
 
-// Read takes the answer to a run request for steps[from:to], and calls report
-// for each state in it. The reports number their steps as steps does.
-func (a *Answers) Read(line []byte, steps []sim.Step, from, to int, report func(*sim.Report)) error {
-	if err := a.split(line, steps, from, to); err != nil {
-		return err
+// Read takes the answer to a run request for steps[from:to], and returns a report for each
+// state in it, valid until the next call. The reports number their steps as steps does.
+func (a *Answers) Read(line []byte, steps []sim.Step, from, to int) ([]sim.Report, error) {
+	if err := a.parse(line, steps[:to], from); err != nil {
+		return nil, err
+	}
+	next := from
+	for i := range a.states {
+		r := &a.states[i]
+		sortUnordered(r, a.Unordered)
+		next = stepAfter(r, steps)
+		a.attach(r, next)
+	}
+	if countStates(steps[next:to]) > 0 {
+		return nil, fmt.Errorf(`"states" has %d entries, but there were %d state steps: append one state for each`, len(a.states), countStates(steps[from:to]))
+	}
+	return a.states, nil
+}
+
+// stepAfter returns the first step that a report leaves unfinished.
+func stepAfter(r *sim.Report, steps []sim.Step) int {
+	if steps[r.Step].Kind == sim.StepState {
+		return r.Step + 1
+	}
+	return r.Step
+}
+
+// attach gives a report what was sent, and what was not parsed, before a step.
+func (a *Answers) attach(r *sim.Report, next int) {
+	due := 0
+	for due < len(a.sent) && a.sent[due].Step < next {
+		due++
+	}
+	r.Sent = slices.Insert(r.Sent, 0, a.sent[:due]...)
+	for i := due; i < len(r.Sent); i++ {
+		r.Sent[i].Step = r.Step
+	}
+	a.sent = a.sent[due:]
+	for ; len(a.unparsed) > 0 && a.unparsed[0].Step < next; a.unparsed = a.unparsed[1:] {
+		r.Unparsed = append(r.Unparsed, a.unparsed[0].Message)
+	}
+}
+
+// readStates reads the list of states at the cursor, and gives each its step.
+func (a *Answers) readStates(steps []sim.Step, from int) error {
+	if a.state.next() != '[' {
+		return errors.New(`"states" is not a list`)
 	}
 	next, last := from, moment{step: -1}
-	for i, raw := range a.states {
-		r, err := a.state.read(raw, a.Reports)
+	return a.state.entries('[', ']', func() error {
+		i := len(a.states)
+		a.states = slices.Grow(a.states, 1)[:i+1]
+		r := &a.states[i]
+		err := a.state.read(r)
+		if err == nil {
+			r.Step, err = a.state.place(steps, from, next)
+		}
+		if err == nil {
+			last, err = last.then(r)
+		}
 		if err != nil {
-			return fmt.Errorf("state %d: %w", i, plainly(err))
-		}
-		if r.Step, err = a.state.place(steps[:to], from, next); err != nil {
 			return fmt.Errorf("state %d: %w", i, err)
 		}
-		if last, err = last.then(r); err != nil {
-			return fmt.Errorf("state %d: %w", i, err)
-		}
-		sortUnordered(r, a.Unordered)
-		next = r.Step
-		if steps[next].Kind == sim.StepState {
-			next++
-		}
-		due := 0
-		for due < len(a.sent) && a.sent[due].Step < next {
-			due++
-		}
-		r.Sent = slices.Insert(r.Sent, 0, a.sent[:due]...)
-		for i := due; i < len(r.Sent); i++ {
-			r.Sent[i].Step = r.Step
-		}
-		a.sent = a.sent[:copy(a.sent, a.sent[due:])]
-		r.Unparsed = r.Unparsed[:0]
-		for ; len(a.unparsed) > 0 && a.unparsed[0].Step < next; a.unparsed = a.unparsed[1:] {
-			r.Unparsed = append(r.Unparsed, a.unparsed[0].Message)
-		}
-		report(r)
-	}
-	if asked := countStates(steps[next:to]); asked > 0 {
-		return fmt.Errorf(`"states" has %d entries, but there were %d state steps: append one state for each`, len(a.states), countStates(steps[from:to]))
-	}
-	return nil
+		next = stepAfter(r, steps)
+		return nil
+	})
 }
 
 // moment is a state's place among the steps, and among the frames of an idle step.
@@ -131,55 +157,63 @@ func countStates(steps []sim.Step) int {
 	return n
 }
 
-// split finds an answer's states, and reads what was sent and what was not parsed.
-func (a *Answers) split(line []byte, steps []sim.Step, from, to int) error {
-	a.states = a.states[:0]
-	var refusal *RefusalError
-	d := jx.DecodeBytes(line)
-	err := d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-		switch name := string(key); {
-		case d.Next() == jx.Null:
-			return d.Null()
-		case name == "error":
-			text, err := d.Raw()
-			refusal = new(RefusalError)
-			if json.Unmarshal(text, &refusal.Text) != nil {
-				refusal.Text = strings.TrimSpace(text.String())
-			}
-			return err
-		case name == "states":
-			return d.Arr(func(d *jx.Decoder) error {
-				raw, err := d.Raw()
-				a.states = append(a.states, raw)
-				return err
-			})
-		case name == "sent":
-			return d.Arr(func(d *jx.Decoder) error {
-				sent, err := readSent(d)
-				sent.Step += from
-				if err == nil && (sent.Step < from || sent.Step >= to) {
-					err = fmt.Errorf(`"sent" names step %d, but the request had %d steps`, sent.Step-from, to-from)
-				}
-				a.sent = append(a.sent, sent)
-				return err
-			})
-		case name == "unparsed":
-			return d.Arr(func(d *jx.Decoder) error { return a.readUnparsed(d, steps[:to], from) })
-		}
-		return d.Skip()
-	})
-	switch {
-	case (err != nil || d.Next() != jx.Invalid) && !json.Valid(line):
-		return whereInvalid(line)
-	case err != nil:
-		return plainly(err)
-	case refusal != nil:
-		return refusal
+// parse reads an answer's states, what was sent and what was not parsed.
+func (a *Answers) parse(line []byte, steps []sim.Step, from int) error {
+	a.states, a.state.rest, a.state.reports = a.states[:0], line, a.Reports
+	err := a.state.members(func(key []byte) error { return a.member(string(key), steps, from) })
+	if err != nil || a.state.next() != 0 || len(a.state.rest) > 0 {
+		return diagnosis(line, err)
 	}
 	byStep := func(a, b sim.Sent) int { return cmp.Compare(a.Step, b.Step) }
 	slices.SortStableFunc(a.sent, byStep)
 	slices.SortStableFunc(a.unparsed, byStep)
 	return nil
+}
+
+func (a *Answers) member(key string, steps []sim.Step, from int) error {
+	if a.state.takesNull() {
+		return nil
+	}
+	if key == "states" {
+		return a.readStates(steps, from)
+	}
+	d, _, err := a.state.value()
+	switch {
+	case err != nil:
+		return err
+	case key == "error":
+		return new(RefusalError) // diagnosis reads its text
+	case key == "sent":
+		return d.Arr(func(d *jx.Decoder) error {
+			sent, err := readSent(d)
+			if err == nil && (sent.Step < 0 || sent.Step >= len(steps)-from) {
+				err = fmt.Errorf(`"sent" names step %d, but the request had %d steps`, sent.Step, len(steps)-from)
+			}
+			sent.Step += from
+			a.sent = append(a.sent, sent)
+			return err
+		})
+	case key == "unparsed":
+		return d.Arr(func(d *jx.Decoder) error { return a.readUnparsed(d, steps, from) })
+	}
+	return nil
+}
+
+// diagnosis says what is wrong with an answer that could not be read to its end. Bad JSON and a refusal go before all else.
+func diagnosis(line []byte, err error) error {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(line, &members) != nil {
+		return whereInvalid(line)
+	}
+	text := members["error"]
+	if text == nil || bytes.Equal(text, null) {
+		return plainly(cmp.Or(err, errSyntax))
+	}
+	refusal := new(RefusalError)
+	if json.Unmarshal(text, &refusal.Text) != nil {
+		refusal.Text = string(text)
+	}
+	return refusal
 }
 
 // readUnparsed reads the index of a step in a request that began at from. A client need not read its own messages.
@@ -226,3 +260,9 @@ func whereInvalid(line []byte) error {
 
 // plainly drops the JSON library's account of its own call stack.
 func plainly(err error) error { return errors.New(strings.ReplaceAll(err.Error(), "callback: ", "")) }
+
+// LooksRefused tells at a glance whether an answer is a refusal. Only Read is sure.
+func LooksRefused(line []byte) bool {
+	const glance = 64
+	return bytes.Contains(line[:min(len(line), glance)], []byte(`"error"`))
+}

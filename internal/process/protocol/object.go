@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/go-faster/jx"
@@ -14,50 +13,21 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// The bounds on what a stateReader remembers: entries, and bytes of each.
-const (
-	memoEntries = 1 << 12
-	memoText    = 2 << 10
-)
-
-// lastSeen is how an object was last spelled. From one whole state to the next
-// nearly all are the same, and need not be parsed again.
-type lastSeen struct {
-	text   []byte
-	object sim.Object
-	// state is the number of the last state that had it.
-	state uint64
-}
-
-func (s *stateReader) object(d *jx.Decoder, g sim.GUID) error {
-	last := s.seen[g]
-	if last == nil {
-		last = new(lastSeen)
-		s.seen[g] = last
-	}
+func (s *stateReader) object(g sim.GUID) error {
+	last, _ := s.objects.Add(g)
 	switch {
 	case last.state == s.number:
 		return errTwice
-	case d.Next() != jx.Object:
+	case s.next() != '{':
 		return errors.New("want a JSON object; leave out an object that is not known")
 	}
-	text, err := d.Raw()
 	last.state = s.number
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(text, last.text) {
-		last.text, last.object = last.text[:0], sim.Object{GUID: g, Missing: ObjectFields}
-		s.inner.ResetBytes(text)
-		if err := s.fields(&s.inner, &last.object); err != nil {
-			return err
-		}
-		if len(text) <= memoText {
-			last.text = append(last.text, text...)
-		}
-	}
-	s.report.Objects = append(s.report.Objects, last.object)
-	return nil
+	err := last.read(&s.cursor, func(d *jx.Decoder, o *sim.Object) error {
+		*o = sim.Object{GUID: g, Missing: ObjectFields}
+		return s.fields(d, o)
+	})
+	s.report.Objects = append(s.report.Objects, last.value)
+	return err
 }
 
 func (s *stateReader) fields(d *jx.Decoder, o *sim.Object) error {
@@ -104,8 +74,7 @@ func (s *stateReader) field(d *jx.Decoder, o *sim.Object, field sim.Fields) (err
 	case sim.FieldDeadline:
 		o.Deadline, err = readSeconds(d)
 	case sim.FieldChildren:
-		o.Children, err = s.list(d)
-		o.Children = slices.Clone(o.Children) // it outlives this state
+		o.Children, err = readGUIDs(d)
 	case sim.FieldMotion:
 		err = s.motion(d, &o.Motion)
 	default:

@@ -74,7 +74,11 @@ func TestStepsAndReportsSurviveTheRoundTrip(t *testing.T) {
 			}
 			answers := protocol.Answers{Reports: all}
 			for i, line := range serve(t, requests...) {
-				require.NoError(t, answers.Read([]byte(line), steps, i*piece, (i+1)*piece, collect(&got)))
+				reports, err := answers.Read([]byte(line), steps, i*piece, (i+1)*piece)
+				require.NoError(t, err)
+				for _, r := range reports {
+					collect(&got)(&r)
+				}
 			}
 			require.Equal(t, want, got, "%s, %d steps to a request", scenario.Name, piece)
 		}
@@ -138,12 +142,14 @@ func TestUnorderedPartsAreSortedAndRepeatedObjectsKeptApart(t *testing.T) {
 	answers := protocol.Answers{Reports: ^sim.Fields(0), Unordered: sim.FieldLists | sim.FieldEquipment}
 	var stacks []uint32
 	line := fmt.Appendf(nil, `{"states":[`+state+","+state+","+state+"]}", 4, 4, 7)
-	require.NoError(t, answers.Read(line, slices.Repeat([]sim.Step{{Kind: sim.StepState}}, 3), 0, 3, func(r *sim.Report) {
+	reports, err := answers.Read(line, slices.Repeat([]sim.Step{{Kind: sim.StepState}}, 3), 0, 3)
+	require.NoError(t, err)
+	for _, r := range reports {
 		stacks = append(stacks, r.Objects[0].Stack)
 		assert.Equal(t, []sim.GUID{5, 6}, r.Objects[0].Children)
 		assert.Equal(t, []sim.GUID{2, 3}, r.Lists[0].Items)
 		assert.Equal(t, []sim.Placement{{Item: 8}, {Item: 9}}, r.Equipment)
-	}))
+	}
 	assert.Equal(t, []uint32{4, 4, 7}, stacks)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -16,53 +17,59 @@ const ObjectFields = Plain &^ (sim.FieldLists | sim.FieldEquipment | sim.FieldRe
 
 var errTwice = errors.New("the state has this guid twice")
 
-// stateReader reads one state after another into the same report.
+// memoEntries bounds the guids that a stateReader remembers beyond those of the last state.
+const memoEntries = 1 << 12
+
+// stateReader reads one state after another.
 type stateReader struct {
-	report sim.Report
-	// decoder reads the state, and inner one of its objects.
-	decoder, inner jx.Decoder
-	reports        sim.Fields
-	// number counts the states.
-	number  uint64
-	seen    map[sim.GUID]*lastSeen
-	motions map[string]sim.Motion
-	// listed holds the containers whose lists this state has had.
-	listed map[sim.GUID]bool
-	// guids backs the report's lists.
-	guids []sim.GUID
+	cursor
+	// report is the one being filled.
+	report  *sim.Report
+	reports sim.Fields
+	// number counts the states, and size is the number of objects and lists in the last.
+	number    uint64
+	size      int
+	objects   idmap.Map[sim.GUID, seen[sim.Object]]
+	lists     idmap.Map[sim.GUID, seen[sim.Lists]]
+	equipment memo[[]sim.Placement]
+	motions   map[string]sim.Motion
 	// idleStep is the "step" of a state from within an idle step, or -1.
 	idleStep   int
 	hasObjects bool
 }
 
-func (s *stateReader) read(raw jx.Raw, reports sim.Fields) (*sim.Report, error) {
-	r := &s.report
+// seen is a guid's entry in the last state that had one.
+type seen[T any] struct {
+	memo[T]
+	state uint64
+}
+
+// read reads the state at the cursor into r, and reuses its buffers.
+func (s *stateReader) read(r *sim.Report) error {
 	s.number++
-	if s.seen == nil || len(s.seen) > memoEntries+2*len(r.Objects) || len(s.motions) > memoEntries {
-		s.seen, s.motions, s.listed = map[sim.GUID]*lastSeen{}, map[string]sim.Motion{}, map[sim.GUID]bool{}
+	if s.motions == nil || s.objects.Len()+s.lists.Len() > memoEntries+2*s.size || len(s.motions) > memoEntries {
+		s.objects, s.lists, s.motions = idmap.Map[sim.GUID, seen[sim.Object]]{}, idmap.Map[sim.GUID, seen[sim.Lists]]{}, map[string]sim.Motion{}
 	}
-	clear(s.listed)
-	*r = sim.Report{
-		State: sim.State{Objects: r.Objects[:0], Lists: r.Lists[:0], Equipment: r.Equipment[:0], Missing: sim.FieldLists | sim.FieldEquipment},
-		Sent:  r.Sent[:0], Ticks: r.Ticks[:0],
+	objects, lists, sent, ticks := r.Objects[:0], r.Lists[:0], r.Sent[:0], r.Ticks[:0]
+	*r = sim.Report{}
+	r.Objects, r.Lists, r.Sent, r.Ticks, r.Missing = objects, lists, sent, ticks, sim.FieldLists|sim.FieldEquipment
+	s.report, s.idleStep, s.hasObjects = r, -1, false
+	if s.next() != '{' {
+		return errors.New("it is not a JSON object")
 	}
-	s.reports, s.guids, s.idleStep, s.hasObjects = reports, s.guids[:0], -1, false
-	if raw.Type() != jx.Object {
-		return nil, errors.New("it is not a JSON object")
+	if err := s.members(s.member); err != nil {
+		return err
 	}
-	s.decoder.ResetBytes(raw)
-	if err := s.decoder.ObjBytes(s.key); err != nil {
-		return nil, err
-	}
+	s.size = len(r.Objects) + len(r.Lists)
 	if s.idleStep < 0 {
 		r.Frame, r.Ended = 0, false
 	}
 	if r.ChangesOnly {
 		r.Missing = 0
 	} else if !s.hasObjects {
-		return nil, errors.New(`it lacks "objects", which is {} while nothing is known`)
+		return errors.New(`it lacks "objects", which is {} while nothing is known`)
 	}
-	return r, nil
+	return nil
 }
 
 // place returns the step that the state answers: the first state step from next on, or the idle step that it names.
@@ -80,49 +87,46 @@ func (s *stateReader) place(steps []sim.Step, from, next int) (int, error) {
 	return at, nil
 }
 
-func (s *stateReader) key(d *jx.Decoder, key []byte) error {
-	if d.Next() == jx.Null {
-		return d.Null()
+func (s *stateReader) member(key []byte) (err error) {
+	switch r := s.report; {
+	case s.takesNull():
+	case string(key) == "objects":
+		s.hasObjects = true
+		err = s.byGUID(s.object)
+	case string(key) == "lists":
+		r.Missing &^= sim.FieldLists
+		err = s.byGUID(s.container)
+	case string(key) == "equipment":
+		err = s.equipment.read(&s.cursor, readEquipment)
+		r.Equipment, r.Missing, r.EquipmentChanged = s.equipment.value, r.Missing&^sim.FieldEquipment, true
+	default:
+		var d *jx.Decoder
+		if d, _, err = s.value(); err == nil {
+			err = s.small(d, key)
+		}
 	}
-	if err := s.value(d, key); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)
 	}
 	return nil
 }
 
-func (s *stateReader) value(d *jx.Decoder, key []byte) (err error) {
-	r := &s.report
+// small reads a part that is not worth remembering.
+func (s *stateReader) small(d *jx.Decoder, key []byte) (err error) {
+	r := s.report
 	switch string(key) {
 	case "player":
 		r.Player, err = readGUID(d)
-	case "objects":
-		s.hasObjects = true
-		err = byGUID(d, s.object)
-	case "lists":
-		r.Missing &^= sim.FieldLists
-		err = byGUID(d, s.lists)
-	case "equipment":
-		r.Missing, r.EquipmentChanged = r.Missing&^sim.FieldEquipment, true
-		err = d.Arr(s.placement)
 	case "request":
 		var request sim.Placement
 		err = readPlacement(d, &request)
 		r.Request = sim.Request{Outstanding: true, Item: request.Item}
-	default:
-		err = s.extra(d, key)
-	}
-	return err
-}
-
-func (s *stateReader) extra(d *jx.Decoder, key []byte) (err error) {
-	r := &s.report
-	switch string(key) {
 	case "changes":
 		r.ChangesOnly, err = d.Bool()
 	case "gone":
-		r.Gone, err = s.list(d)
+		r.Gone, err = readGUIDs(d)
 	case "lists_gone":
-		r.ListsGone, err = s.list(d)
+		r.ListsGone, err = readGUIDs(d)
 	case "idle_step":
 		s.idleStep, err = d.Int()
 	case "frame":
@@ -148,7 +152,7 @@ func (s *stateReader) extra(d *jx.Decoder, key []byte) (err error) {
 
 // optional reads a part that counts only if the client's hello named it.
 func (s *stateReader) optional(d *jx.Decoder, key string) error {
-	r := &s.report
+	r := s.report
 	for _, part := range [...]struct {
 		key   string
 		field sim.Fields
@@ -167,11 +171,11 @@ func (s *stateReader) optional(d *jx.Decoder, key string) error {
 }
 
 // byGUID reads an object whose keys are guids.
-func byGUID(d *jx.Decoder, read func(*jx.Decoder, sim.GUID) error) error {
-	if d.Next() != jx.Object {
+func (s *stateReader) byGUID(read func(sim.GUID) error) error {
+	if s.next() != '{' {
 		return errors.New("want a JSON object whose keys are guids")
 	}
-	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
+	return s.members(func(key []byte) error {
 		g, err := parseGUID(key)
 		if err != nil {
 			return err
@@ -179,49 +183,60 @@ func byGUID(d *jx.Decoder, read func(*jx.Decoder, sim.GUID) error) error {
 		if g == 0 {
 			return errors.New("the guid 0 stands for none, and cannot be a key")
 		}
-		if err := read(d, g); err != nil {
+		if err := read(g); err != nil {
 			return fmt.Errorf("%v: %w", g, err)
 		}
 		return nil
 	})
 }
 
-func (s *stateReader) lists(d *jx.Decoder, container sim.GUID) error {
-	if s.listed[container] {
+func (s *stateReader) container(g sim.GUID) error {
+	last, _ := s.lists.Add(g)
+	if last.state == s.number {
 		return errTwice
 	}
-	s.listed[container] = true
-	l := sim.Lists{Container: container}
-	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+	last.state = s.number
+	err := last.read(&s.cursor, func(d *jx.Decoder, l *sim.Lists) error {
+		*l = sim.Lists{Container: g}
+		return readLists(d, l)
+	})
+	s.report.Lists = append(s.report.Lists, last.value)
+	return err
+}
+
+func readLists(d *jx.Decoder, l *sim.Lists) error {
+	return d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch {
 		case d.Next() == jx.Null:
 			err = d.Null()
 		case string(key) == "items":
-			l.Items, err = s.list(d)
+			l.Items, err = readGUIDs(d)
 		case string(key) == "packs":
-			l.Packs, err = s.list(d)
+			l.Packs, err = readGUIDs(d)
 		default:
 			err = d.Skip()
 		}
 		return err
 	})
-	s.report.Lists = append(s.report.Lists, l)
-	return err
 }
 
-func (s *stateReader) list(d *jx.Decoder) ([]sim.GUID, error) {
-	from := len(s.guids)
-	err := d.Arr(func(d *jx.Decoder) error {
+func readGUIDs(d *jx.Decoder) (guids []sim.GUID, err error) {
+	err = d.Arr(func(d *jx.Decoder) error {
 		g, err := readGUID(d)
-		s.guids = append(s.guids, g)
+		guids = append(guids, g)
 		return err
 	})
-	return s.guids[from:len(s.guids):len(s.guids)], err
+	return guids, err
 }
 
-func (s *stateReader) placement(d *jx.Decoder) error {
-	s.report.Equipment = append(s.report.Equipment, sim.Placement{})
-	return readPlacement(d, &s.report.Equipment[len(s.report.Equipment)-1])
+func readEquipment(d *jx.Decoder, equipment *[]sim.Placement) error {
+	*equipment = nil
+	return d.Arr(func(d *jx.Decoder) error {
+		var p sim.Placement
+		err := readPlacement(d, &p)
+		*equipment = append(*equipment, p)
+		return err
+	})
 }
 
 func readPlacement(d *jx.Decoder, p *sim.Placement) error {
