@@ -227,10 +227,10 @@ func (s *search) prepare() error {
 
 // shareClients adds workers for a client in another process, so that neither it nor we wait for the other.
 func (s *search) shareClients() {
-	for range sharersPerClient {
-		for _, client := range s.clients {
-			if shared, ok := client.(drive.Shared); ok {
-				s.workers = append(s.workers, newWorker(shared.Share()))
+	for _, client := range s.clients {
+		if shared, ok := client.(drive.Shared); ok {
+			for _, sharer := range shared.Share(sharersPerClient) {
+				s.workers = append(s.workers, newWorker(sharer))
 			}
 		}
 	}

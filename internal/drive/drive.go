@@ -33,8 +33,8 @@ type Mute interface{ GivesNoReports() }
 
 // Shared is a client in another process, which can work on one session while we judge another.
 type Shared interface {
-	// Share returns another client on the same program. Each has the program to itself from its first step until its turn ends.
-	Share() sim.Client
+	// Share returns n more clients on the same program. Each has the program to itself from its first step until its turn ends.
+	Share(n int) []sim.Client
 	// EndTurn says that the next step, if any, is a reset.
 	EndTurn()
 	// Foresee tells which steps the Run after the next will bring, unless that resets, so that

@@ -67,9 +67,9 @@ func leftover(r *sim.Report) string {
 
 // fail ends the program after it has failed on some steps. A crash, a hang or
 // an error is a finding; anything else is the adapter's fault.
-func (p *Process) fail(err error, q question) error {
+func (p *Process) fail(c *child.Process, err error, q question) error {
 	steps := q.steps[q.from:q.to]
-	kind, text := p.diagnose(err)
+	kind, text := p.diagnose(c, err)
 	if kind == "" {
 		return fmt.Errorf("%w: %s: %s", drive.ErrProtocol, p.argv[0], text)
 	}
@@ -87,15 +87,13 @@ func (p *Process) fail(err error, q question) error {
 
 // diagnose ends the program and says what went wrong and what to do about it.
 // The kind is "" for a fault of the protocol.
-func (p *Process) diagnose(err error) (kind, text string) {
-	p.takeTurn()
-	c := p.child
-	p.child, p.leftover, text = nil, "", err.Error()
+func (p *Process) diagnose(c *child.Process, err error) (kind, text string) {
+	p.leftover, text = "", err.Error()
 	if _, refused := errors.AsType[*protocol.RefusalError](err); refused {
 		kind = "error"
 	}
 	if c == nil {
-		return kind, text // it has failed in another's turn since
+		return kind, text // it could not be started again, in another's turn
 	}
 	switch partial := bytes.TrimSpace(c.Partial()); {
 	case errors.Is(err, child.ErrTooLong):
@@ -111,12 +109,13 @@ func (p *Process) diagnose(err error) (kind, text string) {
 		kind, text = "hang", fmt.Sprintf("it stopped answering: it may be looping, not reading stdin or not flushing stdout; one that is only slow needs a --client-timeout above %v", p.options.Timeout)
 	}
 	c.Stop(false)
+	<-p.written
 	return kind, text + quoteStderr(c.Stderr())
 }
 
 // LastWords quotes the end of the running program's stderr.
 func (p *Process) LastWords() string {
-	if p.takeTurn(); p.child == nil {
+	if p.takeAll(); !p.isRunning() {
 		return ""
 	}
 	return quoteStderr(p.child.Stderr())

@@ -71,6 +71,8 @@ type Process struct {
 	hasTurn         bool
 	answers         protocol.Answers
 	request, answer []byte
+	// written is closed once the last request is written.
+	written <-chan struct{}
 	// states is how many states the next request may ask for.
 	states int
 	// careful counts down the runs that go step by step.
@@ -85,25 +87,25 @@ func (p *Process) Hello() sim.Hello { return p.Greeting.Hello }
 
 // Close ends the program and all that it started.
 func (p *Process) Close() error {
-	p.takeTurn()
 	defer p.EndTurn()
-	if p.child != nil {
+	if p.takeAll(); p.isRunning() {
 		p.child.Stop(true)
-		p.child = nil
 	}
 	return nil
 }
 
 // start runs and greets the program, unless it is running.
 func (p *Process) start() (err error) {
-	if p.takeTurn(); p.child != nil {
+	if p.takeTurn(); p.isRunning() {
 		return nil
 	}
+	p.awaitAnswers()
 	p.leftover = ""
 	if p.child, err = child.Start(p.argv); err != nil {
 		return cannotStart(p.argv[0], err)
 	}
-	line, err := p.child.Ask([]byte(protocol.HelloRequest), p.options.Timeout, protocol.MaxLine)
+	p.written = p.child.Send([]byte(protocol.HelloRequest))
+	line, err := p.child.Await(p.options.Timeout, protocol.MaxLine)
 	if err == nil {
 		if p.Greeting, err = protocol.ParseGreeting(line); err != nil {
 			err = badAnswer(line, err)
@@ -112,7 +114,7 @@ func (p *Process) start() (err error) {
 		}
 	}
 	if err != nil {
-		_, text := p.diagnose(err)
+		_, text := p.diagnose(p.child, err)
 		return fmt.Errorf("%w: %s did not answer hello: %s", drive.ErrProtocol, p.argv[0], text)
 	}
 	return nil
@@ -169,47 +171,6 @@ func (p *Process) RunAs(m Manner, steps []sim.Step, report func(*sim.Report)) er
 	}
 }
 
-// question is what one request asks: steps[from:to].
-type question struct {
-	steps    []sim.Step
-	from, to int
-	// early is how many of the last steps the caller has yet to ask for, and last says that only a reset can follow them.
-	early int
-	last  bool
-}
-
-// send asks p.request, which spells a question, and passes on the reports.
-func (p *Process) send(q question, report func(*sim.Report)) error {
-	if err := p.start(); err != nil {
-		return err
-	}
-	if _, err := p.ask(p.request); err != nil {
-		return p.fail(err, q)
-	}
-	p.answer, p.answered = p.child.TakeLine(p.answer), true
-	if q.last && p.child.HasReadAlready() && !protocol.LooksRefused(p.answer) {
-		p.EndTurn() // the program can play another's session while this one is judged
-	}
-	reports, err := p.answers.Read(p.answer, q.steps, q.from, q.to)
-	if err != nil {
-		return p.fail(badAnswer(p.answer, err), q)
-	}
-	if p.hasTurn {
-		if err := p.hasRead(); err != nil {
-			return p.fail(err, q)
-		}
-	}
-	reports = p.ending.keep(reports, q)
-	for i := range reports {
-		p.vet(&reports[i], q.steps)
-		report(&reports[i])
-	}
-	if p.leftover != "" {
-		return p.fail(fmt.Errorf("state survives reset: after one it still has %s; build the whole client anew at reset", p.leftover), q)
-	}
-	return nil
-}
-
 // cut returns the end of the request that starts at from, and the states that it asks for.
 func (p *Process) cut(steps []sim.Step, from int) (to, states int) {
 	for to = from; to < len(steps) && states < p.states && (p.options.Batch == 0 || to-from < p.options.Batch); to++ {
@@ -220,22 +181,6 @@ func (p *Process) cut(steps []sim.Step, from int) (to, states int) {
 		}
 	}
 	return to, max(states, 1)
-}
-
-func (p *Process) ask(request []byte) ([]byte, error) {
-	began := time.Now()
-	line, err := p.child.Ask(request, p.pace.patience(len(request), p.options.Timeout), protocol.MaxLine)
-	if err == nil {
-		p.pace.answered(len(request), time.Since(began))
-	}
-	return line, err
-}
-
-func (p *Process) hasRead() error {
-	if !p.child.HasRead(p.options.Timeout) {
-		return errors.New("it answered before it had read the whole request: read up to the newline, however long the line, and answer once")
-	}
-	return nil
 }
 
 // Saver is a process whose hello offers save and restore.
@@ -271,24 +216,18 @@ func (p Saver) Restore(saved []byte) error {
 
 func (p *Process) exchange(request savedJSON) (answer savedJSON, err error) {
 	text, err := json.Marshal(request)
-	if err == nil {
-		err = p.start()
-	}
 	if err != nil {
 		return answer, err
 	}
-	line, err := p.ask(append(text, '\n'))
-	if err == nil {
-		if err = json.Unmarshal(line, &answer); err != nil {
-			err = badAnswer(line, err)
-		} else if answer.Error != nil {
-			err = &protocol.RefusalError{Text: *answer.Error}
-		} else {
-			err = p.hasRead()
+	p.request = append(text, '\n')
+	err = p.ask(question{}, func(line []byte) error {
+		if err := json.Unmarshal(line, &answer); err != nil || answer.Error == nil {
+			return err
 		}
-	}
+		return &protocol.RefusalError{Text: *answer.Error}
+	})
 	if err != nil {
-		return savedJSON{}, p.fail(err, question{})
+		return savedJSON{}, err
 	}
 	return answer, nil
 }

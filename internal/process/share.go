@@ -1,33 +1,69 @@
 package process
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/acreplay/acreplay/internal/process/child"
+	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 
-// program is a running client. Processes that share it take turns, each for a whole session, and it never has more than one request.
+// program is a running client. Processes that share it take turns, each for a whole session.
 type program struct {
 	argv    []string
 	options Options
 	pace    *pace
-
-	// turn guards all that follows.
-	turn sync.Mutex
-	// child is nil after a failure, until the next run.
-	child *child.Process
+	// queues says that a session's request may wait in the pipe while the program works on the one before.
+	queues bool
 	// answered says that it has once answered a run request, and so does flush.
 	answered bool
+
+	// turn guards what follows, and the right to send.
+	turn  sync.Mutex
+	child *child.Process
+	// drained is closed once the last queued request is answered, or has failed. It is nil if there has been none.
+	drained chan struct{}
 }
 
+func (p *program) isRunning() bool { return p.child != nil && !p.child.IsStopped() }
+
 // Share is drive.Shared's.
-func (p *Process) Share() sim.Client {
-	other := &Process{program: p.program, Greeting: p.Greeting, states: p.states}
-	other.answers.Reports, other.answers.Unordered = p.answers.Reports, p.answers.Unordered
-	return other
+func (p *Process) Share(n int) []sim.Client {
+	p.queues = p.takesQueuedRequests()
+	var others []sim.Client
+	for range n {
+		other := &Process{program: p.program, Greeting: p.Greeting, states: p.states}
+		other.answers.Reports, other.answers.Unordered = p.answers.Reports, p.answers.Unordered
+		others = append(others, other)
+	}
+	return others
+}
+
+// takesQueuedRequests tries whether the program leaves alone what follows a request's newline.
+// One that does not is stopped, to be started anew and given one request at a time.
+func (p *Process) takesQueuedRequests() bool {
+	if p.takeAll(); !p.isRunning() || !p.answered {
+		return false
+	}
+	steps := []sim.Step{{Kind: sim.StepReset}, {Kind: sim.StepState}}
+	request := protocol.AppendRun(nil, steps, false)
+	isAnswered := func() bool {
+		line, err := p.child.Await(min(leastPatience, p.options.Timeout), protocol.MaxLine)
+		if err == nil {
+			_, err = p.answers.Read(line, steps, 0, len(steps))
+		}
+		return err == nil
+	}
+	half := len(request) / 2
+	p.child.Send(slices.Concat(request, request, request[:half]))
+	if first := isAnswered(); first && isAnswered() {
+		if p.child.Send(request[half:]); isAnswered() {
+			return true
+		}
+	}
+	p.child.Stop(false)
+	return false
 }
 
 func (p *Process) takeTurn() {
@@ -37,62 +73,54 @@ func (p *Process) takeTurn() {
 	}
 }
 
+// takeAll takes the turn, and with it the right to read.
+func (p *Process) takeAll() {
+	p.takeTurn()
+	p.awaitAnswers()
+}
+
+func (p *program) awaitAnswers() {
+	if p.drained != nil {
+		<-p.drained
+	}
+}
+
 // EndTurn is drive.Shared's.
 func (p *Process) EndTurn() {
 	if p.hasTurn {
 		p.hasTurn = false
 		p.turn.Unlock()
-		runtime.Gosched() // whoever waits should ask before we go on to judge
 	}
 }
 
-// Foresee is drive.Shared's.
-func (p *Process) Foresee(steps []sim.Step, last bool) {
-	p.ending.steps, p.ending.last, p.ending.foreseen, p.ending.answered = steps, last, true, false
-}
-
-// ending is the end of a session, which is asked for together with the steps before it.
-type ending struct {
-	steps                    []sim.Step
-	last, foreseen, answered bool
-	// joined holds both kinds of step, and reports those of the ending, once it is answered.
-	joined  []sim.Step
-	reports []sim.Report
-}
-
-// take reports whether the ending is to follow the run that begins.
-func (e *ending) take() (foreseen bool) {
-	foreseen, e.foreseen, e.answered = e.foreseen, false, false
-	return foreseen
-}
-
-func (e *ending) extend(q question) question {
-	e.joined = append(append(e.joined[:0], q.steps...), e.steps...)
-	return question{steps: e.joined, from: q.from, to: len(e.joined), early: len(e.steps), last: e.last}
-}
-
-// keep sets aside the reports that were not asked for yet, and returns the others.
-func (e *ending) keep(reports []sim.Report, q question) []sim.Report {
-	first, due := q.to-q.early, len(reports)
-	for ; due > 0 && reports[due-1].Step >= first; due-- {
-		r := &reports[due-1]
-		r.Step -= first
-		for i := range r.Sent {
-			r.Sent[i].Step -= first
+// exchangeQueued gets p.answer for p.request, which is a whole session, and lets others queue theirs behind it.
+func (p *Process) exchangeQueued(q question) error {
+	for {
+		if err := p.start(); err != nil {
+			return err
 		}
+		c, before, done := p.child, p.drained, make(chan struct{})
+		p.written, p.drained = c.Send(p.request), done
+		if p.EndTurn(); before != nil {
+			<-before
+		}
+		if !c.IsStopped() {
+			defer close(done)
+			return p.receiveQueued(c, q)
+		}
+		close(done) // it failed on an earlier request, so this one must be sent again
+		<-p.written
 	}
-	e.reports, e.answered = reports[due:], q.early > 0
-	return reports[:due]
 }
 
-// answers gives the reports of the ending, if these are its steps and it has been answered.
-func (e *ending) answers(steps []sim.Step, report func(*sim.Report)) bool {
-	if !e.answered || !slices.Equal(steps, e.steps) {
-		return false
+// receiveQueued stops a program that has failed before anyone can take its next answer for sound.
+func (p *Process) receiveQueued(c *child.Process, q question) error {
+	err := p.receive(c)
+	if err == nil {
+		err = protocol.Refusal(p.answer)
 	}
-	e.answered = false
-	for i := range e.reports {
-		report(&e.reports[i])
+	if err != nil {
+		return p.fail(c, err, q)
 	}
-	return true
+	return nil
 }

@@ -175,7 +175,7 @@ func parseUint(s string, bits int) (uint64, error) {
 	}
 	n, err := strconv.ParseUint(digits, base, bits)
 	if err != nil {
-		return 0, fmt.Errorf("%q is not a number that fits %d bits", s, bits)
+		return 0, fmt.Errorf("%q is not a number that fits %d bits", strings.Clone(s), bits) // so that s need not be on the heap
 	}
 	return n, nil
 }

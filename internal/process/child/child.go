@@ -16,8 +16,8 @@ import (
 // grace is how long a program has to exit by itself once its input has ended.
 const grace = 500 * time.Millisecond
 
-// pipeSize is room for a usual answer, so that a program can write it without waiting for us.
-const pipeSize = 256 << 10
+// pipeSize is room for a few usual answers, so that a program can write them without waiting for us.
+const pipeSize = 512 << 10
 
 // The ways in which a program fails to answer.
 var (
@@ -26,7 +26,7 @@ var (
 	ErrTooLong = errors.New("its answer has no end")
 )
 
-// Process is a running program. It is not safe for concurrent use.
+// Process is a running program. One goroutine may Send while another does all else.
 type Process struct {
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
@@ -100,7 +100,7 @@ func (p *Process) read(stdout io.ReadCloser) {
 		select {
 		case buffer = <-p.spare:
 		default:
-			buffer = make([]byte, pipeSize)
+			buffer = make([]byte, 128<<10)
 		}
 		n, err := stdout.Read(buffer[:cap(buffer)])
 		select {
@@ -114,43 +114,27 @@ func (p *Process) read(stdout io.ReadCloser) {
 	}
 }
 
-// Ask writes a request while it reads the answer, so that no pipe fills. The
-// answer is valid until the next call. Only after HasRead or Stop may request be
-// changed, and only after HasRead may there be a next call.
-func (p *Process) Ask(request []byte, patience time.Duration, limit int) ([]byte, error) {
-	written := make(chan struct{})
+// Send writes a request in the background, after those before it, so that its answer can be read
+// meanwhile and no pipe fills. The result is closed once the program has taken all of it
+// that a pipe does not hold, or has been stopped. Until then request must not change.
+func (p *Process) Send(request []byte) <-chan struct{} {
+	before, written := p.written, make(chan struct{})
 	p.written = written
 	go func() {
 		defer close(written)
+		if before != nil {
+			<-before
+		}
 		_, _ = p.stdin.Write(request) // a program that does not read fails to answer
 	}()
+	return written
+}
+
+// Await returns the next answer, which is valid until the next call.
+func (p *Process) Await(patience time.Duration, limit int) ([]byte, error) {
 	deadline := time.NewTimer(patience)
 	defer deadline.Stop()
 	return p.line(deadline.C, limit)
-}
-
-// HasRead waits until the program has taken the last request, or all of it
-// that a pipe does not hold. After false the program can only be stopped.
-func (p *Process) HasRead(patience time.Duration) bool {
-	if p.HasReadAlready() {
-		return true
-	}
-	select {
-	case <-p.written:
-		return true
-	case <-time.After(patience):
-		return false
-	}
-}
-
-// HasReadAlready is HasRead with no wait.
-func (p *Process) HasReadAlready() bool {
-	select {
-	case <-p.written:
-		return true
-	default:
-		return false
-	}
 }
 
 // TakeLine returns the last answer for the caller to keep, in exchange for a buffer that it has no more use for.
@@ -222,15 +206,20 @@ func (p *Process) Stop(patient bool) string {
 	}
 	p.killAll()
 	<-p.exited
-	select {
-	case <-p.closing:
-	default:
+	if !p.IsStopped() {
 		close(p.closing)
 	}
-	if p.written != nil {
-		<-p.written
-	}
 	return fmt.Sprint(p.cmd.ProcessState)
+}
+
+// IsStopped reports whether Stop has ended the program.
+func (p *Process) IsStopped() bool {
+	select {
+	case <-p.closing:
+		return true
+	default:
+		return false
+	}
 }
 
 // Stderr returns the end of what the program wrote to its standard error.

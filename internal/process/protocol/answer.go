@@ -261,8 +261,13 @@ func whereInvalid(line []byte) error {
 // plainly drops the JSON library's account of its own call stack.
 func plainly(err error) error { return errors.New(strings.ReplaceAll(err.Error(), "callback: ", "")) }
 
-// LooksRefused tells at a glance whether an answer is a refusal. Only Read is sure.
-func LooksRefused(line []byte) bool {
+// Refusal returns the error of an answer that plainly is a refusal, and else nil. Only Read finds one that comes late in a line.
+func Refusal(line []byte) error {
 	const glance = 64
-	return bytes.Contains(line[:min(len(line), glance)], []byte(`"error"`))
+	if bytes.Contains(line[:min(len(line), glance)], []byte(`"error"`)) {
+		if refusal, ok := errors.AsType[*RefusalError](diagnosis(line, nil)); ok {
+			return refusal
+		}
+	}
+	return nil
 }

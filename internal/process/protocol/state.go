@@ -2,6 +2,8 @@ package protocol
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 
@@ -282,12 +284,18 @@ func readNumber[T ~uint32](d *jx.Decoder, value *T) error {
 }
 
 func parseGUID(text []byte) (sim.GUID, error) {
-	if len(text) == 1 && text[0] == '0' || string(text) == "0x00000000" {
+	if len(text) == 1 && text[0] == '0' {
 		return 0, nil // as most are
+	}
+	var digits [4]byte
+	if len(text) == len("0x50000001") && text[0] == '0' && text[1] == 'x' {
+		if _, err := hex.Decode(digits[:], text[2:]); err == nil {
+			return sim.GUID(binary.BigEndian.Uint32(digits[:])), nil
+		}
 	}
 	g, err := wire.ParseGUID(string(text))
 	if err != nil {
-		return 0, fmt.Errorf(`%.40q is neither a whole number from 0 to 4294967295 nor like "0x50000001"`, text)
+		return 0, fmt.Errorf(`%.40q is neither a whole number from 0 to 4294967295 nor like "0x50000001"`, string(text))
 	}
 	return g, nil
 }
