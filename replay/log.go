@@ -128,7 +128,7 @@ func (l *Log) Records() ([]Record, []Problem, error) {
 	return records, problems, err
 }
 
-// logFile is a log that is decoded anew on each scan.
+// logFile is a log that is decoded anew on each scan, unless it is a short capture.
 type logFile struct {
 	format string
 	source source.Source
@@ -137,13 +137,18 @@ type logFile struct {
 	// seekable is the file, if it is a binary log that nothing wraps.
 	seekable *io.SectionReader
 	read     func(io.Reader, *scan) error
-	close    func() error // nil if nothing is held
+	// recall, if set, stands in for read with what has been decoded already.
+	recall func(*scan) error
+	close  func() error // nil if nothing is held
 	// capture and clients are set in place of read, for a capture that is opened for all of several clients.
 	capture *captureReader
 	clients []capture.Client
 }
 
 func (f *logFile) scan(s *scan) error {
+	if f.recall != nil {
+		return f.recall(s)
+	}
 	in, err := f.source.Open()
 	if err != nil {
 		return err

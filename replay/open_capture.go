@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
@@ -26,6 +27,18 @@ type captureReader struct {
 	take func(wire.Direction, []byte) (*wire.Message, error)
 }
 
+// A capture of one client is decoded only once, and kept, if it has no more than so many messages and bytes in them.
+const (
+	maxKeptMessages = 30_000
+	maxKeptBytes    = 4 << 20
+)
+
+// imported is a message of a capture, with the flaw in it, if any.
+type imported struct {
+	Record
+	flaw error
+}
+
 // openCapture settles the ports, the client and the gaps, in a pass over the whole file.
 // With keepsAll, a capture of several clients is no error, but only Recording can read it.
 func (l *Log) openCapture(format container.Format, o OpenOptions) error {
@@ -35,10 +48,10 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 	if o.AllMessages {
 		c.take = wire.ImportWhole
 	}
-	view, err := c.survey(f.source)
+	view, kept, err := c.survey(f.source, !l.keepsAll)
 	if err == nil && len(view.Clients) == 0 && view.Certain && len(view.SuggestedPorts) > 0 && len(o.Ports) == 0 {
 		c.options.Ports, c.guessed = view.SuggestedPorts, true
-		view, err = c.survey(f.source)
+		view, kept, err = c.survey(f.source, !l.keepsAll)
 	}
 	switch clients := len(view.Clients); {
 	case err != nil:
@@ -65,19 +78,52 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 		}
 	}
 	f.format, f.read = format.String(), c.read
+	if kept != nil && len(view.Clients) == 1 {
+		f.recall = func(s *scan) error {
+			return c.scan(s, func(yield func(*imported) error) (capture.Summary, error) {
+				for _, chunk := range kept {
+					for i := range chunk {
+						if err := yield(&chunk[i]); err != nil {
+							return capture.Summary{}, err
+						}
+					}
+				}
+				return capture.Summary{Warnings: view.Warnings, Unfinished: chosen.Unfinished}, nil
+			})
+		}
+	}
 	return nil
 }
 
-func (c *captureReader) survey(s source.Source) (capture.Overview, error) {
+// survey also returns the first client's messages, if they are wanted and few, and the file is undamaged.
+func (c *captureReader) survey(s source.Source, keep bool) (view capture.Overview, kept [][]imported, err error) {
+	const chunkMessages = 512 // one long slice would be copied as it grows
 	in, err := s.Open()
 	if err != nil {
-		return capture.Overview{}, err
+		return view, nil, err
 	}
-	view, err := capture.Survey(in, c.format, c.options)
+	err = jobs.AheadEach(func(yield func(capture.Message) error) (err error) {
+		messages, size := 0, 0
+		view, err = capture.SurveyAndRead(in, c.format, c.options, func(m capture.Message) bool {
+			messages, size = messages+1, size+len(m.Data)
+			keep = keep && messages <= maxKeptMessages && size <= maxKeptBytes && yield(m) == nil
+			return keep
+		})
+		return err
+	}, func(m *capture.Message) error {
+		if len(kept) == 0 || len(kept[len(kept)-1]) == chunkMessages {
+			kept = append(kept, make([]imported, 0, chunkMessages))
+		}
+		kept[len(kept)-1] = append(kept[len(kept)-1], c.imported(*m))
+		return nil
+	})
 	if in.Damage != nil {
 		view.Warnings = append([]string{in.Damage.Error()}, view.Warnings...)
 	}
-	return view, err
+	if !keep || in.Damage != nil {
+		kept = nil
+	}
+	return view, kept, err
 }
 
 func (c *captureReader) noTraffic(view capture.Overview) error {
@@ -129,17 +175,27 @@ func listClients(clients []capture.Client) string {
 	return "\n  " + words.Some(lines, "\n  ")
 }
 
+// read decodes the capture on another core while its records are played.
 func (c *captureReader) read(in io.Reader, s *scan) error {
+	return c.scan(s, func(take func(*imported) error) (summary capture.Summary, err error) {
+		err = jobs.AheadEach(func(yield func(imported) error) (err error) {
+			summary, err = capture.Read(in, c.format, c.options, func(m capture.Message) error { return yield(c.imported(m)) })
+			return err
+		}, take)
+		return summary, err
+	})
+}
+
+// scan hands on the messages that read yields, and notes what is amiss.
+func (c *captureReader) scan(s *scan, read func(yield func(*imported) error) (capture.Summary, error)) error {
 	if c.guessed {
 		s.note(false, "the server is not on a usual port; the capture is read as with %s", portFlags(c.options.Ports))
 	}
-	var r Record
-	summary, err := capture.Read(in, c.format, c.options, func(m capture.Message) error {
-		flaw := c.fill(&r, m)
-		if err := textlog.Check(&r, s.time); err != nil {
+	summary, err := read(func(m *imported) error {
+		if err := textlog.Check(&m.Record, s.time); err != nil {
 			return fmt.Errorf("record %d: %w", s.records+1, err)
 		}
-		return s.take(&r, flaw)
+		return s.take(&m.Record, m.flaw)
 	})
 	if err != nil {
 		return err
@@ -151,6 +207,11 @@ func (c *captureReader) read(in io.Reader, s *scan) error {
 		s.note(false, "%s left unfinished, as is usual at the edges of a capture", words.Count(atEdges, "message"))
 	}
 	return nil
+}
+
+func (c *captureReader) imported(m capture.Message) (made imported) {
+	made.flaw = c.fill(&made.Record, m)
+	return made
 }
 
 // fill makes a record of a message, and returns the flaw in it, if any.

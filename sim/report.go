@@ -97,13 +97,19 @@ func (r *reporter) addObject(w *world.World, o *objects.Object) {
 			r.guids = append(r.guids, child)
 		}
 	}
-	r.Objects = append(r.Objects, Object{
-		GUID: o.GUID, Container: o.Item.Container, Wielder: o.Item.Wielder, Location: o.Item.Location,
-		Stack: max(o.Item.Stack, 1), Parent: o.Parent,
-		Cell: o.Body.Position.Cell, Origin: o.Body.Position.Origin, Rotation: o.Body.Position.Rotation,
-		Velocity: o.Body.Velocity, State: o.Body.State, Stamps: o.Stamps,
-		Appearance: o.Appearance, Deadline: o.Deadline, Children: r.since(from), Motion: motionOf(o),
-	})
+	// It is filled where it lies, since copying it would take as long again.
+	r.Objects = append(r.Objects, Object{})
+	shown, body := &r.Objects[len(r.Objects)-1], &o.Body
+	shown.GUID, shown.Parent, shown.Children = o.GUID, o.Parent, r.since(from)
+	shown.Container, shown.Wielder, shown.Location, shown.Stack = o.Item.Container, o.Item.Wielder, o.Item.Location, max(o.Item.Stack, 1)
+	shown.Cell, shown.State, shown.Appearance, shown.Deadline = body.Position.Cell, body.State, o.Appearance, o.Deadline
+	shown.Origin = body.Position.Origin
+	shown.Rotation = body.Position.Rotation
+	shown.Velocity = body.Velocity
+	shown.Stamps = o.Stamps
+	if body.InWorld() {
+		fillMotion(&shown.Motion, o)
+	}
 }
 
 func (r *reporter) addLists(container GUID, c *inventory.Contents) {
@@ -125,35 +131,31 @@ func (r *reporter) since(from int) []GUID {
 	return r.guids[from:len(r.guids):len(r.guids)]
 }
 
-func motionOf(o *objects.Object) Motion {
-	if !o.Body.InWorld() {
-		return Motion{}
-	}
+func fillMotion(m *Motion, o *objects.Object) {
 	s, state := &o.Motion, &o.Motion.Interpreted
-	m := Motion{
-		Style: state.Style, Forward: Axis(state.Forward), Sidestep: Axis(state.Sidestep), Turn: Axis(state.Turn),
-		Omega: o.Body.Omega, Ground: o.Body.Ground, Grounded: o.Body.Grounded,
-		Stuck: s.Stick.Target != 0, Interpolating: s.Path.Active(),
+	m.Style, m.Forward, m.Sidestep, m.Turn = state.Style, Axis(state.Forward), Axis(state.Sidestep), Axis(state.Turn)
+	m.Omega = o.Body.Omega
+	m.Ground, m.Grounded, m.Stuck, m.Interpolating = o.Body.Ground, o.Body.Grounded, s.Stick.Target != 0, s.Path.Active()
+	if !s.MoveTo.Active() {
+		return
 	}
-	switch node := s.MoveTo.Node(); {
-	case !s.MoveTo.Active():
-	case node.Walk:
+	if node := s.MoveTo.Node(); node.Walk {
 		m.Node = WalkNode
-	default:
+	} else {
 		m.Node, m.Heading = TurnNode, node.Heading
 	}
-	return m
 }
 
 func (r *reporter) fillMovement(w *world.World) {
 	r.Ticks, r.Played = r.Ticks[:0], r.Played[:0]
 	for i := range w.Ticks {
 		t := &w.Ticks[i]
-		tick := Tick{Object: t.Object, Quanta: t.Count(), Carried: t.Carried, Remainder: t.Remainder, Dropped: t.Dropped}
+		r.Ticks = append(r.Ticks, Tick{})
+		tick := &r.Ticks[i]
+		tick.Object, tick.Quanta, tick.Carried, tick.Remainder, tick.Dropped = t.Object, t.Count(), t.Carried, t.Remainder, t.Dropped
 		for q := range tick.Quanta {
 			tick.Shortest, tick.Longest, tick.Spent = t.At(q), t.At(0), tick.Spent+float64(t.At(q))
 		}
-		r.Ticks = append(r.Ticks, tick)
 	}
 	for _, p := range w.Played {
 		r.Played = append(r.Played, Played{p.Object, p.Command, p.Speed, p.Listed, p.Stamp, p.Kind, p.Route})

@@ -8,6 +8,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
+	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -100,7 +101,7 @@ func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 		// A watched replay is not repeated to place a program's findings exactly, so this reads apart.
 		return nil, err
 	}
-	r, err := replay.Play(log, client, options)
+	r, err := replay.Play(log, drive.Ahead(client), options)
 	if err == nil {
 		err = c.client.vouch(r.Findings)
 	}

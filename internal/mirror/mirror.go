@@ -117,7 +117,8 @@ func (m *Mirror) set(now *sim.Object) {
 	}
 	children := o.Before.Children[:0]
 	children = append(children, now.Children...)
-	o.Before, o.Now = o.Now, *now
+	o.Before = o.Now
+	o.Now = *now
 	o.Now.Children = children
 	o.WasKnown, o.Known, o.Diff = !added, true, diff
 	m.changed(o, o.Before.Parent, now.Parent)

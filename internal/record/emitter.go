@@ -13,7 +13,8 @@ const longestOvertaking = 20 * time.Second
 
 // Emitter puts a stream of records into emission order, without the repeats, and holds only the latest. The zero value is ready.
 type Emitter struct {
-	waiting []Record
+	// made is a buffer for those that are waiting, in order.
+	waiting, made []Record
 	// In a log that is no capture, only the numbers of game events show what was overtaken. held is all
 	// from the first event that came early, and lastEvent the number up to which none is missing.
 	held      []Record
@@ -96,7 +97,8 @@ func (e *Emitter) releaseHeld(yield func(*Record), all bool) {
 }
 
 func (e *Emitter) release(before time.Duration, yield func(*Record)) {
-	made := EmissionOrder(e.waiting)
+	e.made = appendEmissionOrder(e.made[:0], e.waiting)
+	made := e.made
 	for ; len(made) > 0 && made[0].Time < before; made = made[1:] {
 		yield(&made[0])
 	}

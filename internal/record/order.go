@@ -35,36 +35,62 @@ func AsSent(h Header, records []Record) []Record {
 // EmissionOrder returns a capture's records in the order in which their senders
 // made them, as far as it tells, without the repeats. Each has the time of the
 // earliest record that it or a later one overtook.
-func EmissionOrder(arrivals []Record) []Record {
+func EmissionOrder(arrivals []Record) []Record { return appendEmissionOrder(nil, arrivals) }
+
+func appendEmissionOrder(ordered, arrivals []Record) []Record {
 	all := make([]emitted, 0, len(arrivals))
-	for i, a := range arrivals {
-		if !a.Repeat {
+	var streams []uint32
+	for i := range arrivals {
+		if at, found := slices.BinarySearch(streams, arrivals[i].Emission.Stream); !found {
+			streams = slices.Insert(streams, at, arrivals[i].Emission.Stream)
+		}
+		if !arrivals[i].Repeat {
 			all = append(all, emitted{arrival: i, place: i})
 		}
 	}
-	// Sorting by packet undoes loss and retransmission.
-	slices.SortFunc(all, func(x, y emitted) int {
-		a, b := arrivals[x.arrival].Emission, arrivals[y.arrival].Emission
-		return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Packet, b.Packet), cmp.Compare(x.arrival, y.arrival))
+	all = sortedByKey(all, len(streams), func(e *emitted) int {
+		at, _ := slices.BinarySearch(streams, arrivals[e.arrival].Emission.Stream)
+		return at
 	})
 	for rest := all; len(rest) > 0; {
 		stream, n := arrivals[rest[0].arrival].Emission.Stream, 1
 		for n < len(rest) && arrivals[rest[n].arrival].Emission.Stream == stream {
 			n++
 		}
+		// Sorting by packet undoes loss and retransmission.
+		slices.SortStableFunc(rest[:n], func(x, y emitted) int {
+			return cmp.Compare(arrivals[x.arrival].Emission.Packet, arrivals[y.arrival].Emission.Packet)
+		})
 		if stream != 0 {
 			placeStream(rest[:n], arrivals)
 		}
 		rest = rest[n:]
 	}
-	slices.SortStableFunc(all, func(x, y emitted) int { return cmp.Compare(x.place, y.place) })
-
-	ordered := make([]Record, len(all))
-	for i, e := range all {
-		ordered[i] = arrivals[e.arrival]
-		ordered[i].Time, ordered[i].Delay = arrivals[e.place].Time, 0
+	ordered = slices.Grow(ordered, len(all))
+	for _, e := range sortedByKey(all, len(arrivals), func(e *emitted) int { return e.place }) {
+		ordered = append(ordered, arrivals[e.arrival])
+		last := &ordered[len(ordered)-1]
+		last.Time, last.Delay = arrivals[e.place].Time, 0
 	}
 	return ordered
+}
+
+// sortedByKey is a stable counting sort, for keys from 0 up to a bound.
+func sortedByKey(all []emitted, bound int, key func(*emitted) int) []emitted {
+	next := make([]int, bound+1)
+	for i := range all {
+		next[key(&all[i])+1]++
+	}
+	for k := range bound {
+		next[k+1] += next[k]
+	}
+	sorted := make([]emitted, len(all))
+	for i := range all {
+		k := key(&all[i])
+		sorted[next[k]] = all[i]
+		next[k]++
+	}
+	return sorted
 }
 
 // placeStream takes one stream in packet order, sorts it as it was made, and

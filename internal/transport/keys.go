@@ -45,14 +45,13 @@ func (k *Keys) Use(word, sequence uint32, ahead int) (index int, found bool) {
 		use := k.at(index)
 		return use.word == word && (!use.isUsed || use.sequence == sequence)
 	}
-	for index = k.next; index < k.next+ahead; index++ {
-		if fits(index) {
-			return k.take(index, sequence), true
-		}
-	}
-	for index = k.next - 1; index >= k.first; index-- {
-		if fits(index) {
-			return k.take(index, sequence), true
+	// Words far ahead come last, since they must first be made.
+	near := k.next + min(ahead, KeysAhead)
+	for _, span := range [...]struct{ from, to, step int }{{k.next, near, 1}, {k.next - 1, k.first - 1, -1}, {near, k.next + ahead, 1}} {
+		for index = span.from; index != span.to; index += span.step {
+			if fits(index) {
+				return k.take(index, sequence), true
+			}
 		}
 	}
 	return 0, false

@@ -71,7 +71,7 @@ func (j *judge) checkValid(o *sim.Object) {
 		index := int(o.Cell&0xFFFF) - 1
 		for axis, low := range [2]int{index / 8 * cellSide, index % 8 * cellSide} {
 			v := float64(o.Origin[axis])
-			if v < max(float64(low)-cellTolerance, 0) || v > min(float64(low+cellSide)+cellTolerance, blockSide) {
+			if v < float64(low)-cellTolerance || v < 0 || v > float64(low+cellSide)+cellTolerance || v > blockSide {
 				j.fault(ValidPosition, g, "origin", "%v is at %s = %v, but its cell %v spans %d to %d",
 					g, axisNames[axis], o.Origin[axis], o.Cell, low, low+cellSide)
 				return

@@ -144,11 +144,27 @@ type Client struct {
 	Clock       []record.ClockReading // likewise
 	Conduct     record.Conduct        // likewise
 	Unfit       string                // why too little of it is whole to judge, or ""
+	Unfinished  int                   // as in Summary
 }
 
 // Survey lists the clients of a capture in one pass. It ignores o.Client.
 func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
+	return SurveyAndRead(r, f, o, nil)
+}
+
+// SurveyAndRead is Survey that also shows the first client's messages to keep, until
+// that returns false. If there is no other client, they are those that Read gives.
+func SurveyAndRead(r io.Reader, f container.Format, o Options, keep func(Message) bool) (Overview, error) {
 	d := newDemux(o.Ports)
+	if keep != nil {
+		d.only = everyClient
+		d.deliver = func(client int, m Message) error {
+			if m.Data = bytes.Clone(m.Data); client != 1 || !keep(m) {
+				d.only = 0
+			}
+			return nil
+		}
+	}
 	d.clues, d.surveys = make(portClues), true
 	err := d.run(r, f)
 
@@ -169,6 +185,7 @@ func Survey(r io.Reader, f container.Format, o Options) (Overview, error) {
 // describe returns what a survey has found of a client, with its First and Last counted from an origin.
 func (c *client) describe(origin time.Duration) Client {
 	listed := c.Client
+	listed.Unfinished = c.unfinished
 	listed.First, listed.Last = max(c.First-origin, 0), max(c.Last-origin, 0)
 	listed.Gaps, listed.Unfit = c.losses.since(c.First), c.losses.unfit(c.In)
 	listed.Clock, listed.Conduct = c.readings.since(c.First), c.conduct.Verdict(c.First)

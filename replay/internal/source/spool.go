@@ -46,15 +46,20 @@ func Open(path string) (data *io.SectionReader, release func() error, err error)
 	case info.IsDir():
 		return nil, nil, errors.New("is a directory: name a log in it")
 	}
-	return Spool(f)
+	return spool(f, info.Size())
 }
 
 // Spool reads a stream to its end, into memory or else a temporary file.
 func Spool(src io.Reader) (data *io.SectionReader, release func() error, err error) {
-	head, err := io.ReadAll(io.LimitReader(src, MaxHeldBytes+1))
-	if err != nil {
+	return spool(src, 0)
+}
+
+func spool(src io.Reader, likelySize int64) (data *io.SectionReader, release func() error, err error) {
+	read := bytes.NewBuffer(make([]byte, 0, min(likelySize, MaxHeldBytes)+bytes.MinRead))
+	if _, err := read.ReadFrom(io.LimitReader(src, MaxHeldBytes+1)); err != nil {
 		return nil, nil, withoutPath(err)
 	}
+	head := read.Bytes()
 	if len(head) <= MaxHeldBytes {
 		return InMemory(head), nil, nil
 	}

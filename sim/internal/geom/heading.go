@@ -14,7 +14,7 @@ func Facing(heading float32) wire.Quat {
 
 // Heading returns the heading of an orientation, in [0, 360).
 func Heading(q wire.Quat) float32 {
-	east, north, _ := rotate(q, wire.Vec3{0, 1, 0})
+	east, north, _ := rotate(&q, 0, 1, 0)
 	return compass(east, north)
 }
 
@@ -40,13 +40,18 @@ func wrap(degrees float64) float32 {
 
 // Rotate takes a vector from a body's axes into the world's.
 func Rotate(q wire.Quat, v wire.Vec3) wire.Vec3 {
-	x, y, z := rotate(q, v)
-	return wire.Vec3{float32(x), float32(y), float32(z)}
+	RotateInto(&v, &q, v[0], v[1], v[2])
+	return v
 }
 
-func rotate(q wire.Quat, v wire.Vec3) (x, y, z float64) {
+// RotateInto is Rotate for work that is done in every frame.
+func RotateInto(v *wire.Vec3, q *wire.Quat, right, ahead, up float32) {
+	x, y, z := rotate(q, float64(right), float64(ahead), float64(up))
+	v[0], v[1], v[2] = float32(x), float32(y), float32(z)
+}
+
+func rotate(q *wire.Quat, x, y, z float64) (float64, float64, float64) {
 	w, i, j, k := float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])
-	x, y, z = float64(v[0]), float64(v[1]), float64(v[2])
 	tx, ty, tz := mul(2, mul(j, z)-mul(k, y)), mul(2, mul(k, x)-mul(i, z)), mul(2, mul(i, y)-mul(j, x))
 	return x + mul(w, tx) + mul(j, tz) - mul(k, ty),
 		y + mul(w, ty) + mul(k, tx) - mul(i, tz),

@@ -25,21 +25,33 @@ func Landblock(cell wire.CellID) (x, y int) { return int(cell >> 24), int(cell >
 func Outdoors(cell wire.CellID) bool { return cell&0xFFFF >= 1 && cell&0xFFFF <= 0x40 }
 
 // Valid reports whether p may be given to a body or sent (POS-8).
-func Valid(p wire.Position) bool {
+func Valid(p *wire.Position) bool {
 	x, y := Landblock(p.Cell)
 	low := p.Cell & 0xFFFF
 	if x > 0xFE || y > 0xFE || !Outdoors(p.Cell) && (low < 0x100 || low == 0xFFFE) {
 		return false
 	}
 	var norm float64
-	for _, c := range p.Rotation {
+	for _, c := range &p.Rotation {
 		norm += float64(float64(c) * float64(c))
 	}
-	return Finite(p.Origin) && math.Abs(norm-1) <= 0.001
+	return finite(p.Origin[0], p.Origin[1], p.Origin[2]) && math.Abs(norm-1) <= 0.001
 }
 
 // Finite reports whether v has no NaN and no infinity.
-func Finite(v wire.Vec3) bool { return v[0]-v[0] == 0 && v[1]-v[1] == 0 && v[2]-v[2] == 0 }
+func Finite(v wire.Vec3) bool { return finite(v[0], v[1], v[2]) }
+
+func finite(x, y, z float32) bool { return x*0 == 0 && y*0 == 0 && z*0 == 0 }
+
+// IsNormal reports whether a valid position is plainly one that Normalize leaves as it is.
+func IsNormal(p *wire.Position) bool {
+	if !Outdoors(p.Cell) {
+		return true
+	}
+	index := uint32(p.Cell&0xFFFF) - 1
+	x, y, west, south := p.Origin[0], p.Origin[1], float32(index/8*cellMetres), float32(index%8*cellMetres)
+	return x >= Epsilon && y >= Epsilon && x >= west && y >= south && x < west+cellMetres && y < south+cellMetres
+}
 
 // Normalize moves an outdoor position into the landblock and cell that its
 // origin lies in (POS-5). It reports false if that is off the map.

@@ -23,7 +23,7 @@ func TestPOS3ValidCells(t *testing.T) {
 		0xA9B40000: false, 0xA9B40001: true, 0xA9B40040: true, 0xA9B40041: false, 0xA9B400FF: false, 0xA9B40100: true,
 		0xA9B4FFFD: true, 0xA9B4FFFE: false, 0xA9B4FFFF: true, 0xFEFE0001: true, 0xFF000001: false, 0x00FF0001: false,
 	} {
-		assert.Equal(t, want, Valid(at(cell, 0, 0, 0)), "Valid in cell %v", cell)
+		assert.Equal(t, want, Valid(new(at(cell, 0, 0, 0))), "Valid in cell %v", cell)
 	}
 }
 
@@ -53,11 +53,11 @@ func TestPOS7Offset(t *testing.T) {
 
 func TestPOS8ValidNumbers(t *testing.T) {
 	for w, want := range map[float32]bool{0.9994: false, 0.9996: true, 1.0004: true, 1.0006: false, -1: true, 0: false} {
-		assert.Equal(t, want, Valid(wire.Position{Cell: 1, Rotation: wire.Quat{w}}), "Valid with w = %v", w)
+		assert.Equal(t, want, Valid(&wire.Position{Cell: 1, Rotation: wire.Quat{w}}), "Valid with w = %v", w)
 	}
 	for _, bad := range []float32{float32(math.NaN()), float32(math.Inf(1))} {
-		assert.False(t, Valid(at(1, 0, 0, bad)))
-		assert.False(t, Valid(wire.Position{Cell: 1, Rotation: wire.Quat{1, bad}}))
+		assert.False(t, Valid(new(at(1, 0, 0, bad))))
+		assert.False(t, Valid(&wire.Position{Cell: 1, Rotation: wire.Quat{1, bad}}))
 	}
 }
 

@@ -15,9 +15,7 @@ func Scale(v wire.Vec3, k float32) wire.Vec3 {
 }
 
 // Length returns the length of v.
-func Length(v wire.Vec3) float32 {
-	return float32(math.Sqrt(square(v[0]) + square(v[1]) + square(v[2])))
-}
+func Length(v wire.Vec3) float32 { return Norm(v[0], v[1], v[2]) }
 
 // LengthSquared returns the square of that.
 func LengthSquared(v wire.Vec3) float32 { return float32(square(v[0]) + square(v[1]) + square(v[2])) }
@@ -34,17 +32,24 @@ func Limit(v wire.Vec3, most float32) wire.Vec3 {
 
 // Offset returns the vector from a to b, across landblocks (POS-7).
 func Offset(a, b wire.Position) wire.Vec3 {
-	ax, ay := Landblock(a.Cell)
-	bx, by := Landblock(b.Cell)
-	return wire.Vec3{
-		float32(float64(landblockMetres*(bx-ax)) + float64(b.Origin[0]) - float64(a.Origin[0])),
-		float32(float64(landblockMetres*(by-ay)) + float64(b.Origin[1]) - float64(a.Origin[1])),
-		b.Origin[2] - a.Origin[2],
-	}
+	x, y, z := Between(&a, &b)
+	return wire.Vec3{x, y, z}
 }
 
+// Between is Offset for work that is done in every frame: Go keeps no array in registers.
+func Between(a, b *wire.Position) (x, y, z float32) {
+	ax, ay := Landblock(a.Cell)
+	bx, by := Landblock(b.Cell)
+	return float32(float64(landblockMetres*(bx-ax)) + float64(b.Origin[0]) - float64(a.Origin[0])),
+		float32(float64(landblockMetres*(by-ay)) + float64(b.Origin[1]) - float64(a.Origin[1])),
+		b.Origin[2] - a.Origin[2]
+}
+
+// Norm is Length for what Between returns.
+func Norm(x, y, z float32) float32 { return float32(math.Sqrt(square(x) + square(y) + square(z))) }
+
 // Distance returns the length of that vector.
-func Distance(a, b wire.Position) float32 { return Length(Offset(a, b)) }
+func Distance(a, b wire.Position) float32 { return Norm(Between(&a, &b)) }
 
 // Cylinder is a body's size.
 type Cylinder struct{ Radius, Height float32 }

@@ -102,7 +102,7 @@ func (s *State) StartMoveTo(body *wire.MovementBody, self Mover, target Target) 
 	}
 	bearing := geom.Bearing(geom.Offset(self.Position, m.Target.Position))
 	switch {
-	case moves && !geom.Valid(m.Target.Position):
+	case moves && !geom.Valid(&m.Target.Position):
 	case moves:
 		m.planMove(self, bearing)
 	case target.Object != 0:

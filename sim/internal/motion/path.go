@@ -72,15 +72,15 @@ func (s *State) Interpolate(b *physics.Body, to wire.Position) {
 // FollowPath replaces one quantum's offset by a step towards the oldest node (NET-6).
 func (s *State) FollowPath(b *physics.Body, offset *physics.Offset, q float32) {
 	p := &s.Path
-	node, speed := p.nodes[0], s.RunRate
+	node, speed := &p.nodes[0], s.RunRate
 	if s.Interpreted.Forward.Command == wire.RunForward {
 		speed = s.Interpreted.Forward.Speed
 	}
 	if speed = float32(8 * speed); speed < geom.Epsilon {
 		speed = 7.5
 	}
-	line := geom.Offset(b.Position, node)
-	distance := geom.Length(line)
+	x, y, z := geom.Between(&b.Position, node)
+	distance := geom.Norm(x, y, z)
 	if distance < reached {
 		if p.next(b); !p.Active() {
 			p.Clear()
@@ -91,14 +91,17 @@ func (s *State) FollowPath(b *physics.Body, offset *physics.Offset, q float32) {
 	if p.quanta >= checkEvery {
 		gained := p.checked - distance
 		if s.Stick.Target == 0 && (gained < geom.Epsilon || gained/p.seconds < float32(0.3*speed)) {
-			if p.next(b); distance >= 0.2 {
-				p.failures, p.failed = p.failures+1, node
+			if distance >= 0.2 {
+				p.failures, p.failed = p.failures+1, *node
 			}
+			p.next(b)
 			return
 		}
 		p.quanta, p.seconds, p.checked = 0, 0, distance
 	}
-	*offset = physics.Offset{Move: geom.Scale(line, min(distance, float32(speed*q))/distance), Rotation: node.Rotation, Climbs: true}
+	share := min(distance, float32(speed*q)) / distance
+	offset.Move[0], offset.Move[1], offset.Move[2] = float32(x*share), float32(y*share), float32(z*share)
+	offset.Rotation, offset.Climbs = node.Rotation, true
 	if p.keepHeading {
 		offset.Rotation = b.Position.Rotation
 	}

@@ -125,51 +125,51 @@ func (s *State) StopCompletely() {
 }
 
 // rates returns the body-local velocity and the turn rate of the animation (MOT-7).
-func (s *State) rates(walk float32) (local wire.Vec3, turn float32) {
+func (s *State) rates(walk float32) (right, ahead, turn float32) {
 	switch forward := walked(s.Interpreted.Forward); forward.Command {
 	case wire.WalkForward:
-		local[1] = float32(forward.Speed * walk)
+		ahead = float32(forward.Speed * walk)
 	case wire.RunForward:
-		local[1] = float32(forward.Speed * runMetresPerSecond)
+		ahead = float32(forward.Speed * runMetresPerSecond)
 	}
 	if sidestep := walked(s.Interpreted.Sidestep); sidestep.Command == wire.SideStepRight {
-		local[0] = float32(sidestep.Speed * sidestepMetresPerSecond)
+		right = float32(sidestep.Speed * sidestepMetresPerSecond)
 	}
 	if axis := walked(s.Interpreted.Turn); axis.Command == wire.TurnRight {
 		turn = float32(axis.Speed * turnRadiansPerSecond)
 	}
-	return local, turn
+	return right, ahead, turn
 }
 
 // root returns the animation's velocity and turn rate as far as they act on b now.
-func (s *State) root(b *physics.Body) (local wire.Vec3, turn float32) {
+func (s *State) root(b *physics.Body) (right, ahead, turn float32) {
 	if b.Is(wire.StateHidden) {
-		return local, 0
+		return 0, 0, 0
 	}
-	if local, turn = s.rates(walkMetresPerSecond); !b.Grounded || s.LongJump {
-		return wire.Vec3{}, turn
+	if right, ahead, turn = s.rates(walkMetresPerSecond); !b.Grounded || s.LongJump {
+		return 0, 0, turn
 	}
-	return local, turn
+	return right, ahead, turn
 }
 
-// RootOffset returns the animation's part of one quantum.
-func (s *State) RootOffset(b *physics.Body, q float32) physics.Offset {
-	offset := physics.Offset{Rotation: b.Position.Rotation}
-	local, turn := s.root(b)
-	if local != (wire.Vec3{}) {
-		offset.Move = geom.Rotate(b.Position.Rotation, geom.Scale(geom.Scale(local, q), b.Scale))
+// RootOffset fills an empty offset with the animation's part of one quantum.
+func (s *State) RootOffset(b *physics.Body, offset *physics.Offset, q float32) {
+	offset.Rotation = b.Position.Rotation
+	right, ahead, turn := s.root(b)
+	if right != 0 || ahead != 0 {
+		scaled := func(rate float32) float32 { return float32(float32(rate*q) * b.Scale) }
+		geom.RotateInto(&offset.Move, &b.Position.Rotation, scaled(right), scaled(ahead), scaled(0))
 	}
 	if turn != 0 {
 		offset.Rotation = geom.Turn(b.Position.Rotation, float32(turn*q))
 	}
-	return offset
 }
 
 // TakeOff returns the horizontal, body-local velocity of a jump. It has the
 // walk's nominal rate, not the one that the animation really covers (MOT-8).
 func (s *State) TakeOff() wire.Vec3 {
-	local, _ := s.rates(3.12)
-	return geom.Limit(local, float32(runMetresPerSecond*s.RunRate))
+	right, ahead, _ := s.rates(3.12)
+	return geom.Limit(wire.Vec3{right, ahead}, float32(runMetresPerSecond*s.RunRate))
 }
 
 // AtRest reports whether a quantum would change nothing (CLK-4).
@@ -177,8 +177,8 @@ func (s *State) AtRest(b *physics.Body) bool {
 	if !b.Still() || s.Stick.Target != 0 || b.Grounded && (s.MoveTo.Active() || s.Path.Active()) {
 		return false
 	}
-	local, turn := s.root(b)
-	return local == wire.Vec3{} && turn == 0
+	right, ahead, turn := s.root(b)
+	return right == 0 && ahead == 0 && turn == 0
 }
 
 // CleanUp ends all that leads somewhere, as a teleport does.

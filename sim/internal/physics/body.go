@@ -58,7 +58,7 @@ func (b *Body) SetState(state uint32) {
 
 // Place stands the body at p. An invalid or off-map p changes nothing, and gives false.
 func (b *Body) Place(p wire.Position) bool {
-	if !geom.Valid(p) {
+	if !geom.Valid(&p) {
 		return false
 	}
 	p, ok := geom.Normalize(p)

@@ -21,7 +21,7 @@ func placed(t *testing.T, desc wire.PhysicsDesc) *physics.Body {
 func TestPHY5AFallIsHeldToTopSpeedBeforeEachQuantum(t *testing.T) {
 	b := placed(t, wire.PhysicsDesc{State: wire.StateGravity | wire.StateMissile, Velocity: wire.Vec3{0, 0, -50}})
 	for range 2 {
-		b.Step(physics.Offset{Rotation: b.Position.Rotation}, 0.2)
+		b.Step(&physics.Offset{Rotation: b.Position.Rotation}, 0.2)
 		assert.InDelta(t, -51.96, b.Velocity[2], 1e-4)
 	}
 	assert.InDelta(t, -2*10.196, b.Position.Origin[2], 1e-4)
@@ -30,7 +30,7 @@ func TestPHY5AFallIsHeldToTopSpeedBeforeEachQuantum(t *testing.T) {
 func TestPHY6ABodyLeavesTheGroundAboveEpsilon(t *testing.T) {
 	for rise, grounded := range map[float32]bool{-1: true, 0.00019: true, 0.00021: false} {
 		b := placed(t, wire.PhysicsDesc{State: wire.StateGravity})
-		b.Step(physics.Offset{Move: wire.Vec3{0, 0, rise}, Rotation: b.Position.Rotation}, 0.04)
+		b.Step(&physics.Offset{Move: wire.Vec3{0, 0, rise}, Rotation: b.Position.Rotation}, 0.04)
 		assert.Equal(t, grounded, b.Grounded, "after rising %v", rise)
 		assert.InDelta(t, max(rise, 0), b.Position.Origin[2], 1e-9)
 	}

@@ -15,9 +15,12 @@ type Offset struct {
 }
 
 // Step runs one quantum of q seconds.
-func (b *Body) Step(offset Offset, q float32) {
+func (b *Body) Step(offset *Offset, q float32) {
 	from := b.Position
-	b.Position.Origin, b.Position.Rotation = geom.Add(from.Origin, offset.Move), offset.Rotation
+	for axis := range b.Position.Origin {
+		b.Position.Origin[axis] += offset.Move[axis]
+	}
+	b.Position.Rotation = offset.Rotation
 	ground := b.Ground
 	if offset.Climbs {
 		ground = b.Position.Origin[2]
@@ -25,12 +28,14 @@ func (b *Body) Step(offset Offset, q float32) {
 	if !b.Is(wire.StateHidden) {
 		b.integrate(q)
 	}
-	if !geom.Valid(b.Position) {
+	if !geom.Valid(&b.Position) {
 		b.Position = from
 		return
 	}
 	b.Ground = ground
-	b.land()
+	if b.land(); geom.IsNormal(&b.Position) {
+		return
+	}
 	if p, onMap := geom.Normalize(b.Position); onMap {
 		b.Position = p
 	} else {

@@ -72,7 +72,7 @@ func (w *World) applyStamped(body wire.Body, o *objects.Object) trace.Verdict {
 	accepted, rule := true, "OBJ-4"
 	switch m := body.(type) {
 	case *wire.UpdatePosition:
-		if accepted, rule = w.position(o, &m.PositionPack), "OBJ-6"; accepted && !geom.Valid(m.Position) {
+		if accepted, rule = w.position(o, &m.PositionPack), "OBJ-6"; accepted && !geom.Valid(&m.Position) {
 			return verdict(trace.Stale, "SND-16") // its stamps count all the same
 		}
 	case *wire.UpdateMotion:

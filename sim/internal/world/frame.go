@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/sim/internal/clock"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/internal/physics"
 )
 
 // activeRange is how far from the player a body still moves, in metres (CLK-4).
@@ -105,8 +106,8 @@ func steps(o *objects.Object) bool {
 }
 
 // active is the activity gate for an object that is awake (CLK-4).
-func (w *World) active(o *objects.Object) bool {
-	if distance := w.distanceToPlayer(o); distance != noPlayer {
+func active(o, player *objects.Object) bool {
+	if distance := distanceTo(player, o); distance != noPlayer {
 		return steps(o) && distance <= activeRange
 	}
 	return steps(o) && !o.Dormant
@@ -115,20 +116,22 @@ func (w *World) active(o *objects.Object) bool {
 // noPlayer is the distance to a player who is not in the world.
 const noPlayer = math.MaxFloat32
 
-func (w *World) distanceToPlayer(o *objects.Object) float32 {
-	if player := w.player(); player != nil && player.Body.InWorld() {
-		return geom.Distance(player.Body.Position, o.Body.Position)
+func (w *World) distanceToPlayer(o *objects.Object) float32 { return distanceTo(w.player(), o) }
+
+func distanceTo(player, o *objects.Object) float32 {
+	if player != nil && player.Body.InWorld() {
+		return geom.Norm(geom.Between(&player.Body.Position, &o.Body.Position))
 	}
 	return noPlayer
 }
 
 // stepOthers runs the awake objects' quanta in guid order, and lets those at rest sleep.
 func (w *World) stepOthers(length time.Duration) {
-	kept := w.awake[:0]
+	kept, player := w.awake[:0], w.player()
 	for _, g := range w.awake {
 		o := w.Objects.Known(g)
 		if !asleep(o) {
-			if w.active(o) {
+			if active(o, player) {
 				w.tick(o, length)
 			} else {
 				o.Dormant = true
@@ -163,14 +166,15 @@ func (w *World) tick(o *objects.Object, length time.Duration) {
 func (w *World) quantum(o *objects.Object, q float32) {
 	s, body, self := &w.Objects.Write(o, trace.Place).Motion, &o.Body, w.mover(o)
 	cell := body.Position.Cell
-	offset := s.RootOffset(body, q)
+	var offset physics.Offset
+	s.RootOffset(body, &offset, q)
 	if s.Path.Active() && body.Grounded {
 		s.FollowPath(body, &offset, q)
 	}
 	if s.Stick.Target != 0 {
 		offset = s.StickOffset(self, w.target(s.Stick.Target), q)
 	}
-	body.Step(offset, q)
+	body.Step(&offset, q)
 	if target := s.MoveTo.Target.Object; target != 0 {
 		s.MoveTo.Track(w.target(target).Position, self.Now)
 	}
@@ -199,7 +203,7 @@ func (w *World) quietUntil() time.Duration {
 		until = min(until, w.Control.ReportAfter(&player.Body, w.Objects.Bugs, w.Objects.Now))
 	}
 	for _, g := range w.awake {
-		if o := w.Objects.Known(g); !o.Dormant || asleep(o) || w.active(o) {
+		if o := w.Objects.Known(g); !o.Dormant || asleep(o) || active(o, w.player()) {
 			return -1
 		}
 	}

@@ -28,7 +28,7 @@ func (w *World) place(o *objects.Object, p wire.Position) bool {
 
 // force takes the server's origin for the player, keeps its heading, and answers at once (NET-1).
 func (w *World) force(player *objects.Object, p wire.Position) {
-	if player.Parent != 0 || !geom.Valid(p) {
+	if player.Parent != 0 || !geom.Valid(&p) {
 		return
 	}
 	if player.Body.InWorld() {
@@ -62,7 +62,7 @@ func (w *World) correct(o *objects.Object, p *wire.PositionPack) {
 	case !o.Body.InWorld():
 		w.cleanUp(o)
 		w.place(o, p.Position)
-	case isPlayer || !geom.Valid(p.Position):
+	case isPlayer || !geom.Valid(&p.Position):
 	case p.Flags&wire.PositionGrounded == 0:
 		w.placed(o)
 	case w.distanceToPlayer(o) < activeRange:
