@@ -86,9 +86,9 @@ type Result struct {
 	Notes []string
 }
 
-// The runs between two merges. Rounds start small, so that a first finding comes soon.
+// The runs between two merges. Rounds start with a run for each worker and grow by a part, so that a first finding is seen soon.
 const (
-	firstRound   = 8
+	roundGrowth  = 4
 	largestRound = 2048
 )
 
@@ -144,7 +144,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		defer cancel()
 	}
 	next, share := int64(0), s.share()
-	for size := int64(firstRound); running.Err() == nil && next < share; {
+	for size := int64(len(s.workers)); running.Err() == nil && next < share; {
 		end := min(next+size, share)
 		began := time.Now()
 		if err := s.merge(shrinking, s.round(running, next, end)); err != nil {
@@ -153,7 +153,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		// The size of a round changes when findings are seen, never which.
 		next = end
 		if time.Since(began) < 200*time.Millisecond {
-			size = min(2*size, largestRound)
+			size = min(size+max(size/roundGrowth, 1), largestRound)
 		}
 		if c.Progress != nil {
 			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})

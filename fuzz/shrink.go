@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
 	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/known"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
@@ -161,11 +162,14 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	shrink.Renumber(records)
 	truthLast(records)
 	log := replay.NewLog("case", s.header, records)
-	// The core is the quicker of the two, so it is asked first.
-	if s.fair && !s.corePasses(log) {
+	// Most candidates lose the fault, so the client is asked first, unless it is far slower than the core.
+	coreFirst := !s.isCore
+	if s.fair && coreFirst && !s.corePasses(log) {
 		return false
 	}
-	result, err := s.player.Play(log, replay.Options{})
+	result, err := logtools.PlayFor(s.player, log, func(r *replay.Result) bool {
+		return slices.ContainsFunc(r.Findings, func(f invariants.Finding) bool { return f.Cause == s.want.Cause })
+	})
 	if err != nil {
 		return false
 	}
@@ -174,7 +178,7 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 		sameObject := f.GUID == s.want.GUID || s.fair
 		return f.Cause == s.want.Cause && f.Root == s.want.Root && f.Level == s.want.Level && f.Fault == s.want.Fault && sameObject
 	})
-	if at < 0 || slices.ContainsFunc(result.Findings, s.isNew) {
+	if at < 0 || slices.ContainsFunc(result.Findings, s.isNew) || s.fair && !coreFirst && !s.corePasses(log) {
 		return false
 	}
 	s.log, s.finding = log, result.Findings[at]
@@ -207,6 +211,6 @@ func (w *worker) corePasses(log *replay.Log) bool {
 	if w.core == nil {
 		w.core = replay.NewPlayer(drive.CorrectCore())
 	}
-	result, err := w.core.Play(log, replay.Options{})
+	result, err := logtools.PlayFor(w.core, log, func(*replay.Result) bool { return false })
 	return err == nil && !result.Failed()
 }

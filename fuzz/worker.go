@@ -21,6 +21,7 @@ import (
 // worker is one job: a client, and the buffers that its runs share.
 type worker struct {
 	client sim.Client
+	isCore bool
 	player *replay.Player
 	// core plays the correct core while shrinking; it is made when first needed.
 	core     *replay.Player
@@ -48,7 +49,7 @@ type outcome struct {
 }
 
 func newWorker(client sim.Client) *worker {
-	w := &worker{client: client, player: replay.NewPlayer(client)}
+	w := &worker{client: client, isCore: client.Hello().Reference, player: replay.NewPlayer(client)}
 	w.rng, w.sessions = rand.New(&w.source), play.New(client.Hello())
 	w.network.Suit(client.Hello())
 	return w

@@ -133,14 +133,21 @@ func NewPlayer(client sim.Client) *Player {
 }
 
 // Play is the package's Play, for this player's client.
-func (p *Player) Play(log *Log, o Options) (*Result, error) {
+func (p *Player) Play(log *Log, o Options) (*Result, error) { return p.playFor(log, o, nil) }
+
+// PlayFor is Play for a caller to whom the roots of the core's errors matter only if the result is wanted.
+func (tools) PlayFor(p *Player, log *Log, wanted func(*Result) bool) (*Result, error) {
+	return p.playFor(log, Options{}, wanted)
+}
+
+func (p *Player) playFor(log *Log, o Options, wanted func(*Result) bool) (*Result, error) {
 	log, err := p.delivered(log)
 	if err != nil {
 		return nil, err
 	}
 	result, err := p.play(log, o, span{})
-	if err != nil {
-		return nil, err
+	if err != nil || wanted != nil && p.run.hello.Reference && !wanted(result) {
+		return result, err
 	}
 	// A second replay tells which of many steps was at fault, and the roots of the core's errors.
 	times, failure := faultTimes(result.Findings), drive.AsFailure(p.run.err)
@@ -300,11 +307,15 @@ func isLasting(f *invariants.Finding) bool { return f.Quiet || f.Rule == rule.Ne
 // probe plays one of the small logs that tell roots apart. A client that fails on it shows what it showed until then.
 func (p *Player) probe(text []byte) []root.Sighting {
 	log, err := Parse("probe", text)
+	var records []Record
+	if err == nil {
+		records, _, err = log.Records() // else each pass would parse it again
+	}
 	if err != nil {
 		panic(err) // the probes are our own
 	}
 	r := p.secondRun()
-	if r.play(log, Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
+	if r.play(NewLog(log.Name, log.Header, records), Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
 		r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
 	}
 	return r.judge.Sightings()

@@ -17,6 +17,7 @@ var (
 	Lacks        = tools.Lacks
 	Load         = tools.Load
 	OpenWhole    = tools.OpenWhole
+	PlayFor      = tools.PlayFor
 	Recording    = tools.Recording
 	ScanSaving   = tools.ScanSaving
 )

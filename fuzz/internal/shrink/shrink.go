@@ -25,7 +25,7 @@ type shrinker struct {
 // Minimal returns the smallest baseline it can reach from one that passes
 // test, whose records have ids. What a record needs to make sense stays with it. focus is the object that the fault is about, or 0.
 func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
-	s := shrinker{records: baseline, test: test, needs: needsOf(baseline)}
+	s := shrinker{records: baseline, test: remembering(test), needs: needsOf(baseline)}
 	// Most faults show without the server's truth, and the others with that of their object.
 	if !s.keepIf(func(r *replay.Record) bool { return r.Expected == nil }) {
 		s.keepIf(func(r *replay.Record) bool { return r.Expected == nil || subject(r) == focus })
@@ -46,6 +46,22 @@ func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Recor
 	return s.records
 }
 
+// remembering spares a test the small baselines that have just failed it. Each round of shrinking tries most of them again.
+func remembering(test Test) Test {
+	const mostRecords, mostBaselines = 32, 256
+	var failed [][]replay.Record
+	return func(baseline []replay.Record) bool {
+		if slices.ContainsFunc(failed, func(known []replay.Record) bool { return slices.Equal(known, baseline) }) {
+			return false
+		}
+		passes := test(baseline)
+		if !passes && len(baseline) <= mostRecords {
+			failed = append(failed[max(len(failed)-mostBaselines, 0):], slices.Clone(baseline))
+		}
+		return passes
+	}
+}
+
 // try adopts a candidate if it passes.
 func (s *shrinker) try(candidate []replay.Record) bool {
 	if !s.test(candidate) {
@@ -61,7 +77,7 @@ func (s *shrinker) mustStay(r *replay.Record) bool {
 
 // keepIf tries to delete all the records that keep turns down.
 func (s *shrinker) keepIf(keep func(*replay.Record) bool) bool {
-	var kept []replay.Record
+	kept := make([]replay.Record, 0, len(s.records))
 	for i := range s.records {
 		if r := &s.records[i]; keep(r) || s.mustStay(r) {
 			kept = append(kept, *r)
