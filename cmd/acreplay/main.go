@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -164,17 +165,29 @@ func atLeast(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// generatedGCPercent lets a heap of a few megabytes grow to some tens. At the
-// default, the collector runs every few hundred sessions and holds up every job.
-const generatedGCPercent = 800
+const (
+	// generatedGCPercent lets a heap of a few megabytes grow to some tens. At the
+	// default, the collector runs every few hundred sessions and holds up every job.
+	generatedGCPercent = 800
+	// firstGCPercent puts the first collection off until 20 MB, by when a usual log is done with.
+	firstGCPercent = 500
+)
 
-// tuneCollector suits the garbage collector to a search of generated sessions,
-// whose live heap is small whatever its length, unless the user has a setting.
+// tuneCollector suits the garbage collector to the command, unless the user has a setting.
 func tuneCollector(cmd *cobra.Command, args []string) {
-	if cmd.Name() == "fuzz" && len(args) == 0 && os.Getenv("GOGC") == "" {
+	switch {
+	case os.Getenv("GOGC") != "":
+	case cmd.Name() == "fuzz" && len(args) == 0:
 		debug.SetGCPercent(generatedGCPercent)
+	default:
+		postponeFirstCollection()
 	}
 }
+
+var postponeFirstCollection = sync.OnceFunc(func() {
+	usual := debug.SetGCPercent(firstGCPercent)
+	runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, usual)
+})
 
 // stampedVersion is set by make, through the linker.
 var stampedVersion string

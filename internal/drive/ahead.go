@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	// A batch is worth another goroutine from so many steps on, if a report of the last one had so many objects on average.
-	aheadSteps   = 512
+	// A batch is worth another goroutine from so many steps or idle frames on, if a report of the last one had so many objects on average.
+	aheadSteps   = 128
 	aheadObjects = 2
 	// A load is passed on once it has so many reports and objects together.
-	loadSize = 1024
+	loadSize = 512
 )
 
 // Ahead returns the core as a client that takes its next steps while its reports are judged. Nobody
@@ -29,6 +29,7 @@ type ahead struct {
 	*sim.Core
 	// reports and objects count those of the last batch.
 	reports, objects int
+	loads            jobs.Loads[load]
 }
 
 func (a *ahead) Run(steps []sim.Step, report func(*sim.Report)) error {
@@ -38,13 +39,13 @@ func (a *ahead) Run(steps []sim.Step, report func(*sim.Report)) error {
 		a.reports, a.objects = a.reports+1, a.objects+len(r.Objects)
 		report(r)
 	}
-	if !busy || len(steps) < aheadSteps {
+	if !busy || !isLong(steps) {
 		return a.Core.Run(steps, counted)
 	}
-	return jobs.Ahead(func(l *load, pass func() error) error {
+	return jobs.Ahead(&a.loads, func(l *load, pass func() (*load, error)) error {
 		return a.Core.Run(steps, func(r *sim.Report) {
 			if l.add(r); len(l.reports)+len(l.objects) >= loadSize {
-				_ = pass() // only a panic calls it off
+				l, _ = pass() // only a panic calls it off
 			}
 		})
 	}, func(l *load) error {
@@ -56,6 +57,10 @@ func (a *ahead) Run(steps []sim.Step, report func(*sim.Report)) error {
 	})
 }
 
+func isLong(steps []sim.Step) bool {
+	return len(steps) >= aheadSteps || slices.ContainsFunc(steps, func(s sim.Step) bool { return s.Frames >= aheadSteps })
+}
+
 // load holds copies of some reports, with buffers for what most of them have.
 type load struct {
 	reports []sim.Report
@@ -64,6 +69,9 @@ type load struct {
 }
 
 func (l *load) add(from *sim.Report) {
+	if l.reports == nil {
+		l.reports, l.objects, l.ticks = make([]sim.Report, 0, loadSize), make([]sim.Object, 0, 2*loadSize), make([]sim.Tick, 0, 2*loadSize)
+	}
 	l.reports = append(l.reports, *from)
 	r := &l.reports[len(l.reports)-1]
 	r.Objects, r.Ticks = keep(&l.objects, r.Objects), keep(&l.ticks, r.Ticks)

@@ -1,40 +1,42 @@
 package jobs
 
-import "errors"
-
-const (
-	// loads is how many go round between the two goroutines.
-	loads = 4
-	// loadValues is how many values of AheadEach make a load.
-	loadValues = 256
+import (
+	"errors"
+	"slices"
 )
+
+// loadValues is how many values of AheadEach make a load.
+const loadValues = 256
+
+// Loads go round between the two goroutines of Ahead. They can serve again in a later call.
+type Loads[L any] [4]L
 
 var errCalledOff = errors.New("called off")
 
 // Ahead runs produce in another goroutine, and calls consume in this one with each load that it has
 // filled, in order. It returns the first error of the two, once both have stopped, and passes on a panic.
 //
-// produce hands over its load with pass, and finds it replaced with one that has been consumed, whose
-// buffers it can use again. It must return the error that pass gives it. What it leaves in its load is consumed last.
-func Ahead[L any](produce func(load *L, pass func() error) error, consume func(*L) error) error {
-	full, empty, stop := make(chan L, loads+1), make(chan L, loads), make(chan struct{})
-	for range loads - 1 {
-		empty <- *new(L)
+// produce begins with one load, and trades it for the next with pass, whose error it must return.
+// The load that it has at the end is consumed last. consume must leave a load empty.
+func Ahead[L any](loads *Loads[L], produce func(first *L, pass func() (*L, error)) error, consume func(*L) error) error {
+	full, empty, stop := make(chan *L, len(loads)+1), make(chan *L, len(loads)), make(chan struct{})
+	for i := range loads {
+		empty <- &loads[i]
 	}
 	var produceErr error
 	var panicked any
 	go func() {
 		defer close(full)
 		defer func() { panicked = recover() }()
-		var load L
-		produceErr = produce(&load, func() error {
+		load := <-empty
+		produceErr = produce(load, func() (*L, error) {
 			full <- load
 			select {
 			case load = <-empty:
-				return nil
+				return load, nil
 			case <-stop:
-				load = *new(L)
-				return errCalledOff
+				load = new(L)
+				return load, errCalledOff
 			}
 		})
 		full <- load
@@ -49,7 +51,7 @@ func Ahead[L any](produce func(load *L, pass func() error) error, consume func(*
 		}
 	}()
 	for load := range full {
-		if err := consume(&load); err != nil {
+		if err := consume(load); err != nil {
 			return err
 		}
 		empty <- load
@@ -59,12 +61,12 @@ func Ahead[L any](produce func(load *L, pass func() error) error, consume func(*
 
 // AheadEach is Ahead for single values. produce must return the error that yield gives it.
 func AheadEach[T any](produce func(yield func(T) error) error, consume func(*T) error) error {
-	return Ahead(func(values *[]T, pass func() error) error {
-		return produce(func(value T) error {
-			if *values = append(*values, value); len(*values) < loadValues {
-				return nil
+	return Ahead(new(Loads[[]T]), func(values *[]T, pass func() (*[]T, error)) error {
+		return produce(func(value T) (err error) {
+			if *values = append(slices.Grow(*values, loadValues-len(*values)), value); len(*values) == loadValues {
+				values, err = pass()
 			}
-			return pass()
+			return err
 		})
 	}, func(values *[]T) error {
 		for i := range *values {

@@ -74,6 +74,9 @@ func (l *line) has(keys ...string) bool {
 
 // take removes a field from those given.
 func (l *line) take(key string) (string, bool) {
+	if len(l.given) == 0 {
+		return "", false // and no key is left that could be unknown
+	}
 	if !slices.Contains(l.keys, key) {
 		l.keys = append(l.keys, key)
 	}

@@ -20,7 +20,7 @@ const (
 	// townGap is the usual mean time between messages.
 	townGap = 125 * time.Millisecond
 	// A crowded capture is so long, with so much between its messages.
-	crowdLength = 200 * time.Second
+	crowdLength = 3 * time.Minute
 	crowdGap    = 50 * time.Millisecond
 )
 

@@ -3,6 +3,7 @@
 package frames
 
 import (
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/record"
@@ -13,6 +14,9 @@ const Default = 40 * time.Millisecond
 
 // maxUnmarked is how many records wait for a mark before the log is taken to have none.
 const maxUnmarked = 10_000
+
+// manyWaiting is when it is likely to have none, so that room for them all is made at once.
+const manyWaiting = 256
 
 // Sink takes the frames in order.
 type Sink interface {
@@ -69,6 +73,9 @@ func (c *Cutter) Add(r *record.Record) {
 	}
 	if c.unmarked && r.Time > c.end+Default {
 		c.cut(Default, int64((r.Time-c.end-1)/Default))
+	}
+	if len(c.waiting) == manyWaiting {
+		c.waiting = slices.Grow(c.waiting, maxUnmarked+1-manyWaiting)
 	}
 	c.waiting = append(c.waiting, *r)
 }
