@@ -1,10 +1,16 @@
 package root
 
 import (
+	"cmp"
+	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/acreplay/acreplay/internal/wire"
 )
 
 // Probes is a set of probes.
@@ -159,13 +165,10 @@ var probes = []probe{
 
 // log returns the probe as a text log.
 func (p *probe) log() []byte {
-	text := []byte(`{"acreplay": 1, "as_ace": true, "shrunk": true, "names": {"player": "0x50000001"`)
-	for i, name := range objects {
-		text = fmt.Appendf(text, `, %q: %d`, name, 0x80000010+i)
-	}
-	text = append(text, "}}\n"...)
+	shared := sharedText()
+	text := slices.Clone(shared.header)
 	for _, line := range slices.Concat(login, p.setup) {
-		text = appendRecord(text, setupTime(line), line)
+		text = appendRecord(text, setupTime(line), cmp.Or(shared.inHex[line], line))
 	}
 	at := testBegins - testGap
 	for _, line := range p.test {
@@ -179,6 +182,27 @@ func (p *probe) log() []byte {
 	}
 	return appendRecord(text, at+2*testGap, "Sound guid=player")
 }
+
+// probeText is what all the probes' logs share. inHex holds the scene's descriptions, which are far quicker to read that way.
+type probeText struct {
+	header []byte
+	inHex  map[string]string
+}
+
+var sharedText = sync.OnceValue(func() probeText {
+	speller := wire.Speller{AsACE: true, Names: map[string]wire.GUID{"player": 0x50000001}}
+	for i, name := range objects {
+		speller.Names[name] = 0x80000010 + wire.GUID(i)
+	}
+	names, _ := json.Marshal(speller.Names) // guids always marshal
+	t := probeText{fmt.Appendf(nil, `{"acreplay": 1, "as_ace": true, "shrunk": true, "names": %s}`+"\n", names), map[string]string{}}
+	for _, line := range slices.Concat(login, scene) {
+		if m, err := speller.Parse(wire.In, line); err == nil && m.Description() != nil {
+			t.inHex[line] = hex.EncodeToString(m.Bytes())
+		}
+	}
+	return t
+})
 
 // setupTime has what the player does come after the messages, in a frame of its own.
 func setupTime(line string) time.Duration {

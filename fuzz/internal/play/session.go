@@ -28,7 +28,9 @@ type Generator struct {
 	// second says that this is the second of a Pair.
 	second bool
 
-	hello  sim.Hello
+	hello sim.Hello
+	// suited holds the turns that suit it.
+	suited []turn
 	core   *sim.Core
 	server server.Server
 	// onSent is the method value sent, made once.
@@ -57,6 +59,7 @@ func New(hello sim.Hello) *Generator {
 	g := &Generator{hello: hello, core: core}
 	g.network.Suit(hello)
 	g.onSent = g.sent
+	g.suited = slices.DeleteFunc(slices.Clone(turns), func(t turn) bool { return !g.suits(t) })
 	return g
 }
 

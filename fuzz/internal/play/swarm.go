@@ -80,8 +80,8 @@ func (g *Generator) pickSwarm() {
 	s.frame = time.Duration([...]int{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)]) * time.Millisecond
 	s.pace = time.Duration([...]int{100, 400, 1200}[g.rng.IntN(3)]) * time.Millisecond
 	rarity := 2 + g.rng.IntN(6)
-	for _, t := range turns {
-		if g.suits(t) && g.oneIn(rarity) {
+	for _, t := range g.suited {
+		if g.oneIn(rarity) {
 			s.kinds = append(s.kinds, t)
 		}
 	}

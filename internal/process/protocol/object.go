@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -141,7 +140,7 @@ func readFloat[T float32 | float64](d *jx.Decoder, value *T, bits int) error {
 		return errors.New("want a number")
 	}
 	text, err := d.Raw()
-	parsed, _ := strconv.ParseFloat(string(bytes.TrimSpace(text)), bits) // one that is too large is infinite, and judged as such
+	parsed, _ := strconv.ParseFloat(string(text), bits) // one that is too large is infinite, and judged as such
 	*value = T(parsed)
 	return err
 }

@@ -1,11 +1,11 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/go-faster/jx"
 
@@ -272,8 +272,7 @@ func readNumber[T ~uint32](d *jx.Decoder, value *T) error {
 	case jx.String:
 		text, err = d.StrBytes()
 	default:
-		text, err = d.Raw()
-		text = bytes.TrimSpace(text)
+		text, err = d.Raw() // Next has passed the space before it
 	}
 	if err != nil {
 		return err
@@ -284,18 +283,29 @@ func readNumber[T ~uint32](d *jx.Decoder, value *T) error {
 }
 
 func parseGUID(text []byte) (sim.GUID, error) {
-	if len(text) == 1 && text[0] == '0' {
-		return 0, nil // as most are
-	}
-	var digits [4]byte
-	if len(text) == len("0x50000001") && text[0] == '0' && text[1] == 'x' {
-		if _, err := hex.Decode(digits[:], text[2:]); err == nil {
-			return sim.GUID(binary.BigEndian.Uint32(digits[:])), nil
-		}
+	if g, ok := parseUsual(text); ok {
+		return g, nil
 	}
 	g, err := wire.ParseGUID(string(text))
 	if err != nil {
 		return 0, fmt.Errorf(`%.40q is neither a whole number from 0 to 4294967295 nor like "0x50000001"`, string(text))
 	}
 	return g, nil
+}
+
+// parseUsual reads the two spellings that fill nearly all of an answer: a few digits, and a guid in full.
+func parseUsual(text []byte) (g sim.GUID, ok bool) {
+	if len(text) == len("0x50000001") && text[1] == 'x' && text[0] == '0' {
+		var number [4]byte
+		_, err := hex.Decode(number[:], text[2:])
+		return sim.GUID(binary.BigEndian.Uint32(number[:])), err == nil
+	}
+	var number uint64
+	for _, digit := range text {
+		if digit -= '0'; digit > 9 || number > math.MaxUint32 {
+			return 0, false
+		}
+		number = 10*number + uint64(digit)
+	}
+	return sim.GUID(number), len(text) > 0 && number <= math.MaxUint32
 }

@@ -22,11 +22,23 @@ func AppendRun(b []byte, steps []sim.Step, changes bool) []byte {
 		b = append(b, `"changes":true,`...)
 	}
 	b = append(b, `"steps":[`...)
+	// advance is the text of the last such step. Most frames are as long as the one before.
+	var advance []byte
+	var length time.Duration
 	for i := range steps {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		b = append(appendStep(b, &steps[i]), '}')
+		switch s, from := &steps[i], len(b); {
+		case s.Kind != sim.StepAdvance:
+			b = appendStep(b, s)
+		case advance != nil && s.Length == length:
+			b = append(b, advance...)
+		default:
+			b = appendStep(b, s)
+			advance, length = b[from:], s.Length
+		}
+		b = append(b, '}')
 	}
 	return append(b, "]}\n"...)
 }
@@ -44,9 +56,9 @@ func appendStep(b []byte, s *sim.Step) []byte {
 		}
 		return append(append(b, `{"input":`...), input...)
 	case sim.StepOut:
-		return append(hex.AppendEncode(append(b, `{"out":"`...), s.Message.Bytes()), '"')
+		return appendMessage(append(b, `{"out":"`...), wire.Of(wire.Out, s.Message))
 	case sim.StepIn:
-		return append(hex.AppendEncode(append(b, `{"in":"`...), s.Message.Bytes()), '"')
+		return appendMessage(append(b, `{"in":"`...), wire.Of(wire.In, s.Message))
 	case sim.StepAdvance:
 		return appendSeconds(append(b, `{"advance":`...), s.Length)
 	case sim.StepIdle:
@@ -58,6 +70,15 @@ func appendStep(b []byte, s *sim.Step) []byte {
 		return append(b, `{"state":true`...)
 	}
 	return append(b, '{')
+}
+
+// appendMessage encodes a message at the end of b, and then puts its hex digits and a quote in its place.
+func appendMessage(b []byte, m *wire.Message) []byte {
+	from := len(b)
+	b = m.Append(b)
+	to := len(b)
+	b = hex.AppendEncode(b, b[from:to])
+	return append(append(b[:from], b[to:]...), '"')
 }
 
 func appendSeconds(b []byte, d time.Duration) []byte {
