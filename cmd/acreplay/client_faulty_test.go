@@ -84,6 +84,12 @@ func (a *adapter) Read(b []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+		switch waiting := a.in.Buffered(); {
+		case a.fault == "over-reads":
+			_, _ = a.in.Discard(waiting)
+		case a.fault == "lockstep" && waiting > 0:
+			os.Exit(4)
+		}
 		a.unread = []byte(a.request(line))
 	}
 	n := copy(b, a.unread)

@@ -169,3 +169,24 @@ func FuzzRequest(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAnswerMayBeSpelledInAnyWayThatJSONAllows(t *testing.T) {
+	const state = `{ "\u006fbjects" : { "0x00000001" : { "stack" : 4 } , "2":{"stack":4} } , "later" : [ {"objects": "}"} ] , "lists" : null }`
+	answers := protocol.Answers{Reports: protocol.Plain}
+	steps := slices.Repeat([]sim.Step{{Kind: sim.StepState}}, 2)
+	whole := "{\t\"error\": null, \"states\" : [ " + state + " , " + state + " ] }"
+	reports, err := answers.Read([]byte(whole), steps, 0, 2)
+	require.NoError(t, err)
+	for _, r := range reports {
+		require.Len(t, r.Objects, 2)
+		assert.Equal(t, []uint32{1, 4, 2, 4}, []uint32{uint32(r.Objects[0].GUID), r.Objects[0].Stack, uint32(r.Objects[1].GUID), r.Objects[1].Stack})
+	}
+	for cut := 1; cut < len(whole); cut++ {
+		_, err := answers.Read([]byte(whole[:cut]), steps, 0, 2)
+		require.ErrorContains(t, err, "not valid JSON", whole[:cut])
+	}
+	for _, bad := range []string{whole + "}", whole + "\x00", strings.Replace(whole, " ] }", ", ] }", 1), strings.Replace(whole, "null }", "nullx }", 1)} {
+		_, err := answers.Read([]byte(bad), steps, 0, 2)
+		require.ErrorContains(t, err, "not valid JSON", bad)
+	}
+}

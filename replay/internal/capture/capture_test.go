@@ -109,7 +109,7 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []Client{
 		{Number: 1, Port: 50000, In: 1, Player: 0x50000001, Conduct: record.Conduct{Undecided: map[string]int{"bad-packet": 1}}},
-		{Number: 2, Port: 50001, In: 2, Out: 1, First: 2 * time.Second, Last: 4 * time.Second, Gaps: []gap.Gap{
+		{Number: 2, Port: 50001, In: 2, Out: 1, Unfinished: 1, First: 2 * time.Second, Last: 4 * time.Second, Gaps: []gap.Gap{
 			{Kind: gap.Clock, From: 2 * time.Second, Until: 2 * time.Second, Count: 1, Step: -time.Second},
 		}},
 	}, overview.Clients)

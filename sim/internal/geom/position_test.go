@@ -100,3 +100,17 @@ func TestPOS11CylinderDistance(t *testing.T) {
 		assert.InDelta(t, want, got, 1e-6, "to %v", origin)
 	}
 }
+
+func TestPOS5APositionWithinItsCellIsNormal(t *testing.T) {
+	const cell = 0xA9B40019 // x from 72 to 96, and y from 0 to 24
+	below := func(x float32) float32 { return math.Nextafter32(x, 0) }
+	for origin, want := range map[[2]float32]bool{
+		{72, 1}: true, {below(96), below(24)}: true, {80, Epsilon}: true,
+		{below(72), 1}: false, {96, 1}: false, {80, 24}: false, {80, below(Epsilon)}: false, {80, -1}: false,
+	} {
+		p := at(cell, origin[0], origin[1], 5)
+		assert.Equal(t, want, IsNormal(&p), origin)
+		normalized, _ := Normalize(p)
+		assert.Equal(t, want, normalized == p, origin)
+	}
+}
