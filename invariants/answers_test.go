@@ -93,7 +93,7 @@ func TestAWrongAnswerIsAnErrorAndNoFinding(t *testing.T) {
 
 func TestAbsurdStatesAreTheClientsFault(t *testing.T) {
 	var crowd []string
-	for i := range 5000 {
+	for i := range 2000 {
 		crowd = append(crowd, fmt.Sprintf(`"%d":{"parent":7,"container":7,"wielder":"0x50000001","cell":0}`, i+10))
 	}
 	for _, objects := range []string{

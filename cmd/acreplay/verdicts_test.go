@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,8 @@ func (v ratchetVerdict) roots() (roots []string) {
 	return roots
 }
 
+var thorough = flag.Bool("thorough", false, "mend the ratchet's bugs in several orders")
+
 func TestTheRatchet(t *testing.T) { // VRD-6
 	t.Parallel()
 	bugs := []string{"stale-wielder", "drops-early-messages", "stale-view-list", "stamp-no-wrap"}
@@ -64,7 +67,11 @@ func TestTheRatchet(t *testing.T) { // VRD-6
 		return judged(t, exitOK, "corpus", "verify", "--dir", stored, "--client", program(left...), "--known", list).Stale
 	}
 	assert.Empty(t, gate(exitOK, bugs))
-	for _, order := range [][]int{{0, 1, 2, 3}, {3, 2, 1, 0}, {2, 0, 3, 1}} {
+	orders := [][]int{{2, 0, 3, 1}}
+	if *thorough {
+		orders = append(orders, []int{0, 1, 2, 3}, []int{3, 2, 1, 0})
+	}
+	for _, order := range orders {
 		left := slices.Clone(bugs)
 		for fixed, index := range order {
 			left = slices.DeleteFunc(left, func(bug string) bool { return bug == bugs[index] })

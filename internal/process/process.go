@@ -219,7 +219,7 @@ func (p *Process) exchange(request savedJSON) (answer savedJSON, err error) {
 	if err != nil {
 		return answer, err
 	}
-	p.request = append(text, '\n')
+	p.request = append(append(p.request[:0], text...), '\n')
 	err = p.ask(question{}, func(line []byte) error {
 		if err := json.Unmarshal(line, &answer); err != nil || answer.Error == nil {
 			return err

@@ -140,7 +140,8 @@ func (p *Process) Await(patience time.Duration, limit int) ([]byte, error) {
 // TakeLine returns the last answer for the caller to keep, in exchange for a buffer that it has no more use for.
 func (p *Process) TakeLine(spare []byte) []byte {
 	line := trimLine(p.unread[:p.taken])
-	p.unread, p.taken = append(spare[:0], bytes.TrimLeft(p.unread[p.taken:], " \t\r\n")...), 0
+	spare = append(spare[:0], bytes.TrimLeft(p.unread[p.taken:], " \t\r\n")...)
+	p.unread, p.taken = spare, 0
 	return line
 }
 
