@@ -23,18 +23,32 @@ func (q question) isWholeSession() bool {
 	return q.last && q.from == 0 && q.steps[0].Kind == sim.StepReset
 }
 
-// send asks p.request, which spells a question, and passes on the reports.
-func (p *Process) send(q question, report func(*sim.Report)) error {
-	var reports []sim.Report
-	if err := p.ask(q, func(line []byte) (err error) {
+// reportsFor asks p.request, which spells a question.
+func (p *Process) reportsFor(q question) (reports []sim.Report, err error) {
+	err = p.ask(q, func(line []byte) (err error) {
 		reports, err = p.answers.Read(line, q.steps, q.from, q.to)
 		return err
-	}); err != nil {
-		return err
-	}
-	if q.last {
+	})
+	if err == nil && q.last {
 		p.EndTurn() // the program can play another's session while this one is judged
 	}
+	return reports, err
+}
+
+// sendAhead sends p.request now that the one before it is answered. The next ask only waits for its answer.
+func (p *Process) sendAhead() { p.written, p.isSentAhead = p.child.Send(p.request), true }
+
+// abandonSentAhead stops a program whose answer nobody will read, since that would be taken for the next one.
+func (p *Process) abandonSentAhead() {
+	if p.isSentAhead {
+		p.child.Stop(false)
+		<-p.written
+		p.isSentAhead = false
+	}
+}
+
+// deliver passes on the reports that answer a question.
+func (p *Process) deliver(reports []sim.Report, q question, report func(*sim.Report)) error {
 	reports = p.ending.keep(reports, q)
 	for i := range reports {
 		p.vet(&reports[i], q.steps)
@@ -71,11 +85,14 @@ func (p *Process) ask(q question, read func(line []byte) error) error {
 
 // exchangeAlone gets p.answer for p.request, with no other request under way.
 func (p *Process) exchangeAlone(q question) error {
-	p.takeAll()
-	if err := p.start(); err != nil {
-		return err
+	if !p.isSentAhead {
+		p.takeAll()
+		if err := p.start(); err != nil {
+			return err
+		}
+		p.written = p.child.Send(p.request)
 	}
-	p.written = p.child.Send(p.request)
+	p.isSentAhead = false
 	if err := p.receive(p.child); err != nil {
 		return p.fail(p.child, err, q)
 	}

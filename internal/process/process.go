@@ -24,9 +24,10 @@ const (
 	defaultTimeout = 10 * time.Second
 	// answerGoal is the size that requests are cut to keep their answers near.
 	answerGoal = 2 << 20
-	// The first request asks for at most firstStates states, and none for more than statesMax.
+	// The first request asks for at most firstStates states, and none for more than statesMax,
+	// so that a long batch is several requests, and the program works on one while we judge another.
 	firstStates = 64
-	statesMax   = 4096
+	statesMax   = 512
 	// carefulRuns is for how many runs after a failure steps go one at a time, to tell which one fails.
 	carefulRuns = 40
 )
@@ -73,6 +74,8 @@ type Process struct {
 	request, answer []byte
 	// written is closed once the last request is written.
 	written <-chan struct{}
+	// isSentAhead says that request is under way already.
+	isSentAhead bool
 	// states is how many states the next request may ask for.
 	states int
 	// careful counts down the runs that go step by step.
@@ -131,19 +134,33 @@ func (p *Process) Run(steps []sim.Step, report func(*sim.Report)) error {
 		p.careful--
 	}
 	foreseen := p.ending.take() && p.careful == 0 && p.options.Batch == 0
-	for from := 0; from < len(steps); {
-		to, states := p.cut(steps, from)
-		q := question{steps: steps, from: from, to: to}
-		if foreseen && to == len(steps) {
+	spell := func(from int) (q question, states int) {
+		q = question{steps: steps, from: from}
+		if q.to, states = p.cut(steps, from); foreseen && q.to == len(steps) {
 			q = p.ending.extend(q)
 		}
 		p.request = protocol.AppendRun(p.request[:0], q.steps[from:q.to], p.Greeting.ChangesOnly)
-		if err := p.send(q, report); err != nil {
+		return q, states
+	}
+	if len(steps) == 0 {
+		return nil
+	}
+	defer p.abandonSentAhead()
+	for q, states := spell(0); ; {
+		reports, err := p.reportsFor(q)
+		if err != nil {
 			return err
 		}
-		from, p.states = to, max(1, min(4*p.states, states*answerGoal/len(p.answer), statesMax))
+		p.states = max(1, min(4*p.states, states*answerGoal/len(p.answer), statesMax))
+		answered := q
+		if q.to < len(steps) {
+			q, states = spell(q.to)
+			p.sendAhead()
+		}
+		if err := p.deliver(reports, answered, report); err != nil || answered.to >= len(steps) {
+			return err
+		}
 	}
-	return nil
 }
 
 // Manner is a way to ask for the same steps, which must not change the answer.
@@ -164,7 +181,12 @@ func (p *Process) RunAs(m Manner, steps []sim.Step, report func(*sim.Report)) er
 		if m.Edit != nil {
 			p.request = []byte(m.Edit.Replace(string(p.request)))
 		}
-		if err := p.send(question{steps: steps, from: from, to: to}, report); err != nil || to == len(steps) {
+		q := question{steps: steps, from: from, to: to}
+		reports, err := p.reportsFor(q)
+		if err == nil {
+			err = p.deliver(reports, q, report)
+		}
+		if err != nil || to == len(steps) {
 			return err
 		}
 		from = to

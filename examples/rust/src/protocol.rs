@@ -131,32 +131,37 @@ impl<A: Adapter> Server<A> {
     }
 
     fn take_step(&mut self, index: usize, step: &Value, answer: &mut Answer) -> Result<()> {
-        if step["state"] == true {
-            let changed = self.look();
-            self.show(changed, &mut answer.text)?;
-            close(&mut answer.text, b'}');
-        } else if let Some(seconds) = step["advance"].as_f64() {
-            self.adapter.advance(Duration::try_from_secs_f64(seconds)?);
-        } else if step["end_frame"] == true {
-            self.adapter.end_frame();
-        } else if let Some(hex) = step["in"].as_str() {
-            let message = from_hex(hex)?;
-            if ends_session(&message) {
-                self.shown = None;
+        for (key, value) in step.as_object().into_iter().flatten() {
+            match (key.as_str(), value) {
+                ("state", Value::Bool(true)) => {
+                    let changed = self.look();
+                    self.show(changed, &mut answer.text)?;
+                    close(&mut answer.text, b'}');
+                }
+                ("advance", _) => self.adapter.advance(duration(value)?),
+                ("end_frame", Value::Bool(true)) => self.adapter.end_frame(),
+                ("in", Value::String(hex)) => {
+                    let message = from_hex(hex)?;
+                    if ends_session(&message) {
+                        self.shown = None;
+                    }
+                    if !self.adapter.receive(&message) {
+                        answer.unparsed.push(index);
+                    }
+                }
+                ("out", Value::String(hex)) => self.adapter.note_sent(&from_hex(hex)?),
+                ("idle", _) => {
+                    let frames = step["frames"].as_u64().ok_or("idle lacks frames")?;
+                    self.idle(index, duration(value)?, frames, &mut answer.text)?;
+                }
+                ("input", Value::Object(_)) => self.adapter.input(value),
+                ("reset", Value::Bool(true)) => {
+                    let player = step["player"].as_str().unwrap_or("0").trim_start_matches("0x");
+                    self.adapter.reset(u32::from_str_radix(player, 16)?);
+                    self.shown = None;
+                }
+                _ => {}
             }
-            if !self.adapter.receive(&message) {
-                answer.unparsed.push(index);
-            }
-        } else if let Some(hex) = step["out"].as_str() {
-            self.adapter.note_sent(&from_hex(hex)?);
-        } else if let (Some(seconds), Some(frames)) = (step["idle"].as_f64(), step["frames"].as_u64()) {
-            self.idle(index, Duration::try_from_secs_f64(seconds)?, frames, &mut answer.text)?;
-        } else if step["input"].is_object() {
-            self.adapter.input(&step["input"]);
-        } else if step["reset"] == true {
-            let player = step["player"].as_str().unwrap_or("0").trim_start_matches("0x");
-            self.adapter.reset(u32::from_str_radix(player, 16)?);
-            self.shown = None;
         }
         Ok(())
     }
@@ -277,6 +282,10 @@ fn close(text: &mut Vec<u8>, bracket: u8) {
     text.extend([bracket, b',']);
 }
 
+fn duration(seconds: &Value) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(seconds.as_f64().ok_or("a time is a number")?)?)
+}
+
 fn ends_session(message: &[u8]) -> bool {
     const LOG_OFF: u32 = 0xF653;
     const SERVER_READY: u32 = 0xF7DF;
@@ -284,8 +293,12 @@ fn ends_session(message: &[u8]) -> bool {
 }
 
 fn from_hex(hex: &str) -> Result<Vec<u8>> {
-    let byte = |at| Ok(u8::from_str_radix(hex.get(at..at + 2).ok_or("bad hex")?, 16)?);
-    (0..hex.len()).step_by(2).map(byte).collect()
+    let digit = |digit: Option<&u8>| digit.and_then(|&digit| char::from(digit).to_digit(16)).ok_or("bad hex");
+    let mut bytes = Vec::with_capacity(hex.len() / 2);
+    for pair in hex.as_bytes().chunks(2) {
+        bytes.push(u8::try_from(16 * digit(pair.first())? + digit(pair.get(1))?)?);
+    }
+    Ok(bytes)
 }
 
 fn to_hex(bytes: &[u8]) -> String {

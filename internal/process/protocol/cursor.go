@@ -57,6 +57,49 @@ func (c *cursor) value() (*jx.Decoder, []byte, error) {
 	return &c.decoder, text, err
 }
 
+// takesUsual passes a guid or a whole number in one of the spellings that fill nearly all of an answer.
+func (c *cursor) takesUsual() (number uint32, ok bool) {
+	const quotedGUID = len(`"0x50000001"`)
+	text, length := c.rest, 0
+	switch first := c.next(); {
+	case first == '"' && len(c.rest) >= quotedGUID && c.rest[quotedGUID-1] == '"':
+		text, length = c.rest[1:quotedGUID-1], quotedGUID
+	case first >= '0' && first <= '9':
+		for length < len(c.rest) && c.rest[length]-'0' <= 9 {
+			length++
+		}
+		if length == len(c.rest) || first == '0' && length > 1 || c.rest[length] != ',' && c.rest[length] != ']' && c.rest[length] != '}' {
+			return 0, false
+		}
+		text = c.rest[:length]
+	default:
+		return 0, false
+	}
+	g, ok := parseUsual(text)
+	if ok {
+		c.rest = c.rest[length:]
+	}
+	return uint32(g), ok
+}
+
+// takeNumber is readNumber at a cursor.
+func takeNumber[T ~uint32](c *cursor, value *T) error {
+	if number, ok := c.takesUsual(); ok {
+		*value = T(number)
+		return nil
+	}
+	return c.decode(func(d *jx.Decoder) error { return readNumber(d, value) })
+}
+
+// decode has a decoder read the next value.
+func (c *cursor) decode(read func(*jx.Decoder) error) error {
+	d, _, err := c.value()
+	if err != nil {
+		return err
+	}
+	return read(d)
+}
+
 // entries calls each with the cursor at each entry between two brackets.
 func (c *cursor) entries(opening, closing byte, each func() error) error {
 	if !c.takes(opening) {
@@ -112,18 +155,20 @@ type memo[T any] struct {
 	value T
 }
 
-// read leaves the cursor's next value in m.value. parse must fail on all but objects and
-// lists, and must not reuse what the value refers to: earlier reports share that.
-func (m *memo[T]) read(c *cursor, parse func(*jx.Decoder, *T) error) error {
+// read leaves the cursor's next value in m.value. parse must pass that value, and fail on all but objects
+// and lists. It must not reuse what the old value refers to: earlier reports share that.
+func (m *memo[T]) read(c *cursor, parse func(*T) error) error {
 	if len(m.text) > 0 && c.takesText(m.text) {
 		return nil
 	}
-	d, text, err := c.value()
-	if m.text = m.text[:0]; err == nil {
-		err = parse(d, &m.value)
+	c.next()
+	from := c.rest
+	m.text = m.text[:0]
+	if err := parse(&m.value); err != nil {
+		return err
 	}
-	if err == nil && len(text) <= memoText {
+	if text := from[:len(from)-len(c.rest)]; len(text) <= memoText {
 		m.text = append(m.text, text...)
 	}
-	return err
+	return nil
 }

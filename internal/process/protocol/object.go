@@ -21,53 +21,62 @@ func (s *stateReader) object(g sim.GUID) error {
 		return errors.New("want a JSON object; leave out an object that is not known")
 	}
 	last.state = s.number
-	err := last.read(&s.cursor, func(d *jx.Decoder, o *sim.Object) error {
+	err := last.read(&s.cursor, func(o *sim.Object) error {
 		*o = sim.Object{GUID: g, Missing: ObjectFields}
-		return s.fields(d, o)
+		return s.fields(o)
 	})
 	s.report.Objects = append(s.report.Objects, last.value)
 	return err
 }
 
-func (s *stateReader) fields(d *jx.Decoder, o *sim.Object) error {
-	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
+func (s *stateReader) fields(o *sim.Object) error {
+	return s.members(func(key []byte) error {
 		field := sim.ParseField(string(key))
-		if field == 0 || !s.reports.Has(field) || d.Next() == jx.Null {
-			return d.Skip()
+		if field == 0 || !s.reports.Has(field) || s.next() == 'n' {
+			_, _, err := s.value()
+			return err
 		}
 		o.Missing &^= field
-		if err := s.field(d, o, field); err != nil {
+		if err := s.field(o, field); err != nil {
 			return fmt.Errorf("%s: %w", key, err)
 		}
 		return nil
 	})
 }
 
-func (s *stateReader) field(d *jx.Decoder, o *sim.Object, field sim.Fields) (err error) {
-	switch field {
+func (s *stateReader) field(o *sim.Object, field sim.Fields) error {
+	switch c := &s.cursor; field {
 	case sim.FieldContainer:
-		o.Container, err = readGUID(d)
+		return takeNumber(c, &o.Container)
 	case sim.FieldWielder:
-		o.Wielder, err = readGUID(d)
+		return takeNumber(c, &o.Wielder)
 	case sim.FieldParent:
-		o.Parent, err = readGUID(d)
+		return takeNumber(c, &o.Parent)
 	case sim.FieldCell:
-		err = readNumber(d, &o.Cell)
+		return takeNumber(c, &o.Cell)
 	case sim.FieldLocation:
-		err = readNumber(d, &o.Location)
+		return takeNumber(c, &o.Location)
 	case sim.FieldState:
-		err = readNumber(d, &o.State)
+		return takeNumber(c, &o.State)
 	case sim.FieldStack:
-		err = readNumber(d, &o.Stack)
+		err := takeNumber(c, &o.Stack)
 		o.Stack = max(o.Stack, 1)
+		return err
 	case sim.FieldOrigin:
-		err = readFloats(d, o.Origin[:], o, field)
+		return takeFloats(c, o.Origin[:], o, field)
 	case sim.FieldRotation:
-		err = readFloats(d, o.Rotation[:], o, field)
+		return takeFloats(c, o.Rotation[:], o, field)
 	case sim.FieldVelocity:
-		err = readFloats(d, o.Velocity[:], o, field)
+		return takeFloats(c, o.Velocity[:], o, field)
 	case sim.FieldStamps:
-		err = readStamps(d, o)
+		return takeStamps(c, o)
+	default:
+		return c.decode(func(d *jx.Decoder) error { return s.optionalField(d, o, field) })
+	}
+}
+
+func (s *stateReader) optionalField(d *jx.Decoder, o *sim.Object, field sim.Fields) (err error) {
+	switch field {
 	case sim.FieldAppearance:
 		o.Appearance, err = d.UInt64()
 	case sim.FieldDeadline:
@@ -77,7 +86,6 @@ func (s *stateReader) field(d *jx.Decoder, o *sim.Object, field sim.Fields) (err
 	case sim.FieldMotion:
 		err = s.motion(d, &o.Motion)
 	default:
-		err = d.Skip()
 	}
 	return err
 }
@@ -145,20 +153,20 @@ func readFloat[T float32 | float64](d *jx.Decoder, value *T, bits int) error {
 	return err
 }
 
-// readArray reads exactly n entries, and skips the nulls among them after telling null.
-func readArray(d *jx.Decoder, n int, entry func(i int) error, null func(i int)) error {
+// takeArray reads exactly n entries, and passes the nulls among them after telling null.
+func takeArray(c *cursor, n int, entry func(i int) error, null func(i int)) error {
 	count := 0
-	if d.Next() == jx.Array {
-		if err := d.Arr(func(d *jx.Decoder) error {
-			count++
-			switch {
+	if c.next() == '[' {
+		if err := c.entries('[', ']', func() error {
+			switch count++; {
 			case count > n:
-			case d.Next() != jx.Null:
-				return entry(count - 1)
-			default:
+				_, _, err := c.value()
+				return err
+			case c.takesNull():
 				null(count - 1)
+				return nil
 			}
-			return d.Skip()
+			return entry(count - 1)
 		}); err != nil {
 			return err
 		}
@@ -169,14 +177,22 @@ func readArray(d *jx.Decoder, n int, entry func(i int) error, null func(i int)) 
 	return nil
 }
 
-func readFloats(d *jx.Decoder, values []float32, o *sim.Object, field sim.Fields) error {
-	return readArray(d, len(values), func(i int) error { return readFloat(d, &values[i], 32) }, func(int) { o.Missing |= field })
+func takeFloats(c *cursor, values []float32, o *sim.Object, field sim.Fields) error {
+	return takeArray(c, len(values), func(i int) error {
+		if first := c.next(); first != '-' && first-'0' > 9 {
+			return errors.New("want a number")
+		}
+		_, text, err := c.value()
+		parsed, _ := strconv.ParseFloat(string(text), 32) // as in readFloat
+		values[i] = float32(parsed)
+		return err
+	}, func(int) { o.Missing |= field })
 }
 
-func readStamps(d *jx.Decoder, o *sim.Object) error {
-	return readArray(d, len(o.Stamps), func(i int) error {
+func takeStamps(c *cursor, o *sim.Object) error {
+	return takeArray(c, len(o.Stamps), func(i int) error {
 		var stamp uint32
-		err := readNumber(d, &stamp)
+		err := takeNumber(c, &stamp)
 		o.Stamps[i] = sim.Stamp(stamp)
 		if stamp > math.MaxUint16 {
 			return fmt.Errorf("the stamp %d is above 65535", stamp)

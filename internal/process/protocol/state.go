@@ -99,13 +99,16 @@ func (s *stateReader) member(key []byte) (err error) {
 		r.Missing &^= sim.FieldLists
 		err = s.byGUID(s.container)
 	case string(key) == "equipment":
-		err = s.equipment.read(&s.cursor, readEquipment)
+		err = s.equipment.read(&s.cursor, func(e *[]sim.Placement) error {
+			return s.decode(func(d *jx.Decoder) error { return readEquipment(d, e) })
+		})
 		r.Equipment, r.Missing, r.EquipmentChanged = s.equipment.value, r.Missing&^sim.FieldEquipment, true
+	case string(key) == "player":
+		err = takeNumber(&s.cursor, &r.Player)
+	case string(key) == "changes" && s.takesText([]byte("true")):
+		r.ChangesOnly = true
 	default:
-		var d *jx.Decoder
-		if d, _, err = s.value(); err == nil {
-			err = s.small(d, key)
-		}
+		err = s.decode(func(d *jx.Decoder) error { return s.small(d, key) })
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)
@@ -117,8 +120,6 @@ func (s *stateReader) member(key []byte) (err error) {
 func (s *stateReader) small(d *jx.Decoder, key []byte) (err error) {
 	r := s.report
 	switch string(key) {
-	case "player":
-		r.Player, err = readGUID(d)
 	case "request":
 		var request sim.Placement
 		err = readPlacement(d, &request)
@@ -198,9 +199,9 @@ func (s *stateReader) container(g sim.GUID) error {
 		return errTwice
 	}
 	last.state = s.number
-	err := last.read(&s.cursor, func(d *jx.Decoder, l *sim.Lists) error {
+	err := last.read(&s.cursor, func(l *sim.Lists) error {
 		*l = sim.Lists{Container: g}
-		return readLists(d, l)
+		return s.decode(func(d *jx.Decoder) error { return readLists(d, l) })
 	})
 	s.report.Lists = append(s.report.Lists, last.value)
 	return err
@@ -225,6 +226,10 @@ func readLists(d *jx.Decoder, l *sim.Lists) error {
 func readGUIDs(d *jx.Decoder) (guids []sim.GUID, err error) {
 	err = d.Arr(func(d *jx.Decoder) error {
 		g, err := readGUID(d)
+		const usualLength = 8
+		if guids == nil {
+			guids = make([]sim.GUID, 0, usualLength)
+		}
 		guids = append(guids, g)
 		return err
 	})
