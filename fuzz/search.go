@@ -86,11 +86,15 @@ type Result struct {
 	Notes []string
 }
 
-// The runs between two merges. Rounds start with a run for each worker and grow by a part, so that a first finding is seen soon.
-const (
-	roundGrowth  = 4
-	largestRound = 2048
-)
+// nextRound returns the number of runs between the next two merges. The first rounds
+// grow slowly, so that an early finding is seen at once. Later ones grow fast, since jobs idle at each merge.
+func nextRound(size int64) int64 {
+	const small, largest = 32, 2048
+	if size < small {
+		return size + max(size/4, 1)
+	}
+	return min(2*size, largest)
+}
 
 // sharersPerClient makes three workers for a program: one whose session it plays, one that is ready with the next, and one that judges the last.
 const sharersPerClient = 2
@@ -153,7 +157,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		// The size of a round changes when findings are seen, never which.
 		next = end
 		if time.Since(began) < 200*time.Millisecond {
-			size = min(size+max(size/roundGrowth, 1), largestRound)
+			size = nextRound(size)
 		}
 		if c.Progress != nil {
 			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})
