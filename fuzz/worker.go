@@ -97,7 +97,11 @@ func (w *worker) generate(s *search, run int64) (*replay.Log, stretch) {
 
 func (w *worker) run(s *search, run int64) outcome {
 	log, played := w.generate(s, run)
-	result, err := w.player.Play(log, replay.Options{Player: s.Player})
+	player := w.player
+	if w.isCore && s.isAsRecorded(run) {
+		player = replay.NewPlayer(drive.Ahead(w.client)) // every later run waits for this long one
+	}
+	result, err := player.Play(log, replay.Options{Player: s.Player})
 	if err != nil {
 		return outcome{err: err}
 	}

@@ -22,7 +22,9 @@ import (
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay/internal/textlog"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -305,17 +307,24 @@ func blame(findings []invariants.Finding, coreShares func(cause string, g sim.GU
 func isLasting(f *invariants.Finding) bool { return f.Quiet || f.Rule == rule.NextLogin }
 
 // probe plays one of the small logs that tell roots apart. A client that fails on it shows what it showed until then.
-func (p *Player) probe(text []byte) []root.Sighting {
-	log, err := Parse("probe", text)
-	var records []Record
-	if err == nil {
-		records, _, err = log.Records() // else each pass would parse it again
-	}
-	if err != nil {
-		panic(err) // the probes are our own
+func (p *Player) probe(script root.Script) []root.Sighting {
+	records := make([]Record, len(script.Lines))
+	for i, line := range script.Lines {
+		switch {
+		case line.Message == nil:
+			input, err := textlog.ParseInput(line.Input, script.Names)
+			if err != nil {
+				panic(err) // the probes are our own
+			}
+			records[i] = Record{Time: line.Time, Kind: RecordInput, Input: input}
+		case line.Message.Dir == wire.Out:
+			records[i] = Record{Time: line.Time, Kind: RecordOut, Message: line.Message}
+		default:
+			records[i] = Record{Time: line.Time, Kind: RecordIn, Message: line.Message}
+		}
 	}
 	r := p.secondRun()
-	if r.play(NewLog(log.Name, log.Header, records), Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
+	if r.play(NewLog("probe", Header{Shrunk: true}, records), Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
 		r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
 	}
 	return r.judge.Sightings()

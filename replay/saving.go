@@ -23,7 +23,8 @@ func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *s
 	if err != nil {
 		return err
 	}
-	r := newRun(drive.CorrectCore())
+	model := drive.CorrectCore()
+	r := newRun(drive.Unwatched(model))
 	r.begin(l, Options{}, span{unchecked: true}, repairs)
 	if l.startsUnmarked() {
 		r.cutter.Unmarked()
@@ -38,7 +39,7 @@ func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *s
 		if r.err == nil && r.takeResumable(rec) && r.cutter.End() >= max(due, tried+time.Second) {
 			tried = r.cutter.End()
 			r.flush()
-			core := r.fold.State()
+			core := model.State()
 			if isSettled := core.HeldEvents == 0 && !core.Request.Outstanding; r.err == nil && (isSettled || tried >= due+longestUnsettled) {
 				state, due = notes.Save(core, tried), tried+savingInterval
 			}

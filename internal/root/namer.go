@@ -29,8 +29,8 @@ type Sighting struct {
 
 // Namer settles the guesses about one client. It plays each probe at most once, when first needed.
 type Namer struct {
-	// Play returns the client's faults on a text log.
-	Play func(log []byte) []Sighting
+	// Play returns the client's faults on a probe.
+	Play func(Script) []Sighting
 
 	played Probes
 	shown  [maxProbes][]string
@@ -106,7 +106,7 @@ func (n *Namer) shows(index int) []string {
 	p := &probes[index]
 	earlier := (Probes(1)<<index - 1) &^ ProbeOf(p.despite)
 	var shown []string
-	for _, s := range n.Play(p.log()) {
+	for _, s := range n.Play(p.script()) {
 		switch {
 		case s.Time < testBegins && !p.exact:
 		case !p.isMistake && s.Ignored == p.name && s.Time < testBegins+testGap:

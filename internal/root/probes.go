@@ -1,16 +1,8 @@
 package root
 
 import (
-	"cmp"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
-	"sync"
 	"time"
-
-	"github.com/acreplay/acreplay/internal/wire"
 )
 
 // Probes is a set of probes.
@@ -161,64 +153,4 @@ var probes = []probe{
 	exactMistake(MovesUnreported, startsRunning, "soon "+stopsRunning),
 	// A turn that the server orders brings no MoveToState, which another mistake would take for a report.
 	exactMistake(TurnUnreported, stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1").whatever(MovesUnreported),
-}
-
-// log returns the probe as a text log.
-func (p *probe) log() []byte {
-	shared := sharedText()
-	text := slices.Clone(shared.header)
-	for _, line := range slices.Concat(login, p.setup) {
-		text = appendRecord(text, setupTime(line), cmp.Or(shared.inHex[line], line))
-	}
-	at := testBegins - testGap
-	for _, line := range p.test {
-		line, soon := strings.CutPrefix(line, "soon ")
-		if soon {
-			at += testGap / 5
-		} else {
-			at += testGap
-		}
-		text = appendRecord(text, at, line)
-	}
-	return appendRecord(text, at+2*testGap, "Sound guid=player")
-}
-
-// probeText is what all the probes' logs share. inHex holds the scene's descriptions, which are far quicker to read that way.
-type probeText struct {
-	header []byte
-	inHex  map[string]string
-}
-
-var sharedText = sync.OnceValue(func() probeText {
-	speller := wire.Speller{AsACE: true, Names: map[string]wire.GUID{"player": 0x50000001}}
-	for i, name := range objects {
-		speller.Names[name] = 0x80000010 + wire.GUID(i)
-	}
-	names, _ := json.Marshal(speller.Names) // guids always marshal
-	t := probeText{fmt.Appendf(nil, `{"acreplay": 1, "as_ace": true, "shrunk": true, "names": %s}`+"\n", names), map[string]string{}}
-	for _, line := range slices.Concat(login, scene) {
-		if m, err := speller.Parse(wire.In, line); err == nil && m.Description() != nil {
-			t.inHex[line] = hex.EncodeToString(m.Bytes())
-		}
-	}
-	return t
-})
-
-// setupTime has what the player does come after the messages, in a frame of its own.
-func setupTime(line string) time.Duration {
-	if strings.HasPrefix(line, "input ") || strings.HasPrefix(line, "out ") {
-		return time.Second
-	}
-	return 0
-}
-
-func appendRecord(text []byte, at time.Duration, line string) []byte {
-	switch kind, rest, _ := strings.Cut(line, " "); kind {
-	case "input":
-		// An input comes at the start of its frame, which must not lie before its time.
-		return fmt.Appendf(text, `{"t": %g, "input": %s}`+"\n", (at + 50*time.Millisecond).Seconds(), rest)
-	case "out":
-		return fmt.Appendf(text, `{"t": %g, "out": %q}`+"\n", (at + 50*time.Millisecond).Seconds(), rest)
-	}
-	return fmt.Appendf(text, `{"t": %g, "in": %q}`+"\n", at.Seconds(), line)
 }

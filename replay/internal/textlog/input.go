@@ -33,6 +33,13 @@ func writeInput(r *record.Record) ([]byte, error) {
 	return marshal(r.Input)
 }
 
+// ParseInput reads the value of an input record.
+func ParseInput(value string, names map[string]sim.GUID) (*sim.Input, error) {
+	var r record.Record
+	err := readInput(&r, []byte(value), names)
+	return r.Input, err
+}
+
 func readInput(r *record.Record, value []byte, names map[string]sim.GUID) error {
 	var room [8]member
 	members, err := splitObject(room[:0], value)
