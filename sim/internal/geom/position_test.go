@@ -114,3 +114,22 @@ func TestPOS5APositionWithinItsCellIsNormal(t *testing.T) {
 		assert.Equal(t, want, normalized == p, origin)
 	}
 }
+
+func TestCLK4Within96Metres(t *testing.T) {
+	player := at(0xA9B40001, 10, 10, 5)
+	for name, c := range map[string]struct {
+		other  wire.Position
+		within bool
+	}{
+		"close by":                     {at(0xA9B40001, 13, 14, 5), true},
+		"on the edge":                  {at(0xA9B40021, 106, 10, 5), true},
+		"just past the edge":           {at(0xA9B40021, 106.01, 10, 5), false},
+		"95 m along a diagonal":        {at(0xA9B40014, 67, 86, 5), true},
+		"100 m along a diagonal":       {at(0xA9B40014, 70, 90, 5), false},
+		"far overhead":                 {at(0xA9B40001, 10, 10, 102), false},
+		"the same origin, a block off": {at(0xAAB40001, 10, 10, 5), false},
+		"across a block's border":      {at(0xA8B40039, 190, 10, 5), true},
+	} {
+		assert.Equal(t, c.within, Within(&player, &c.other, 96), name)
+	}
+}

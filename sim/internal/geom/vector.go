@@ -51,6 +51,13 @@ func Norm(x, y, z float32) float32 { return float32(math.Sqrt(square(x) + square
 // Distance returns the length of that vector.
 func Distance(a, b wire.Position) float32 { return Norm(Between(&a, &b)) }
 
+// Within reports whether Distance is at most so many metres. It spares most near pairs the square root.
+func Within(a, b *wire.Position, metres float32) bool {
+	const roundingRoom = 1
+	alongAxes := Abs(b.Origin[0]-a.Origin[0]) + Abs(b.Origin[1]-a.Origin[1]) + Abs(b.Origin[2]-a.Origin[2])
+	return a.Cell>>16 == b.Cell>>16 && alongAxes < metres-roundingRoom || Norm(Between(a, b)) <= metres
+}
+
 // Cylinder is a body's size.
 type Cylinder struct{ Radius, Height float32 }
 

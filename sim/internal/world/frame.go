@@ -107,22 +107,18 @@ func steps(o *objects.Object) bool {
 
 // active is the activity gate for an object that is awake (CLK-4).
 func active(o, player *objects.Object) bool {
-	if distance := distanceTo(player, o); distance != noPlayer {
-		return steps(o) && distance <= activeRange
+	if player != nil && player.Body.InWorld() {
+		return steps(o) && geom.Within(&player.Body.Position, &o.Body.Position, activeRange)
 	}
 	return steps(o) && !o.Dormant
 }
 
-// noPlayer is the distance to a player who is not in the world.
-const noPlayer = math.MaxFloat32
-
-func (w *World) distanceToPlayer(o *objects.Object) float32 { return distanceTo(w.player(), o) }
-
-func distanceTo(player, o *objects.Object) float32 {
-	if player != nil && player.Body.InWorld() {
-		return geom.Norm(geom.Between(&player.Body.Position, &o.Body.Position))
+// distanceToPlayer is beyond any range if the player is not in the world.
+func (w *World) distanceToPlayer(o *objects.Object) float32 {
+	if player := w.player(); player != nil && player.Body.InWorld() {
+		return geom.Distance(player.Body.Position, o.Body.Position)
 	}
-	return noPlayer
+	return math.MaxFloat32
 }
 
 // stepOthers runs the awake objects' quanta in guid order, and lets those at rest sleep.
