@@ -39,7 +39,9 @@ type judge struct {
 	movement movement.Checks
 	recorded recorded.Checks
 	served   served.Checks
-	losses   idmap.Map[sim.GUID, loss]
+	// sweptLosses is the number of losses after their last sweep.
+	losses      idmap.Map[sim.GUID, loss]
+	sweptLosses int
 	// sent checks what the client under test sends.
 	sent recorded.Judge
 	// twin is nil for the core itself, unless its errors are to be explained. Then it is kept in explainer, and judges nothing.
@@ -116,6 +118,7 @@ func (j *judge) beginSession() {
 	j.movement.Reset(j.view)
 	j.failed.Clear()
 	j.losses.Clear()
+	j.sweptLosses = 0
 	j.doubts.beginSession(j.view.Now())
 	j.sent.Reset()
 	j.recent, j.playerRoots, j.lostTrack = j.recent[:0], j.playerRoots[:0], false

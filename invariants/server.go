@@ -54,6 +54,19 @@ func (j *judge) noteLosses() {
 			*b = loss{j.view.Ledger.Step.Last, j.Now()}
 		}
 	}
+	if holdings.IsSweepDue(j.losses.Len(), j.sweptLosses) {
+		j.sweepLosses()
+	}
+}
+
+// sweepLosses forgets the old losses of items that the server does not say that the player holds.
+func (j *judge) sweepLosses() {
+	for _, g := range slices.Clone(j.losses.Keys()) {
+		if j.Now()-j.losses.Get(g).at > holdings.KeptFor && !j.served.HoldsOrEndedWith(g) {
+			j.losses.Delete(g)
+		}
+	}
+	j.sweptLosses = j.losses.Len()
 }
 
 // loss is the message with which a client last lost or moved an item. It has none if time did it.

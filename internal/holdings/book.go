@@ -91,9 +91,15 @@ type Book struct {
 const (
 	// maxDepth bounds a chain of holders, which a faulty server can make into a ring.
 	maxDepth = 8
-	// keptFor is how long an item that is gone is remembered at least.
-	keptFor = 2 * time.Minute
+	// KeptFor is how long an item that is gone is remembered at least.
+	KeptFor = 2 * time.Minute
 )
+
+// IsSweepDue reports whether a table of items has doubled since its last sweep, which left so many.
+func IsSweepDue(items, left int) bool {
+	const fewest = 256
+	return items >= max(2*left, fewest)
+}
 
 // IsPlayer reports whether a guid is in the range of characters.
 func IsPlayer(g wire.GUID) bool { return g>>28 == 5 }
@@ -202,15 +208,14 @@ func (b *Book) item(g wire.GUID) *Item {
 	return it
 }
 
-// sweep forgets what is long gone, whenever the items have doubled.
+// sweep now and then forgets what is long gone.
 func (b *Book) sweep() {
-	const fewest = 256
-	if len(b.items) < max(2*b.swept, fewest) {
+	if !IsSweepDue(len(b.items), b.swept) {
 		return
 	}
 	maps.DeleteFunc(b.items, func(g wire.GUID, it *Item) bool {
 		holder := b.items[it.Holder]
-		isLongGone := func(it *Item) bool { return it.Gone && b.now-it.GoneAt > keptFor }
+		isLongGone := func(it *Item) bool { return it.Gone && b.now-it.GoneAt > KeptFor }
 		return g != b.Player && !it.Held && (isLongGone(it) || it.Holder != 0 && (holder == nil || isLongGone(holder)))
 	})
 	b.swept = len(b.items)

@@ -35,7 +35,7 @@ type Message struct {
 type Assembler struct {
 	streams  uint32
 	taken    recent.Map[takenKey, uint64]
-	seen     recent.Map[seenKey, struct{}]
+	seen     recent.Map[uint64, struct{}] // by the hash of a seenKey, which takes half the memory
 	seed     maphash.Seed
 	partials partials
 	complete []Message
@@ -106,7 +106,7 @@ func (a *Assembler) Take(s Stream, p *Packet) Outcome {
 // Repeat remembers a message, and reports whether its stream has lately had
 // one with the same sequence, id and bytes.
 func (a *Assembler) Repeat(s Stream, m Message) bool {
-	key := seenKey{s.id, m.Sequence, m.ID, uint32(len(m.Data)), maphash.Bytes(a.seed, m.Data)}
+	key := maphash.Comparable(a.seed, seenKey{s.id, m.Sequence, m.ID, uint32(len(m.Data)), maphash.Bytes(a.seed, m.Data)})
 	_, seen := a.seen.Get(key)
 	a.seen.Set(key, struct{}{})
 	return seen

@@ -1,6 +1,10 @@
 package served
 
-import "github.com/acreplay/acreplay/internal/wire"
+import (
+	"slices"
+
+	"github.com/acreplay/acreplay/internal/wire"
+)
 
 // Ending is what the player held at a session's end, by the server's word.
 type Ending struct {
@@ -25,4 +29,11 @@ func (c *Checks) ending() Ending {
 		}
 	}
 	return end
+}
+
+// HoldsOrEndedWith reports whether the player holds g now, or did at one of the Endings.
+func (c *Checks) HoldsOrEndedWith(g wire.GUID) bool {
+	return c.Holds(g) || slices.ContainsFunc(c.Endings, func(end Ending) bool {
+		return slices.ContainsFunc(end.Held, func(h Holding) bool { return h.GUID == g })
+	})
 }

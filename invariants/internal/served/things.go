@@ -26,6 +26,8 @@ type things struct {
 	hands map[wire.Link]wire.GUID
 	// listed holds the first View that listed each item which is still undescribed.
 	listed map[wire.GUID]entry
+	// swept is the number of things after the last sweep.
+	swept int
 }
 
 type thing struct {
@@ -55,6 +57,18 @@ func (c *Checks) thing(g wire.GUID) *thing {
 	return t
 }
 
+// sweepThings now and then forgets those that the book has forgotten, or never knew, and that no message has placed for long.
+func (c *Checks) sweepThings() {
+	if !holdings.IsSweepDue(len(c.all), c.things.swept) {
+		return
+	}
+	isPast := func(g wire.GUID, named time.Duration) bool { return c.Item(g) == nil && c.now-named > holdings.KeptFor }
+	maps.DeleteFunc(c.listed, func(_ wire.GUID, view entry) bool { return isPast(view.Subject, view.At) })
+	maps.DeleteFunc(c.all, func(g wire.GUID, t *thing) bool { return isPast(g, max(t.placedAt, t.movedAt, t.listedAt)) })
+	maps.DeleteFunc(c.hands, func(_ wire.Link, child wire.GUID) bool { return c.all[child] == nil })
+	c.things.swept = len(c.all)
+}
+
 // put applies a message of the position channel, and reports whether a client accepts it.
 func (c *Checks) put(g wire.GUID, stamp wire.Stamp, cell wire.CellID, hand wire.Link) bool {
 	t := c.thing(g)
@@ -69,6 +83,7 @@ func (c *Checks) put(g wire.GUID, stamp wire.Stamp, cell wire.CellID, hand wire.
 
 // checkThings follows an inbound message that the book has taken.
 func (c *Checks) checkThings(e entry) {
+	c.sweepThings()
 	switch m := e.Body.(type) {
 	case *wire.CreateObject, *wire.UpdateObject:
 		c.describeThing(e, e.Description())
