@@ -24,8 +24,10 @@ const window = 20 * time.Second
 type recording struct {
 	// log is in memory. whole is what its first run plays: all of it, unless time is short.
 	log, whole *replay.Log
-	player     sim.GUID
-	dark       *gap.Dark
+	// length counts the log's records.
+	length int
+	player sim.GUID
+	dark   *gap.Dark
 
 	// surveyed is closed once the fields below it are set. That work overlaps the first run.
 	surveyed chan struct{}
@@ -45,11 +47,11 @@ type start struct {
 }
 
 func newRecording(log *replay.Log, player sim.GUID) (*recording, error) {
-	log, _, err := logtools.Load(log)
+	log, records, err := logtools.Load(log)
 	if err != nil {
 		return nil, err
 	}
-	r := &recording{log: log, whole: log, player: player, surveyed: make(chan struct{}), starts: []start{{}}}
+	r := &recording{log: log, whole: log, length: len(records), player: player, surveyed: make(chan struct{}), starts: []start{{}}}
 	_, r.dark, err = logtools.Lacks(log, player)
 	return r, err
 }

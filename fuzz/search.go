@@ -86,6 +86,18 @@ type Result struct {
 	Notes []string
 }
 
+// firstRound returns the number of runs before the first merge. While one job plays a long recording whole, the others go on with its windows.
+func (s *search) firstRound() int64 {
+	const recordsPerRun = 1000
+	size := len(s.workers)
+	if len(s.clients) > 1 {
+		for _, r := range s.recordings {
+			size = max(size, r.length/recordsPerRun)
+		}
+	}
+	return int64(size)
+}
+
 // nextRound returns the number of runs between the next two merges. The first rounds
 // grow slowly, so that an early finding is seen at once. Later ones grow fast, since jobs idle at each merge.
 func nextRound(size int64) int64 {
@@ -148,7 +160,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		defer cancel()
 	}
 	next, share := int64(0), s.share()
-	for size := int64(len(s.workers)); running.Err() == nil && next < share; {
+	for size := s.firstRound(); running.Err() == nil && next < share; {
 		end := min(next+size, share)
 		began := time.Now()
 		if err := s.merge(shrinking, s.round(running, next, end)); err != nil {

@@ -22,6 +22,9 @@ import (
 // longestPause is how much of a pause is played frame by frame. Every timer has run out long before.
 const longestPause = 10 * time.Minute
 
+// longestCoarseFrame stays well below the length at which a clock drops a frame (CLK-2).
+const longestCoarseFrame = time.Second
+
 // lookAhead is how many records beyond a stop are searched for a frame mark.
 const lookAhead = 10_000
 
@@ -122,6 +125,8 @@ type span struct {
 	coreShares func(cause string, g sim.GUID) bool
 	// unchecked says that only the client's last state matters.
 	unchecked bool
+	// coarse says that a few empty frames may be played as one. That suits a saved state, which holds neither timers nor motion.
+	coarse bool
 	// delivered is as in inside.CheckOptions.
 	delivered bool
 	// dense holds the times before which a slow client is asked for every state.

@@ -25,7 +25,7 @@ func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *s
 	}
 	model := drive.CorrectCore()
 	r := newRun(drive.Unwatched(model))
-	r.begin(l, Options{}, span{unchecked: true}, repairs)
+	r.begin(l, Options{}, span{unchecked: true, coarse: true}, repairs)
 	if l.startsUnmarked() {
 		r.cutter.Unmarked()
 	}
