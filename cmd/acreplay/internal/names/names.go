@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/wire"
@@ -35,13 +36,15 @@ type Index struct {
 
 // object is packed tight, since a long capture has a million.
 type object struct {
-	name string
+	name unique.Handle[string]
 	// seen is when it was first described.
 	seen time.Duration
 	guid sim.GUID
 	// owned says that the player had it at some time.
 	owned, described bool
 }
+
+var unnamed = unique.Make("")
 
 // New returns an index that has only the names in a log's header, and learns the others from Watch.
 func New(log *replay.Log) *Index {
@@ -116,7 +119,7 @@ func (x *Index) learn(m *wire.Message, at time.Duration) {
 	x.player = cmp.Or(x.player, m.Recipient)
 	if d := m.Description(); d != nil {
 		o := x.entry(d.Object, at)
-		o.name, o.described = cmp.Or(d.Weenie.Name, o.name), true
+		o.name, o.described = unique.Make(cmp.Or(d.Weenie.Name, o.name.Value())), true
 		o.owned = o.owned || x.isPlayers(d.Weenie.Container) || x.isPlayers(d.Weenie.Wielder)
 	}
 }
@@ -129,7 +132,7 @@ func (x *Index) isPlayers(g sim.GUID) bool {
 
 func (x *Index) entry(g sim.GUID, at time.Duration) *object {
 	if _, ok := x.byGUID[g]; !ok {
-		x.byGUID[g], x.objects = int32(len(x.objects)), append(x.objects, object{guid: g, seen: at})
+		x.byGUID[g], x.objects = int32(len(x.objects)), append(x.objects, object{name: unnamed, guid: g, seen: at})
 	}
 	return &x.objects[x.byGUID[g]]
 }
@@ -139,8 +142,8 @@ func (x *Index) Name(g sim.GUID) string {
 	if x == nil {
 		return ""
 	}
-	if at, ok := x.byGUID[g]; ok && x.objects[at].name != "" {
-		return x.objects[at].name
+	if at, ok := x.byGUID[g]; ok && x.objects[at].name != unnamed {
+		return x.objects[at].name.Value()
 	}
 	return cmp.Or(x.wares[g], x.aliases[g])
 }
