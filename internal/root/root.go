@@ -129,7 +129,7 @@ func Meaning(root string) string {
 	case root == Loses(object):
 		return "it lacks objects that are " + strings.ReplaceAll(object, "-", " ")
 	case isWrong:
-		return "it gets an object's " + part + " wrong on " + object
+		return "it gets an object's " + part + " wrong on " + strings.ReplaceAll(object, "-", " ")
 	}
 	return ""
 }
