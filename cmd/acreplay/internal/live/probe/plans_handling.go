@@ -23,8 +23,8 @@ const (
 type form struct {
 	// name is the field of a cause, and how ends the sentence "a DDDInterrogation that came".
 	name, how string
-	// before is a message that goes ahead of it in its packet, or nil.
-	before    []byte
+	// before, if set, makes a message that goes ahead of it in its packet.
+	before    func() []byte
 	fate      network.Fate
 	isCorrupt bool
 }
@@ -33,8 +33,8 @@ var (
 	plain     = inWorld(interrogate(form{name: "plain", how: "in a packet of its own"}))
 	lost      = interrogate(form{name: "lost", how: "in a packet that was lost, and that the server would have sent again", fate: network.Fate{IsLost: true}})
 	twice     = interrogate(form{name: "twice", how: "in one datagram, sent twice", fate: network.Fate{IsRepeated: true}})
-	second    = interrogate(form{name: "second", how: "second in its packet", before: lobby.ServerName()})
-	unaligned = interrogate(form{name: "unaligned", how: "after a message of 13 bytes in its packet", before: thirteenBytes()})
+	second    = interrogate(form{name: "second", how: "second in its packet", before: lobby.ServerName})
+	unaligned = interrogate(form{name: "unaligned", how: "after a message of 13 bytes in its packet", before: thirteenBytes})
 	corrupt   = interrogate(form{name: "checksum", how: "with a wrong checksum, and rightly when asked for", isCorrupt: true})
 )
 
@@ -54,7 +54,7 @@ func interrogate(f form) *plan {
 		hooks.Interrogate = func(now time.Duration, conn *link.Conn) {
 			messages := [][]byte{lobby.Interrogation()}
 			if f.before != nil {
-				messages = [][]byte{f.before, lobby.Interrogation()}
+				messages = [][]byte{f.before(), lobby.Interrogation()}
 			}
 			// A client that logs in again starts the count anew.
 			sentAt, isResent, t.answers = now, false, 0
