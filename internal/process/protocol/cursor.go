@@ -60,7 +60,8 @@ func (c *cursor) value() (*jx.Decoder, []byte, error) {
 // takesUsual passes a guid or a whole number in one of the spellings that fill nearly all of an answer.
 func (c *cursor) takesUsual() (number uint32, ok bool) {
 	const quotedGUID = len(`"0x50000001"`)
-	text, length := c.rest, 0
+	var text []byte
+	length := 0
 	switch first := c.next(); {
 	case first == '"' && len(c.rest) >= quotedGUID && c.rest[quotedGUID-1] == '"':
 		text, length = c.rest[1:quotedGUID-1], quotedGUID

@@ -59,14 +59,14 @@ func (c *Checks) thing(g wire.GUID) *thing {
 
 // sweepThings now and then forgets those that the book has forgotten, or never knew, and that no message has placed for long.
 func (c *Checks) sweepThings() {
-	if !holdings.IsSweepDue(len(c.all), c.things.swept) {
+	if !holdings.IsSweepDue(len(c.all), c.swept) {
 		return
 	}
 	isPast := func(g wire.GUID, named time.Duration) bool { return c.Item(g) == nil && c.now-named > holdings.KeptFor }
 	maps.DeleteFunc(c.listed, func(_ wire.GUID, view entry) bool { return isPast(view.Subject, view.At) })
 	maps.DeleteFunc(c.all, func(g wire.GUID, t *thing) bool { return isPast(g, max(t.placedAt, t.movedAt, t.listedAt)) })
 	maps.DeleteFunc(c.hands, func(_ wire.Link, child wire.GUID) bool { return c.all[child] == nil })
-	c.things.swept = len(c.all)
+	c.swept = len(c.all)
 }
 
 // put applies a message of the position channel, and reports whether a client accepts it.
