@@ -82,7 +82,11 @@ func lacking(hello sim.Hello) []offer {
 		}
 	}
 	if all := wire.ActionNames(); len(hello.Outs) < len(all) {
-		offers = append(offers, offer{"more", "outs", func(h *sim.Hello) { h.Outs = all }})
+		key, name := "more", "outs"
+		if hello.Outs == nil {
+			key, name = "outs", "for vendors and trade" // the default has all others
+		}
+		offers = append(offers, offer{key, name, func(h *sim.Hello) { h.Outs = all }})
 	}
 	if hello.Unsequenced {
 		offers = append(offers, offer{`"sequences_events":`, "true", func(h *sim.Hello) { h.Unsequenced = false }})
