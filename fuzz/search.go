@@ -86,13 +86,14 @@ type Result struct {
 	Notes []string
 }
 
-// firstRound returns the number of runs before the first merge. While one job plays a long recording whole, the others go on with its windows.
+// firstRound returns the fewest runs before the first merge. While one job plays a long recording whole,
+// the others play as many of its windows as take no longer.
 func (s *search) firstRound() int64 {
 	const recordsPerRun = 1000
-	size := len(s.workers)
-	if len(s.clients) > 1 {
+	size := 0
+	if len(s.clients) > 1 && s.Shard == 1 {
 		for _, r := range s.recordings {
-			size = max(size, r.length/recordsPerRun)
+			size = max(size, r.wholeLength/recordsPerRun)
 		}
 	}
 	return int64(size)
@@ -160,8 +161,8 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 		defer cancel()
 	}
 	next, share := int64(0), s.share()
-	for size := s.firstRound(); running.Err() == nil && next < share; {
-		end := min(next+size, share)
+	for size := int64(len(s.workers)); running.Err() == nil && next < share; {
+		end := min(max(next+size, s.firstRound()), share)
 		began := time.Now()
 		if err := s.merge(shrinking, s.round(running, next, end)); err != nil {
 			return nil, err

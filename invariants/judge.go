@@ -39,8 +39,8 @@ type judge struct {
 	movement movement.Checks
 	recorded recorded.Checks
 	served   served.Checks
+	losses   idmap.Map[sim.GUID, loss]
 	// sweptLosses is the number of losses after their last sweep.
-	losses      idmap.Map[sim.GUID, loss]
 	sweptLosses int
 	// sent checks what the client under test sends.
 	sent recorded.Judge
