@@ -111,6 +111,15 @@ func TestFrozenLogsKeepTheirGaps(t *testing.T) { // GAP-1
 	}
 }
 
+func TestFrozenRecordingsKeepTheVerdictOnTheirPackets(t *testing.T) { // LIVE-19
+	for _, name := range []string{"packets.jsonl", "packets.acr"} {
+		status, stdout, _ := acreplay("replay", filepath.Join("..", "..", "testdata", "frozen", "v2", name))
+		assert.Equal(t, exitViolation, status, name)
+		assert.Contains(t, stdout, "11 messages in, 5 out", name)
+		assert.Contains(t, stdout, "error packet-sequence at 5.02 s (the recorded client's fault)", name)
+	}
+}
+
 func TestWildcardsAreExpanded(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "logs [new]")
 	require.NoError(t, os.Mkdir(dir, 0o750))
