@@ -135,7 +135,7 @@ func TestLogsAreAlignedByTheServersClockInEveryFormat(t *testing.T) { // WLD-1
 
 func TestTheFrozenServerClockIsRead(t *testing.T) {
 	for _, name := range []string{"server-clock.jsonl", "server-clock.acr"} {
-		v, _ := serverVerdictOn(t, "dupes", filepath.Join("..", "..", "testdata", "frozen", "v2", name), "scenario:ace-3570-other")
+		v, _ := serverVerdictOn(t, "dupes", frozenV2(name), "scenario:ace-3570-other")
 		assert.Equal(t, []string{"held-by-two/dupe"}, causesOf(v), name)
 	}
 }

@@ -38,6 +38,8 @@ type frozenObjects struct {
 
 func frozen(name string) string { return filepath.Join("..", "..", "testdata", "frozen", "v1", name) }
 
+func frozenV2(name string) string { return filepath.Join("..", "..", "testdata", "frozen", "v2", name) }
+
 func frozenJSON[T any](t *testing.T, wantStatus int, args ...string) (result T) {
 	status, stdout, stderr := acreplay(append(args, "--json")...)
 	require.Equal(t, wantStatus, status, stderr)

@@ -106,14 +106,14 @@ func TestPlayThatBeginsAfterTheLoginPasses(t *testing.T) { // GAP-5
 
 func TestFrozenLogsKeepTheirGaps(t *testing.T) { // GAP-1
 	for _, name := range []string{"gaps.jsonl", "gaps.acr"} {
-		_, stdout, _ := acreplay("replay", filepath.Join("..", "..", "testdata", "frozen", "v2", name))
+		_, stdout, _ := acreplay("replay", frozenV2(name))
 		assert.Contains(t, stdout, "packets are missing: 2 from the server, at 1.00 s", name)
 	}
 }
 
 func TestFrozenRecordingsKeepTheVerdictOnTheirPackets(t *testing.T) { // LIVE-19
 	for _, name := range []string{"packets.jsonl", "packets.acr"} {
-		status, stdout, _ := acreplay("replay", filepath.Join("..", "..", "testdata", "frozen", "v2", name))
+		status, stdout, _ := acreplay("replay", frozenV2(name))
 		assert.Equal(t, exitViolation, status, name)
 		assert.Contains(t, stdout, "11 messages in, 5 out", name)
 		assert.Contains(t, stdout, "error packet-sequence at 5.02 s (the recorded client's fault)", name)
