@@ -24,10 +24,8 @@ const window = 20 * time.Second
 type recording struct {
 	// log is in memory. whole is what its first run plays: all of it, unless time is short.
 	log, whole *replay.Log
-	// wholeLength counts the records of whole.
-	wholeLength int
-	player      sim.GUID
-	dark        *gap.Dark
+	player     sim.GUID
+	dark       *gap.Dark
 
 	// surveyed is closed once the fields below it are set. That work overlaps the first run.
 	surveyed chan struct{}
@@ -47,11 +45,11 @@ type start struct {
 }
 
 func newRecording(log *replay.Log, player sim.GUID) (*recording, error) {
-	log, records, err := logtools.Load(log)
+	log, _, err := logtools.Load(log)
 	if err != nil {
 		return nil, err
 	}
-	r := &recording{log: log, whole: log, wholeLength: len(records), player: player, surveyed: make(chan struct{}), starts: []start{{}}}
+	r := &recording{log: log, whole: log, player: player, surveyed: make(chan struct{}), starts: []start{{}}}
 	_, r.dark, err = logtools.Lacks(log, player)
 	return r, err
 }
@@ -166,6 +164,6 @@ func (r *recording) fitWhole(player *replay.Player, spare time.Duration) (note s
 	if fit >= len(records) {
 		return ""
 	}
-	r.whole, r.wholeLength = head(fit), fit
+	r.whole = head(fit)
 	return fmt.Sprintf("%s was played in its own order only up to %.0f s, for want of time; 'acreplay replay' plays all of it", r.log.Name, records[fit].Time.Seconds())
 }

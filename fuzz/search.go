@@ -25,6 +25,7 @@ import (
 	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/internal/known"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -93,7 +94,8 @@ func (s *search) firstRound() int64 {
 	size := 0
 	if len(s.clients) > 1 && s.Shard == 1 {
 		for _, r := range s.recordings {
-			size = max(size, r.wholeLength/recordsPerRun)
+			_, records, _ := logtools.Load(r.whole) // it is in memory already
+			size = max(size, len(records)/recordsPerRun)
 		}
 	}
 	return int64(size)

@@ -43,10 +43,10 @@ func (r *run) Frame(length time.Duration, records []Record) {
 
 // Idle turns empty frames into steps. The rest of a long pause is one frame, as for a client whose machine slept (GAP-6).
 func (r *run) Idle(length time.Duration, frames int64) {
-	played := frames
 	if r.coarse && !r.steered && length > 0 && frames <= int64(longestCoarseFrame/length) {
-		length, frames, played = time.Duration(frames)*length, 1, 1
+		length, frames = time.Duration(frames)*length, 1
 	}
+	played := frames
 	if length > 0 {
 		played = min(frames, int64(max(longestPause-r.paused, 0)/length))
 	}

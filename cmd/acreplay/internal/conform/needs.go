@@ -84,7 +84,7 @@ func lacking(hello sim.Hello) []offer {
 	if all := wire.ActionNames(); len(hello.Outs) < len(all) {
 		key, name := "more", "outs"
 		if hello.Outs == nil {
-			key, name = "outs", "for vendors and trade" // the default has all others
+			key, name = "outs", "for vendors and trade" // the default lacks only those and salvage
 		}
 		offers = append(offers, offer{key, name, func(h *sim.Hello) { h.Outs = all }})
 	}
