@@ -45,8 +45,7 @@ func (c *connection) followDelivery(p *transport.Packet) {
 		c.inbound.Highest = p.Sequence
 	}
 	var fits bool
-	// ACE's refusal uses up a number, though it is not keyed.
-	if p.IsNumbered() || p.Flags&transport.FlagRefuse != 0 && p.Sequence == c.inbound.Highest+1 {
+	if p.IsNumberedByServer() {
 		c.noteArrival(p)
 		fits = c.inbound.Take(p.Sequence, missed)
 	} else {

@@ -60,8 +60,7 @@ func (c *Conn) isSound(p *transport.Packet, datagram []byte) bool {
 
 // number notes what the packet shows of the other end's numbers, and reports false if it is too far ahead to take.
 func (c *Conn) number(p *transport.Packet) bool {
-	// ACE's refusal uses up a number, though it is not keyed.
-	if p.IsNumbered() || p.Flags&transport.FlagRefuse != 0 && p.Sequence == c.received.Highest+1 {
+	if p.IsNumbered() || c.isClient && p.IsNumberedByServer() {
 		return c.received.Take(p.Sequence, struct{}{})
 	}
 	c.Expect(p.Sequence)

@@ -93,9 +93,16 @@ func (c *Conn) resend(now time.Duration, numbers []uint32) {
 			forgotten = append(forgotten, number)
 		}
 	}
-	if len(forgotten) > 0 {
-		c.emit(now, &transport.Packet{Sequence: c.lastSequence, Flags: transport.FlagRefuse, Refused: forgotten}, 0)
+	if len(forgotten) == 0 {
+		return
 	}
+	refusal := keptPacket{Packet: transport.Packet{Sequence: c.lastSequence, Flags: transport.FlagRefuse, Refused: forgotten}}
+	if !c.isClient {
+		c.lastSequence++ // as ACE does (LIVE-39)
+		refusal.Sequence = c.lastSequence
+		c.kept.Set(refusal.Sequence, refusal)
+	}
+	c.emitKept(now, refusal)
 }
 
 func (c *Conn) acknowledge(now time.Duration) {

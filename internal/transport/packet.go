@@ -65,6 +65,11 @@ func (p *Packet) IsNumbered() bool {
 	return p.Sequence >= FirstNumbered && p.Flags&HandshakeFlags == 0 && p.Flags&^unnumbered != 0
 }
 
+// IsNumberedByServer is IsNumbered for a server's packet. ACE's refusal to resend has no key, but uses up a number (LIVE-39).
+func (p *Packet) IsNumberedByServer() bool {
+	return p.IsNumbered() || p.Sequence >= FirstNumbered && p.Flags&FlagRefuse != 0
+}
+
 // Fragment is one piece of a message.
 type Fragment struct {
 	Sequence, ID        uint32

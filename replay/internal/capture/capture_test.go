@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/internal/conduct"
 	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/transport"
@@ -250,4 +251,53 @@ func FuzzRead(f *testing.F) {
 		require.NoError(t, err)
 		require.Len(t, overview.Clients, summary.OtherClients+min(len(messages), 1))
 	})
+}
+
+func surveyOf(t *testing.T, datagrams ...datagram) []Client {
+	view, err := Survey(bytes.NewReader(pcapOf(datagrams...)), container.Pcap, Options{})
+	require.NoError(t, err)
+	return view.Clients
+}
+
+func TestALaunchersPingIsNoClient(t *testing.T) { // LIVE-37
+	const characterError = "\x59\xF6\x00\x00\x05\x00\x00\x00"
+	ping := []datagram{{0, server, bob, handshake(transport.FlagConnectRequest, 1, 1)}, {0, server, bob, single(2, characterError)}}
+	clients := surveyOf(t, append(ping, datagram{1, serverUp, alice, single(2, event)})...)
+	require.Len(t, clients, 1)
+	assert.Equal(t, uint16(50000), clients[0].Port)
+
+	// The recorder has missed this one's ConnectResponse, so only its message shows that it is a client.
+	clients = surveyOf(t, append(ping, datagram{1, bob, server, single(2, action)})...)
+	require.Len(t, clients, 1)
+	assert.Equal(t, [2]int{1, 1}, [2]int{clients[0].In, clients[0].Out})
+}
+
+func TestARefusalOfACEsIsNoGap(t *testing.T) { // LIVE-39
+	refusal := func(sequence uint32) []byte {
+		return (&transport.Packet{Sequence: sequence, Flags: transport.FlagRefuse, ID: 11, Refused: []uint32{1}}).Append(nil, 0)
+	}
+	for name, c := range map[string]struct {
+		packets [][]byte
+		gaps    int
+	}{
+		"in order":             {[][]byte{single(5, event), refusal(6), single(7, event)}, 0},
+		"before a resend":      {[][]byte{single(5, event), refusal(7), single(6, event), single(8, event)}, 0},
+		"after a lost packet":  {[][]byte{single(5, event), refusal(7), single(8, event)}, 1},
+		"retail's, unnumbered": {[][]byte{single(5, event), refusal(5), single(6, event)}, 0},
+	} {
+		var datagrams []datagram
+		for _, packet := range c.packets {
+			datagrams = append(datagrams, datagram{0, serverUp, alice, packet})
+		}
+		assert.Len(t, surveyOf(t, datagrams...)[0].Gaps, c.gaps, name)
+	}
+}
+
+func TestAStalledLiveReaderSeesNoClockStep(t *testing.T) {
+	live := NewLive(0, conduct.Proxy, func(Message) {})
+	for i, seconds := range []int{1, 2, 3, 9, 9, 9} {
+		p := transport.Packet{Sequence: uint32(2 + i), Flags: transport.FlagKeyed | transport.FlagTimeSync, ID: 11, Time: uint16(1 + i)}
+		live.Take(time.Duration(seconds)*time.Second, netip.MustParseAddrPort(serverUp), false, p.Append(nil, 0))
+	}
+	assert.Empty(t, live.End().Gaps)
 }

@@ -1,6 +1,8 @@
 package capture
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"net/netip"
@@ -51,6 +53,18 @@ type client struct {
 	conduct                              conduct.Client
 	// connection is that of its last ConnectRequest.
 	connection transport.Connection
+	// isProven says that it has sent a ConnectResponse or a message. Until then early holds what it was sent.
+	isProven bool
+	early    []arrival
+}
+
+// arrival is a whole message, with the packet that completed it.
+type arrival struct {
+	transport.Message
+	key    streamKey
+	stream *stream
+	at     time.Duration
+	packet uint32
 }
 
 type streamKey struct {
@@ -177,7 +191,7 @@ func (d *demux) takePacket(r *container.Record, way route, data []byte) error {
 		c.conduct.Take(conduct.Datagram{At: r.Time, Server: way.server, Outbound: way.outbound, Data: data, Packet: p})
 	}
 	if len(p.Fragments) == 0 {
-		return nil
+		return d.releaseEarly(c)
 	}
 	return d.takeFragments(key, r.Time)
 }
@@ -199,6 +213,9 @@ func (d *demux) clientOf(way route, at time.Duration) *client {
 			delete(d.clients, way.client)
 		}
 		if c = d.findClient(way.client, at); c != nil {
+			if c.connection != p.Connection {
+				c.early = nil // it answered another login
+			}
 			delete(d.cookies, c.connection.Cookie)
 			c.connection, c.losses.connected, d.cookies[p.Cookie] = p.Connection, true, c
 		}
@@ -206,6 +223,9 @@ func (d *demux) clientOf(way route, at time.Duration) *client {
 		// A router may give a player's traffic to the server's second port another source port.
 		if first := d.cookies[p.Cookie]; first != nil && (c == nil || c.Number == 0) && len(d.clients) < maxClients {
 			c, d.clients[way.client] = first, first
+		}
+		if c != nil {
+			c.isProven = true
 		}
 	case len(p.Fragments) > 0:
 		c = d.findClient(way.client, at)
@@ -225,7 +245,8 @@ func (d *demux) follow(key streamKey, r *container.Record, isCut bool) {
 	if s == nil || p.Sequence < transport.FirstNumbered {
 		return
 	}
-	if !r.Untimed {
+	// A live clock cannot step, though a busy machine may read a packet late.
+	if !r.Untimed && d.vantage == conduct.Capture {
 		l.clock.compare(&s.clock, p.Time, before, r.Time)
 	}
 	l.follow(s, p, isCut)
@@ -263,19 +284,50 @@ func (d *demux) takeFragments(key streamKey, at time.Duration) error {
 	}
 	c.unfinished += outcome.Unfinished
 	for _, whole := range outcome.Messages {
-		m := d.count(key, s, at, whole)
-		if !d.follows(c) {
+		a := arrival{whole, key, s, at, d.packet.Sequence}
+		if c.mayBePing(a) {
+			a.Data = bytes.Clone(a.Data)
+			c.early = append(c.early, a)
 			continue
 		}
-		m.Key.Packet = d.packet.Sequence
-		if m.Repeat = d.assembler.Repeat(s.Stream, whole); m.Repeat {
-			c.repeats++
-		}
-		if err := d.deliver(c.Number, m); err != nil {
+		c.isProven = true
+		if err := cmp.Or(d.releaseEarly(c), d.takeArrival(a)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// mayBePing reports whether all so far could be a launcher's status ping: a login that is answered and never taken up (LIVE-37).
+// A capture of the server's packets alone has no ConnectResponse either, but goes on for longer.
+func (c *client) mayBePing(a arrival) bool {
+	const longestAnswer = 4
+	if c.isProven || a.key.outbound || len(c.early) == longestAnswer {
+		return false
+	}
+	return c.losses.connected || transport.Opcode(a.Data) == opCharacterError
+}
+
+// releaseEarly takes what a client was sent before it proved to be one.
+func (d *demux) releaseEarly(c *client) error {
+	for ; c.isProven && len(c.early) > 0; c.early = c.early[1:] {
+		if err := d.takeArrival(c.early[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *demux) takeArrival(a arrival) error {
+	c, m := a.key.client, d.count(a.key, a.stream, a.at, a.Message)
+	if !d.follows(c) {
+		return nil
+	}
+	m.Key.Packet = a.packet
+	if m.Repeat = d.assembler.Repeat(a.stream.Stream, a.Message); m.Repeat {
+		c.repeats++
+	}
+	return d.deliver(c.Number, m)
 }
 
 // takeMessage handles a record that is a whole message already.

@@ -98,7 +98,7 @@ func (l *losses) follow(s *stream, p *transport.Packet, isCut bool) {
 		return
 	}
 	// One with only an acknowledgement or a request repeats the last number used.
-	numbered := p.Flags&(transport.FlagKeyed|transport.FlagFragments) != 0
+	numbered := p.Flags&(transport.FlagKeyed|transport.FlagFragments) != 0 || !s.outbound && p.IsNumberedByServer()
 	if !n.started {
 		n.started, n.highest, n.highestAt = true, p.Sequence, at
 		if numbered {

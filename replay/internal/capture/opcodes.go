@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	opPlayerCreate = 0xF746
-	opGameEvent    = 0xF7B0
-	opGameAction   = 0xF7B1
+	opCharacterError = 0xF659
+	opPlayerCreate   = 0xF746
+	opGameEvent      = 0xF7B0
+	opGameAction     = 0xF7B1
 )
 
 // playerOf returns the player's guid if an inbound message names it, or 0.

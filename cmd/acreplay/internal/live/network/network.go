@@ -33,6 +33,20 @@ func (p Pair) Socket(isSecond bool) Socket {
 	return p.Sockets[0]
 }
 
+// Peer is where a client listens. A router may give its traffic to each of a pair's ports another source port (LIVE-38).
+type Peer struct {
+	// Login sent the LoginRequest, and Response the ConnectResponse. Response is not valid until then.
+	Login, Response netip.AddrPort
+}
+
+// Endpoint returns the one that can hear the lower port of a pair, or the second.
+func (p Peer) Endpoint(isSecond bool) netip.AddrPort {
+	if isSecond && p.Response.IsValid() {
+		return p.Response
+	}
+	return p.Login
+}
+
 // Network is what a Machine may do. Only the machine calls it, once that runs.
 type Network interface {
 	// Listen opens a pair on a port, or for 0 on any that are free.

@@ -14,7 +14,7 @@ import (
 // client is one endpoint that has asked to log in.
 type client struct {
 	proxy    *Proxy
-	peer     netip.AddrPort
+	peer     network.Peer
 	upstream network.Socket
 	line     network.Line
 	// connections holds one for each route, by its index.
@@ -37,13 +37,13 @@ type connection struct {
 }
 
 func newClient(x *Proxy, now time.Duration, peer netip.AddrPort, upstream network.Socket) *client {
-	c := &client{proxy: x, peer: peer, upstream: upstream, connections: map[int]*connection{}, bornAt: now, heardAt: now}
+	c := &client{proxy: x, peer: network.Peer{Login: peer}, upstream: upstream, connections: map[int]*connection{}, bornAt: now, heardAt: now}
 	x.Later(func() { c.watched = x.watch.Open(now) })
 	c.line.Deliver = func(now time.Duration, from network.Socket, datagram []byte) {
-		x.net.Send(from, peer, datagram)
 		for _, r := range x.routes {
-			if from == r.pair.Sockets[0] || from == r.pair.Sockets[1] {
-				c.show(now, network.Port(r.pair.Address, from == r.pair.Sockets[1]), false, datagram)
+			if isSecond := from == r.pair.Sockets[1]; isSecond || from == r.pair.Sockets[0] {
+				x.net.Send(from, c.peer.Endpoint(isSecond), datagram)
+				c.show(now, network.Port(r.pair.Address, isSecond), false, datagram)
 			}
 		}
 	}
@@ -78,12 +78,15 @@ func (c *client) parse(datagram []byte) (*transport.Packet, uint32) {
 	return p, key
 }
 
-func (c *client) fromClient(now time.Duration, at int, isSecond bool, datagram []byte) {
+func (c *client) fromClient(now time.Duration, from netip.AddrPort, at int, isSecond bool, datagram []byte) {
 	x, conn, route := c.proxy, c.connections[at], c.proxy.routes[at]
 	forwarded, resends := datagram, [][]byte(nil)
 	p, key := c.parse(datagram)
 	if p != nil {
-		c.isConnected, c.isLeaving = c.isConnected || c.awaits(p), p.Flags&transport.FlagDisconnect != 0
+		c.isLeaving = p.Flags&transport.FlagDisconnect != 0
+	}
+	if p != nil && c.awaits(p) {
+		c.isConnected, c.peer.Response = true, from
 	}
 	if p != nil && conn != nil && conn.editor != nil {
 		var isChanged bool
@@ -118,7 +121,7 @@ func (c *client) fromServer(now time.Duration, at int, isSecond bool, datagram [
 		fate = x.Faults.Fate(int(p.Fragments[0].Sequence^p.Fragments[0].ID<<8), int(p.Fragments[0].Index))
 	}
 	c.isLeaving = c.isLeaving || p.Flags&transport.FlagNetErrorDisconnect != 0 && len(c.connections) == 1
-	conn, isChanged := c.connections[at], x.redirect(p, c.peer.Addr())
+	conn, isChanged := c.connections[at], x.redirect(p, c.peer.Login.Addr())
 	if conn != nil && conn.editor != nil && p.Flags&transport.HandshakeFlags == 0 {
 		var isEdited bool
 		key, isEdited = conn.editor.FromServer(now, p, key)

@@ -91,7 +91,7 @@ func (x *Proxy) Receive(now time.Duration, on network.Socket, from netip.AddrPor
 		return
 	}
 	at := slices.IndexFunc(x.routes, func(r route) bool { return slices.Contains(r.pair.Sockets[:], on) })
-	c.fromClient(now, at, on == x.routes[at].pair.Sockets[1], datagram)
+	c.fromClient(now, from, at, on == x.routes[at].pair.Sockets[1], datagram)
 }
 
 var (
@@ -106,7 +106,7 @@ func (x *Proxy) admit(now time.Duration, from netip.AddrPort, datagram []byte) (
 		return nil, err
 	}
 	// A router may give a player's traffic to the second port another source port.
-	if at := slices.IndexFunc(x.clients, func(c *client) bool { return c.awaits(p) }); at >= 0 {
+	if at := slices.IndexFunc(x.clients, func(c *client) bool { return c.awaits(p) || c.peer.Response == from }); at >= 0 {
 		return x.clients[at], nil
 	}
 	if p.Flags&transport.FlagLoginRequest == 0 || p.Overrun || p.Key(datagram) != 0 {
@@ -145,7 +145,7 @@ func (x *Proxy) Tick(now time.Duration) {
 func (x *Proxy) remove(c *client) {
 	c.close()
 	x.net.Close(c.upstream)
-	delete(x.byPeer, c.peer)
+	delete(x.byPeer, c.peer.Login)
 	delete(x.bySocket, c.upstream)
 	x.clients = slices.DeleteFunc(x.clients, func(other *client) bool { return other == c })
 }

@@ -2,6 +2,7 @@
 package serve
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
@@ -74,10 +75,8 @@ func (s *Server) Receive(now time.Duration, on network.Socket, from netip.AddrPo
 	p := &s.packet
 	err := p.Parse(datagram)
 	session := s.byPeer[from]
-	if err == nil && p.Flags&transport.FlagConnectResponse != 0 {
-		if at := slices.IndexFunc(s.sessions, func(other *Session) bool { return other.cookie == p.Cookie }); at >= 0 {
-			session = s.sessions[at]
-		}
+	if err == nil && (p.Flags&transport.FlagConnectResponse != 0 || session == nil) {
+		session = cmp.Or(s.matchResponse(on, from), session)
 	}
 	if session == nil && err == nil {
 		session, err = s.admit(now, from, datagram)
@@ -92,6 +91,20 @@ func (s *Server) Receive(now time.Duration, on network.Socket, from netip.AddrPo
 	if err == nil && (s.Hooks.Incoming == nil || !s.Hooks.Incoming(now, session.conn, p)) {
 		session.receive(now, datagram)
 	}
+}
+
+// matchResponse returns the session whose ConnectResponse the packet is, or came from the same endpoint as the packet.
+func (s *Server) matchResponse(on network.Socket, from netip.AddrPort) *Session {
+	for _, session := range s.sessions {
+		isResponse := s.packet.Flags&transport.FlagConnectResponse != 0 && session.cookie == s.packet.Cookie
+		if isResponse && on == s.pair.Sockets[1] {
+			session.peer.Response = from
+		}
+		if isResponse || session.peer.Response == from {
+			return session
+		}
+	}
+	return nil
 }
 
 func (s *Server) addressOf(socket network.Socket) netip.AddrPort {
@@ -135,7 +148,7 @@ func (s *Server) Tick(now time.Duration) {
 
 func (s *Server) remove(now time.Duration, session *Session) {
 	session.close(now)
-	delete(s.byPeer, session.peer)
+	delete(s.byPeer, session.peer.Login)
 	s.sessions = slices.DeleteFunc(s.sessions, func(other *Session) bool { return other == session })
 }
 

@@ -38,7 +38,7 @@ type Session struct {
 	conn   *link.Conn
 	line   network.Line
 	client *watch.Client
-	peer   netip.AddrPort
+	peer   network.Peer
 	cookie uint64
 	// account goes into the CharacterList, and nowhere else.
 	account string
@@ -54,10 +54,10 @@ type Session struct {
 }
 
 func newSession(s *Server, now time.Duration, peer netip.AddrPort, account string, terms transport.Connection) *Session {
-	session := &Session{server: s, conn: link.Accept(terms), client: s.watch.Open(now), peer: peer, cookie: terms.Cookie, account: account}
+	session := &Session{server: s, conn: link.Accept(terms), client: s.watch.Open(now), peer: network.Peer{Login: peer}, cookie: terms.Cookie, account: account}
 	session.heardAt = now
 	session.line.Deliver = func(now time.Duration, from network.Socket, datagram []byte) {
-		s.net.Send(from, peer, datagram)
+		s.net.Send(from, session.peer.Endpoint(from == s.pair.Sockets[1]), datagram)
 		session.client.Take(now, s.addressOf(from), false, datagram)
 	}
 	return session
