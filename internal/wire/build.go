@@ -84,7 +84,8 @@ func (m *Message) isEffect() bool {
 	return m.Class == ClassWorld && (m.Code == opSound || m.Code == opScriptID || m.Code == opScriptType)
 }
 
-func (m *Message) isStub() bool {
+// IsStub reports whether the message is not modelled, or has lost its payload.
+func (m *Message) IsStub() bool {
 	_, ok := m.Body.(*Stub)
 	return ok
 }
@@ -112,7 +113,7 @@ func (m *Message) Renumbered(sequence uint32) *Message {
 // harmless UpdateHealth.
 func (m *Message) ForOtherClient() *Message {
 	switch {
-	case !m.isStub():
+	case !m.IsStub():
 		return m
 	case m.Class == ClassEvent:
 		return NewEvent(m.Recipient, m.Sequence, &UpdateHealth{})

@@ -98,14 +98,14 @@ func ImportWhole(dir Direction, data []byte) (*Message, error) {
 
 // IsWhole reports whether m has its payload, even if that is not modelled.
 func (m *Message) IsWhole() bool {
-	return !m.isStub() || m.Len() > m.AsStub().Len()
+	return !m.IsStub() || m.Len() > m.AsStub().Len()
 }
 
 // Rewritten returns a copy of m, decoded anew from its bytes, after change has
 // had its way with that copy's body and envelope.
 func (m *Message) Rewritten(change func(*Message)) *Message {
 	copied, _ := Decode(m.Dir, m.Bytes()) // it decodes as m did
-	if change(copied); copied.isStub() {
+	if change(copied); copied.IsStub() {
 		return NewStub(m.Dir, m.Wrapped, m.Code, copied.Recipient, m.Sequence, copied.Body.(*Stub).Object)
 	}
 	copied.raw = nil

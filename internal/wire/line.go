@@ -27,7 +27,7 @@ func (m *Message) Line(names func(GUID) string) string {
 		l.guid("guid", &m.Subject)
 	}
 	m.Body.spell(&l)
-	if m.isStub() && modelledNames()[name] && m.Exchange() == NoExchange {
+	if m.IsStub() && modelledNames()[name] && m.Exchange() == NoExchange {
 		l.print("stub", "true")
 	}
 	switch {

@@ -84,3 +84,11 @@ func RequestNames() []string {
 	}
 	return names
 }
+
+// Blanks returns an empty message of each modelled kind.
+func Blanks() (blanks []*Message) {
+	for _, blank := range makers {
+		blanks = append(blanks, new(Build(blank().Body, 0, 0)))
+	}
+	return blanks
+}

@@ -121,7 +121,7 @@ func TestImportLeavesNoPrivateText(t *testing.T) {
 func checkAnyBytes(t require.TestingT, dir Direction, data []byte) {
 	m, err := Decode(dir, data)
 	require.NotNil(t, m.Body)
-	require.True(t, err == nil || errors.Is(err, ErrLeftOver) != m.isStub(), "%v with %v", m, err)
+	require.True(t, err == nil || errors.Is(err, ErrLeftOver) != m.IsStub(), "%v with %v", m, err)
 	require.True(t, bytes.Equal(data, m.Bytes()) || data == nil)
 	require.NotEmpty(t, m.String())
 

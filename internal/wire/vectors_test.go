@@ -56,11 +56,11 @@ func TestVectorsDecodeAndEncode(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, v.Name, m.Name())
 		if v.Fields == nil { // only its bytes are known
-			if !m.isStub() {
+			if !m.IsStub() {
 				rebuilt := Build(m.Body, m.Recipient, m.Sequence)
 				assert.Equal(t, data, rebuilt.Bytes())
 			}
-			assert.Equal(t, slices.Contains(stubVectors, v.Name), m.isStub())
+			assert.Equal(t, slices.Contains(stubVectors, v.Name), m.IsStub())
 			return
 		}
 		require.Equal(t, v.Envelope != nil, m.Wrapped)
@@ -68,7 +68,7 @@ func TestVectorsDecodeAndEncode(t *testing.T) {
 			assert.Equal(t, GUID(v.Envelope.GUID), m.Recipient)
 			assert.Equal(t, v.Envelope.Sequence, m.Sequence)
 		}
-		require.False(t, m.isStub())
+		require.False(t, m.IsStub())
 		compareFields(t, v.Name, v.Fields, reflect.ValueOf(m.Body))
 
 		rebuilt := Build(m.Body, m.Recipient, m.Sequence)

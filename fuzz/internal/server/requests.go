@@ -30,8 +30,12 @@ func (s *Server) Receive(m *wire.Message, now time.Duration) {
 		if r.Container == guidOf(s.open) {
 			s.closeContainer()
 		}
-	default:
+	case *wire.StackableSplitToWield:
 		s.request(m, t)
+	default:
+		if m.IsRequest() {
+			s.request(m, t)
+		}
 	}
 }
 

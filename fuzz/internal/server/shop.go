@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -22,9 +23,13 @@ type shop struct{ vendor *thing }
 func (s *Server) receiveExchange(m *wire.Message) bool {
 	switch r := m.Body.(type) {
 	case *wire.Buy:
-		s.sellTo(r)
+		if s.acceptOrder(r.Vendor, r.Wares) {
+			s.sellTo(r)
+		}
 	case *wire.Sell:
-		s.buyFrom(r)
+		if s.acceptOrder(r.Vendor, r.Wares) {
+			s.buyFrom(r)
+		}
 	case *wire.CreateTinkeringTool:
 		s.salvage(r.Items)
 	default:
@@ -55,8 +60,17 @@ func (s *Server) listWares() {
 	s.sendEvent(info)
 }
 
+// acceptOrder refuses an order that is empty, or is not for the vendor whose list the player has.
+func (s *Server) acceptOrder(vendor wire.GUID, wares []wire.Ware) bool {
+	isSound := len(wares) > 0 && s.shop.vendor != nil && s.shop.vendor == s.find(vendor)
+	if !isSound {
+		s.refuseOrder()
+	}
+	return isSound
+}
+
 func (s *Server) refuseOrder() {
-	if !s.spoils(MissingAnswer, s.shop.vendor) {
+	if s.shop.vendor == nil || !s.spoils(MissingAnswer, s.shop.vendor) {
 		s.fail(s.player.guid, 0)
 	}
 	s.sendEvent(&wire.UseDone{})
@@ -66,6 +80,9 @@ func (s *Server) refuseOrder() {
 func (s *Server) wareOf(order *wire.Buy) *thing {
 	ordered := order.Wares[0]
 	if at := int(ordered.Item - stockGUID); at < len(stock) {
+		if ordered.Amount < 1 || ordered.Amount > int32(max(stock[at].MaxStack, 1)) {
+			return nil
+		}
 		t := s.make(stock[at])
 		t.stack = int(ordered.Amount)
 		return t
@@ -168,7 +185,7 @@ func (s *Server) Vendor(now time.Duration) wire.GUID {
 
 // Order returns a purchase or a sale that the player might make in the open shop.
 func (s *Server) Order() wire.Body {
-	vendor := s.shop.vendor
+	vendor := cmp.Or(s.shop.vendor, s.player) // it may have left before the player got there
 	if t := s.any(s.isSaleable); t != nil && s.oneIn(2) {
 		return &wire.Sell{Vendor: vendor.guid, Wares: []wire.Ware{{Item: t.guid, Amount: 1}}}
 	}

@@ -26,24 +26,45 @@ func (s *Server) mirror(do func(peer *Server)) {
 func (s *Server) receiveTrade(m *wire.Message) bool {
 	switch r := m.Body.(type) {
 	case *wire.OpenTradeNegotiations:
-		s.approach(s.player, s.find(r.Partner), wire.DefaultMoveParams())
-		s.register(s.player, s.find(r.Partner))
-		s.mirror(func(peer *Server) { peer.register(peer.partner, peer.partner) })
+		s.openTrade(s.find(r.Partner))
 	case *wire.OfferItem:
-		t := s.find(r.Item)
-		s.offer(t, 0)
-		s.mirror(func(peer *Server) { peer.offer(peer.adopt(t, peer.partner), 1) })
+		s.offerOwn(r.Item)
 	case *wire.AcceptOffer:
-		s.accept(0)
-		s.mirror(func(peer *Server) { peer.accept(1) })
-		s.completeIfAgreed()
+		if s.trade.with != nil {
+			s.accept(0)
+			s.mirror(func(peer *Server) { peer.accept(1) })
+			s.completeIfAgreed()
+		}
 	case *wire.TradeCommand:
-		s.mirror((*Server).closeTrade)
-		s.closeTrade()
+		if s.trade.with != nil {
+			s.mirror((*Server).closeTrade)
+			s.closeTrade()
+		}
 	default:
 		return false
 	}
 	return true
+}
+
+// openTrade refuses in silence, as ACE does, a partner who is gone or is no player.
+func (s *Server) openTrade(with *thing) {
+	if with == nil || with == s.player || with.WeenieDesc != &adventurer {
+		return
+	}
+	s.approach(s.player, with, wire.DefaultMoveParams())
+	s.register(s.player, with)
+	s.mirror(func(peer *Server) { peer.register(peer.partner, peer.partner) })
+}
+
+func (s *Server) offerOwn(item wire.GUID) {
+	switch t := s.find(item); {
+	case s.trade.with == nil:
+	case t == nil || !s.owned(t):
+		s.sendEvent(&wire.TradeFailure{Item: item})
+	default:
+		s.offer(t, 0)
+		s.mirror(func(peer *Server) { peer.offer(peer.adopt(t, peer.partner), 1) })
+	}
 }
 
 func (s *Server) register(initiator, with *thing) {
@@ -152,6 +173,9 @@ func (s *Server) Offerable() wire.GUID {
 
 // PartnerOffers has a trader who is no real client add something new to its offer.
 func (s *Server) PartnerOffers(now time.Duration) {
+	if s.trade.with == nil {
+		return
+	}
 	s.begin(now)
 	t := s.makeItem()
 	t.moveTo(s.trade.with, 0)
@@ -160,6 +184,9 @@ func (s *Server) PartnerOffers(now time.Duration) {
 
 // PartnerAccepts has such a trader accept.
 func (s *Server) PartnerAccepts(now time.Duration) {
+	if s.trade.with == nil {
+		return
+	}
 	s.begin(now)
 	s.accept(1)
 	s.completeIfAgreed()
