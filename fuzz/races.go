@@ -87,7 +87,7 @@ type Bound struct {
 
 // Races tries every order of the log's messages that the delays allow, and
 // names the pairs whose order changes how an object ends up. If ctx ends first,
-// it returns what it has found.
+// it returns what it has found. As with Search, a result may come with an error.
 func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, error) {
 	bounds, err := c.bounds()
 	if err != nil {
@@ -95,6 +95,9 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 	}
 	_, dark, err := logtools.Lacks(log, c.Player)
 	if err != nil {
+		return nil, err
+	}
+	if err := logtools.CheckLimits(log, c.Player); err != nil {
 		return nil, err
 	}
 	if c.NewClient == nil {
@@ -113,7 +116,7 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 	case err != nil && !errors.Is(err, errSearchEnded):
 		return nil, err
 	}
-	return s.finish(ctx), nil
+	return s.finish(ctx), s.panics.err()
 }
 
 func (c *RacesConfig) bounds() (race.Bounds, error) {

@@ -23,7 +23,8 @@ type raceSearch struct {
 	numbered int
 	result   RacesResult
 	// best holds the simplest race of each kind. Cutting logs is slow, so only those get them.
-	best map[raceKind]untold
+	best   map[raceKind]untold
+	panics panics
 }
 
 type raceKind struct {
@@ -43,6 +44,7 @@ type searched struct {
 	number int
 	result *race.Result
 	err    error
+	panic  *jobs.Panic
 	// whole says that ctx did not end first.
 	whole bool
 }
@@ -66,7 +68,7 @@ func (s *raceSearch) search(ctx context.Context, session *race.Session) error {
 	s.result.Windows += len(windows)
 	jobs.Run(ctx, s.clients, len(windows), func(client sim.Client, i int) {
 		w := &windows[i]
-		w.result, w.err = w.window.Search(ctx, client)
+		w.panic = jobs.Guard(func() { w.result, w.err = w.window.Search(ctx, client) })
 		w.whole = ctx.Err() == nil
 	}, func(done int) {
 		if s.Progress != nil {
@@ -89,6 +91,9 @@ func (s *raceSearch) gather(windows []searched) (candidates []*Race, races map[*
 	for _, w := range windows {
 		if w.whole {
 			result.Searched++
+		}
+		if w.panic != nil {
+			s.panics.add(w.panic, "the window of %v at %.2f s", w.window.Object(), w.window.Start().Seconds())
 		}
 		if w.err != nil {
 			result.Failures = invariants.Merge(result.Failures, clientFailed(w.err, w.window.Object(), w.window.Start(), w.number))

@@ -134,6 +134,8 @@ type search struct {
 	surveys       sync.WaitGroup
 	emissionRaces [][]invariants.Finding
 	result        Result
+	// panics holds our own, each of which has cost one run or one case.
+	panics panics
 }
 
 // recordingOf returns the recording that a run plays, or nil for a generated session.
@@ -146,7 +148,8 @@ func (s *search) recordingOf(run int64) *recording {
 
 func (s *search) isAsRecorded(run int64) bool { return run < int64(len(s.recordings)) }
 
-// Search runs until a bound is reached or ctx ends, and returns what it found.
+// Search runs until a bound is reached or ctx ends, and returns what it found. If a bug of
+// this module's strikes some runs, it goes on, and returns its result with an error that names them.
 func Search(ctx context.Context, c Config) (*Result, error) {
 	s := &search{Config: c, known: known.ParseAll(c.Known), started: time.Now()}
 	defer func() { drive.Close(s.clients...) }()
@@ -178,7 +181,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 			c.Progress(Progress{s.result.Runs, s.result.Messages, time.Since(s.started), len(s.result.Cases)})
 		}
 	}
-	if s.result.Runs == 0 && share > 0 && ctx.Err() == nil {
+	if s.result.Runs == 0 && share > 0 && ctx.Err() == nil && s.panics.count == 0 {
 		return nil, fmt.Errorf("the search made no run in %v, so it has no verdict: give it more time", c.Time)
 	}
 	if err := s.awaitSurveys(); err != nil {
@@ -188,7 +191,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 	if len(c.Logs) == 0 {
 		s.result.Unreached = s.reached.Missing()
 	}
-	return &s.result, nil
+	return &s.result, s.panics.err()
 }
 
 // share returns how many runs are this shard's.
@@ -321,7 +324,10 @@ func (s *search) round(ctx context.Context, from, to int64) []outcome {
 	}
 	jobs.Run(ctx, workers, len(outcomes), func(w *worker, i int) {
 		defer w.endTurn()
-		outcomes[i] = w.run(s, s.runNumber(from+int64(i)))
+		run := s.runNumber(from + int64(i))
+		if caught := w.guard(func() { outcomes[i] = w.run(s, run) }); caught != nil {
+			outcomes[i] = outcome{run: run, panic: caught}
+		}
 	}, nil)
 	return outcomes
 }
@@ -334,6 +340,9 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 	for _, o := range outcomes {
 		if o.err != nil {
 			return o.err
+		}
+		if o.panic != nil {
+			s.panics.add(o.panic, "run %d of seed %d", o.run, s.Seed)
 		}
 		if !o.ran {
 			continue
@@ -349,7 +358,12 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 			switch {
 			case worthShrinking(f) && s.result.count(f):
 			case worthShrinking(f) && !s.known.Excuses(f):
-				if err := s.addCase(ctx, o.run, f); err != nil {
+				var err error
+				if caught := s.workers[0].guard(func() { err = s.addCase(ctx, o.run, f) }); caught != nil {
+					s.panics.add(caught, "the shrinking of run %d of seed %d", o.run, s.Seed)
+					s.addOthers(o.run, f)
+				}
+				if err != nil {
 					return err
 				}
 			default:

@@ -167,7 +167,7 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	if s.fair && coreFirst && !s.corePasses(log) {
 		return false
 	}
-	result, err := logtools.PlayFor(s.player, log, func(r *replay.Result) bool {
+	result, err := logtools.PlayFor(s.player, log, 0, func(r *replay.Result) bool {
 		return slices.ContainsFunc(r.Findings, func(f invariants.Finding) bool { return f.Cause == s.want.Cause })
 	})
 	if err != nil {
@@ -211,6 +211,6 @@ func (w *worker) corePasses(log *replay.Log) bool {
 	if w.core == nil {
 		w.core = replay.NewPlayer(drive.CorrectCore())
 	}
-	result, err := logtools.PlayFor(w.core, log, func(*replay.Result) bool { return false })
+	result, err := logtools.PlayFor(w.core, log, 0, func(*replay.Result) bool { return false })
 	return err == nil && !result.Failed()
 }

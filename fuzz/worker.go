@@ -10,6 +10,8 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/jobs"
+	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/trace"
@@ -43,6 +45,7 @@ type outcome struct {
 	findings []invariants.Finding
 	reached  situation.Set
 	err      error
+	panic    *jobs.Panic
 	// undecided counts what a gap in the recording could explain, and stretch is the part of it that was reordered.
 	undecided int
 	stretch   stretch
@@ -53,6 +56,16 @@ func newWorker(client sim.Client) *worker {
 	w.rng, w.sessions = rand.New(&w.source), play.New(client.Hello())
 	w.network.Suit(client.Hello())
 	return w
+}
+
+// guard calls do. After a panic it starts the worker afresh, since its buffers may be in any state.
+func (w *worker) guard(do func()) *jobs.Panic {
+	caught := jobs.Guard(do)
+	if caught != nil {
+		*w = *newWorker(w.client)
+		w.rng = rand.New(&w.source)
+	}
+	return caught
 }
 
 // endTurn leaves the client's program to the workers that share it.
@@ -101,7 +114,7 @@ func (w *worker) run(s *search, run int64) outcome {
 	if w.isCore && s.isAsRecorded(run) {
 		player = replay.NewPlayer(drive.Ahead(w.client)) // every later run waits for this long one
 	}
-	result, err := player.Play(log, replay.Options{Player: s.Player})
+	result, err := logtools.PlayFor(player, log, s.Player, func(*replay.Result) bool { return true })
 	if err != nil {
 		return outcome{err: err}
 	}

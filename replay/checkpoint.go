@@ -52,6 +52,9 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 	if err != nil || !begin.IsPreludeOnly() { // a checkpoint cannot say what is assumed after it
 		return err
 	}
+	if (tools{}).CheckLimits(l, 0) != nil {
+		return nil // no replay would get far
+	}
 	core := drive.CorrectCore()
 	r := newRun(drive.Unwatched(core))
 	r.begin(l, Options{}, span{unchecked: true}, begin)

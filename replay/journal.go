@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 )
@@ -20,16 +19,17 @@ type journal struct {
 }
 
 // Journal starts a log at a path, whose extension tells the format that Close gives it.
+// If a file is there already, the error is fs.ErrExist.
 func (tools) Journal(path string) (record.Journal, error) {
 	if _, err := writerFor(path); err != nil {
 		return nil, err
 	}
-	file, err := os.Create(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
 	j := &journal{path: path, file: file}
-	if j.text, err = textlog.NewWriter(file, Header{}); err == nil {
+	if j.text, err = textlog.NewWriter(file, Header{Live: true}); err == nil {
 		err = j.Flush()
 	}
 	if err != nil {
@@ -57,6 +57,7 @@ func (j *journal) Close(h Header) (warnings []string, err error) {
 	}
 	defer log.Close()
 	log.Header = h
+	log.Header.Live = true
 	problems, err := log.Save(j.path)
 	for _, p := range problems {
 		if p.Lost && !slices.Contains(log.headerProblems(), p) {
@@ -64,16 +65,4 @@ func (j *journal) Close(h Header) (warnings []string, err error) {
 		}
 	}
 	return warnings, err
-}
-
-// CheckJournal says why Journal would fail, and leaves any file at the path as it is.
-func (tools) CheckJournal(path string) error {
-	if _, err := writerFor(path); err != nil {
-		return err
-	}
-	file, err := atomicfile.Create(path)
-	if err == nil {
-		file.Abort()
-	}
-	return err
 }

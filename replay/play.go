@@ -52,7 +52,7 @@ type Result struct {
 	MessagesIn, MessagesOut, Assumed int
 	// Duration is the time of the last record.
 	Duration time.Duration
-	// Hash and State are those of the client after the last record.
+	// Hash covers the client's states through the whole replay, and State is that after the last record.
 	Hash  string
 	State *sim.State
 	// Findings holds the worst first.
@@ -137,9 +137,9 @@ func NewPlayer(client sim.Client) *Player {
 // Play is the package's Play, for this player's client.
 func (p *Player) Play(log *Log, o Options) (*Result, error) { return p.playFor(log, o, nil) }
 
-// PlayFor is Play for a caller to whom the roots of the core's errors matter only if the result is wanted.
-func (tools) PlayFor(p *Player, log *Log, wanted func(*Result) bool) (*Result, error) {
-	return p.playFor(log, Options{}, wanted)
+// PlayFor is Play for a caller to whom the roots of the core's errors matter only if the result is wanted, and the hash not at all.
+func (tools) PlayFor(p *Player, log *Log, player sim.GUID, wanted func(*Result) bool) (*Result, error) {
+	return p.playFor(log, Options{Player: player}, wanted)
 }
 
 func (p *Player) playFor(log *Log, o Options, wanted func(*Result) bool) (*Result, error) {
@@ -147,7 +147,7 @@ func (p *Player) playFor(log *Log, o Options, wanted func(*Result) bool) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	result, err := p.play(log, o, span{})
+	result, err := p.play(log, o, span{hashed: wanted == nil})
 	if err != nil || wanted != nil && p.run.hello.Reference && !wanted(result) {
 		return result, err
 	}
@@ -155,7 +155,7 @@ func (p *Player) playFor(log *Log, o Options, wanted func(*Result) bool) (*Resul
 	times, failure := faultTimes(result.Findings), drive.AsFailure(p.run.err)
 	if failure != nil && failure.Vague || len(times) > 0 && (p.run.hello.Reference && failure == nil || o.Watch == nil && p.run.density.thinned) {
 		o.Watch = nil // it has seen the log once
-		again, err := p.play(log, o, span{dense: times, explained: true})
+		again, err := p.play(log, o, span{dense: times, explained: true, hashed: wanted == nil})
 		if err != nil || failure == nil || drive.AsFailure(p.run.err) != nil {
 			return again, err
 		}
@@ -185,7 +185,7 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	err := p.run.play(log, o, s)
 	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
-	result.Duration, result.Hash = p.run.last, fmt.Sprintf("%016x", p.run.judge.Mirror().Hash())
+	result.Duration, result.Hash = p.run.last, p.run.digest.finish(p.run.judge.Mirror())
 	if !result.Thinned {
 		result.Drift = p.run.judge.Drift()
 	}

@@ -27,6 +27,7 @@ type Record = record.Record
 //	Order   Order                the class of reordering that made it from its baseline
 //	Shrunk  bool                 records were deleted, so it need not end tidily
 //	Unredacted  bool             it holds whole messages that a replay does not need
+//	Live    bool                 serve or proxy wrote it as the session happened
 //	Player  sim.GUID             the player, if the messages do not tell
 //	Gaps    a list               what a capture lacks; reading one fills it in
 //	ServerClock  a list          the server's time at some of the log's; reading a capture fills it in

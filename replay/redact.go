@@ -28,14 +28,7 @@ func (l *Log) Redacted(r Redaction) (*Log, error) {
 	}
 	var names redact.Names
 	if r.Names {
-		if _, err := l.Scan(func(rec *Record) error {
-			if rec.Kind == RecordIn {
-				if d := wire.Of(wire.In, rec.Message).Description(); d != nil {
-					names.Learn(d)
-				}
-			}
-			return nil
-		}); err != nil {
+		if err := l.learnNames(&names); err != nil {
 			return nil, err
 		}
 	}
@@ -54,6 +47,25 @@ func (l *Log) Redacted(r Redaction) (*Log, error) {
 	return view, nil
 }
 
+func (l *Log) learnNames(names *redact.Names) error {
+	_, err := l.Scan(func(rec *Record) error {
+		if rec.Kind == RecordIn {
+			if d := wire.Of(wire.In, rec.Message).Description(); d != nil {
+				names.Learn(d)
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+// TextRedactor returns a function that takes the names of the log's players out of what is said about it.
+func (tools) TextRedactor(l *Log) func(string) string {
+	var names redact.Names
+	_ = l.learnNames(&names) // nothing is said of what lies beyond an error
+	return names.InOutput
+}
+
 // redactor is one pass over a log.
 type redactor struct {
 	Redaction
@@ -62,7 +74,7 @@ type redactor struct {
 }
 
 func (r *redactor) header(h Header) Header {
-	h.Unredacted, h.Title = r.Whole, r.names.Replace(h.Title)
+	h.Unredacted, h.Live, h.Title = r.Whole, false, r.names.Replace(h.Title)
 	if r.GUIDs {
 		h.Player, h.ServerClock = r.guids.Of(h.Player), nil // the server's clock tells when it was recorded
 		h.Title = r.guids.Replace(h.Title)

@@ -107,6 +107,7 @@ type progress struct {
 	// spellsIdle says that the client is given each empty frame by itself.
 	spellsIdle bool
 	damage     []invariants.Finding
+	digest     digest
 }
 
 // span says how much of a log to play.
@@ -123,6 +124,8 @@ type span struct {
 	explained bool
 	// coreShares is as in inside.CheckOptions.
 	coreShares func(cause string, g sim.GUID) bool
+	// hashed says that the digest is kept.
+	hashed bool
 	// unchecked says that only the client's last state matters.
 	unchecked bool
 	// coarse says that a few empty frames may be played as one. That suits a saved state, which holds neither timers nor motion.
@@ -193,7 +196,7 @@ func (r *run) restart(o Options, s span) {
 	case s.unchecked:
 		r.fold.Reset(r.hello.Reports)
 		r.observer = &r.fold
-	case o.Watch != nil:
+	case o.Watch != nil || s.hashed:
 		r.observer = r
 	}
 }
@@ -201,7 +204,10 @@ func (r *run) restart(o Options, s span) {
 // Observe has the judge check a report, and then shows it to the watcher, with the step before it.
 func (r *run) Observe(taken []sim.Step, report *sim.Report) {
 	r.judge.Observe(taken, report)
-	if report == nil {
+	if r.hashed {
+		r.digest.observe(taken, r.judge.Mirror())
+	}
+	if report == nil || r.watch == nil {
 		return
 	}
 	last := len(taken) - 1

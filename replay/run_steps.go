@@ -83,6 +83,9 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 		// The client is about to forget all, so the silence changes nothing that follows.
 		if r.playing && r.judged {
 			r.step(sim.Step{Kind: sim.StepEndFrame})
+			r.look()
+			r.flush()
+			r.digest.add(r.judge.Mirror().HashOfObjects())
 			if r.goQuiet() == nil {
 				r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
 			}

@@ -87,6 +87,12 @@ func (l *Log) WriteText(w io.Writer) error {
 	return err
 }
 
+// CheckName fails if Save could not tell a format from the path.
+func CheckName(path string) error {
+	_, err := writerFor(path)
+	return err
+}
+
 func writerFor(path string) (func(io.Writer, Header) (recordWriter, error), error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".acr":

@@ -26,6 +26,7 @@ func newPcapWriter(w io.Writer, h Header) (recordWriter, error) {
 	out := capture.NewWriter(w)
 	h.Gaps = out.Keep(h.Gaps)
 	out.Clock, h.ServerClock = h.ServerClock, nil
+	out.IsLive, h.Live = h.Live, false
 	verdicts := len(h.Conduct.Findings)
 	h.Conduct = record.Conduct{Untimed: h.Conduct.Untimed} // what is undecided follows from the gaps
 	header, err := textlog.MarshalHeader(h)

@@ -63,3 +63,14 @@ func (tools) Load(l *Log) (*Log, []Record, error) {
 	}
 	return &Log{Name: l.Name, Header: l.Header, records: records, problems: problems, mending: &mending{}}, records, nil
 }
+
+// CheckLimits fails with sim.ErrLimit if the log has more objects than the core takes. It is for work that needs
+// several copies of them, and would run out of memory first. Only a log with very many descriptions is played for it.
+func (tools) CheckLimits(l *Log, player sim.GUID) error {
+	const fewestDescriptions = 100_000
+	repairs, err := l.repairs(player)
+	if err != nil || repairs.Descriptions < fewestDescriptions {
+		return err
+	}
+	return newRun(drive.Unwatched(drive.CorrectCore())).play(l, Options{Player: player}, span{unchecked: true, coarse: true})
+}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
+	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/internal/process/child"
 	"github.com/acreplay/acreplay/internal/tempfiles"
@@ -57,7 +57,7 @@ type signalled struct{ os.Signal }
 
 func (s signalled) Error() string { return "the signal " + strconv.Quote(s.String()) }
 
-// interruptible returns a context that the first signal ends. A second one ends the program.
+// interruptible returns a context that the first signal ends. A later one ends the program.
 func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
 	children.Lock()
@@ -67,24 +67,25 @@ func interruptible(parent context.Context) (context.Context, context.CancelFunc)
 	return ctx, func() { cancel(nil) }
 }
 
-// noteEnd returns an error if ctx ended a search which must then not pass (VRD-10).
-// On a terminal, Ctrl-C is the usual way to stop one.
-func (a *app) noteEnd(ctx context.Context) error {
+// noteEnd keeps a search that a signal has ended from passing (VRD-10). On a terminal, Ctrl-C is the usual way to stop one.
+func (a *app) noteEnd(ctx context.Context) {
 	cause := context.Cause(ctx)
 	a.interrupted = cause != nil
-	if cause == nil || errors.Is(cause, signalled{os.Interrupt}) && progress.IsTerminal(a.stderr) {
-		return nil
+	if cause != nil && (!errors.Is(cause, signalled{os.Interrupt}) || !progress.IsTerminal(a.stderr)) {
+		a.omit(fmt.Errorf("the search is unfinished: it was ended by %w", cause))
 	}
-	return fmt.Errorf("the search is unfinished: it was ended by %w", cause)
 }
 
-// judgeSearch is judge for a search that may be unfinished. What one did find still stands.
-func (a *app) judgeSearch(findings present.Findings, unfinished error) {
-	a.judge(findings)
-	if unfinished != nil && a.status == exitOK {
-		a.cannot(unfinished)
+// notePanics reports the bugs of our own that a search has gone on after, if err is not nil.
+func (a *app) notePanics(err error) {
+	if err != nil {
+		a.cannot(err)
+		a.out.SetUnfinished(err.Error())
 	}
 }
+
+// echoTime is how soon after a signal another is taken for the same. The program timeout sends one to the process and one to its group.
+const echoTime = time.Second
 
 var watchSignals = sync.OnceFunc(func() {
 	signals := make(chan os.Signal, 2)
@@ -92,8 +93,15 @@ var watchSignals = sync.OnceFunc(func() {
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
+	// A closed pipe must be an error of the write. It would otherwise end a proxy in the middle of a session.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
+		var first time.Time
 		for received := range signals {
+			if time.Since(first) < echoTime {
+				continue
+			}
+			first = time.Now()
 			children.Lock()
 			finish := children.finish
 			children.finish = nil

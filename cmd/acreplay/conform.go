@@ -24,10 +24,8 @@ type conformCommand struct {
 	*app
 	client clientFlags
 	// udp is the command of an unmodified client, of which jobs run at once.
-	udp   string
-	jobs  int
-	known knownFlags
-	junit junitFlag
+	udp  string
+	jobs int
 }
 
 // conformRow is one line of the table.
@@ -90,9 +88,11 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 		rows, all = append(rows, row), append(all, row.Findings...)
 		counts[row.Result]++
 	}
+	if counts["skipped"] == len(rows) {
+		c.omit(errors.New("every check was skipped, so nothing was judged"))
+	}
 	c.judge(all)
-	c.known.save(c.app)
-	c.junit.save(c.app, "conform", junitConform(rows))
+	c.junit.cases = junitConform(rows)
 	if c.asJSON {
 		if c.udp != "" {
 			c.out.AddToJSON("notes", []string{probe.Unseen})
@@ -107,6 +107,8 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	verdict := "ok"
 	if all.Failed() {
 		verdict = "FAIL"
+	} else if len(c.omissions) > 0 {
+		verdict = "no verdict"
 	}
 	c.out.Linef("\n%s: %d passed, %d warned, %d failed, %d known, %d skipped (client %q)",
 		verdict, counts["pass"], counts["warn"], counts["fail"], counts["known"], counts["skipped"], report.Client)

@@ -41,9 +41,6 @@ account names on the way. OUT appears whole or not at all.`,
 }
 
 func (c *convertCommand) run(in, out string) error {
-	if err := checkOutput(in, out); err != nil {
-		return err
-	}
 	log, err := c.openShown(&c.logs, in)
 	if err != nil {
 		return err

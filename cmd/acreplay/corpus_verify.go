@@ -20,13 +20,12 @@ import (
 type corpusVerifyCommand struct {
 	*corpusCommand
 	client clientFlags
-	known  knownFlags
-	junit  junitFlag
 	jobsFlag
 }
 
 // verified is what replaying one case gave.
 type verified struct {
+	log    *replay.Log
 	result *replay.Result
 	err    error
 }
@@ -69,8 +68,7 @@ func (c *corpusVerifyCommand) run() error {
 	for i, outcome := range outcomes {
 		results[i] = c.verdict(paths[i], outcome)
 	}
-	c.known.save(c.app)
-	c.junit.save(c.app, "corpus verify", junitReplays(results...))
+	c.judgeReplays(results...)
 	if c.asJSON {
 		c.out.JSON(map[string]any{"logs": results})
 	} else {
@@ -101,7 +99,10 @@ func (c *corpusVerifyCommand) play(path string, client sim.Client) verified {
 		return verified{err: err}
 	}
 	result, err := replay.Play(found.Log, client, replay.Options{Player: c.client.player.value})
-	return verified{result, err}
+	if err == nil && len(result.Findings) == 0 {
+		found.Log = nil // it is kept only for the names in findings
+	}
+	return verified{found.Log, result, err}
 }
 
 func (c *corpusVerifyCommand) verdict(path string, v verified) *present.Replay {
@@ -109,10 +110,10 @@ func (c *corpusVerifyCommand) verdict(path string, v verified) *present.Replay {
 		c.cannot(v.err)
 		return &present.Replay{Log: path, Error: v.err.Error(), Findings: present.Findings{}}
 	}
+	c.keepPrivate(v.log, v.result.Findings)
 	result := replayVerdict(path, v.result, &c.known)
 	for i := range result.Findings {
 		result.Findings[i].Reproduce = c.client.replayCommand(path)
 	}
-	c.judge(result.Findings)
 	return result
 }

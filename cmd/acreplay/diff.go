@@ -18,7 +18,6 @@ type diffCommand struct {
 	*app
 	logs            logFlags
 	client, against clientFlags
-	known           knownFlags
 	options         diff.Options
 	all             bool
 }
@@ -105,7 +104,6 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.known.save(c.app)
 	c.print(partings, titles, indexes)
 	return nil
 }
@@ -118,18 +116,21 @@ func (c *diffCommand) compare(sides [2]diff.Replay) ([]*diff.Parting, error) {
 			return nil, err
 		}
 	}
-	partings := []*diff.Parting{}
+	partings, differs := []*diff.Parting{}, false
 	err := diff.Each(sides[0], sides[1], c.options, func(p *diff.Parting) bool {
 		f := c.known.mark([]invariants.Finding{faults.Behind(p)})[0]
 		if f.Root != p.Cause {
 			p.Root = f.Root
 		}
-		if p.Known = f.Known; !p.Known {
-			c.status = exitViolation
-		}
+		p.Known, differs = f.Known, differs || !f.Known
 		partings = append(partings, p)
 		return c.all || p.Known
 	})
+	if differs && !c.all {
+		c.partial = "the comparison stopped at the first difference"
+	}
+	c.judge(nil)
+	c.hasFailed = differs // at any level
 	return partings, err
 }
 

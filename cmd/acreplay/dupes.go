@@ -7,12 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/internal/dupes"
 	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -22,7 +24,6 @@ const maxSavedIncidents = 100
 type dupesCommand struct {
 	*app
 	logs      logFlags
-	known     knownFlags
 	privacy   privacyFlags
 	sameClock bool
 	reuse     timeFlag
@@ -47,11 +48,13 @@ Captures are aligned by the server's own clock; other logs need --same-clock.`,
 	}
 	c.logs.register(cmd)
 	c.known.register(cmd)
+	c.junit.register(cmd)
 	c.privacy.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.sameClock, "same-clock", false, "the logs' own times count from one moment")
 	flags.Var(&c.reuse, "reuse-after", "how soon the server gives a destroyed item's guid to a new one")
 	flags.StringVar(&c.dir, "out", "", "save each player's few messages about each incident in `dir`")
+	markOutput(flags, "out", output.Directory)
 	a.addJSONFlag(cmd)
 	return cmd
 }
@@ -88,12 +91,26 @@ func (c *dupesCommand) run(args []string) error {
 	if err := c.save(recordings, result.Incidents, summary); err != nil {
 		c.cannot(err)
 	}
+	c.omit(leftUncompared(result))
 	c.judge(summary.Findings)
-	c.known.save(c.app)
+	c.junit.cases = junitErrors("comparison", "", summary.Findings)
 	if c.asJSON {
 		c.out.JSON(summary)
 	} else {
 		c.out.Dupes(summary)
+	}
+	return nil
+}
+
+// leftUncompared says why some or all of the logs were compared with no other, or returns nil.
+func leftUncompared(r *dupes.Result) error {
+	switch {
+	case r.Characters < 2:
+		return errors.New("it takes the logs of two characters to find a dupe; 'acreplay replay' judges the server from one")
+	case !r.Compared:
+		return errors.New("no two characters could be compared")
+	case len(r.Unaligned) > 0:
+		return fmt.Errorf("%s could not be compared with the others", words.Count(len(r.Unaligned), "log"))
 	}
 	return nil
 }

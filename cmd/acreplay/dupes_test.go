@@ -142,7 +142,7 @@ func TestTheFrozenServerClockIsRead(t *testing.T) {
 
 func TestLogsWithNoCommonClockAreNotCalledOK(t *testing.T) { // WLD-1
 	status, stdout, _ := acreplay("dupes", playerLog(t, "p", "", has("0", "x", "")), playerLog(t, "q", "", has("10", "x", "")))
-	assert.Equal(t, exitOK, status)
+	assert.Equal(t, exitCannotRun, status)
 	assert.Contains(t, stdout, "add --same-clock")
 	assert.Contains(t, stdout, "held-by-two 1")
 	assert.NotContains(t, stdout, "ok")

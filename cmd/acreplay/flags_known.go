@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/words"
@@ -27,6 +28,7 @@ func (f *knownFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the roots of this run's errors and warnings to `file`")
 	cmd.Flags().BoolVar(&f.prune, "prune-known", false, "take the entries that excused nothing out of the file of --known")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
+	markOutput(cmd.Flags(), "write-known", output.KnownList)
 	cmd.PreRunE = f.load
 }
 
@@ -50,17 +52,18 @@ func (f *knownFlags) mark(findings []invariants.Finding) present.Findings {
 	return marked
 }
 
-// save ends a run: it tells of the stale entries, and carries out --prune-known and --write-known.
-func (f *knownFlags) save(a *app) {
-	if f.readPath != "" {
-		f.tellStale(a)
-	}
+func (f *knownFlags) stale() known.List { return f.list.Stale(f.seen) }
+
+// writeKnown carries out --write-known.
+func (a *app) writeKnown() {
+	f := &a.known
 	if f.writePath == "" {
 		return
 	}
 	entries := slices.Clone(f.list)
 	for _, finding := range invariants.Merge(nil, f.seen...) {
 		if finding.Level != invariants.Info && !f.list.Excuses(finding) {
+			finding.Message = a.redact(finding.Message)
 			entries = append(entries, known.EntryOf(finding))
 		}
 	}
@@ -72,26 +75,25 @@ func (f *knownFlags) save(a *app) {
 	a.notef("added %s to %s", words.Count(added, "line"), f.writePath)
 }
 
-func (f *knownFlags) tellStale(a *app) {
-	stale := f.list.Stale(f.seen)
-	names := make([]string, len(stale))
-	for i, e := range stale {
-		names[i] = e.Name
+// pruneKnown tells of the entries that excused nothing, and carries out --prune-known.
+func (a *app) pruneKnown() {
+	f, why := &a.known, a.partial
+	if len(a.troubles)+len(a.omissions) > 0 || a.interrupted {
+		why = "the run is unfinished"
 	}
-	a.out.AddToJSON("stale_known", names)
-	listed := present.Some(names)
-	switch {
-	case len(stale) == 0:
+	switch stale := f.stale(); {
+	case len(stale) == 0 || f.readPath == "":
+	case why != "" && f.prune:
+		a.notef("%s was not pruned, since %s", f.readPath, why)
+	case why != "":
 	case !f.prune:
-		a.notef("in %s, these excused nothing in this run: %s. Once they are fixed, --prune-known takes them out", f.readPath, listed)
-	case a.status == exitCannotRun || a.interrupted:
-		a.notef("%s was not pruned, since the run is unfinished", f.readPath)
+		a.notef("in %s, these excused nothing in this run: %s. Once they are fixed, --prune-known takes them out", f.readPath, present.Some(stale.Names()))
 	default:
 		if err := known.Remove(f.readPath, stale); err != nil {
 			a.cannot(err)
 			return
 		}
 		f.list = slices.DeleteFunc(f.list, func(e known.Entry) bool { return slices.Contains(stale, e) })
-		a.notef("took out of %s: %s", f.readPath, listed)
+		a.notef("took out of %s: %s", f.readPath, present.Some(stale.Names()))
 	}
 }

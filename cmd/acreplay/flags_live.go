@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/network"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/watch"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/invariants"
 )
@@ -21,15 +22,14 @@ type liveFlags struct {
 	listen, record string
 	port           int
 	faults         network.Faults
-	known          knownFlags
-	junit          junitFlag
 }
 
 func (f *liveFlags) register(cmd *cobra.Command, port int) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.port, "port", port, "listen on this `port` and the next; 0 takes any that are free")
 	flags.StringVar(&f.listen, "listen", network.Loopback.String(), "listen on this `address`; any other lets other machines in")
-	flags.StringVar(&f.record, "record", "", "record the session in `file` (.acr, .jsonl or .pcap); a second client gets -2 before the extension")
+	flags.StringVar(&f.record, "record", "", "record the session in a new `file` (.acr, .jsonl or .pcap); a second client gets -2 before the extension")
+	markOutput(flags, "record", output.Recording)
 	flags.Float64Var(&f.faults.Loss, "loss", 0, "lose this `share` of the packets to the client, such as 0.02")
 	flags.Float64Var(&f.faults.Repeat, "repeat", 0, "send this `share` of them twice")
 	flags.Float64Var(&f.faults.Reorder, "reorder", 0, "delay this `share` of them, by up to 0.25 s")
@@ -62,7 +62,7 @@ func (f *liveFlags) open() (*network.UDP, network.Pair, error) {
 }
 
 // newWatch returns a watch that prints what it finds at once.
-func (f *liveFlags) newWatch(c watch.Config) (*watch.Watch, error) {
+func (f *liveFlags) newWatch(c watch.Config) *watch.Watch {
 	c.Record, c.Note = f.record, func(line string) { f.notef("%s", line) }
 	c.Found = func(client int, found invariants.Finding) {
 		line := fmt.Sprintf("client %d: %v", client, found)
@@ -95,15 +95,17 @@ func (f *liveFlags) conclude(command string, result watch.Result, summary presen
 	for _, warning := range result.Warnings {
 		f.notef("warning: %s", warning)
 	}
-	if result.Clients == 0 && f.known.strict {
-		f.cannot(errors.New("no client logged in, which with --strict is no pass"))
+	switch {
+	case result.Clients == 0:
+		f.omit(errors.New("no client logged in, so nothing was judged"))
+	case summary.Served < summary.Servable:
+		f.omit(fmt.Errorf("no client had the whole log: only %d of its %d messages were served", summary.Served, summary.Servable))
 	}
 	summary.Clients, summary.MessagesIn, summary.MessagesOut, summary.Seed = result.Clients, result.MessagesIn, result.MessagesOut, f.faults.Seed
 	summary.Findings, summary.Recordings = f.known.mark(result.Findings), append([]string{}, result.Recordings...)
 	summary.SetUndecided(result.Undecided)
 	f.judge(summary.Findings)
-	f.known.save(f.app)
-	f.junit.save(f.app, command, []junit.Case{junitCase(command, summary.Findings)})
+	f.junit.cases = []junit.Case{junitCase(command, summary.Findings)}
 	if f.asJSON {
 		f.out.JSON(summary)
 	} else {

@@ -107,19 +107,6 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// checkOutput refuses to write over the input, since the output holds less.
-func checkOutput(in, out string) error {
-	inInfo, inErr := os.Stat(in)
-	if in == "-" {
-		inInfo, inErr = os.Stdin.Stat()
-	}
-	outInfo, outErr := os.Stat(out)
-	if inErr == nil && outErr == nil && os.SameFile(inInfo, outInfo) {
-		return fmt.Errorf("%s: the output would replace the input; choose another name", out)
-	}
-	return nil
-}
-
 // warn reports the damage that reading or saving a log met.
 func (a *app) warn(log *replay.Log, problems []replay.Problem) {
 	for _, problem := range problems {

@@ -1,41 +1,48 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 )
 
-// outputFlags name a file that a command writes, or a directory that it writes in.
-var outputFlags = []string{"out", "report", "junit", "record", "write-known"}
+// outputAnnotation marks a flag that names an output, and holds its kind.
+const outputAnnotation = "output"
 
-// checkOutputFlags refuses, before any work is done, a command line on which
-// an output would replace an input or another output.
-func checkOutputFlags(cmd *cobra.Command, args []string) error {
-	taken := map[string]string{}
-	for _, name := range outputFlags {
-		out := flagText(cmd, name)
-		if info, err := os.Stat(out); out == "" || err == nil && !info.Mode().IsRegular() {
-			continue
+// markOutput has a flag's path checked before the command does any work.
+func markOutput(flags *pflag.FlagSet, name string, kind output.Kind) {
+	_ = flags.SetAnnotation(name, outputAnnotation, []string{string(kind)}) // fails only for a missing flag
+}
+
+func checkOutputs(cmd *cobra.Command, args []string) error {
+	var outputs []output.Path
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		isUnset := f.Value.String() == "" && f.DefValue == ""
+		// A default directory that does not exist is needed only if something is found.
+		if kind := f.Annotations[outputAnnotation]; kind != nil && !isUnset && (f.Changed || exists(f.DefValue)) {
+			outputs = append(outputs, output.Path{Flag: "--" + f.Name, Name: f.Value.String(), Kind: output.Kind(kind[0])})
 		}
-		inputs := inputFiles(append([]string{flagText(cmd, "dir")}, args...))
-		if name != "write-known" { // which only adds to a list
-			inputs = append(inputs, flagText(cmd, "known"))
-		}
-		for _, in := range inputs {
-			if err := checkOutput(in, out); err != nil {
-				return err
-			}
-		}
-		target := resolved(out)
-		if other, ok := taken[target]; ok {
-			return fmt.Errorf("%s: both --%s and --%s would write it; choose another name", out, other, name)
-		}
-		taken[target] = name
+	})
+	if cmd.Name() == "convert" {
+		outputs, args = append(outputs, output.Path{Flag: "OUT", Name: args[1], Kind: output.Log}), args[:1]
 	}
-	return nil
+	if len(outputs) == 0 {
+		return nil
+	}
+	var inputs []string
+	for _, arg := range append([]string{flagText(cmd, "dir")}, args...) {
+		logs, _ := logsIn(arg) // the command reports what it cannot read
+		inputs = append(inputs, logs...)
+	}
+	return output.Check(outputs, inputs, flagText(cmd, "known"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func flagText(cmd *cobra.Command, name string) string {
@@ -43,24 +50,4 @@ func flagText(cmd *cobra.Command, name string) string {
 		return flag.Value.String()
 	}
 	return ""
-}
-
-func inputFiles(args []string) []string {
-	var files []string
-	for _, arg := range args {
-		logs, _ := logsIn(arg) // the command reports what it cannot read
-		files = append(files, logs...)
-	}
-	return files
-}
-
-// resolved spells a path one way, as far as it exists.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
 }

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"runtime"
 
 	"github.com/spf13/cobra"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 )
 
 const jobsMax = 1024
@@ -30,7 +30,6 @@ type searchFlags struct {
 	*app
 	logs    logFlags
 	client  clientFlags
-	known   knownFlags
 	report  reportFlag
 	privacy privacyFlags
 	shard   shardFlag
@@ -48,14 +47,7 @@ func (f *searchFlags) register(cmd *cobra.Command, work, saved string) {
 	f.shard.register(cmd, work)
 	f.jobsFlag.register(cmd, "search")
 	cmd.Flags().StringVar(&f.dir, "out", "findings", "save "+saved+" in `dir`, which is made when there is one")
+	markOutput(cmd.Flags(), "out", output.Directory)
+	f.junit.register(cmd)
 	f.addJSONFlag(cmd)
-}
-
-func (f *searchFlags) check() error { return cmp.Or(f.jobsFlag.check(), checkOutDir(f.dir)) }
-
-func checkOutDir(dir string) error {
-	if info, err := os.Stat(dir); dir == "" || err == nil && !info.IsDir() {
-		return fmt.Errorf("--out is %q: want a directory", dir)
-	}
-	return nil
 }

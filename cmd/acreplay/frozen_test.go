@@ -188,3 +188,14 @@ func TestFrozenRootsAreStillKnown(t *testing.T) {
 	verdict := frozenJSON[ratchetVerdict](t, exitOK, "replay", frozen("hex.jsonl"), "--bug", "stale-wielder", "--known", frozen("../v2/known.txt"))
 	assert.Equal(t, []string{"wrong-list-order"}, verdict.Stale)
 }
+
+func TestFrozenRecordingsAreStillOriginals(t *testing.T) {
+	for _, name := range []string{"live.jsonl", "live.acr", "live.pcap"} {
+		path := frozen("../v3/" + name)
+		assert.Equal(t, replay.Original, replay.OriginOf(path), name)
+		verdict := frozenJSON[struct {
+			In int `json:"messages_in"`
+		}](t, exitOK, "replay", path)
+		assert.Equal(t, 11, verdict.In, "the 6 messages of stamp-wrap, and the 5 of the lobby")
+	}
+}

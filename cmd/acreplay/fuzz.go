@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
@@ -31,7 +32,6 @@ const (
 
 type fuzzCommand struct {
 	searchFlags
-	junit  junitFlag
 	seed   uint64
 	runs   int
 	time   timeFlag
@@ -62,13 +62,13 @@ Cases made from logs have stand-ins for the names of players, and no chat.`,
 		RunE: c.run,
 	}
 	c.register(cmd, "runs", "cases")
-	c.junit.register(cmd)
 	flags := cmd.Flags()
 	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all sessions and orders follow")
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
 	flags.Var(&c.time, "time", "stop after this long, such as 30s")
 	flags.StringSliceVar(&c.orders, "order", nil, "the `class` of orders: wire, loss or hostile (repeatable; default wire and loss)")
 	flags.StringVar(&c.sessionsDir, "sessions", "", "also save in `dir` the whole session of each case, under the case's name")
+	markOutput(flags, "sessions", output.Directory)
 	return cmd
 }
 
@@ -102,15 +102,17 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	defer stop()
 	result, err := fuzz.Search(ctx, config)
 	line.Clear()
-	if err != nil {
+	if result == nil {
 		return err
 	}
-	c.conclude(config, result, c.noteEnd(ctx))
+	c.notePanics(err)
+	c.noteEnd(ctx)
+	c.conclude(config, result)
 	return nil
 }
 
 // conclude saves and prints what a search found.
-func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, unfinished error) {
+func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result) {
 	for _, found := range result.Cases {
 		var err error
 		if found.Finding.Log, err = c.save(found); err != nil {
@@ -131,10 +133,11 @@ func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result, unfinish
 	if c.shard.given() {
 		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, result), c.interrupted)
 	}
-	summary.Unfinished = unfinished != nil
-	c.judgeSearch(summary.Findings, unfinished)
-	c.known.save(c.app)
-	c.junit.save(c.app, "fuzz", junitSearch(namedSearch(summary, result.Cases)))
+	if result.Messages == 0 {
+		c.partial = "no message was played"
+	}
+	c.judge(summary.Findings)
+	c.junit.cases = junitSearch(namedSearch(summary, result.Cases))
 	c.report.extent = func(p *present.Printer) { p.SearchExtent(summary) }
 	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
 	if c.asJSON {
@@ -151,8 +154,6 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 	}
 	switch {
-	case c.sessionsDir != "" && filepath.Clean(c.sessionsDir) == filepath.Clean(c.dir):
-		return config, errors.New("--sessions and --out name one directory: give each its own")
 	case runsGiven && c.runs < 1:
 		return config, fmt.Errorf("--runs is %d: want at least 1", c.runs)
 	case c.time.set && c.time.value == 0:
@@ -205,6 +206,9 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 		return nil, err
 	}
 	defer log.Close()
+	if err := logtools.CheckLimits(log, c.client.player.value); err != nil {
+		return nil, err
+	}
 	loaded, _, err := logtools.Load(log)
 	return loaded, err
 }

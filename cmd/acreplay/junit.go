@@ -2,37 +2,62 @@ package main
 
 import (
 	"bytes"
+	"errors"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/invariants"
 )
 
 // junitFlag asks for the verdict as a file that CI servers display.
-type junitFlag struct{ path string }
+type junitFlag struct {
+	path string
+	// suite is the command, once the path has been checked.
+	suite string
+	cases []junit.Case
+}
 
 func (f *junitFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "junit", "", "also write the verdict to `file` as JUnit XML")
+	markOutput(cmd.Flags(), "junit", output.Document)
 }
 
-// save carries out --junit.
-func (f *junitFlag) save(a *app, suite string, cases []junit.Case) {
-	if f.path == "" {
-		return
+// begin replaces the verdict of an earlier run, which would pass for this one's if it were killed.
+func (f *junitFlag) begin(cmd *cobra.Command) error {
+	f.suite = cmd.CommandPath()
+	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+		return nil // a pipe takes one document
+	}
+	return f.save([]error{errors.New("the run did not come to its end")}, func(text string) string { return text })
+}
+
+// save carries out --junit. Each reason for which the run is no pass becomes an error, unless a test has it already.
+func (f *junitFlag) save(reasons []error, redact func(string) string) error {
+	if f.path == "" || f.suite == "" {
+		return nil
+	}
+	cases := slices.Clone(f.cases)
+	var untold []string
+	for _, reason := range reasons {
+		if !slices.ContainsFunc(cases, func(c junit.Case) bool { return c.Error != nil && c.Error.Message == reason.Error() }) {
+			untold = append(untold, reason.Error())
+		}
+	}
+	if len(untold) > 0 {
+		cases = append(cases, junit.Case{Name: "the whole run", Error: &junit.Problem{Message: strings.Join(untold, "\n")}})
 	}
 	var text bytes.Buffer
-	err := junit.Write(&text, "acreplay "+suite, cases)
-	if err == nil {
-		err = atomicfile.WriteFile(f.path, text.Bytes())
+	if err := junit.Write(&text, f.suite, junit.Edited(cases, redact)); err != nil {
+		return err
 	}
-	if err != nil {
-		a.cannot(err)
-	}
+	return atomicfile.WriteFile(f.path, text.Bytes())
 }
 
 // junitCase makes one test of some findings. It fails as the command would,
@@ -65,16 +90,12 @@ func junitReplays(results ...*present.Replay) []junit.Case {
 }
 
 func junitSearch(s *present.Search) []junit.Case {
-	cases := junitErrors(printed(func(p *present.Printer) { p.Search(s) }), s.Findings)
-	if s.Unfinished {
-		cases[0].Error = &junit.Problem{Message: "a signal ended the search before its time"}
-	}
-	return cases
+	return junitErrors("search", printed(func(p *present.Printer) { p.Search(s) }), s.Findings)
 }
 
-// junitErrors makes one test of a search, and one of each root that has an error or fails the run.
-func junitErrors(output string, findings present.Findings) []junit.Case {
-	cases := []junit.Case{{Name: "search", Output: output}}
+// junitErrors makes one test of some work with its output, and one of each root that has an error or fails the run.
+func junitErrors(name, story string, findings present.Findings) []junit.Case {
+	cases := []junit.Case{{Name: name, Output: story}}
 	for _, group := range findings.ByRoot() {
 		if group.Failed() || slices.ContainsFunc(group, func(f present.Finding) bool { return f.Level == invariants.Error }) {
 			cases = append(cases, junitCase(group[0].Root, group))
@@ -89,4 +110,8 @@ func printed(write func(*present.Printer)) string {
 	write(p)
 	_ = p.Flush() // a builder cannot fail
 	return strings.TrimSpace(text.String())
+}
+
+func junitRaces(r *present.Races) []junit.Case {
+	return junitErrors("search", printed(func(p *present.Printer) { p.Races(r) }), r.Findings)
 }

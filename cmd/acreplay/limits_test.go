@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -121,4 +122,19 @@ func TestAYearsPauseWithAKeyHeldIsPlayed(t *testing.T) { // GAP-6
 	const held = `{"t": 1, "input": {"kind": "key", "key": "turn_left", "down": true}}` + "\n" + `{"t": 31000000, "in": "UseDone"}` + "\n"
 	status, _, stderr := acreplay("state", fileHolding(t, loggedIn+held))
 	assert.Equal(t, 0, status, stderr)
+}
+
+func TestTooManyObjectsAreRefusedBeforeTheyAreCopied(t *testing.T) {
+	if _, err := exec.LookPath("prlimit"); err != nil || !*thorough {
+		t.Skip("needs -thorough, and prlimit")
+	}
+	var crowd strings.Builder
+	for i := range 160_000 {
+		fmt.Fprintf(&crowd, `{"t": %d, "in": "CreateObject guid=%d cell=0xA9B4001F origin=80,7,94"}`+"\n", i/1000, 0x80000000+uint32(i))
+	}
+	path := fileHolding(t, loggedIn+crowd.String())
+	for _, name := range []string{"replay", "races", "fuzz", "show"} {
+		said, _ := exec.CommandContext(t.Context(), "prlimit", "--data=536870912", "acreplay", name, path).CombinedOutput()
+		assert.Contains(t, string(said), "objects exceed the limit of 150000", name)
+	}
 }

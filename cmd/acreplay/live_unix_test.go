@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,6 +26,7 @@ type listener struct {
 	address, port string
 	stdout        strings.Builder
 	stderr        *bufio.Scanner
+	pipe          io.Closer
 }
 
 func listen(t *testing.T, args ...string) *listener {
@@ -33,7 +35,7 @@ func listen(t *testing.T, args ...string) *listener {
 	pipe, err := l.StderrPipe()
 	require.NoError(t, err)
 	require.NoError(t, l.Start())
-	l.stderr = bufio.NewScanner(pipe)
+	l.stderr, l.pipe = bufio.NewScanner(pipe), pipe
 	found := regexp.MustCompile(`listening on (127\.0\.0\.1:(\d+))`).FindStringSubmatch(l.await(t, "listening on"))
 	require.NotNil(t, found)
 	l.address, l.port = found[1], found[2]
@@ -131,4 +133,43 @@ func TestBadFlagsOfTheLiveCommands(t *testing.T) {
 		assert.Equal(t, exitCannotRun, status, line)
 		assert.Contains(t, stderr, want, line)
 	}
+}
+
+func TestServingNobodyOrHalfALogIsNoPass(t *testing.T) { // VRD-11
+	t.Parallel()
+	verdict := filepath.Join(t.TempDir(), "serve.xml")
+	server := listen(t, "serve", "--junit", verdict)
+	for range 2 { // as timeout does
+		require.NoError(t, server.Process.Signal(syscall.SIGTERM))
+	}
+	assert.Equal(t, exitCannotRun, server.status())
+	assert.Contains(t, server.stdout.String(), "No client logged in")
+	written, err := os.ReadFile(verdict)
+	require.NoError(t, err)
+	assert.Contains(t, string(written), `<error message="no client logged in`)
+
+	server = listen(t, "serve", "scenario:ace-1755", "--once")
+	client := command(t, "udp-client", "--port", server.port)
+	require.NoError(t, client.Start())
+	server.await(t, "enters the world")
+	require.NoError(t, client.Process.Signal(os.Interrupt))
+	require.NoError(t, client.Wait())
+	server.await(t, "no client had the whole log")
+	assert.Equal(t, exitCannotRun, server.status())
+	assert.Contains(t, server.stdout.String(), "unfinished: no verdict")
+}
+
+func TestAProxyOutlivesTheReaderOfItsOutput(t *testing.T) {
+	t.Parallel()
+	recording := filepath.Join(t.TempDir(), "session.acr")
+	server := listen(t, "serve", "scenario:bow", "--speed", "50", "--once")
+	proxy := listen(t, "proxy", "--server", server.address, "--record", recording)
+	require.NoError(t, proxy.pipe.Close())
+	status, _, stderr := spawn(t, "udp-client", "--port", proxy.port)
+	require.Equal(t, exitOK, status, stderr)
+	assert.Equal(t, exitOK, server.status())
+	require.NoError(t, proxy.Process.Signal(syscall.SIGTERM))
+	assert.Equal(t, exitOK, proxy.status())
+	_, shown, _ := spawn(t, "show", recording)
+	assert.Contains(t, shown, " WieldObject ")
 }

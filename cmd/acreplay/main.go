@@ -10,31 +10,24 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/internal/words"
 )
 
-// The exit statuses. Where several apply, the highest counts.
-const (
-	exitOK        = 0
-	exitViolation = 1
-	exitCannotRun = 2
-)
-
-// app is what every command prints to.
+// app is what every command prints to, and the verdict that it comes to.
 type app struct {
 	out    *present.Printer
 	stderr io.Writer
-	status int
 	asJSON bool
 	// interrupted says that a signal ended a search before its time.
 	interrupted bool
+	verdict
 }
 
 func main() {
@@ -50,14 +43,18 @@ func run(args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	defer closeClients()
-	err := root.Execute()
+	var err error
+	if caught := jobs.Guard(func() { err = root.Execute() }); caught != nil {
+		caught.What, err = "the command", caught
+	}
 	if flushErr := a.out.Flush(); err == nil {
 		err = flushErr
 	}
 	if err != nil && !closedPipe(err) {
 		a.cannot(err)
 	}
-	return a.status
+	a.finish()
+	return a.status()
 }
 
 func newRoot(a *app) *cobra.Command {
@@ -72,14 +69,17 @@ same messages that break them.
 A LOG is a capture (pcap, pcapng and others), a text log (.jsonl), a binary log
 (.acr), "-" for standard input, or a built-in scenario such as scenario:bow.
 
-Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
+Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run or judged too little.`,
 		Example: `  acreplay demo
   acreplay replay session.pcap
   acreplay fuzz session.pcap --bug stale-wielder`,
 		Version: version(),
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			tuneCollector(cmd, args)
-			return cmp.Or(checkPlayerFlag(cmd), checkOutputFlags(cmd, args))
+			if err := checkOutputs(cmd, args); err != nil {
+				return err
+			}
+			return cmp.Or(a.junit.begin(cmd), checkPlayerFlag(cmd))
 		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -101,19 +101,6 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run.`,
 func (a *app) notef(format string, args ...any) {
 	_ = a.out.Flush() // run reports the error
 	fmt.Fprintf(a.stderr, "acreplay: "+format+"\n", args...)
-}
-
-// cannot reports something that could not be done. The command may go on.
-func (a *app) cannot(err error) {
-	a.notef("%v", err)
-	a.status = exitCannotRun
-}
-
-// judge lets findings decide the exit status.
-func (a *app) judge(findings present.Findings) {
-	if findings.Failed() {
-		a.status = max(a.status, exitViolation)
-	}
 }
 
 // closedPipe reports whether err only says that our reader has seen enough.
@@ -164,30 +151,6 @@ func atLeast(names ...string) cobra.PositionalArgs {
 		return nil
 	}
 }
-
-const (
-	// generatedGCPercent lets a heap of a few megabytes grow to some tens. At the
-	// default, the collector runs every few hundred sessions and holds up every job.
-	generatedGCPercent = 800
-	// firstGCPercent puts the first collection off until 20 MB, by when a usual log is done with.
-	firstGCPercent = 500
-)
-
-// tuneCollector suits the garbage collector to the command, unless the user has a setting.
-func tuneCollector(cmd *cobra.Command, args []string) {
-	switch {
-	case os.Getenv("GOGC") != "":
-	case cmd.Name() == "fuzz" && len(args) == 0:
-		debug.SetGCPercent(generatedGCPercent)
-	default:
-		postponeFirstCollection()
-	}
-}
-
-var postponeFirstCollection = sync.OnceFunc(func() {
-	usual := debug.SetGCPercent(firstGCPercent)
-	runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, usual)
-})
 
 // stampedVersion is set by make, through the linker.
 var stampedVersion string

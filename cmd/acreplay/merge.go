@@ -12,6 +12,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/corpus"
@@ -26,8 +27,6 @@ import (
 type mergeCommand struct {
 	*app
 	client clientFlags
-	known  knownFlags
-	junit  junitFlag
 	report reportFlag
 	dir    string
 }
@@ -64,14 +63,12 @@ rest and exits with 2. It never runs a command that a result names.`,
 	flags.StringVar(&c.client.command, "client", "", "play the report's cases on the program that `command` starts, in place of the core")
 	flags.Var(&c.client.timeout, "client-timeout", "how long that program may take to answer (default 10s)")
 	flags.StringVar(&c.dir, "out", "merged", "write the summary, corpus and report in `dir`")
+	markOutput(flags, "out", output.Directory)
 	a.addJSONFlag(cmd)
 	return cmd
 }
 
 func (c *mergeCommand) run(args []string) error {
-	if err := checkOutDir(c.dir); err != nil {
-		return err
-	}
 	campaign, err := shard.Collect(args)
 	if err != nil {
 		return err
@@ -92,19 +89,18 @@ func (c *mergeCommand) run(args []string) error {
 	c.saveReport(campaign, m.others)
 	whole := junit.Case{Name: "shards"}
 	if problems := shards.Problems(); len(problems) > 0 {
-		whole.Error = &junit.Problem{Message: strings.Join(problems, "\n")}
+		incomplete := fmt.Errorf("the campaign is incomplete: %s missing, %s left out", words.Count(len(shards.Missing), "shard"), words.Count(len(shards.Rejected), "result"))
+		whole.Error = &junit.Problem{Message: incomplete.Error(), Text: strings.Join(problems, "\n")}
+		c.cannot(incomplete)
+		c.out.SetUnfinished(incomplete.Error())
 	}
 	c.judge(m.findings)
-	c.known.save(c.app)
-	c.junit.save(c.app, "merge", append(m.tests, whole))
+	c.junit.cases = slices.Concat(m.tests, []junit.Case{whole})
 	if c.asJSON {
 		c.out.JSON(m.json)
 	} else {
 		c.out.Shards(shards, c.dir)
 		m.print(c.out)
-	}
-	if whole.Error != nil {
-		return fmt.Errorf("the campaign is incomplete: %s missing, %s left out", words.Count(len(shards.Missing), "shard"), words.Count(len(shards.Rejected), "result"))
 	}
 	return nil
 }
@@ -183,6 +179,6 @@ func (c *mergeCommand) races(campaign *shard.Campaign) merged {
 		*present.Races
 		Shards present.Shards `json:"shards"`
 	}{summary, campaign.Shards}}
-	m.tests = junitErrors(printed(m.print), summary.Findings)
+	m.tests = junitRaces(summary)
 	return m
 }

@@ -74,10 +74,7 @@ func (c *proxyCommand) run(cmd *cobra.Command, _ []string) error {
 	if isOwn(pair, config.Server) {
 		return fmt.Errorf("--server %s is the proxy's own address; give the proxy another --port", c.server)
 	}
-	w, err := c.newWatch(watch.Config{Vantage: conduct.Proxy})
-	if err != nil {
-		return err
-	}
+	w := c.newWatch(watch.Config{Vantage: conduct.Proxy})
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	c.announce(pair, "for the server "+c.server)
@@ -86,7 +83,7 @@ func (c *proxyCommand) run(cmd *cobra.Command, _ []string) error {
 	summary := present.Live{Ignored: x.Ignored, Held: map[string]int{}}
 	for _, rule := range config.Holds {
 		if summary.Held[rule.String()] = x.Held[rule]; x.Held[rule] == 0 {
-			summary.Notes = append(summary.Notes, fmt.Sprintf("No message matched --hold %q.", rule))
+			c.omit(fmt.Errorf("no message matched --hold %q, so its race was not forced", rule))
 		}
 	}
 	if len(x.Held) > 0 {

@@ -82,10 +82,11 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		},
 	})
 	line.Clear()
-	if err != nil {
+	if result == nil {
 		return err
 	}
-	unfinished := c.noteEnd(ctx)
+	c.notePanics(err)
+	c.noteEnd(ctx)
 	summary := present.NewRaces(result, time.Since(started), max(c.delay.value, c.lossDelay.value))
 	if summary.HoldFor, err = holdsFor(result, input, c.client.player.value); err != nil {
 		return err
@@ -99,9 +100,11 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		summary.Shard = c.shard.String()
 		c.shard.finish(c.app, c.dir, c.shardResult(result, summary), c.interrupted)
 	}
-	summary.Unfinished = unfinished != nil
-	c.judgeSearch(summary.Findings, unfinished)
-	c.known.save(c.app)
+	if result.Windows == 0 {
+		c.partial = "the log has no messages to reorder"
+	}
+	c.judge(summary.Findings)
+	c.junit.cases = junitRaces(summary)
 	c.report.save(c.app, "acreplay races: "+filepath.Base(log.Name), &c.client, result.Failures)
 	if c.asJSON {
 		c.out.JSON(summary)

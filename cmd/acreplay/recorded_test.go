@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/shareddata"
+	"github.com/acreplay/acreplay/invariants"
 )
 
 func capture(t *testing.T, name string) string {
@@ -127,4 +128,24 @@ func TestTheLoginAppearsNowhere(t *testing.T) {
 			assert.NotContains(t, strings.ToLower(all), strings.ToLower(spelling))
 		}
 	}
+}
+
+func TestALaunchersPingsChangeNoVerdict(t *testing.T) { // LIVE-37
+	var with, without struct {
+		Hash     string
+		Messages int `json:"messages_in"`
+		Findings []invariants.Finding
+	}
+	pings := shareddata.Path(t, "launcher/pings.pcap")
+	succeed(t, &with, "replay", "--strict", pings)
+	succeed(t, &without, "replay", "--strict", capture(t, "ace-armour-swap"))
+	assert.Equal(t, without, with)
+	status, _, stderr := acreplay("convert", "--redact", pings, filepath.Join(t.TempDir(), "shared.acr"))
+	assert.Equal(t, exitOK, status, stderr)
+}
+
+func TestNoOutputReplacesACapture(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "session.pcap")
+	require.NoError(t, os.WriteFile(path, shareddata.Read(t, "captures/ace-vlan-login.pcap"), 0o600))
+	assertCannotRun(t, "is a recording", "convert", "scenario:bow", path)
 }

@@ -16,8 +16,6 @@ type replayCommand struct {
 	*app
 	logs   logFlags
 	client clientFlags
-	known  knownFlags
-	junit  junitFlag
 	traced bool
 }
 
@@ -65,14 +63,26 @@ func (c *replayCommand) run(args []string) error {
 			if err != nil {
 				result = c.unreadable(path, err)
 			}
-			c.judge(result.Findings)
 			results = append(results, result)
 		}
 	}
-	c.known.save(c.app)
-	c.junit.save(c.app, "replay", junitReplays(named(results)...))
+	c.judgeReplays(named(results)...)
 	c.print(results, len(args) > 1 || isDir(args[0]))
 	return nil
+}
+
+// judgeReplays is judge for a command with one test for each log.
+func (a *app) judgeReplays(results ...*present.Replay) {
+	var all present.Findings
+	messages := 0
+	for _, r := range results {
+		all, messages = append(all, r.Findings...), messages+r.MessagesIn
+	}
+	if messages == 0 {
+		a.partial = "no message was played"
+	}
+	a.judge(all)
+	a.junit.cases = junitReplays(results...)
 }
 
 func (c *replayCommand) unreadable(path string, err error) *present.Replay {
@@ -108,6 +118,7 @@ func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.keepPrivate(log, r.Findings)
 	result := replayVerdict(log.Name, r, &c.known)
 	result.Contents = present.NewContents(log.Format(), index, result.Findings)
 	return result, nil
@@ -174,9 +185,7 @@ func (c *replayCommand) trace(args []string) error {
 	for _, f := range result.Findings {
 		options.Findings = append(options.Findings, f.Finding)
 	}
-	c.judge(result.Findings)
-	c.known.save(c.app)
-	c.junit.save(c.app, "replay", junitReplays(result.Named()))
+	c.judgeReplays(result.Named())
 	if c.asJSON {
 		return c.out.TraceJSON(result, events)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/internal/atomicfile"
@@ -20,9 +21,8 @@ type reportCommand struct {
 	*app
 	logs      logFlags
 	client    clientFlags
-	known     knownFlags
 	keepNames bool
-	output    string
+	path      string
 }
 
 func newReport(a *app) *cobra.Command {
@@ -45,14 +45,15 @@ command exits 1 if a rule was broken.`,
 	c.logs.register(cmd)
 	c.client.register(cmd)
 	c.known.register(cmd)
-	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write")
+	cmd.Flags().StringVarP(&c.path, "out", "o", "", "the `file` to write")
+	markOutput(cmd.Flags(), "out", output.Document)
 	cmd.Flags().BoolVar(&c.keepNames, "keep-names", false, "do not replace the names of players")
 	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
-	if c.output == "" {
+	if c.path == "" {
 		return usageError(cmd, errors.New("-o FILE.html is missing"))
 	}
 	log, err := c.openShown(&c.logs, args[0])
@@ -71,17 +72,16 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	size, err := writePage(c.output, page)
+	size, err := writePage(c.path, page)
 	if err != nil {
 		return err
 	}
 	findings := c.known.mark(page.Findings())
 	c.judge(findings)
-	c.known.save(c.app)
 	if c.asJSON {
-		c.out.JSON(map[string]any{"report": c.output, "bytes": size, "findings": findings})
+		c.out.JSON(map[string]any{"report": c.path, "bytes": size, "findings": findings})
 	} else {
-		c.out.Linef("%s: %s; %s", c.output, words.Count(size, "byte"), findings.Verdict())
+		c.out.Linef("%s: %s; %s", c.path, words.Count(size, "byte"), findings.Verdict())
 	}
 	return nil
 }
@@ -112,6 +112,7 @@ type reportFlag struct {
 
 func (f *reportFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "report", "", "explain what is found in one HTML `file`")
+	markOutput(cmd.Flags(), "report", output.Document)
 }
 
 // add shows a log on the page, with its findings and no others.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -68,10 +67,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer udp.CloseAll()
 	isUntimed := c.config.Speed != 1 || c.drag
-	w, err := c.newWatch(watch.Config{Vantage: conduct.Server, Untimed: isUntimed})
-	if err != nil {
-		return err
-	}
+	w := c.newWatch(watch.Config{Vantage: conduct.Server, Untimed: isUntimed})
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	summary := present.Live{Servable: c.config.Script.Messages(), Notes: []string{probe.Unseen}}
@@ -83,9 +79,6 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	summary.Ignored = server.Ignored
 	if summary.Served = server.Sent; isUntimed {
 		summary.Notes = append(summary.Notes, "With --speed or --drag, the rules that time the client's moves are off.")
-	}
-	if c.config.Once && !server.IsDone() && server.Sent == 0 {
-		c.cannot(errors.New("no client entered the world, so the log was not served"))
 	}
 	c.conclude("serve", w.Finish(), summary)
 	return nil

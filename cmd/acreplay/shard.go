@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/fuzz"
@@ -57,7 +58,7 @@ func (f *shardFlag) begin(out string, logs []*replay.Log) (string, error) {
 	}
 	dir := shard.Dir(out, f.index, f.count)
 	for _, log := range logs {
-		if within(dir, log.Name) {
+		if exists(log.Name) && output.IsWithin(log.Name, dir) {
 			return "", fmt.Errorf("%s is in %s, which this shard empties: give another --out", log.Name, dir)
 		}
 		hash := sha256.New()
@@ -69,24 +70,10 @@ func (f *shardFlag) begin(out string, logs []*replay.Log) (string, error) {
 	return dir, shard.Reset(dir)
 }
 
-// within reports whether path exists and lies below dir, however either is spelled.
-func within(dir, path string) bool {
-	paths := []string{dir, path}
-	for i := range paths {
-		absolute, err := filepath.Abs(paths[i])
-		if err == nil {
-			paths[i], err = filepath.EvalSymlinks(absolute)
-		}
-		if err != nil {
-			return false
-		}
-	}
-	return strings.HasPrefix(paths[1], paths[0]+string(filepath.Separator))
-}
-
 // finish writes the result, unless some of the shard's work is undone.
 func (f *shardFlag) finish(a *app, dir string, result *shard.Result, interrupted bool) {
-	if interrupted || a.status == exitCannotRun {
+	a.partial = "one shard is only a share of the search"
+	if interrupted || len(a.troubles) > 0 {
 		a.cannot(fmt.Errorf("shard %v is unfinished and leaves no result: run it again", f))
 	} else if err := result.Write(dir); err != nil {
 		a.cannot(err)

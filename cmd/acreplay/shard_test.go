@@ -32,7 +32,7 @@ func TestAnInterruptedShardLeavesNoResult(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		require.NoError(t, root.ExecuteContext(ctx))
-		assert.Equal(t, exitCannotRun, a.status)
+		assert.Equal(t, exitCannotRun, a.status())
 		assert.Contains(t, output.String(), "shard 1/1 is unfinished")
 		assert.Empty(t, filesIn(t, "results"))
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,6 +84,9 @@ func (c *showCommand) run(path string) error {
 		return err
 	}
 	player := c.client.player.value
+	if err := logtools.CheckLimits(log, player); errors.Is(err, sim.ErrLimit) {
+		return err
+	}
 	broken, unplaced := brokenRules(log, client, player)
 	outcomes := why.Follow(log, client, player)
 	defer outcomes.Close()

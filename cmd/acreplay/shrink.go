@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
@@ -20,7 +21,6 @@ type shrinkCommand struct {
 	*app
 	logs          logFlags
 	client        clientFlags
-	known         knownFlags
 	privacy       privacyFlags
 	output, cause string
 	object        string
@@ -50,6 +50,7 @@ OUT has stand-ins for the names of players, and no chat.`,
 	c.client.register(cmd)
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
+	markOutput(cmd.Flags(), "out", output.Log)
 	cmd.Flags().StringVar(&c.cause, "cause", "", "keep this `cause` or root (default: the worst finding that is not known)")
 	cmd.Flags().StringVar(&c.object, "object", "", "keep the life of this `object`, a guid or a part of a name, and no finding")
 	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
@@ -118,7 +119,11 @@ func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
 	findings := c.known.mark([]invariants.Finding{shrunk.Finding})
 	f := &findings[0]
 	f.Log, f.Reproduce = c.output, c.client.replayCommand(c.output)
-	c.known.save(c.app)
+	c.judge(nil) // to have written the case is success
+	c.partial = "shrinking follows one finding only"
+	if shrunk.Partial {
+		c.omit(errors.New("the shrinking was cut short; shrink the case again to go on"))
+	}
 	if c.asJSON {
 		c.out.JSON(map[string]any{"log": f.Log, "messages_before": shrunk.Before, "messages": f.Messages, "findings": findings})
 		return nil
@@ -164,6 +169,9 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 	}
 	if err != nil {
 		return err
+	}
+	if ctx.Err() != nil {
+		c.omit(errors.New("the cutting was cut short, so the log holds more than it needs"))
 	}
 	before, after := countInbound(log), countInbound(cut)
 	if c.asJSON {

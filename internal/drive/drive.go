@@ -51,6 +51,8 @@ type Driver struct {
 	steps    []sim.Step
 	done     int
 	observer Observer
+	// isObserving says that the observer has not returned, so that a panic is ours and not the client's.
+	isObserving bool
 }
 
 // New returns a driver for client.
@@ -63,7 +65,11 @@ func New(client sim.Client) *Driver {
 // Run gives the client a batch of steps. An error is a *Failure, unless it is sim.ErrLimit or ErrProtocol.
 func (d *Driver) Run(steps []sim.Step, observer Observer) (err error) {
 	d.steps, d.done, d.observer = steps, 0, observer
+	d.isObserving = false
 	defer func() {
+		if d.isObserving {
+			return
+		}
 		switch cause := recover().(type) {
 		case nil:
 		case miscount:
@@ -78,7 +84,7 @@ func (d *Driver) Run(steps []sim.Step, observer Observer) (err error) {
 		if _, mute := d.client.(Mute); !mute {
 			d.checkNoneAsked(len(steps))
 		}
-		observer.Observe(steps[d.done:], nil)
+		d.observe(steps[d.done:], nil)
 	case err != nil && AsFailure(err) == nil && !errors.Is(err, sim.ErrLimit) && !errors.Is(err, ErrProtocol):
 		return d.failure("error", err)
 	}
@@ -114,7 +120,13 @@ func (d *Driver) take(r *sim.Report) {
 	if d.steps[r.Step].Kind == sim.StepIdle {
 		d.done--
 	}
+	d.observe(taken, r)
+}
+
+func (d *Driver) observe(taken []sim.Step, r *sim.Report) {
+	d.isObserving = true
 	d.observer.Observe(taken, r)
+	d.isObserving = false
 }
 
 // failure blames the first message or input that the client has not answered for.

@@ -1,16 +1,15 @@
 package known
 
 import (
-	"cmp"
-	"errors"
+	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -25,7 +24,12 @@ const heading = "# Findings that do not fail a run of acreplay with --known: the
 
 // Read reads the list at path, in UTF-8 or, after a byte order mark, UTF-16.
 func Read(path string) (List, error) {
-	_, list, err := load(path)
+	f, err := lockedfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // it was only read
+	_, list, err := load(path, f)
 	return list, err
 }
 
@@ -33,50 +37,61 @@ func Read(path string) (List, error) {
 // number. An error takes the place of a warning of its root. It makes the file if there
 // is none; comments and reasons that are already there stay.
 func Add(path string, entries List) (added int, err error) {
-	text, list, err := load(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return 0, err
+	if at := slices.IndexFunc(entries, func(e Entry) bool { return !e.isValid() }); at >= 0 {
+		return 0, fmt.Errorf("%s: %.60q is not a cause or a root, and would spoil the list", path, entries[at])
 	}
-	text = cmp.Or(text, heading)
-	if !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	lines := slices.Collect(strings.Lines(text))
-	for _, e := range entries {
-		if !e.isValid() {
-			return 0, fmt.Errorf("%s: %.60q is not a cause or a root, and would spoil the list", path, e)
+	err = edit(path, func(lines []string, list List) []string {
+		if len(lines) == 0 {
+			lines = []string{heading}
 		}
-		if slices.ContainsFunc(list, func(listed Entry) bool { return listed.covers(e) }) {
-			continue
+		if last := &lines[len(lines)-1]; !strings.HasSuffix(*last, "\n") {
+			*last += "\n"
 		}
-		list, added = append(list, e), added+1
-		milder := Entry{Level: invariants.Warning, Name: e.Name}
-		if at := slices.IndexFunc(lines, milder.isOn); at >= 0 && e.Level == invariants.Error {
-			lines[at] = strings.Replace(lines[at], string(invariants.Warning), string(invariants.Error), 1)
-		} else {
-			lines = append(lines, e.line())
+		for _, e := range entries {
+			if slices.ContainsFunc(list, func(listed Entry) bool { return listed.covers(e) }) {
+				continue
+			}
+			list, added = append(list, e), added+1
+			milder := Entry{Level: invariants.Warning, Name: e.Name}
+			if at := slices.IndexFunc(lines, milder.isOn); at >= 0 && e.Level == invariants.Error {
+				lines[at] = strings.Replace(lines[at], string(invariants.Warning), string(invariants.Error), 1)
+			} else {
+				lines = append(lines, e.line())
+			}
 		}
-	}
-	return added, write(path, lines)
+		return lines
+	})
+	return added, err
 }
 
 // Remove takes entries out of the list at path, and leaves its other lines as they are.
 func Remove(path string, entries List) error {
-	text, _, err := load(path)
-	if err != nil {
-		return err
-	}
-	return write(path, slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool {
-		return slices.ContainsFunc(entries, func(e Entry) bool { return e.isOn(line) })
-	}))
+	return edit(path, func(lines []string, _ List) []string {
+		return slices.DeleteFunc(lines, func(line string) bool {
+			return slices.ContainsFunc(entries, func(e Entry) bool { return e.isOn(line) })
+		})
+	})
 }
 
-func write(path string, lines []string) error {
-	text := strings.Join(lines, "")
-	if len(text) > maxSize {
+// edit changes the lines of a list under the file's lock, so that runs in parallel keep each other's entries.
+func edit(path string, change func(lines []string, list List) []string) error {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+	case info.Size() > 2*maxSize:
 		return tooLong(path)
+	case !info.Mode().IsRegular():
+		return atomicfile.WriteFile(path, []byte(strings.Join(change(nil, nil), ""))) // a device or a pipe has no old list
 	}
-	return atomicfile.WriteFile(path, []byte(text))
+	return lockedfile.Transform(path, func(old []byte) ([]byte, error) {
+		text, list, err := load(path, bytes.NewReader(old))
+		if err != nil {
+			return nil, err
+		}
+		if text = strings.Join(change(slices.Collect(strings.Lines(text)), list), ""); len(text) > maxSize {
+			return nil, tooLong(path)
+		}
+		return []byte(text), nil
+	})
 }
 
 func (e Entry) line() string {
@@ -95,12 +110,7 @@ func parseLine(line string) Entry {
 	return e
 }
 
-func load(path string) (string, List, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", nil, err
-	}
-	defer f.Close()
+func load(path string, f io.Reader) (string, List, error) {
 	decoded := transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	data, err := io.ReadAll(io.LimitReader(decoded, maxSize+1))
 	if err != nil {

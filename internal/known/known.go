@@ -75,6 +75,15 @@ func (l List) Strings() []string {
 	return texts
 }
 
+// Names returns the root or cause of each entry.
+func (l List) Names() []string {
+	names := make([]string, len(l))
+	for i, e := range l {
+		names[i] = e.Name
+	}
+	return names
+}
+
 // Excuses reports whether some entry stands for a finding.
 func (l List) Excuses(f invariants.Finding) bool {
 	return slices.ContainsFunc(l, func(e Entry) bool { return e.Excuses(f) })

@@ -1,9 +1,11 @@
 package known_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,4 +82,19 @@ func TestRemoveKeepsTheOtherLines(t *testing.T) {
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, "# ours\r\na/b/c\r\n", string(text))
+}
+
+func TestAddsInParallelKeepEachOthersEntries(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "known.txt")
+	var adding sync.WaitGroup
+	for i := range 20 {
+		adding.Go(func() {
+			_, err := known.Add(path, known.List{{Level: invariants.Error, Name: fmt.Sprintf("root-%d", i)}})
+			assert.NoError(t, err)
+		})
+	}
+	adding.Wait()
+	list, err := known.Read(path)
+	require.NoError(t, err)
+	assert.Len(t, list, 20)
 }

@@ -11,7 +11,8 @@ var tools = inside.Open(replay.Tools())
 // Each is described where package replay defines it.
 var (
 	Meter        = tools.Meter
-	CheckJournal = tools.CheckJournal
+	CheckLimits  = tools.CheckLimits
+	TextRedactor = tools.TextRedactor
 	Follow       = tools.Follow
 	Journal      = tools.Journal
 	Lacks        = tools.Lacks

@@ -220,6 +220,8 @@ func (c *counts) add(g sim.GUID, delta int) {
 type lists struct {
 	sim.Lists
 	seen uint64
+	// hash is 0 until it is next needed.
+	hash uint64
 }
 
 // Lists returns a container's lists, or nil if it has none.
@@ -258,6 +260,7 @@ func (m *Mirror) applyLists(r *sim.Report) {
 		l.seen = m.report
 		items, packs := m.replace(&l.Items, now.Items), m.replace(&l.Packs, now.Packs)
 		if added || items || packs {
+			l.hash = 0
 			m.ChangedLists = append(m.ChangedLists, now.Container)
 		}
 	}

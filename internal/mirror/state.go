@@ -53,9 +53,17 @@ func (h *objectHashes) invalidate(o *Object) {
 	o.hashed = false
 }
 
-// Hash returns a hash of the visible state. After the first call it looks only
-// at the objects that changed.
+// Hash returns a hash of the visible state.
 func (m *Mirror) Hash() uint64 {
+	h := hasher(m.HashOfObjects())
+	if m.Request.Outstanding {
+		h = h.word(uint32(m.Request.Item))
+	}
+	return uint64(h)
+}
+
+// HashOfObjects is Hash without the request. After the first call it looks only at the objects and lists that changed.
+func (m *Mirror) HashOfObjects() uint64 {
 	if !m.hash.kept {
 		m.hash.kept, m.hash.stale = true, append(m.hash.stale[:0], m.objects.Keys()...)
 	}
@@ -67,15 +75,15 @@ func (m *Mirror) Hash() uint64 {
 	}
 	m.hash.stale = m.hash.stale[:0]
 	sum := m.hash.sum
-	for l := range m.AllLists {
-		sum += uint64(hasher(1).word(uint32(l.Container)).guids(l.Items).guids(l.Packs))
+	for _, l := range m.lists.Values() {
+		if l.hash == 0 {
+			l.hash = uint64(hasher(1).word(uint32(l.Container)).guids(l.Items).guids(l.Packs))
+		}
+		sum += l.hash
 	}
 	h := hasher(sum).word(uint32(m.Player))
 	for _, p := range m.Equipment {
 		h = h.word(uint32(p.Item)).word(uint32(p.Location))
-	}
-	if m.Request.Outstanding {
-		h = h.word(uint32(m.Request.Item))
 	}
 	return uint64(h)
 }

@@ -24,6 +24,8 @@ type Header struct {
 	// Unredacted says that the log holds whole messages that a replay does not
 	// need, chat among them, and that other clients are given those.
 	Unredacted bool `json:"unredacted,omitempty"`
+	// Live says that the log was written as the session happened, so that it cannot be made again.
+	Live bool `json:"live,omitempty"`
 	// Player is the player's guid, for a log whose messages do not tell it.
 	Player sim.GUID `json:"player,omitempty"`
 	// Gaps holds what a capture's packets showed to be missing (GAP-1). It means nothing in a log that is reordered or shrunk.
@@ -49,7 +51,7 @@ func IsAsRecorded(h Header) bool { return h.Order == "" && !h.Shrunk }
 
 // Derived returns a header without what holds only for the recording itself, and not for a log that is made from it.
 func Derived(h Header) Header {
-	h.Gaps, h.ServerClock, h.Conduct = nil, nil, Conduct{}
+	h.Gaps, h.ServerClock, h.Conduct, h.Live = nil, nil, Conduct{}, false
 	return h
 }
 

@@ -36,9 +36,10 @@ const (
 
 // The addresses are reserved for documentation and tests, or locally assigned.
 var (
-	clientIP  = net.IP{192, 0, 2, 1}
-	clientMAC = net.HardwareAddr{2, 0, 0, 0, 0, 1}
-	serverMAC = net.HardwareAddr{2, 0, 0, 0, 0, 2}
+	clientIP     = net.IP{192, 0, 2, 1}
+	liveClientIP = net.IP{192, 0, 2, 2}
+	clientMAC    = net.HardwareAddr{2, 0, 0, 0, 0, 1}
+	serverMAC    = net.HardwareAddr{2, 0, 0, 0, 0, 2}
 )
 
 func serverIP(connection int) net.IP { return net.IP{198, 18, byte(connection >> 8), byte(connection)} }
@@ -51,6 +52,8 @@ var errWriterClosed = errors.New("capture writer is closed")
 type Writer struct {
 	// Clock holds the readings that are still to be written, as TimeSync headers.
 	Clock []record.ClockReading
+	// IsLive gives the client another address, so that IsConversion tells the file from one that can be made again.
+	IsLive bool
 
 	out     *bufio.Writer
 	pcap    *pcapgo.Writer
@@ -177,6 +180,9 @@ func (w *Writer) writeOldest() error {
 func (w *Writer) writeFrame(o *outgoing) error {
 	link := layers.Ethernet{SrcMAC: serverMAC, DstMAC: clientMAC, EthernetType: layers.EthernetTypeIPv4}
 	ip := layers.IPv4{Version: 4, TTL: 64, Protocol: layers.IPProtocolUDP, SrcIP: o.sender.server, DstIP: clientIP}
+	if w.IsLive {
+		ip.DstIP = liveClientIP
+	}
 	udp := layers.UDP{SrcPort: firstServerPort + 1, DstPort: clientPort}
 	if o.Outbound {
 		link.SrcMAC, link.DstMAC = link.DstMAC, link.SrcMAC
@@ -193,4 +199,14 @@ func (w *Writer) writeFrame(o *outgoing) error {
 	frame := w.frame.Bytes()
 	info := gopacket.CaptureInfo{Timestamp: time.Unix(0, int64(o.Time)), CaptureLength: len(frame), Length: len(frame)}
 	return w.pcap.WritePacket(info, frame)
+}
+
+// IsConversion reports whether a capture that begins with these bytes is a Writer's copy of some log.
+func IsConversion(head []byte) bool {
+	const addressesAt = 24 + 16 + 14 + 12 // after the headers of the file, the record and Ethernet, and within that of IP
+	if len(head) < addressesAt+2*net.IPv4len {
+		return false
+	}
+	from, to := net.IP(head[addressesAt:][:net.IPv4len]), net.IP(head[addressesAt+net.IPv4len:][:net.IPv4len])
+	return from.Equal(clientIP) && to.Equal(serverIP(1)) || from.Equal(serverIP(1)) && to.Equal(clientIP)
 }

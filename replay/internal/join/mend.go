@@ -24,6 +24,8 @@ type Repairs struct {
 	Dark *gap.Dark
 	// Assumed holds the objects whose descriptions are assumed, here or in the log itself.
 	Assumed map[wire.GUID]bool
+	// Descriptions counts those in a log that is as it was recorded.
+	Descriptions int
 
 	sessions []session
 }
@@ -99,6 +101,9 @@ func (r *Repairs) mendRecording(scan Scan, told []gap.Gap, player wire.GUID) err
 	if err := scan(func(rec *record.Record) error {
 		r.noteAssumed(rec)
 		o.add(rec)
+		if rec.Kind == record.In && record.Message(rec).Description() != nil {
+			r.Descriptions++
+		}
 		return nil
 	}); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,6 +23,8 @@ type Names struct {
 	creatures map[string]bool
 	// lengths holds those of the keys of aliases, in order and once each.
 	lengths []int
+	// namedAfter holds, by its name, a description of each object that may be named after a player.
+	namedAfter map[string]*wire.Description
 }
 
 // stranger stands for a player who is named in the log but never described.
@@ -38,6 +41,10 @@ func isPlayer(d *wire.Description) bool {
 func (n *Names) Learn(d *wire.Description) {
 	if n.aliases == nil {
 		n.aliases, n.owners, n.creatures = map[string]string{}, map[wire.GUID]string{}, map[string]bool{}
+		n.namedAfter = map[string]*wire.Description{}
+	}
+	if w := &d.Weenie; w.PetOwner != 0 || w.HouseOwner != 0 || w.Behavior&wire.BehaviorCorpse != 0 {
+		n.namedAfter[w.Name] = d
 	}
 	// A plus sign marks an administrator, and is left out of some names.
 	name := strings.TrimPrefix(d.Weenie.Name, "+")
@@ -81,6 +88,20 @@ func (n *Names) Of(d *wire.Description) (name, plural string) {
 		return n.Replace(kind) + " of " + of, ""
 	}
 	return n.Replace(w.Name), n.Replace(w.PluralName)
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+
+// InOutput redacts a text that quotes the names of the log's objects, as findings do.
+func (n *Names) InOutput(text string) string {
+	return n.Replace(quoted.ReplaceAllStringFunc(text, func(spelled string) string {
+		name, err := strconv.Unquote(spelled)
+		if d := n.namedAfter[name]; err == nil && d != nil {
+			name, _ = n.Of(d)
+			return strconv.Quote(name)
+		}
+		return spelled
+	}))
 }
 
 // Replace replaces the players' names in a text, wherever one is a whole word.

@@ -73,3 +73,18 @@ func Write(w io.Writer, name string, cases []Case) error {
 	_, err = io.WriteString(w, xml.Header+string(text)+"\n")
 	return err
 }
+
+// Edited returns a copy of cases in which edit has had its way with every text.
+func Edited(cases []Case, edit func(string) string) []Case {
+	edited := make([]Case, len(cases))
+	for i, c := range cases {
+		c.Name, c.Output = edit(c.Name), edit(c.Output)
+		for _, p := range []**Problem{&c.Failure, &c.Error, &c.Skipped} {
+			if *p != nil {
+				*p = &Problem{Message: edit((*p).Message), Type: (*p).Type, Text: edit((*p).Text)}
+			}
+		}
+		edited[i] = c
+	}
+	return edited
+}

@@ -42,8 +42,7 @@ func (r *rig) listen(c watch.Config) end {
 	var err error
 	e.pair, err = e.host.Listen(0)
 	require.NoError(r.t, err)
-	e.watch, err = watch.New(c)
-	require.NoError(r.t, err)
+	e.watch = watch.New(c)
 	return e
 }
 

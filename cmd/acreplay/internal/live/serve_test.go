@@ -152,6 +152,7 @@ func TestEachClientIsRecordedAsALogWithNoAccount(t *testing.T) { // LIVE-17
 		live := e.finish(t)
 		require.Equal(t, []string{stem + extension, stem + "-2" + extension}, live.Recordings)
 		for i, path := range live.Recordings {
+			assert.Equal(t, replay.Original, replay.OriginOf(path))
 			var text strings.Builder
 			require.NoError(t, open(t, path).WriteText(&text))
 			assert.NotContains(t, text.String(), hex.EncodeToString([]byte("test")))

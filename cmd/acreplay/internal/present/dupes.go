@@ -108,14 +108,7 @@ func (p *Printer) Dupes(d *Dupes) {
 	if len(d.Findings) > 0 {
 		p.Linef("")
 	}
-	switch {
-	case d.Compared || len(d.Findings) > 0:
-		p.Linef("%s", d.Findings.Verdict())
-	case d.Characters < 2:
-		p.Linef("undecided: it takes the logs of two characters to find a dupe; 'acreplay replay' judges the server from one")
-	default:
-		p.Linef("undecided: no two characters could be compared")
-	}
+	p.verdict(d.Findings)
 }
 
 // tell returns an incident's message with names, and the command that shows it from the saved sides.

@@ -129,6 +129,15 @@ func (p *Printer) Findings(findings Findings) {
 	if len(findings) > 0 {
 		p.Linef("")
 	}
+	p.verdict(findings)
+}
+
+// verdict never says "ok" of a run that is unfinished.
+func (p *Printer) verdict(findings Findings) {
+	if p.isUnfinished && !findings.Failed() {
+		p.Linef("unfinished: no verdict")
+		return
+	}
 	p.Linef("%s", findings.Verdict())
 }
 

@@ -45,9 +45,6 @@ func (p *Printer) Live(l *Live) {
 		return
 	}
 	p.Linef("%s: %s in, %d out", words.Count(l.Clients, "client"), words.Count(l.MessagesIn, "message"), l.MessagesOut)
-	if l.Served < l.Servable {
-		p.Linef("Only %d of the log's %d messages were served.", l.Served, l.Servable)
-	}
 	if len(l.Recordings) > 0 {
 		p.Linef("Recorded in %s.", words.Some(l.Recordings, ", "))
 	}

@@ -20,7 +20,8 @@ type Printer struct {
 	out *bufio.Writer
 	err error
 	// extra holds keys and values, each with a comma before it, for the result's JSON object.
-	extra []byte
+	extra        []byte
+	isUnfinished bool
 }
 
 // NewPrinter returns a printer that writes to w.
@@ -62,6 +63,14 @@ func (p *Printer) AddToJSON(key string, value any) {
 	spelled, err := json.Marshal(value)
 	p.keep(err)
 	p.extra = fmt.Appendf(p.extra, ",%q:%s", key, spelled)
+}
+
+// SetUnfinished says why the results that follow are no pass, even with no finding. Only the first reason is kept.
+func (p *Printer) SetUnfinished(why string) {
+	if !p.isUnfinished {
+		p.AddToJSON("unfinished", why)
+	}
+	p.isUnfinished = true
 }
 
 func (p *Printer) encode(v any) []byte {

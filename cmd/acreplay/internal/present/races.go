@@ -32,8 +32,6 @@ type Races struct {
 	// Findings begins with one for each of Races.
 	Findings Findings `json:"findings"`
 	Races    []Race   `json:"races"`
-	// Unfinished is as in Search.
-	Unfinished bool `json:"-"`
 	// Partial says that this is a merge which lacks shards.
 	Partial bool `json:"-"`
 	// Shard is "I/N" if only that share of the windows was searched.
@@ -110,7 +108,7 @@ func (p *Printer) Races(s *Races) {
 		}
 	}
 	p.Linef("")
-	p.verdict(s.Findings, s.Unfinished)
+	p.verdict(s.Findings)
 	p.racesBounds(s, boundsShown)
 }
 

@@ -23,11 +23,9 @@ type Search struct {
 	Logs        int  `json:"logs"`
 	Interrupted bool `json:"interrupted,omitempty"`
 	// Reordered and Undecided are as in fuzz.Result.
-	Reordered float64 `json:"reordered,omitempty"`
-	Undecided int     `json:"undecided,omitempty"`
-	// Unfinished says that it was interrupted, and not by a person who had seen enough.
-	Unfinished bool     `json:"-"`
-	Findings   Findings `json:"findings"`
+	Reordered float64  `json:"reordered,omitempty"`
+	Undecided int      `json:"undecided,omitempty"`
+	Findings  Findings `json:"findings"`
 	Coverage
 	// Unreached lists the situations that no generated session came to. It is nil for a search of logs.
 	Unreached []string `json:"unreached,omitzero"`
@@ -92,7 +90,7 @@ func (p *Printer) searchFound(s *Search) {
 	if s.Logs == 0 && len(s.Unreached) == 0 {
 		p.Linef("Every situation was reached.")
 	}
-	p.verdict(s.Findings, s.Unfinished)
+	p.verdict(s.Findings)
 }
 
 func (p *Printer) detailed(s *Search, groups []Findings, races Findings) {
@@ -112,15 +110,6 @@ func (p *Printer) detailed(s *Search, groups []Findings, races Findings) {
 	p.brief("Situations never reached:", s.Unreached)
 	if len(s.Findings)+len(s.Unreached) > 0 {
 		p.Linef("")
-	}
-}
-
-// verdict prints that of a search, which is never ok while unfinished.
-func (p *Printer) verdict(findings Findings, unfinished bool) {
-	if unfinished && !findings.Failed() {
-		p.Linef("unfinished: no verdict")
-	} else {
-		p.Linef("%s", findings.Verdict())
 	}
 }
 

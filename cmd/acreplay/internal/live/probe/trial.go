@@ -73,9 +73,7 @@ func (t *Trial) Begin(net network.Network, pair network.Pair, program Program) e
 	if err != nil {
 		return err
 	}
-	if t.watch, err = watch.New(watch.Config{Vantage: conduct.Server}); err != nil {
-		return err
-	}
+	t.watch = watch.New(watch.Config{Vantage: conduct.Server})
 	hooks := serve.Hooks{Heard: t.hear}
 	t.program, t.unjudged = program, map[string]string{}
 	t.isDecided = t.plan.set(t, &hooks)

@@ -2,13 +2,14 @@
 package watch
 
 import (
+	"errors"
 	"fmt"
-	"path/filepath"
+	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/internal/conduct"
 	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/record"
@@ -16,15 +17,12 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 )
 
-// maxRecordings bounds the files that one run makes.
-const maxRecordings = 1000
-
 // Config says how to watch.
 type Config struct {
 	Vantage conduct.Vantage
 	// Untimed turns off the rules that measure time in the client's messages (LIVE-16).
 	Untimed bool
-	// Record, unless empty, is the file for the first client. Later ones get their number before its extension.
+	// Record, unless empty, is the file for the first client. Later ones get a number before its extension. No file is ever replaced.
 	Record string
 	// Found, if set, is called when a cause first shows. Clients count from 1, in the order of their first messages.
 	Found func(client int, f invariants.Finding)
@@ -38,6 +36,8 @@ type Watch struct {
 	result Result
 	// told holds the causes that Found has been called for.
 	told map[string]bool
+	// namesTried counts the names of recordings that are used up.
+	namesTried int
 
 	// closing waits for the recordings that are being given their format, and guards the result's Errors and Warnings.
 	closing struct {
@@ -58,13 +58,9 @@ type Result struct {
 	Warnings []string
 }
 
-// New returns a watch, or says why it cannot record.
-func New(c Config) (*Watch, error) {
-	w := &Watch{Config: c, told: map[string]bool{}, result: Result{Undecided: map[string]int{}}}
-	if c.Record == "" {
-		return w, nil
-	}
-	return w, logtools.CheckJournal(c.Record)
+// New returns a watch with no clients yet.
+func New(c Config) *Watch {
+	return &Watch{Config: c, told: map[string]bool{}, result: Result{Undecided: map[string]int{}}}
 }
 
 // Open starts on a client that has just asked to log in.
@@ -95,19 +91,15 @@ func (w *Watch) NoteIgnored(why error) {
 // enrol gives a client its number and its recording, which may be nil.
 func (w *Watch) enrol() (int, record.Journal) {
 	w.result.Clients++
-	number, path := w.result.Clients, w.Record
+	number := w.result.Clients
+	var path string
 	var journal record.Journal
-	switch extension := filepath.Ext(path); {
-	case path == "":
-	case number <= maxRecordings:
-		if number > 1 {
-			path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
-		}
-		var err error
-		journal, err = logtools.Journal(path)
-		w.fail(err)
-	case number == maxRecordings+1:
-		w.fail(fmt.Errorf("only the first %d clients are recorded", maxRecordings))
+	switch {
+	case w.Record == "":
+	case number <= output.MaxRecordings:
+		path, journal = w.openJournal()
+	case number == output.MaxRecordings+1:
+		w.fail(fmt.Errorf("only the first %d clients are recorded", output.MaxRecordings))
 	}
 	if journal == nil {
 		w.Notef("client %d has logged in", number)
@@ -116,6 +108,19 @@ func (w *Watch) enrol() (int, record.Journal) {
 	w.result.Recordings = append(w.result.Recordings, path)
 	w.Notef("client %d has logged in, and is recorded in %s", number, path)
 	return number, journal
+}
+
+// openJournal starts a recording under the first name that is free, since another run may share the path.
+func (w *Watch) openJournal() (string, record.Journal) {
+	for {
+		w.namesTried++
+		path := output.Numbered(w.Record, w.namesTried)
+		journal, err := logtools.Journal(path)
+		if !errors.Is(err, fs.ErrExist) {
+			w.fail(err)
+			return path, journal
+		}
+	}
 }
 
 // closeJournal works apart, since a long recording takes seconds.
