@@ -39,6 +39,7 @@ func serverVerdictOn(t *testing.T, args ...string) (v serverVerdict, status int)
 
 func TestEachReportedFaultGivesItsFinding(t *testing.T) { // SND-5 to SND-19, OUT-21
 	var due map[string]struct {
+		Rule  string
 		GUID  sim.GUID
 		T     float64
 		Level invariants.Level
@@ -47,11 +48,13 @@ func TestEachReportedFaultGivesItsFinding(t *testing.T) { // SND-5 to SND-19, OU
 	text, err := os.ReadFile(caseFile("faulty/due.json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &due))
-	require.NotEmpty(t, due)
+	logs, err := filepath.Glob(caseFile("faulty/*.jsonl"))
+	require.NoError(t, err)
+	require.Len(t, due, len(logs), "each faulty log has its entry")
 	for name, want := range due {
 		v, _ := serverVerdictOn(t, "replay", caseFile("faulty/"+name))
 		assert.True(t, slices.ContainsFunc(v.Findings, func(f invariants.Finding) bool {
-			return f.GUID == want.GUID && f.Level == want.Level && f.Fault == want.Fault && math.Abs(f.Time.Seconds()-want.T) <= 2.5
+			return f.Rule == want.Rule && f.GUID == want.GUID && f.Level == want.Level && f.Fault == want.Fault && math.Abs(f.Time.Seconds()-want.T) <= 2.5
 		}), "%s: want %+v among %v", name, want, v.Findings)
 	}
 }
@@ -62,8 +65,24 @@ func TestHealthyPlayPassesStrictly(t *testing.T) {
 }
 
 func TestRecordedPlayPassesStrictly(t *testing.T) {
-	status, stdout, _ := acreplay("replay", "--strict", filepath.Dir(shareddata.Path(t, "captures/retail-academy.pcap")))
-	assert.Equal(t, exitOK, status, stdout)
+	for _, folder := range []string{"captures", "dereth"} {
+		status, stdout, _ := acreplay("replay", "--strict", shareddata.Path(t, folder))
+		assert.Equal(t, exitOK, status, stdout)
+	}
+}
+
+// The bots send overlapping requests on purpose, and their server conserves every stack.
+func TestOverlappingRequestsAreNoDupes(t *testing.T) { // SND-10
+	logs, err := filepath.Glob(filepath.Join(shareddata.Path(t, "bots/healthy"), "*.acr"))
+	require.NoError(t, err)
+	require.NotEmpty(t, logs)
+	for _, log := range logs {
+		v, _ := serverVerdictOn(t, "replay", log)
+		assert.Positive(t, v.Decided["split, merge or part gift"], log)
+		for _, f := range v.Findings {
+			assert.NotEqual(t, "stack-conserved", f.Rule, "%s: %v", log, f)
+		}
+	}
 }
 
 func TestTheFaultsOfACEItselfAreTheServers(t *testing.T) { // SND-19, SND-20

@@ -99,9 +99,10 @@ func (c *Checks) Take(e entry, assumed, modelled bool) {
 }
 
 func (c *Checks) takeSent(e entry) {
-	c.expectAnswer(e)
+	// These two ask whether another request is pending, so they come before this one is queued.
 	c.order(e)
 	c.expectTotal(e)
+	c.expectAnswer(e)
 	c.checkAsked(e)
 	c.followSent(e)
 	c.Book.Take(e)
@@ -127,7 +128,7 @@ func (c *Checks) takeReceived(e entry) {
 	changes := c.Book.Take(e)
 	c.hearAnswer(e)
 	c.hearShop(e, changes)
-	c.hearStack(e)
+	c.hearStack(e, changes)
 	c.checkUsedUp(e, changes)
 	c.expectCoinTotal(e, changes)
 	c.checkCompletion(e)
@@ -153,10 +154,12 @@ func (c *Checks) disturbs(e entry) bool {
 	case *wire.UseWithTarget, *wire.StackableSplitToWield, *wire.CreateTinkeringTool, *wire.AcceptOffer:
 		return true
 	case *wire.Stub:
-		return strings.HasPrefix(e.Name(), "Cast") || e.Exchange() != wire.NoExchange
+		return isCast(e) || e.Exchange() != wire.NoExchange
 	}
 	return e.IsRequest()
 }
+
+func isCast(e entry) bool { return strings.HasPrefix(e.Name(), "Cast") }
 
 // expect has a test run once some time has passed.
 func (c *Checks) expect(name string, within time.Duration, test func() *breach.Breach) *expectation {

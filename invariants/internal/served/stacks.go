@@ -15,6 +15,8 @@ import (
 type stacks struct {
 	dividing []*division
 	usedUp   map[wire.GUID]usedUp
+	// casting says that a spell has had no UseDone yet, and may still take its components.
+	casting bool
 }
 
 type usedUp struct {
@@ -33,8 +35,12 @@ type division struct {
 	// last is the last message about any of these. wasRight says that all added up after one of them.
 	last              entry
 	wasRight, refused bool
-	// meddled says that something else has changed the source.
-	meddled bool
+	// followed says that another request has come since, and meddled that something else may have changed a stack.
+	followed, meddled bool
+	// done says that the units have moved, and added up.
+	done bool
+	// wielded says that shots may use one of its stacks up, and shared that other players may take from the source.
+	wielded, shared bool
 	end     *expectation
 	// undone says that it was refused and the stack then put right, so that any later change is something else's.
 	undone bool
@@ -49,9 +55,17 @@ func sizeOf(it *holdings.Item) int64 {
 
 // expectTotal wants a split or a merge to keep the total, and a gift of a part to take just that (SND-10).
 func (c *Checks) expectTotal(e entry) {
+	if _, isUse := e.Body.(*wire.Use); isUse || e.IsShopRequest() || c.disturbs(e) {
+		c.casting = c.casting || isCast(e)
+		for _, earlier := range c.dividing {
+			earlier.followed = true
+		}
+	}
 	d := &division{entry: e, source: c.Item(e.Subject)}
 	switch m := e.Body.(type) {
-	case *wire.StackableSplitToContainer, *wire.StackableSplitTo3D, *wire.StackableSplitToWield:
+	case *wire.StackableSplitToContainer, *wire.StackableSplitTo3D:
+	case *wire.StackableSplitToWield:
+		d.wielded = true
 	case *wire.StackableMerge:
 		if d.target = c.Item(m.Target); !c.Holds(m.Item) || !c.Holds(m.Target) || m.Item == m.Target {
 			return
@@ -71,19 +85,20 @@ func (c *Checks) expectTotal(e entry) {
 		return
 	}
 	d.before, d.total = d.source.Size, d.source.Size+sizeOf(d.target)
-	// Shots use wielded ammunition up with no request, and a spell takes its components some seconds after one.
-	otherUse := c.isBusy() || d.source.Location != 0 && c.attacking || d.target != nil && d.target.Location != 0 && c.attacking
+	d.wielded = d.wielded || d.source.Location != 0 || d.target != nil && d.target.Location != 0
+	d.shared = !d.source.Held
+	d.meddled = c.isBusy() || c.casting || c.visit != nil
 	c.dividing = append(c.dividing, d)
 	d.end = c.expect(StackConserved, answerTime, func() *breach.Breach {
 		c.dividing = slices.DeleteFunc(c.dividing, func(other *division) bool { return other == d })
 		wrong := d.wrong()
-		switch disturbed := otherUse || d.meddled || c.disturbedAt > e.At || c.attacking; {
+		switch {
 		case d.last.Message == nil:
 			return nil // it was never answered, which is another rule's
-		case wrong == "" || disturbed && d.wasRight:
+		case wrong == "" || d.meddled && d.wasRight:
 			c.decided("split, merge or part gift")
 			return nil
-		case disturbed:
+		case d.meddled:
 			return c.cannotDecide(StackConserved)
 		}
 		for _, r := range c.asked {
@@ -112,10 +127,10 @@ func (d *division) wrong() string {
 		}
 	default:
 		switch {
-		case slices.ContainsFunc(d.fresh, func(it *holdings.Item) bool { return it.Size == taken }):
+		case slices.ContainsFunc(d.fresh, func(it *holdings.Item) bool { return it.Size == taken || d.shared && it.Size < taken }):
 		case len(d.fresh) > 0 && (taken != 0 || !d.refused):
 			return fmt.Sprintf("%v shrinks by %d, but the new stack %v holds %d", g, taken, d.fresh[0].GUID, d.fresh[0].Size)
-		case taken != 0:
+		case taken != 0 && !d.shared:
 			return fmt.Sprintf("%v shrinks by %d, and no new stack comes", g, taken)
 		}
 	}
@@ -139,16 +154,30 @@ func (d *division) couldPutAt(stack *wire.Description) bool {
 	return toGround || stack.Weenie.Container != 0 || stack.Weenie.Wielder != 0 || stack.Physics.Position.Cell == 0
 }
 
-func (c *Checks) hearStack(e entry) {
+// isConsumed reports whether a message uses up some of the player's stack, as a spell or a collector does with no request.
+func isConsumed(e entry, changes []holdings.Change) bool {
+	_, isRemoval := e.Body.(*wire.InventoryRemoveObject)
+	return isRemoval || slices.ContainsFunc(changes, func(change holdings.Change) bool { return change.By < 0 })
+}
+
+func (c *Checks) hearStack(e entry, changes []holdings.Change) {
+	if _, isUseDone := e.Body.(*wire.UseDone); isUseDone {
+		c.casting = false
+	}
 	for _, d := range c.dividing {
 		it := c.Item(e.Subject)
 		_, refusal := e.Body.(*wire.InventoryServerSaveFailed)
 		_, isGift := d.Body.(*wire.GiveObjectRequest)
+		followed := d.followed || c.disturbedAt > d.At
 		switch {
+		// A refusal may bear any guid (SRV-6), so one that names no stack of an answered request is the later request's.
+		case refusal && followed && d.last.Message != nil && e.Subject != d.Subject:
+			continue
 		case refusal:
 			d.refused = true
 		case it == nil:
 			continue
+		case slices.Contains(d.fresh, it):
 		case it == d.source || it == d.target:
 			if _, isProperty := e.Body.(*wire.PropertyGUID); isProperty {
 				continue
@@ -160,6 +189,8 @@ func (c *Checks) hearStack(e entry) {
 		default:
 			continue
 		}
+		d.meddled = d.meddled || followed || d.wielded && c.attacking || d.done && (d.wielded || isConsumed(e, changes))
+		d.done = d.done || d.wrong() == "" && sizeOf(d.source) < d.before
 		d.last, d.wasRight, d.end.due = e, d.wasRight || d.wrong() == "", min(e.At+settling, d.At+2*answerTime)
 	}
 }
