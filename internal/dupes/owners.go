@@ -6,12 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/wire"
 )
-
-// quickestRestart is less than a server takes to restart.
-const quickestRestart = 20 * time.Second
 
 // timed is a holding with its times on one clock.
 type timed struct {
@@ -131,7 +129,7 @@ func uptimeOf(c *clock) uptime {
 	}
 	slices.SortFunc(all, func(a, b [2]time.Duration) int { return cmp.Compare(a[0], b[0]) })
 	for _, stretch := range all {
-		if last := len(joined) - 1; last >= 0 && stretch[0]-joined[last][1] < quickestRestart {
+		if last := len(joined) - 1; last >= 0 && stretch[0]-joined[last][1] < holdings.QuickestRestart {
 			joined[last][1] = max(joined[last][1], stretch[1])
 		} else {
 			joined = append(joined, stretch)

@@ -68,5 +68,8 @@ func (b *Book) settleUses(e Entry) {
 // ReuseAfter is how long ACE waits before it gives a destroyed item's guid to a new one (EXC-10).
 const ReuseAfter = 6 * time.Hour
 
+// QuickestRestart is less than a server takes to restart, after which it gives guids out again at once.
+const QuickestRestart = 20 * time.Second
+
 // IsSameItem reports whether two descriptions of one guid may be of one item, and not of a guid that was given out again (WLD-7).
 func IsSameItem(a, b Facts) bool { return a.Class == b.Class && a.Instance == b.Instance }

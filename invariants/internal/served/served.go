@@ -33,6 +33,8 @@ type Checks struct {
 	// Endings holds what the player held at the end of each session so far.
 	Endings []Ending
 
+	uses
+
 	session
 }
 
@@ -81,6 +83,7 @@ func (c *Checks) Take(e entry, assumed, modelled bool) {
 		c.teleportedAt = never
 	}
 	if e.Dir == wire.In {
+		c.noteHeard(e.At)
 		c.runDue(e)
 	}
 	c.now, c.modelled = e.At, modelled

@@ -3,25 +3,17 @@ package served
 import (
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 )
 
-// stacks holds the splits, merges and gifts under way, and what the session has used up.
+// stacks holds the splits, merges and gifts under way.
 type stacks struct {
 	dividing []*division
-	usedUp   map[wire.GUID]usedUp
 	// casting says that a spell has had no UseDone yet, and may still take its components.
 	casting bool
-}
-
-type usedUp struct {
-	holdings.Facts
-	at time.Duration
 }
 
 // division is a request to move part of a stack, or a whole one onto another.
@@ -41,7 +33,7 @@ type division struct {
 	done bool
 	// wielded says that shots may use one of its stacks up, and shared that other players may take from the source.
 	wielded, shared bool
-	end     *expectation
+	end             *expectation
 	// undone says that it was refused and the stack then put right, so that any later change is something else's.
 	undone bool
 }
@@ -67,7 +59,7 @@ func (c *Checks) expectTotal(e entry) {
 	case *wire.StackableSplitToWield:
 		d.wielded = true
 	case *wire.StackableMerge:
-		if d.target = c.Item(m.Target); !c.Holds(m.Item) || !c.Holds(m.Target) || m.Item == m.Target {
+		if d.target = c.Item(m.Target); !c.Holds(m.Target) || m.Item == m.Target {
 			return
 		}
 	case *wire.GiveObjectRequest:
@@ -117,7 +109,10 @@ func (d *division) wrong() string {
 	g, taken := d.source.GUID, d.before-sizeOf(d.source)
 	switch m := d.Body.(type) {
 	case *wire.StackableMerge:
-		if total := sizeOf(d.source) + sizeOf(d.target); total != d.total {
+		if gained := sizeOf(d.target) - (d.total - d.before); d.shared && gained > int64(m.Amount) {
+			return fmt.Sprintf("%v grows by %d, though %d were merged into it", m.Target, gained, m.Amount)
+		}
+		if total := sizeOf(d.source) + sizeOf(d.target); !d.shared && total != d.total {
 			return fmt.Sprintf("%v and %v hold %d together, and held %d before", g, m.Target, total, d.total)
 		}
 	case *wire.GiveObjectRequest:
@@ -192,28 +187,5 @@ func (c *Checks) hearStack(e entry, changes []holdings.Change) {
 		d.meddled = d.meddled || followed || d.wielded && c.attacking || d.done && (d.wielded || isConsumed(e, changes))
 		d.done = d.done || d.wrong() == "" && sizeOf(d.source) < d.before
 		d.last, d.wasRight, d.end.due = e, d.wasRight || d.wrong() == "", min(e.At+settling, d.At+2*answerTime)
-	}
-}
-
-// checkUsedUp flags an item that the player holds again after it was used up (SND-11).
-func (c *Checks) checkUsedUp(e entry, changes []holdings.Change) {
-	for _, change := range changes {
-		was, isUsedUp := c.usedUp[change.GUID]
-		switch {
-		case change.Kind == holdings.UsedUp && change.Described:
-			if c.usedUp == nil {
-				c.usedUp = map[wire.GUID]usedUp{}
-			}
-			c.usedUp[change.GUID] = usedUp{change.Facts, e.At}
-		case change.Kind == holdings.Gained && isUsedUp:
-			delete(c.usedUp, change.GUID)
-			// Its description may follow, and show that it is another item; or a DeleteObject that was overtaken.
-			c.expect(StaysUsedUp, settling, func() *breach.Breach {
-				if !holdings.IsSameItem(was.Facts, change.Facts) || e.At-was.at >= holdings.ReuseAfter || change.Gone && c.disturbedAt < e.At {
-					return nil
-				}
-				return since(was.at-gap.Operation, c.fault(StaysUsedUp, e, change.GUID, "known", "%v was used up at %.2f s, but %v gives it to the player again", change.GUID, was.at.Seconds(), e))
-			})
-		}
 	}
 }
