@@ -35,7 +35,7 @@ linters:
           files:
             - "${base-path}/internal/**"
             - "!$test"
-            - "!${base-path}/internal/{conduct,drive,dupes,inside,known,link,logtools,mirror,process,record,saved,transport}/**"
+            - "!${base-path}/internal/{conduct,drive,dupes,faulty,inside,known,link,logtools,mirror,process,record,saved,transport}/**"
           deny:
             - {pkg: github.com/acreplay/acreplay/sim, desc: sim builds on the lower tier of internal}
             - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on the lower tier of internal}

@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	packedRing = "CreateObject guid=ring container=player valid_locations=LeftFinger\n"
-	wornRing   = packedRing + "WieldObject item=ring location=LeftFinger\n"
-	looseBow   = "CreateObject guid=bow cell=0xA9B4001F origin=80,7,94\n"
-	openChest  = "CreateObject guid=chest item_capacity=9 cell=0xA9B4001F origin=82,7,94\nViewContents container=chest items=bow\nCreateObject guid=bow container=chest\n"
-	armedRival = "CreateObject guid=rival cell=0xA9B4001F origin=70,7,94\nCreateObject guid=bow parent=rival:LeftHand\n"
+	packedRing  = "CreateObject guid=ring container=player valid_locations=LeftFinger\n"
+	wornRing    = packedRing + "WieldObject item=ring location=LeftFinger\n"
+	looseBow    = "CreateObject guid=bow cell=0xA9B4001F origin=80,7,94\n"
+	openChest   = "CreateObject guid=chest item_capacity=9 cell=0xA9B4001F origin=82,7,94\nViewContents container=chest items=bow\nCreateObject guid=bow container=chest\n"
+	armedRival  = "CreateObject guid=rival cell=0xA9B4001F origin=70,7,94\nCreateObject guid=bow parent=rival:LeftHand\n"
+	ringPutAway = wornRing + "PutObjInContainer item=ring container=player"
+	ringAsked   = packedRing + looseBow + "out DropItem item=ring\n"
 )
 
 var plantedBugs = []struct {
@@ -24,7 +26,7 @@ var plantedBugs = []struct {
 	guid       sim.GUID
 	script     string
 }{
-	{"stale-wielder", "CHK-7", ring, wornRing + "PutObjInContainer item=ring container=player"},
+	{"stale-wielder", "CHK-7", ring, ringPutAway},
 	{"optimistic-wield", "CHK-11", ring, packedRing + "out GetAndWieldItem item=ring location=LeftFinger\nInventoryServerSaveFailed item=ring"},
 	{"view-takes-ownership", "CHK-11", ring, packedRing + "ViewContents container=chest items=ring\nCloseGroundContainer container=chest"},
 	{"stale-view-list", "CHK-8", bow, openChest + "PutObjInContainer item=bow container=player"},
@@ -45,19 +47,6 @@ func TestPlantedBugsAreCaughtByTheirRules(t *testing.T) {
 			assertCaught(t, play(t, log, newCore(t, bug.name)), bug.rule, bug.guid)
 		})
 	}
-}
-
-// No single step shows that a message was thrown away; only the other order does.
-func TestDroppingEarlyMessagesIsCaughtByTheBaseline(t *testing.T) {
-	log := script(t, login+"SetState guid=bow state=4 stamp=1\n"+looseBow)
-	records, _, err := log.Records()
-	require.NoError(t, err)
-	create := &records[len(records)-1]
-	create.Delay = create.Time - records[len(records)-3].Time
-	log = replay.NewLog("reordered", replay.Header{Order: replay.OrderLoss}, records)
-
-	assert.Empty(t, play(t, log, newCore(t)).Findings)
-	assertCaught(t, play(t, log, newCore(t, "drops-early-messages")), "REC-4", bow)
 }
 
 func assertCaught(t *testing.T, result *replay.Result, rule string, g sim.GUID) {

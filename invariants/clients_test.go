@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -18,8 +19,10 @@ func (failing) Run([]sim.Step, func(*sim.Report)) error { return errors.New("out
 
 func TestAFailingClientIsAFinding(t *testing.T) {
 	log := script(t, login+packedRing)
+	panicking := faulty.Wrap(newCore(t))
+	panicking.FromRecord, panicking.Tamper = 4, func(*sim.Step, *sim.Report) { panic("out of mana") }
 	for cause, client := range map[string]sim.Client{
-		"client-failed/CreateObject/panic": faulty(t, log, func(*sim.Report) { panic("out of mana") }),
+		"client-failed/CreateObject/panic": panicking,
 		"client-failed/run/error":          failing{newCore(t)},
 	} {
 		result := play(t, log, client)
@@ -39,33 +42,10 @@ func TestFindingsOfOneCauseAreCounted(t *testing.T) {
 }
 
 // reticent returns a core that reports only some fields, and leaves the others zero.
-func reticent(core *sim.Core, reports sim.Fields) *wrapped {
-	client := wrap(core)
-	client.hello.Reports = reports
-	client.tamper = func(r *sim.Report) {
-		for i := range r.Objects {
-			o := &r.Objects[i]
-			hide(reports, sim.FieldStamps, &o.Stamps)
-			hide(reports, sim.FieldContainer, &o.Container)
-			hide(reports, sim.FieldWielder, &o.Wielder)
-			hide(reports, sim.FieldLocation, &o.Location)
-			hide(reports, sim.FieldParent, &o.Parent)
-			hide(reports, sim.FieldCell, &o.Cell)
-			hide(reports, sim.FieldState, &o.State)
-			hide(reports, sim.FieldChildren, &o.Children)
-		}
-		hide(reports, sim.FieldLists, &r.Lists)
-		hide(reports, sim.FieldEquipment, &r.Equipment)
-		hide(reports, sim.FieldRequest, &r.Request)
-		hide(reports, sim.FieldNotices, &r.Notices)
-	}
+func reticent(core *sim.Core, reports sim.Fields) *faulty.Client {
+	client := faulty.Wrap(core)
+	client.Greeting.Reports = reports
 	return client
-}
-
-func hide[T any](reports, field sim.Fields, value *T) {
-	if !reports.Has(field) {
-		*value = *new(T)
-	}
 }
 
 func TestRulesThatNeedMoreAreSkipped(t *testing.T) {

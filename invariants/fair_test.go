@@ -10,51 +10,23 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
 
 // outsider is a core that passes for somebody else's client with the plain protocol.
-type outsider struct {
-	core  *sim.Core
-	hello sim.Hello
-	// instead, if set, gives the steps that the core takes in place of one.
-	instead func(step sim.Step) []sim.Step
-	tamper  func(*sim.Report)
-}
+type outsider struct{ *faulty.Client }
 
 func newOutsider(t *testing.T, bugs ...string) *outsider {
 	const plain = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation | sim.FieldStack | sim.FieldParent | sim.FieldCell |
 		sim.FieldOrigin | sim.FieldState | sim.FieldStamps | sim.FieldLists | sim.FieldEquipment | sim.FieldRequest
-	return &outsider{core: newCore(t, bugs...), hello: sim.Hello{Name: "outsider", Reports: plain}}
-}
-
-func (f *outsider) Hello() sim.Hello { return f.hello }
-
-func (f *outsider) Run(steps []sim.Step, report func(*sim.Report)) error {
-	for i, step := range steps {
-		own := []sim.Step{step}
-		if f.instead != nil {
-			own = f.instead(step)
-		}
-		err := f.core.Run(own, func(*sim.Report) {
-			whole := sim.Report{State: *f.core.State(), Step: i}
-			whole.HeldEvents, whole.Placeholders = 0, 0
-			if f.tamper != nil {
-				f.tamper(&whole)
-			}
-			report(&whole)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return &outsider{&faulty.Client{Core: newCore(t, bugs...), Greeting: sim.Hello{Name: "outsider", Reports: plain}}}
 }
 
 func (f *outsider) eachObject(change func(*sim.Object)) {
-	f.tamper = func(r *sim.Report) {
+	f.Tamper = func(_ *sim.Step, r *sim.Report) {
 		for i := range r.Objects {
 			change(&r.Objects[i])
 		}
@@ -62,7 +34,7 @@ func (f *outsider) eachObject(change func(*sim.Object)) {
 }
 
 func (f *outsider) ignore(name string) {
-	f.instead = func(step sim.Step) []sim.Step {
+	f.Rewrite = func(step sim.Step) []sim.Step {
 		if step.Kind == sim.StepIn && wire.Of(wire.In, step.Message).Name() == name {
 			return nil
 		}
@@ -73,7 +45,7 @@ func (f *outsider) ignore(name string) {
 // keep has the client hold on to the messages that retail would lose, and take them again after their object's next CreateObject.
 func (f *outsider) keep(lost func(m *wire.Message, known *sim.Object) bool) {
 	kept := map[sim.GUID][]sim.Step{}
-	f.instead = func(step sim.Step) []sim.Step {
+	f.Rewrite = func(step sim.Step) []sim.Step {
 		steps := []sim.Step{step}
 		if step.Kind == sim.StepReset {
 			clear(kept)
@@ -85,7 +57,7 @@ func (f *outsider) keep(lost func(m *wire.Message, known *sim.Object) bool) {
 		case m.Name() == "CreateObject":
 			steps = append(steps, kept[m.Subject]...)
 			delete(kept, m.Subject)
-		case lost(m, f.core.State().Object(m.Subject)):
+		case lost(m, f.Core.State().Object(m.Subject)):
 			kept[m.Subject] = append(kept[m.Subject], step)
 		}
 		return steps
@@ -100,7 +72,7 @@ func about(opcode uint32, g sim.GUID, words ...uint32) sim.Step {
 }
 
 func (f *outsider) knowsPlayer() {
-	f.instead = func(step sim.Step) []sim.Step {
+	f.Rewrite = func(step sim.Step) []sim.Step {
 		if step.Kind == sim.StepReset {
 			return []sim.Step{step, about(0xF746, step.Player)}
 		}
@@ -110,9 +82,9 @@ func (f *outsider) knowsPlayer() {
 
 // remembersContain has the client put an item where the last event did, if that came before the item's description.
 func (f *outsider) remembersContain() {
-	f.hello.Unsequenced = true
+	f.Greeting.Unsequenced = true
 	last := map[sim.GUID]*wire.PutObjInContainer{}
-	f.instead = func(step sim.Step) []sim.Step {
+	f.Rewrite = func(step sim.Step) []sim.Step {
 		steps := []sim.Step{step}
 		if step.Kind == sim.StepReset {
 			clear(last)
@@ -124,7 +96,7 @@ func (f *outsider) remembersContain() {
 		put := last[m.Subject]
 		switch body := m.Body.(type) {
 		case *wire.PutObjInContainer:
-			if f.core.State().Object(m.Subject) == nil {
+			if f.Core.State().Object(m.Subject) == nil {
 				last[m.Subject] = body
 			}
 		case *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject, *wire.DeleteObject:
@@ -138,7 +110,7 @@ func (f *outsider) remembersContain() {
 	}
 }
 
-func reverseLists(r *sim.Report) {
+func reverseLists(_ *sim.Step, r *sim.Report) {
 	for _, l := range r.Lists {
 		slices.Reverse(l.Items)
 	}
@@ -167,10 +139,10 @@ func search(t *testing.T, runs int, newClient func() *outsider) (findings []inva
 func TestHarmlessDifferencesAreNoFaults(t *testing.T) {
 	for name, change := range map[string]func(*outsider){
 		"none":           func(*outsider) {},
-		"orders packets": func(f *outsider) { f.hello.OrdersPackets = true },
-		"few outs":       func(f *outsider) { f.hello.Outs = []string{"DropItem"} },
+		"orders packets": func(f *outsider) { f.Greeting.OrdersPackets = true },
+		"few outs":       func(f *outsider) { f.Greeting.Outs = []string{"DropItem"} },
 		"unordered lists": func(f *outsider) {
-			f.hello.Unordered, f.tamper = sim.FieldLists, reverseLists
+			f.Greeting.Unordered, f.Tamper = sim.FieldLists, reverseLists
 		},
 		"null fields and stamps": func(f *outsider) {
 			f.eachObject(func(o *sim.Object) {
@@ -179,19 +151,19 @@ func TestHarmlessDifferencesAreNoFaults(t *testing.T) {
 		},
 		"other terrain": func(f *outsider) { f.eachObject(func(o *sim.Object) { o.Origin[2] += 0.0005 }) },
 		"never expires": func(f *outsider) {
-			f.hello.Reports &^= sim.FieldOrigin // with no time, nothing arrives anywhere either
-			f.instead = func(step sim.Step) []sim.Step {
+			f.Greeting.Reports &^= sim.FieldOrigin // with no time, nothing arrives anywhere either
+			f.Rewrite = func(step sim.Step) []sim.Step {
 				step.Length = 0
 				return []sim.Step{step}
 			}
 		},
 		"expires at once on Remove": func(f *outsider) {
-			f.instead = func(step sim.Step) []sim.Step {
+			f.Rewrite = func(step sim.Step) []sim.Step {
 				if step.Kind != sim.StepIn {
 					return []sim.Step{step}
 				}
-				if m := wire.Of(wire.In, step.Message); m.Name() == "InventoryRemoveObject" && f.core.State().Object(m.Subject) != nil {
-					return []sim.Step{step, about(0xF747, m.Subject, uint32(f.core.State().Object(m.Subject).Stamps[wire.ChannelInstance]))}
+				if m := wire.Of(wire.In, step.Message); m.Name() == "InventoryRemoveObject" && f.Core.State().Object(m.Subject) != nil {
+					return []sim.Step{step, about(0xF747, m.Subject, uint32(f.Core.State().Object(m.Subject).Stamps[wire.ChannelInstance]))}
 				}
 				return []sim.Step{step}
 			}
@@ -216,7 +188,7 @@ func TestHarmlessDifferencesAreNoFaults(t *testing.T) {
 func TestEventsNeedNotWaitForThePlayer(t *testing.T) {
 	assert.Empty(t, faults(search(t, 150, func() *outsider {
 		f := newOutsider(t, "unsequenced-events")
-		f.hello.Unsequenced = true
+		f.Greeting.Unsequenced = true
 		f.knowsPlayer()
 		return f
 	})))
@@ -232,7 +204,7 @@ func TestOneFaultHasOneCause(t *testing.T) {
 
 func TestAWrongListOrderIsAWarning(t *testing.T) {
 	assert.Equal(t, map[string]invariants.Level{"list-order/quiet/order": invariants.Warning},
-		faults(search(t, 100, func() *outsider { f := newOutsider(t); f.tamper = reverseLists; return f })))
+		faults(search(t, 100, func() *outsider { f := newOutsider(t); f.Tamper = reverseLists; return f })))
 }
 
 func TestAFaultThatLastsIsAnError(t *testing.T) {
@@ -263,8 +235,8 @@ func TestAStaleMessageAppliedIsAnErrorOnlyIfItLasts(t *testing.T) {
 		overtaken + "SetState guid=chest state=0x408 stamp=3": invariants.Warning,
 	} {
 		client, stamp := newOutsider(t), uint32(0)
-		client.hello.Reports &^= sim.FieldStamps
-		client.instead = func(step sim.Step) []sim.Step {
+		client.Greeting.Reports &^= sim.FieldStamps
+		client.Rewrite = func(step sim.Step) []sim.Step {
 			if step.Kind == sim.StepIn {
 				if m, ok := wire.Of(wire.In, step.Message).Body.(*wire.SetState); ok {
 					stamp++

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -179,7 +180,7 @@ func (b *brawl) record(kind, value string) {
 func drawBrawl(t *rapid.T) (*replay.Log, string) {
 	b, lines := &brawl{t: t}, meleeLine(rapid.Bool().Draw(t, "hostile"))
 	fmt.Fprintf(&b.text, `{"acreplay": 1, "order": "hostile", "names": {"player": %d, "rival": %d, "bow": %d}}`+"\n", player, rival, bow)
-	b.write(arena + "frames 1 40ms\n" + meleeMode)
+	b.write(arena + "frames 1 40ms\n" + faulty.MeleeMode)
 	// Several short runs shrink as well as one, and make a longer log.
 	for range 12 {
 		for _, line := range rapid.SliceOf(lines).Draw(t, "lines") {
@@ -216,7 +217,7 @@ func TestAnotherCorrectClientPassesAnyMovement(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		hidden := rapid.SampledFrom([]sim.Fields{0, dagger, sim.FieldMotion, sim.FieldControl, sim.FieldSent}).Draw(t, "hidden")
 		log, text := drawBrawl(t)
-		require.Empty(t, movementErrors(play(t, log, foreign(newCore(t), hidden))), text)
+		require.Empty(t, movementErrors(play(t, log, faulty.Foreign(newCore(t), hidden))), text)
 	})
 }
 
@@ -261,7 +262,7 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 func TestCheckingMovementAllocatesNothing(t *testing.T) {
 	core := newCore(t)
 	driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
-	steps := stepsOf(t, script(t, arena+tap("forward")+lookOn+mouseSweep+jumpDown+jumpUp+rivalTurns+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
+	steps := stepsOf(t, script(t, arena+faulty.Tap("forward")+faulty.LookOn+faulty.MouseSweep+faulty.JumpDown+faulty.JumpUp+"UpdateMotion guid=rival motion=TurnToHeading heading=45 stamp=1\n"+later+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
 	allocations := testing.AllocsPerRun(5, func() {
 		judge.Reset(inside.CheckOptions{})
 		require.NoError(t, driver.Run(steps, judge))

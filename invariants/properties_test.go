@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -155,7 +156,7 @@ func TestIdleStepsEqualTheirFrames(t *testing.T) {
 func TestWholeStatesAreJudgedLikeChanges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log, bug := drawHostile(t, soupInputs...), rapid.SampledFrom(plantedBugs).Draw(t, "bug").name
-		changes, whole := play(t, log, newCore(t, bug)), play(t, log, wrap(newCore(t, bug)))
+		changes, whole := play(t, log, newCore(t, bug)), play(t, log, faulty.Wrap(newCore(t, bug)))
 		require.Equal(t, changes.Hash, whole.Hash)
 		require.ElementsMatch(t, causesAndCounts(changes.Findings), causesAndCounts(whole.Findings))
 	})

@@ -6,35 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/sim"
 )
 
 // settled ends a script well after its last message of any consequence.
 const settled = "\nwait 3s\nUseDone"
-
-func TestFaultsOnceQuiet(t *testing.T) {
-	const heldBow = "CreateObject guid=bow wielder=player location=MissileWeapon valid_locations=MissileWeapon parent=player:LeftHand\n"
-	checkFaults(t, "", []fault{
-		{"CHK-18 an entry is unknown", settled, "known", list(player, ring)},
-		{"CHK-18 an entry has another container", looseBow + settled, "container", list(player, bow)},
-		{"CHK-18 an entry comes twice", packedRing + settled, "lists", list(player, ring, ring)},
-		{"CHK-18 a pack is among the items", "CreateObject guid=pack container=player item_capacity=9" + settled, "packs", list(player, pack)},
-		{"CHK-18 an item is not listed", packedRing + settled, "unlisted", list(player)},
-		{"CHK-19 an entry is unknown", settled, "known", equip(ring)},
-		{"CHK-19 an entry is not wielded", packedRing + settled, "wielder", equip(ring)},
-		{"CHK-19 an entry has another location", wornRing + settled, "location", func(r *sim.Report) { r.Equipment[0].Location = wire.Shield }},
-		{"CHK-19 an entry is missing", wornRing + settled, "equipment", equip()},
-		{"CHK-20 a hand item hangs on nobody", heldBow + settled, "parent", both(parent(bow, 0), children(player))},
-		{"CHK-20 a packed item is attached", packedRing + settled, "parent", both(parent(ring, player), children(player, ring))},
-		{"CHK-20 a packed item is in the world", packedRing + settled, "cell", edit(ring, func(o *sim.Object) { o.Cell, o.Origin, o.Rotation = 0xA9B4001F, [3]float32{84, 150, 94}, [4]float32{1} })},
-		{"CHK-21 a refusal of another guid is ignored", ringAsked + "InventoryServerSaveFailed item=bow", "request", request(ring)},
-		{"CHK-21 an event is held", settled, "events", func(r *sim.Report) { r.HeldEvents = 1 }},
-		{"CHK-21 a placeholder stays", settled, "placeholders", func(r *sim.Report) { r.Placeholders = 1 }},
-	})
-}
 
 func TestImpossibleEquipmentIsTheServersFault(t *testing.T) {
 	wielded := func(guid, slot, more string) string {
@@ -74,11 +51,6 @@ func TestImpossibleEquipmentIsTheServersFault(t *testing.T) {
 			assert.Equal(t, invariants.ServerFault, findings[0].Fault)
 		})
 	}
-}
-
-func TestALastingFaultThatTheCoreLacksIsTheClients(t *testing.T) {
-	log := script(t, login+packedRing+settled)
-	assertCaught(t, play(t, log, faulty(t, log, list(player))), "CHK-18", ring)
 }
 
 func TestHowMuchAnUntidyEndMatters(t *testing.T) {

@@ -7,41 +7,16 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe/probetest"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/udpclient"
 )
 
-// simulated is a client as a trial sees it.
-type simulated struct {
-	*player
-	exit string
-}
-
-func (s *simulated) Exited() string { return s.exit }
-func (s *simulated) Interrupt()     { s.host.Stop() }
-
 // conform runs checks, and returns the result of each that does not pass, and how long the slowest took. meddle may be nil.
-func conform(t *testing.T, checks, bugs []string, meddle func(*rig, *simulated)) (results map[string]string, longest time.Duration) {
-	suite, err := probe.Select(checks)
-	require.NoError(t, err)
-	trials := suite.Trials()
-	for _, trial := range trials {
-		r := &rig{t: t}
-		e := end{host: r.Host()}
-		e.pair, err = e.host.Listen(0)
-		require.NoError(t, err)
-		client := &simulated{player: r.join(e, bugs...)}
-		require.NoError(t, trial.Begin(e.host, e.pair, client))
-		if e.host.Start(trial); meddle != nil {
-			meddle(r, client)
-		}
-		require.True(t, r.Run(time.Hour, trial.IsDone))
-		longest = max(longest, r.Now)
-	}
+func conform(t *testing.T, checks, bugs []string, meddle func(*probetest.Client)) (results map[string]string, longest time.Duration) {
+	rows, longest := probetest.Run(t, checks, bugs, meddle)
 	results = map[string]string{}
-	for _, row := range suite.Report(trials) {
+	for _, row := range rows {
 		if result := strings.Join(causes(row.Findings), " "); result != "" {
 			results[row.Name] = result
 		} else if row.Skipped != "" {
@@ -99,10 +74,10 @@ func TestAClientThatDiesPassesNothingThatItMissed(t *testing.T) { // LIVE-25
 		"it falls silent":  {time.Second, "", "alive", "client-dead/connection/silent"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			results, longest := conform(t, nil, nil, func(r *rig, client *simulated) {
-				r.Wait(c.after)
-				client.host.Kill()
-				client.exit = c.exit
+			results, longest := conform(t, nil, nil, func(client *probetest.Client) {
+				client.World.Wait(c.after)
+				client.Host.Kill()
+				client.Exit = c.exit
 			})
 			assert.Equal(t, c.want, results[c.check])
 			assert.Equal(t, c.check == "login", results["login"] != "")

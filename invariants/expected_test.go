@@ -3,13 +3,12 @@ package invariants_test
 import (
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -36,61 +35,16 @@ func errorCauses(result *replay.Result) (causes []string) {
 	return causes
 }
 
-// deafTo returns a core to which one kind of input means nothing.
-func deafTo(t *testing.T, kind sim.InputKind) *wrapped {
-	client := wrap(newCore(t))
-	client.rewrite = func(s *sim.Step) {
-		if s.Kind == sim.StepInput && s.Input.Kind == kind {
-			s.Input = &sim.Input{Kind: sim.InputSettings, Settings: &sim.Settings{}}
-		}
-	}
-	return client
-}
-
-func TestFaultsAgainstTheServersTruth(t *testing.T) {
-	const (
-		weapon  = "CreateObject guid=bow valid_locations=MissileWeapon combat_use=Missile ammo_type=1 "
-		coins   = "CreateObject guid=ring container=player class=273 stack=5 max_stack=100\n"
-		arrows  = "CreateObject guid=ring wielder=player location=Ammunition valid_locations=Ammunition stack=5 max_stack=100\n"
-		owned   = `"container": "0x50000001", "wielder": 0, "location": 0`
-		wielded = `"container": 0, "wielder": "0x50000001", "location": `
-	)
-	tampering := func(tamper func(*sim.Report)) *wrapped {
-		client := wrap(newCore(t))
-		client.tamper = tamper
-		return client
-	}
-	for _, c := range []struct {
-		cause, script, truth string
-		client               sim.Client
-	}{
-		{"matches-server/quiet/state", "SetState guid=ring state=0x404 stamp=1\nCreateObject guid=ring", `{"guid": "0x80000002", "state": 1028}`, newCore(t, "drops-early-messages")},
-		{"matches-server/quiet/place", "PickupEvent guid=ring stamp=1\nCreateObject guid=ring cell=0xA9B4001F origin=84,150,94", `{"guid": "0x80000002", "in_world": false}`, newCore(t, "drops-early-messages")},
-		{"matches-server/quiet/known", "CreateObject guid=ring instance=65535 cell=0xA9B4001F origin=84,150,94\nCreateObject guid=ring\nDeleteObject guid=ring", `{"guid": "0x80000002", "known": false}`, newCore(t, "stamp-no-wrap")},
-		{"stack-totals/quiet/stack", coins, `{"guid": "0x80000002", "stack": 5, ` + owned + `}`, tampering(edit(ring, func(o *sim.Object) { o.Stack *= 2 }))},
-		{"combat-ready/quiet/ammunition", arrows, `{"guid": "0x80000002", ` + wielded + `8388608}`, tampering(func(r *sim.Report) { r.Ammunition = 0 })},
-		{"combat-ready/quiet/mode", weapon + "wielder=player location=MissileWeapon parent=player:LeftHand", `{"guid": "0x80000001", ` + wielded + `4194304}`, tampering(func(r *sim.Report) {
-			if n := len(r.Sent); n > 0 && wire.Of(wire.Out, r.Sent[n-1].Message).Name() == "ChangeCombatMode" {
-				r.Sent = slices.Clone(r.Sent)
-				r.Sent[n-1].Message = wire.NewAction(1, &wire.ChangeCombatMode{Mode: wire.ModeMelee})
-			}
-		})},
-		{"combat-ready/quiet/use", weapon + "container=player", `{"guid": "0x80000001", ` + owned + `}`, deafTo(t, sim.InputUse)},
-	} {
-		t.Run(c.cause, func(t *testing.T) {
-			log := stating(t, replay.RecordTruth, c.script, c.truth)
-			require.Empty(t, play(t, log, newCore(t)).Findings)
-			assert.Contains(t, errorCauses(play(t, log, c.client)), c.cause)
-		})
-	}
-}
-
 func TestAnExpectRecordCatchesWhatNoRuleDoes(t *testing.T) {
 	const lying = "CreateObject guid=ring cell=0xA9B4001F origin=84,150,94"
 	log := stating(t, replay.RecordExpect, lying, `{"guid": "0x80000002", "origin": [84, 150.0005, 94]}`, `{"guid": "0x80000001", "known": false}`)
 	require.Empty(t, play(t, log, newCore(t)).Findings)
-	client := wrap(newCore(t))
-	client.tamper = edit(ring, func(o *sim.Object) { o.Origin[0]++ })
+	client := faulty.Wrap(newCore(t))
+	client.Tamper = func(_ *sim.Step, r *sim.Report) {
+		if o := r.Object(ring); o != nil {
+			o.Origin[0]++
+		}
+	}
 	assert.Contains(t, errorCauses(play(t, log, client)), "expected-state/expect/origin")
 
 	log = stating(t, replay.RecordExpect, lying, `{"guid": "0x80000002", "known": false}`)

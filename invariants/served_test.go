@@ -1,0 +1,51 @@
+package invariants_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/acreplay/acreplay/invariants"
+)
+
+const (
+	arrows      = "CreateObject guid=arrows class=300 stack=100 max_stack=250 "
+	splitForty  = "\nout StackableSplitToContainer item=arrows container=player amount=40\n"
+	fortyArrows = "CreateObject guid=more class=300 container=player stack=40 max_stack=250\n"
+	playGoesOn  = "\nwait 35s\nUpdateHealth guid=player fraction=1"
+)
+
+func TestOtherUsesOfAStackAreNotTheSplitsFault(t *testing.T) { // SND-10
+	const packed, wielded = arrows + "container=player", arrows + "wielder=player location=Ammunition"
+	for name, lines := range map[string]string{
+		"a spell takes one first": packed + "\nout CastTargetedSpell\nwait 3s" + splitForty +
+			"SetStackSize item=arrows stack=99\n" + fortyArrows + "SetStackSize item=arrows stack=59\nUseDone",
+		"a shot takes one first": wielded + "\nout TargetedMissileAttack target=rival" + splitForty +
+			"SetStackSize item=arrows stack=99\n" + fortyArrows + "SetStackSize item=arrows stack=59",
+		"another player takes some first": arrows + "container=chest" + splitForty +
+			"SetStackSize item=arrows stack=90\n" + fortyArrows + "SetStackSize item=arrows stack=50",
+		"the rest is deleted from the hand": wielded + splitForty + fortyArrows + "SetStackSize item=arrows stack=60\nDeleteObject guid=arrows",
+		"a purchase follows its refusal": packed + splitForty +
+			"InventoryServerSaveFailed item=arrows\nout Buy vendor=vendor items=ware\nSetStackSize item=arrows stack=90\nVendorInfoEvent vendor=vendor\nUseDone",
+	} {
+		for _, f := range play(t, script(t, login+lines+playGoesOn), newCore(t)).Findings {
+			assert.NotEqual(t, "stack-conserved", f.Rule, "%s: %v", name, f)
+		}
+	}
+}
+
+func TestAUsedUpGUIDMayBeANewItemAfterARestart(t *testing.T) { // SND-11, EXC-10
+	const merged = arrows + "container=player\n" + fortyArrows + `
+		out StackableMerge item=arrows target=more amount=100
+		InventoryRemoveObject item=arrows
+		SetStackSize item=more stack=140
+		CharacterLogOff
+	`
+	result := play(t, script(t, login+merged+"wait 20s"+login+arrows+"container=player"+playGoesOn), newCore(t))
+	assert.False(t, result.Failed(), result.Findings)
+	assert.Equal(t, map[string]int{"stays-used-up": 1}, result.Undecided)
+
+	result = play(t, script(t, login+merged+"wait 19s"+login+arrows+"container=player"+playGoesOn), newCore(t))
+	assert.Equal(t, []string{"stays-used-up/CreateObject/known"}, errorCauses(result))
+	assert.Equal(t, invariants.ServerFault, result.Findings[0].Fault)
+}
