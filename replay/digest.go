@@ -21,7 +21,7 @@ func (d *digest) observe(taken []sim.Step, state *mirror.Mirror) {
 			continue
 		}
 		switch m := wire.Of(wire.In, taken[i].Message); {
-		case m.Exchange() != wire.NoExchange || m.IsStub():
+		case m.Kind.Audience != wire.EveryAdapter || m.IsStub():
 		case !m.IsRoutine():
 			d.add(state.HashOfObjects())
 		case m.Class != wire.ClassEvent:

@@ -99,9 +99,11 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 
 // deliver gives the client a message. Only the core can take a stub, which has no payload to parse.
 func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
-	switch family := m.Exchange(); {
+	// A message that is not modelled is whole either because its row keeps it, or because somebody wrote it for this client.
+	isWrittenOut := m.Kind.Audience == wire.NoAdapter && (!r.captured || !m.Kind.Is(wire.Kept))
+	switch {
 	case r.hello.Reference:
-	case family != wire.NoExchange && kind == sim.StepIn && !r.unredacted && !drive.Knows(&r.hello, family):
+	case kind == sim.StepIn && !r.unredacted && !isWrittenOut && !drive.Knows(&r.hello, m.Kind.Audience):
 		m = m.AsStub().ForOtherClient()
 	case !m.IsWhole():
 		m = m.ForOtherClient()
@@ -117,7 +119,7 @@ func (r *run) outbound(m *wire.Message, id uint32, before []Record) {
 	case m.Subject != 0 && m.Subject == r.requested:
 		r.requested = 0 // the client has made this request itself
 	case m.Subject != 0 && len(before) > 0 && r.tookInput(&before[len(before)-1], m.Subject): // and another since
-	case r.steered && steers(m):
+	case r.steered && m.Is(wire.Steers):
 	case drive.TakesOut(&r.hello, m), r.unredacted && r.hello.Outs == nil:
 		r.deliver(sim.StepOut, m, id)
 	}
@@ -125,15 +127,6 @@ func (r *run) outbound(m *wire.Message, id uint32, before []Record) {
 
 func (r *run) tookInput(rec *Record, item sim.GUID) bool {
 	return rec.Kind == RecordInput && rec.Input.Item == item && slices.Contains(r.hello.Inputs, rec.Input.Kind)
-}
-
-// steers reports whether movement inputs make a client send m.
-func steers(m *wire.Message) bool {
-	switch m.Body.(type) {
-	case *wire.MoveToState, *wire.AutonomousPosition, *wire.Jump, *wire.Attack, *wire.CancelAttack:
-		return true
-	}
-	return false
 }
 
 func (r *run) step(s sim.Step) { r.add(s, r.cutter.End()) }

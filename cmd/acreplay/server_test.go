@@ -127,7 +127,7 @@ func TestTheAcademysTransactionsAreDecidedAndAWrongPriceIsNamed(t *testing.T) { 
 	payments := 0
 	for i, r := range records {
 		m := record.Message(&r)
-		if m.IsShopRequest() {
+		if m.Is(wire.Order) {
 			purchase = r.Time
 		}
 		if _, isResize := m.Body.(*wire.SetStackSize); !isResize || purchase == 0 || r.Time-purchase > time.Second {

@@ -91,7 +91,7 @@ func (x *excerpter) isParty(g wire.GUID) bool {
 }
 
 func (x *excerpter) tellsOf(m *wire.Message) bool {
-	if x.incident.Rule == rule.TransferArrives && (m.Exchange() == wire.Trading || m.Completes()) {
+	if x.incident.Rule == rule.TransferArrives && (m.Kind.Is(wire.Trade) || m.Completes()) {
 		return true
 	}
 	if m.IsRoutine() {

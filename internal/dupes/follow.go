@@ -58,7 +58,7 @@ func (f *follower) add(r *record.Record) {
 	}
 	f.world.Messages++
 	slim := *r
-	if m := record.Message(r); m.IsRoutine() && m.Exchange() == wire.NoExchange && m.Class != wire.ClassEvent {
+	if m := record.Message(r); m.IsRoutine() && !m.Kind.Is(wire.Exchange) && m.Class != wire.ClassEvent {
 		if r.Kind == record.Out {
 			return
 		}

@@ -25,7 +25,7 @@ type giving struct {
 func (l *live) noteGive(e holdings.Entry) {
 	if give, ok := e.Body.(*wire.GiveObjectRequest); ok && holdings.IsPlayer(give.Target) && give.Amount > 0 {
 		l.giving = giving{asked: give, askedAt: e.At}
-	} else if e.IsRequest() || l.asked != nil && e.Subject == l.asked.Item {
+	} else if e.Is(wire.Request) || l.asked != nil && e.Subject == l.asked.Item {
 		l.giving = giving{}
 	}
 }

@@ -36,7 +36,7 @@ type Offered struct {
 }
 
 func (t *Trade) take(e Entry, b *Book) {
-	if e.Exchange() != wire.Trading {
+	if !e.Kind.Is(wire.Trade) {
 		return
 	}
 	switch m := e.Body.(type) {

@@ -9,19 +9,19 @@ import (
 // has, ignoring what that envelope has no room for. Like the other
 // constructors it keeps body and does not encode it. It does not allocate.
 func Build(body Body, recipient GUID, sequence uint32) Message {
-	id := body.identify()
-	return assemble(body, id, id.form.wrapped(), recipient, sequence)
+	kind := kinds().kindOf(body)
+	return assemble(body, kind, kind.form.wrapped(), recipient, sequence)
 }
 
 // New returns a message with no envelope, going the way that body's type goes.
 func New(body Body) *Message {
-	m := assemble(body, body.identify(), false, 0, 0)
+	m := assemble(body, kinds().kindOf(body), false, 0, 0)
 	return &m
 }
 
 // NewEvent returns an inbound body in a game event's envelope.
 func NewEvent(recipient GUID, sequence uint32, body Body) *Message {
-	m := assemble(body, body.identify(), true, recipient, sequence)
+	m := assemble(body, kinds().kindOf(body), true, recipient, sequence)
 	return &m
 }
 
@@ -30,20 +30,21 @@ func NewAction(sequence uint32, body Body) *Message { return NewEvent(0, sequenc
 
 // NewStub returns a message without a payload. Only a sound or script keeps object.
 func NewStub(dir Direction, wrapped bool, code uint32, recipient GUID, sequence uint32, object GUID) *Message {
-	m := &Message{Code: code, Dir: dir, Class: classOf(dir, wrapped, code)}
+	m := &Message{Code: code, Dir: dir}
+	m.classify(kinds().find(dir, wrapped, code), wrapped)
 	if wrapped {
 		m.wrap(recipient, sequence)
 	}
-	if m.isEffect() {
+	if m.Kind.Is(Effect) {
 		m.Subject = object
 	}
 	m.Body = &Stub{Object: m.Subject}
 	return m
 }
 
-func assemble(body Body, id identity, wrapped bool, recipient GUID, sequence uint32) Message {
-	dir := id.form.direction()
-	m := Message{Body: body, Code: id.code, Subject: id.subject, Dir: dir, Class: classOf(dir, wrapped, id.code)}
+func assemble(body Body, kind *Kind, wrapped bool, recipient GUID, sequence uint32) Message {
+	m := Message{Body: body, Code: kind.code, Subject: kind.subjectOf(body), Dir: kind.form.direction()}
+	m.classify(kind, wrapped)
 	if wrapped {
 		m.wrap(recipient, sequence)
 	}
@@ -57,31 +58,20 @@ func (m *Message) wrap(recipient GUID, sequence uint32) {
 	}
 }
 
-func classOf(dir Direction, wrapped bool, code uint32) Class {
-	switch {
-	case dir != In:
-		return ClassOut
+func (m *Message) classify(kind *Kind, wrapped bool) {
+	switch m.Kind = kind; {
+	case m.Dir != In:
+		m.Class = ClassOut
 	case wrapped:
-		return ClassEvent
-	case OnWorldQueue(code):
-		return ClassWorld
+		m.Class = ClassEvent
+	case kind.form == formWorld:
+		m.Class = ClassWorld
 	}
-	return ClassUI
 }
 
-// OnWorldQueue reports whether an opcode is of a message that creates, moves, animates or deletes an object.
-func OnWorldQueue(code uint32) bool {
-	switch code {
-	case 0xF619, 0xF625, 0xF745, 0xF746, 0xF747, 0xF748, 0xF749, 0xF74A, 0xF74B, 0xF74C, 0xF74E, 0xF751, 0xF7DB,
-		opSound, opScriptID, opScriptType:
-		return true
-	}
-	return false
-}
-
-// isEffect reports whether m is a sound or script, whose stub has a guid.
-func (m *Message) isEffect() bool {
-	return m.Class == ClassWorld && (m.Code == opSound || m.Code == opScriptID || m.Code == opScriptType)
+// AsStub returns m without its payload.
+func (m *Message) AsStub() *Message {
+	return NewStub(m.Dir, m.Wrapped, m.Code, m.Recipient, m.Sequence, m.Subject)
 }
 
 // IsStub reports whether the message is not modelled, or has lost its payload.

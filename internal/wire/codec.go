@@ -6,13 +6,10 @@ import (
 	"slices"
 )
 
-// Opcodes that have no Body of their own.
+// The opcodes of the two envelopes.
 const (
-	opEvent      uint32 = 0xF7B0
-	opAction     uint32 = 0xF7B1
-	opSound      uint32 = 0xF750
-	opScriptID   uint32 = 0xF754
-	opScriptType uint32 = 0xF755
+	opEvent  uint32 = 0xF7B0
+	opAction uint32 = 0xF7B1
 )
 
 // ErrLeftOver marks a message that decoded well but has more bytes than its layout.
@@ -29,23 +26,23 @@ func Decode(dir Direction, data []byte) (*Message, error) {
 	defer c.release()
 	head := Message{Dir: dir, raw: data}
 	head.walkEnvelope(c)
-	head.Class = classOf(dir, head.Wrapped, head.Code)
+	head.classify(kinds().find(dir, head.Wrapped, head.Code), head.Wrapped)
 	if c.err != nil {
 		return head.stub(), fmt.Errorf("decode envelope: %w", c.err)
 	}
 	empty := c.left() == 0
-	if blank := models[modelKey(dir, head.Wrapped, head.Code)]; blank != nil {
+	if blank := head.Kind.blank; blank != nil {
 		m := blank()
-		m.Body.code(c)
+		head.Kind.codeBody(c, m.Body)
 		if c.err == nil {
-			head.Body, head.Subject = m.Body, m.Body.identify().subject
+			head.Body, head.Subject = m.Body, head.Kind.subjectOf(m.Body)
 			*m = head
 			if extra := c.left() + c.skipped; extra > 0 {
 				return m, fmt.Errorf("decode %s: %d of %d %w", m.Name(), extra, len(data), ErrLeftOver)
 			}
 			return m, nil
 		}
-	} else if head.isEffect() {
+	} else if head.Kind.Is(Effect) {
 		u32(c, &head.Subject)
 	}
 	if c.err != nil && !empty {
@@ -91,10 +88,38 @@ func (m *Message) walkEnvelope(c *coder) {
 
 func (m *Message) encode(c *coder) {
 	m.walkEnvelope(c)
-	if m.isEffect() {
+	if m.Kind.Is(Effect) {
 		u32(c, &m.Subject)
 	}
-	m.Body.code(c)
+	if !m.IsStub() {
+		m.Kind.codeBody(c, m.Body)
+	}
+}
+
+// decodedWhole returns a copy of m with its payload in Body, even if its kind is not modelled. It returns nil
+// if m has no payload that the table can read. The copy is only for this package, which must not let it out.
+func (m *Message) decodedWhole() *Message {
+	if !m.IsStub() {
+		decoded, _ := Decode(m.Dir, m.Bytes()) // it decodes as m did
+		return decoded
+	}
+	if m.Kind.layout == nil || m.Kind.blank != nil || !m.IsWhole() {
+		return nil
+	}
+	c, decoded := newCoder(reading, m.Bytes()), *m
+	defer c.release()
+	decoded.walkEnvelope(c)
+	decoded.Body = m.Kind.layout.newBody()
+	if m.Kind.codeBody(c, decoded.Body); c.err != nil {
+		return nil
+	}
+	return &decoded
+}
+
+// reencoded returns what the fields of m now spell, whatever bytes it came from.
+func (m *Message) reencoded() (*Message, error) {
+	m.raw = nil
+	return Decode(m.Dir, m.Bytes())
 }
 
 // Bytes returns the message from its opcode on. For a decoded message these are

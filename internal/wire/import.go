@@ -2,60 +2,27 @@ package wire
 
 import (
 	"errors"
-	"slices"
 )
 
-// Import decodes a captured message and leaves only what a replay needs: free
-// text is blanked, apart from the names of objects, and a message that is not
-// modelled, names the account or will not decode becomes a bare stub.
+// Import decodes a captured message and leaves only what its row says to keep, with private text
+// blanked. Any other message, and one that will not decode, becomes a bare stub.
 //
 // The error is Decode's, and the message is usable in spite of it. The result's
 // bytes decode to an equal message with no error, and import as themselves.
 func Import(dir Direction, data []byte) (*Message, error) {
 	m, err := Decode(dir, data)
-	switch m.Body.(type) {
-	case *Stub, *CharacterList, *EnterWorld:
-		m = m.AsStub()
-	default:
-		// Nobody else has m yet, so it may still change.
-		if !blankTexts(m.Body) && !errors.Is(err, ErrLeftOver) {
-			return m, nil
-		}
-		m.raw = nil
+	kept := m // nobody else has it yet, so it may still change
+	if m.IsStub() && m.Kind.Is(Kept) {
+		kept = m.decodedWhole()
 	}
-	clean, cleanErr := Decode(dir, m.Bytes())
+	switch {
+	case kept == nil || !m.Kind.Is(Kept):
+		kept = m.AsStub()
+	case !m.Kind.blankTexts(kept.Body) && err == nil && kept == m:
+		return m, nil
+	}
+	clean, cleanErr := kept.reencoded()
 	return clean, errors.Join(err, cleanErr)
-}
-
-// blankTexts empties the private texts of body, and reports whether it had any.
-func blankTexts(body Body) bool {
-	switch m := body.(type) {
-	case *PlayerDescription:
-		return m.blankTexts()
-	case *AttackerNotification:
-		return blank(&m.Name)
-	case *DefenderNotification:
-		return blank(&m.Name)
-	case *EvasionAttackerNotification:
-		return blank(&m.Name)
-	case *EvasionDefenderNotification:
-		return blank(&m.Name)
-	case *VictimNotification:
-		return blank(&m.Text)
-	case *KillerNotification:
-		return blank(&m.Text)
-	case *PlayerKilled:
-		return blank(&m.Text)
-	case *WeenieErrorWithString:
-		return blank(&m.Text)
-	}
-	return false
-}
-
-func blank(text *string) bool {
-	had := *text != ""
-	*text = ""
-	return had
 }
 
 func (m *PlayerDescription) blankTexts() bool {
@@ -80,17 +47,11 @@ func (b *Bag) blankTitles() bool {
 	return had
 }
 
-// accountMessages are those that may name the account.
-var accountMessages = []string{
-	"CharacterCreateResponse", "CharacterDelete", "CharacterCreate", "CharacterEnterWorld", "CharacterList", "CharacterRestore",
-	"AccountBanned", "AccountBoot", "AdminAccountData", "AdminPlayerData", "GetServerVersion", "FriendsOld",
-}
-
 // ImportWhole is Import for a client that is to meet every message: it keeps
 // all of them as they are, except those of the login and the account.
 func ImportWhole(dir Direction, data []byte) (*Message, error) {
 	m, err := Decode(dir, data)
-	if slices.Contains(accountMessages, m.Name()) {
+	if m.Kind.Is(Account) {
 		return Import(dir, data)
 	}
 	return m, err
@@ -104,12 +65,14 @@ func (m *Message) IsWhole() bool {
 // Rewritten returns a copy of m, decoded anew from its bytes, after change has
 // had its way with that copy's body and envelope.
 func (m *Message) Rewritten(change func(*Message)) *Message {
-	copied, _ := Decode(m.Dir, m.Bytes()) // it decodes as m did
+	copied := m.decodedWhole()
+	if copied == nil {
+		copied = m.stub()
+	}
 	if change(copied); copied.IsStub() {
 		return NewStub(m.Dir, m.Wrapped, m.Code, copied.Recipient, m.Sequence, copied.Body.(*Stub).Object)
 	}
-	copied.raw = nil
-	rewritten, _ := Decode(m.Dir, copied.Bytes())
+	rewritten, _ := copied.reencoded()
 	return rewritten
 }
 

@@ -6,53 +6,17 @@ type PutObjInContainer struct {
 	Slot, Type      uint32
 }
 
-func (m *PutObjInContainer) identify() identity { return identity{formEvent, 0x0022, m.Item} }
-
-func (m *PutObjInContainer) code(c *coder) {
-	u32(c, &m.Item)
-	u32(c, &m.Container)
-	u32(c, &m.Slot)
-	u32(c, &m.Type)
-}
-
-func (m *PutObjInContainer) spell(l *line) {
-	l.guid("item", &m.Item)
-	l.guid("container", &m.Container)
-	number(l, "slot", &m.Slot)
-	field(l, "type", &m.Type, asEnum[uint32](containerTypeNames))
-}
-
 // WieldObject puts an item on the player.
 type WieldObject struct {
 	Item     GUID
 	Location EquipMask
 }
 
-func (m *WieldObject) identify() identity { return identity{formEvent, 0x0023, m.Item} }
-
-func (m *WieldObject) code(c *coder) {
-	u32(c, &m.Item)
-	u32(c, &m.Location)
-}
-
-func (m *WieldObject) spell(l *line) {
-	l.guid("item", &m.Item)
-	l.slots("location", &m.Location)
-}
-
 // PutObjectIn3D takes an item from whoever had it.
 type PutObjectIn3D struct{ Item GUID }
 
-func (m *PutObjectIn3D) identify() identity { return identity{formEvent, 0x019A, m.Item} }
-func (m *PutObjectIn3D) code(c *coder)      { u32(c, &m.Item) }
-func (m *PutObjectIn3D) spell(l *line)      { l.guid("item", &m.Item) }
-
 // InventoryRemoveObject takes an item from the player.
 type InventoryRemoveObject struct{ Item GUID }
-
-func (m *InventoryRemoveObject) identify() identity { return identity{formUI, 0x0024, m.Item} }
-func (m *InventoryRemoveObject) code(c *coder)      { u32(c, &m.Item) }
-func (m *InventoryRemoveObject) spell(l *line)      { l.guid("item", &m.Item) }
 
 // ViewContents lists what a container holds.
 type ViewContents struct {
@@ -60,7 +24,7 @@ type ViewContents struct {
 	Contents  []Content
 }
 
-func (m *ViewContents) identify() identity { return identity{formEvent, 0x0196, m.Container} }
+func (m *ViewContents) subject() GUID { return m.Container }
 
 func (m *ViewContents) code(c *coder) {
 	u32(c, &m.Container)
@@ -118,56 +82,20 @@ func (m *Placement) walk(c *coder) {
 // CloseGroundContainer closes a chest or corpse.
 type CloseGroundContainer struct{ Container GUID }
 
-func (m *CloseGroundContainer) identify() identity { return identity{formEvent, 0x0052, m.Container} }
-func (m *CloseGroundContainer) code(c *coder)      { u32(c, &m.Container) }
-func (m *CloseGroundContainer) spell(l *line)      { l.guid("container", &m.Container) }
-
 // InventoryServerSaveFailed refuses an inventory request.
 type InventoryServerSaveFailed struct {
 	Item  GUID
 	Error uint32
 }
 
-func (m *InventoryServerSaveFailed) identify() identity { return identity{formEvent, 0x00A0, m.Item} }
-
-func (m *InventoryServerSaveFailed) code(c *coder) {
-	u32(c, &m.Item)
-	u32(c, &m.Error)
-}
-
-func (m *InventoryServerSaveFailed) spell(l *line) {
-	l.guid("item", &m.Item)
-	l.errorCode(&m.Error)
-}
-
 // UseDone ends a use.
 type UseDone struct{ Error uint32 }
 
-func (*UseDone) identify() identity { return identity{formEvent, 0x01C7, 0} }
-func (m *UseDone) code(c *coder)    { u32(c, &m.Error) }
-func (m *UseDone) spell(l *line)    { l.errorCode(&m.Error) }
-
 // WeenieError reports an error by number.
 type WeenieError struct{ Error uint32 }
-
-func (*WeenieError) identify() identity { return identity{formEvent, 0x028A, 0} }
-func (m *WeenieError) code(c *coder)    { u32(c, &m.Error) }
-func (m *WeenieError) spell(l *line)    { l.errorCode(&m.Error) }
 
 // WeenieErrorWithString reports an error with a text.
 type WeenieErrorWithString struct {
 	Error uint32
 	Text  string
-}
-
-func (*WeenieErrorWithString) identify() identity { return identity{formEvent, 0x028B, 0} }
-
-func (m *WeenieErrorWithString) code(c *coder) {
-	u32(c, &m.Error)
-	text(c, &m.Text)
-}
-
-func (m *WeenieErrorWithString) spell(l *line) {
-	l.errorCode(&m.Error)
-	field(l, "text", &m.Text, asText)
 }

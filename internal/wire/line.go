@@ -20,14 +20,17 @@ func (m *Message) Line(names func(GUID) string) string {
 	l := line{names: names}
 	name := m.Name()
 	l.text.WriteString(name)
-	if name == unknownName {
+	if m.Kind == unknownKind {
 		l.print("code", hex(m.Code))
 	}
-	if m.isEffect() {
+	if m.Kind.Is(Effect) {
 		l.guid("guid", &m.Subject)
 	}
-	m.Body.spell(&l)
-	if m.IsStub() && modelledNames()[name] && m.Exchange() == NoExchange {
+	if !m.IsStub() {
+		m.Kind.spellBody(&l, m.Body)
+	} else if whole := m.decodedWhole(); whole != nil {
+		m.Kind.spellBody(&l, whole.Body)
+	} else if m.Kind.Is(Defaults) || m.Kind.blank == nil && kinds().modelledNames[name] {
 		l.print("stub", "true")
 	}
 	switch {
@@ -36,7 +39,7 @@ func (m *Message) Line(names func(GUID) string) string {
 			l.print("to", noGUID)
 		}
 		l.print("seq", asDecimal[uint32]().show(&l, m.Sequence))
-	case opcodes().normallyWrapped(m.Dir, name):
+	case kinds().isNormallyWrapped(m.Dir, name):
 		l.print("bare", "true")
 	}
 	return l.text.String()

@@ -34,6 +34,8 @@ type Message struct {
 	// Body is never nil. A message that is not modelled, or that would not
 	// decode, has a *Stub.
 	Body Body
+	// Kind is never nil.
+	Kind *Kind
 	// Code is the opcode, or the event or action code inside an envelope.
 	Code uint32
 	// Subject is the object that the message is about: the item of a move or a
@@ -54,13 +56,7 @@ type Message struct {
 }
 
 // Body is the payload of a message: a pointer to one of this package's structs.
-type Body interface {
-	// code walks the payload in wire order, reading or writing it.
-	code(c *coder)
-	// spell walks the fields of the text line, printing or parsing them.
-	spell(l *line)
-	identify() identity
-}
+type Body any
 
 // Stub is the Body of a message whose payload is not modelled.
 type Stub struct {
@@ -80,24 +76,5 @@ func (m *Message) Description() *Description {
 	return nil
 }
 
-// form is how a kind of message normally travels.
-type form uint8
-
-const (
-	formUI form = iota
-	formWorld
-	formEvent
-	formRequest // outbound and bare
-	formAction
-)
-
-// identity is what a Body says of its message.
-type identity struct {
-	form    form
-	code    uint32
-	subject GUID
-}
-
-func (*Stub) code(*coder)          {}
-func (m *Stub) identify() identity { return identity{formUI, 0, m.Object} }
-func (*Stub) spell(*line)          {}
+// Name returns the name of the message's code, or "unknown".
+func (m *Message) Name() string { return m.Kind.Name }

@@ -12,7 +12,7 @@ type UpdateMotion struct {
 	MovementData
 }
 
-func (m *UpdateMotion) identify() identity { return identity{formWorld, 0xF74C, m.Object} }
+func (m *UpdateMotion) subject() GUID { return m.Object }
 
 func (m *UpdateMotion) code(c *coder) {
 	u32(c, &m.Object)

@@ -44,34 +44,61 @@ func (m *Message) AppendNamed(dst []GUID) []GUID {
 }
 
 // EndsSession reports whether m makes a client forget everything (OBJ-17).
-func (m *Message) EndsSession() bool {
-	switch m.Body.(type) {
-	case *LogOff, *ServerReady:
-		return true
-	}
-	return false
-}
+func (m *Message) EndsSession() bool { return m.Kind.Is(Ends) }
 
-// IsRoutine reports whether m is of the steady traffic that makes up most of a
-// log, and that moves no item and makes or destroys no object.
-func (m *Message) IsRoutine() bool {
+// IsRoutine reports whether m is of the steady traffic, or is not modelled.
+func (m *Message) IsRoutine() bool { return m.Kind.Is(Routine) || m.IsStub() }
+
+// IsVendorInfo reports whether m is a VendorInfo, or the stub of one, whose Subject is 0.
+func (m *Message) IsVendorInfo() bool { return m.Kind.Name == "VendorInfoEvent" && m.Dir == In }
+
+// Completes reports whether m says that a trade went through.
+func (m *Message) Completes() bool {
 	switch body := m.Body.(type) {
-	case *UpdatePosition, *UpdateMotion, *ObjDescEvent, *UpdateHealth, *Stub, *MoveToState, *AutonomousPosition:
-		return true
-	case *PropertyInt:
-		return body.Private
+	case *WeenieError:
+		return body.Error == TradeComplete
+	case *WeenieErrorWithString:
+		return body.Error == TradeComplete
 	}
 	return false
 }
 
-// IsRequest reports whether sending m makes a request outstanding (INV-13).
-func (m *Message) IsRequest() bool {
-	switch m.Body.(type) {
-	case *PutItemInContainer, *DropItem, *GetAndWieldItem, *StackableSplitToContainer,
-		*StackableSplitTo3D, *StackableMerge, *GiveObjectRequest:
-		return true
+// Writes returns what m can change in a client. That of a property depends on its key.
+func (m *Message) Writes() Traits {
+	switch body := m.Body.(type) {
+	case *Stub:
+		return 0
+	case *PropertyGUID:
+		if body.Key == KeyContainer || body.Key == KeyWielder {
+			return WritesOwner
+		}
+	case *PropertyInt:
+		if body.Key == KeyStack || body.Key == KeyMaxStack {
+			return WritesStack
+		}
+		if body.Key == KeyLocation {
+			return WritesLocation
+		}
 	}
-	return false
+	return m.Kind.Traits &^ (WritesKnown - 1)
+}
+
+// Holders returns the parent, container and wielder that m gives its subject. Some may be 0.
+func (m *Message) Holders() []GUID {
+	if d := m.Description(); d != nil {
+		return []GUID{d.Physics.Parent.Object, d.Weenie.Container, d.Weenie.Wielder}
+	}
+	switch body := m.Body.(type) {
+	case *ParentEvent:
+		return []GUID{body.Parent}
+	case *PutObjInContainer:
+		return []GUID{body.Container}
+	case *PropertyGUID:
+		if m.Writes() == WritesOwner {
+			return []GUID{body.Value}
+		}
+	}
+	return nil
 }
 
 // SoleStamp returns the stamps of a message that writes one channel of its subject and nothing else.

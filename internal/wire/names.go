@@ -211,3 +211,20 @@ func (c Channel) String() string { return channelNames.name(uint32(c)) }
 
 // String returns Invalid, None or Run, or else the number.
 func (k HoldKey) String() string { return holdNames.name(uint32(k)) }
+
+// embeddedRows splits a built-in table, which has a heading and no quoting.
+func embeddedRows(csv string) [][]string {
+	var rows [][]string
+	for _, line := range strings.Fields(csv)[1:] {
+		rows = append(rows, strings.Split(line, ","))
+	}
+	return rows
+}
+
+func embeddedNumber(s string) uint32 {
+	n, err := strconv.ParseUint(s, 0, 32)
+	if err != nil {
+		panic("wire: built-in table: " + err.Error())
+	}
+	return uint32(n)
+}

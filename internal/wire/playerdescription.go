@@ -33,8 +33,6 @@ func NewPlayerDescription() *PlayerDescription {
 	return m
 }
 
-func (*PlayerDescription) identify() identity { return identity{formEvent, 0x0013, 0} }
-
 func (m *PlayerDescription) code(c *coder) {
 	m.Properties.walk(c)
 	m.Qualities.walk(c)

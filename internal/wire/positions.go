@@ -6,7 +6,7 @@ type UpdatePosition struct {
 	PositionPack
 }
 
-func (m *UpdatePosition) identify() identity { return identity{formWorld, 0xF748, m.Object} }
+func (m *UpdatePosition) subject() GUID { return m.Object }
 
 func (m *UpdatePosition) code(c *coder) {
 	u32(c, &m.Object)
@@ -25,7 +25,7 @@ type PositionAndMovement struct {
 	Movement MovementData
 }
 
-func (m *PositionAndMovement) identify() identity { return identity{formWorld, 0xF619, m.Object} }
+func (m *PositionAndMovement) subject() GUID { return m.Object }
 
 func (m *PositionAndMovement) code(c *coder) {
 	u32(c, &m.Object)
@@ -46,35 +46,8 @@ type VectorUpdate struct {
 	Instance, Stamp Stamp
 }
 
-func (m *VectorUpdate) identify() identity { return identity{formWorld, 0xF74E, m.Object} }
-
-func (m *VectorUpdate) code(c *coder) {
-	u32(c, &m.Object)
-	m.Velocity.walk(c)
-	m.Omega.walk(c)
-	u16(c, &m.Instance)
-	u16(c, &m.Stamp)
-}
-
-func (m *VectorUpdate) spell(l *line) {
-	l.guid("guid", &m.Object)
-	l.vector("velocity", &m.Velocity)
-	l.vector("omega", &m.Omega)
-	l.stamp("instance", ChannelInstance, &m.Instance)
-	l.stamp("stamp", ChannelVector, &m.Stamp)
-}
-
 // PlayerTeleport announces the player's teleport.
 type PlayerTeleport struct{ Stamp Stamp }
-
-func (*PlayerTeleport) identify() identity { return identity{formWorld, 0xF751, 0} }
-
-func (m *PlayerTeleport) code(c *coder) {
-	u16(c, &m.Stamp)
-	c.align()
-}
-
-func (m *PlayerTeleport) spell(l *line) { l.stamp("stamp", ChannelTeleport, &m.Stamp) }
 
 // PositionPack is a position as the server sends it. Encoding omits the
 // quaternion components that are 0 only where Flags says so.

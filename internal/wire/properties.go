@@ -7,15 +7,6 @@ type SetStackSize struct {
 	Size, Value uint32
 }
 
-func (m *SetStackSize) identify() identity { return identity{formUI, 0x0197, m.Item} }
-
-func (m *SetStackSize) code(c *coder) {
-	u8(c, &m.Stamp)
-	u32(c, &m.Item)
-	u32(c, &m.Size)
-	u32(c, &m.Value)
-}
-
 func (m *SetStackSize) spell(l *line) {
 	l.guid("item", &m.Item)
 	always(l, "stack", &m.Size, asDecimal[uint32]())
@@ -32,11 +23,19 @@ type PropertyInt struct {
 	Value   int32
 }
 
-func (m *PropertyInt) identify() identity {
+func (m *PropertyInt) opcode() uint32 {
+	const private, public = 0x02CD, 0x02CE
 	if m.Private {
-		return identity{formUI, 0x02CD, 0}
+		return private
 	}
-	return identity{formUI, 0x02CE, m.Object}
+	return public
+}
+
+func (m *PropertyInt) subject() GUID {
+	if m.Private {
+		return 0
+	}
+	return m.Object
 }
 
 func (m *PropertyInt) code(c *coder) {
@@ -88,11 +87,19 @@ type PropertyGUID struct {
 	Value   GUID
 }
 
-func (m *PropertyGUID) identify() identity {
+func (m *PropertyGUID) opcode() uint32 {
+	const private, public = 0x02D9, 0x02DA
 	if m.Private {
-		return identity{formUI, 0x02D9, 0}
+		return private
 	}
-	return identity{formUI, 0x02DA, m.Object}
+	return public
+}
+
+func (m *PropertyGUID) subject() GUID {
+	if m.Private {
+		return 0
+	}
+	return m.Object
 }
 
 func (m *PropertyGUID) code(c *coder) {

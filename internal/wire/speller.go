@@ -47,8 +47,7 @@ func (s *Speller) Parse(dir Direction, text string) (*Message, error) {
 	if dir > Out {
 		return nil, fmt.Errorf("direction %s is not in or out", dir)
 	}
-	_, knownBare := opcodes().code(dir, false, name)
-	if !knownBare && !opcodes().normallyWrapped(dir, name) && name != unknownName {
+	if kinds().byName[nameKey{dir, false, name}] == nil && !kinds().isNormallyWrapped(dir, name) && name != unknownKind.Name {
 		return nil, unknownMessage(dir, name)
 	}
 	m, err := s.parseFields(dir, name, rest)
@@ -62,23 +61,21 @@ func (s *Speller) Parse(dir Direction, text string) (*Message, error) {
 // Observe takes note of a message of the log that did not come through Parse,
 // such as one given in hex, for the player and the numbering.
 func (s *Speller) Observe(m *Message) {
-	switch body := m.Body.(type) {
-	case *PlayerCreate:
-		s.Player = body.Player
-	case *LogOff, *ServerReady:
-		s.highest = [2]uint32{}
-		return
+	if login, ok := m.Body.(*PlayerCreate); ok {
+		s.Player = login.Player
 	}
-	if m.Wrapped && m.Dir <= Out {
+	if m.EndsSession() {
+		s.highest = [2]uint32{}
+	} else if m.Wrapped && m.Dir <= Out {
 		s.highest[m.Dir] = max(s.highest[m.Dir], m.Sequence)
 	}
 }
 
 func unknownMessage(dir Direction, name string) error {
-	if meant := words.Nearest(name, namesGoing(dir)); meant != "" {
+	if meant := words.Nearest(name, Names(dir, 0)); meant != "" {
 		return fmt.Errorf("no message %q goes %s; did you mean %s?", name, dir, meant)
 	}
-	return fmt.Errorf("no message %q goes %s; those with fields are %s", name, dir, strings.Join(namesGoing(dir), ", "))
+	return fmt.Errorf("no message %q goes %s; those with fields are %s", name, dir, strings.Join(Names(dir, 0), ", "))
 }
 
 func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, error) {
@@ -91,33 +88,38 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 	unprinted(l, "bare", &bare, asBool)
 	unprinted(l, "stub", &stub, asBool)
 	l.keys = nil // these two are for odd captures, and would clutter an error
-	wrapped := !bare && (l.has("seq", "to") || opcodes().normallyWrapped(dir, name))
-	code, ok := opcodes().code(dir, wrapped, name)
-	if name == unknownName {
+	wrapped := !bare && (l.has("seq", "to") || kinds().isNormallyWrapped(dir, name))
+	kind := cmp.Or(kinds().byName[nameKey{dir, wrapped, name}], unknownKind)
+	code, ok := kind.code, kind != unknownKind
+	if name == unknownKind.Name {
 		ok, stub = true, true
 		unprinted(l, "code", &code, asHex[uint32]())
 	}
-	blank := models[modelKey(dir, wrapped, code)]
+	isMisplaced := kind.blank == nil && !stub && kinds().modelledNames[name]
 	switch {
 	case !wrapped && code == envelopeOpcode(dir):
 		return nil, errors.New("an envelope is not a message; name the event or action inside it")
 	case !ok && !wrapped:
 		return nil, errors.New("an action cannot be bare")
-	case blank == nil && !stub && modelledNames()[name] && !l.has("seq", "to"):
+	case isMisplaced && !l.has("seq", "to"):
 		return nil, unknownMessage(dir, name)
-	case !ok, blank == nil && !stub && modelledNames()[name]:
+	case !ok, isMisplaced:
 		return nil, fmt.Errorf("has no envelope going %s, so no seq or to", dir)
 	}
 
 	m := NewStub(dir, wrapped, code, 0, 0, 0)
-	// Logs of the first release have these as stubs, under their bare names.
-	stub = stub || m.Exchange() != NoExchange && !slices.ContainsFunc(l.given, func(p pair) bool { return p.key != "seq" && p.key != "to" })
-	if m.isEffect() {
+	if m.Kind.Is(Effect) {
 		l.guid("guid", &m.Subject)
 	}
-	if blank != nil && !stub {
-		m.Body = blank().Body
-		m.Body.spell(l)
+	switch hasFields := slices.ContainsFunc(l.given, func(p pair) bool { return p.key != "seq" && p.key != "to" }); {
+	case stub || !hasFields && !kind.Is(Defaults):
+	case kind.blank != nil:
+		m.Body = kind.blank().Body
+	case kind.layout != nil:
+		m.Body = kind.layout.newBody()
+	}
+	if !m.IsStub() {
+		kind.spellBody(l, m.Body)
 	}
 	if wrapped {
 		fieldOr(l, "seq", &m.Sequence, s.highest[dir]+1, asDecimal[uint32]())

@@ -2,9 +2,11 @@ package wire
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,20 +122,18 @@ func TestParseErrors(t *testing.T) {
 }
 
 func TestEveryStubReadsBack(t *testing.T) {
-	table := opcodes()
-	for _, kind := range []codeNames{table.messages, table.events, table.actions, {names: enum{0x7777: ""}}} {
-		for code := range kind.names {
-			for _, m := range []*Message{
-				NewStub(In, false, code, 0, 0, bow), NewStub(In, true, code, player, 4, 0),
-				NewStub(Out, false, code, 0, 0, 0), NewStub(Out, true, code, 0, 4, 0),
-			} {
-				if !m.Wrapped && code == envelopeOpcode(m.Dir) {
-					continue
-				}
-				parsed, err := newSpeller().Parse(m.Dir, m.String())
-				require.NoError(t, err)
-				assert.Equal(t, m.Bytes(), parsed.Bytes(), m)
+	for _, kind := range append(slices.Collect(maps.Values(kinds().byCode)), &Kind{code: 0x7777}) {
+		code := kind.code
+		for _, m := range []*Message{
+			NewStub(In, false, code, 0, 0, bow), NewStub(In, true, code, player, 4, 0),
+			NewStub(Out, false, code, 0, 0, 0), NewStub(Out, true, code, 0, 4, 0),
+		} {
+			if !m.Wrapped && code == envelopeOpcode(m.Dir) {
+				continue
 			}
+			parsed, err := newSpeller().Parse(m.Dir, m.String())
+			require.NoError(t, err)
+			assert.Equal(t, m.Bytes(), parsed.Bytes(), m)
 		}
 	}
 }
@@ -147,7 +147,7 @@ func TestDocumentationIsTrue(t *testing.T) {
 		_, err := newSpeller().Parse(directionOf(example[1] == "out"), example[2])
 		require.NoError(t, err)
 	}
-	for name := range modelledNames() {
+	for name := range kinds().modelledNames {
 		assert.Contains(t, string(page), name)
 	}
 }

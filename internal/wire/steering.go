@@ -10,8 +10,6 @@ type MoveToState struct {
 	Contact  uint8
 }
 
-func (*MoveToState) identify() identity { return identity{formAction, 0xF61C, 0} }
-
 func (m *MoveToState) code(c *coder) {
 	m.State.walk(c)
 	m.Position.walk(c)
@@ -33,8 +31,6 @@ type AutonomousPosition struct {
 	Stamps   PlayerStamps
 	Contact  uint8
 }
-
-func (*AutonomousPosition) identify() identity { return identity{formAction, 0xF753, 0} }
 
 func (m *AutonomousPosition) code(c *coder) {
 	m.Position.walk(c)
@@ -69,8 +65,6 @@ type Jump struct {
 	Stamps   PlayerStamps
 	Padding  [2]uint32 // JumpPadded
 }
-
-func (*Jump) identify() identity { return identity{formAction, 0xF61B, 0} }
 
 func (m *Jump) code(c *coder) {
 	if c.reading() {

@@ -12,10 +12,6 @@ const TradeComplete = 0x529
 // OpenTradeNegotiations asks to trade with another player.
 type OpenTradeNegotiations struct{ Partner GUID }
 
-func (*OpenTradeNegotiations) identify() identity { return identity{formAction, 0x01F6, 0} }
-func (m *OpenTradeNegotiations) code(c *coder)    { u32(c, &m.Partner) }
-func (m *OpenTradeNegotiations) spell(l *line)    { always(l, "partner", &m.Partner, asGUID) }
-
 // TradeCommand is an action with no payload: CommandClose, CommandDecline or CommandReset.
 type TradeCommand struct{ Code uint32 }
 
@@ -26,26 +22,12 @@ const (
 	CommandReset   = 0x0204
 )
 
-func (m *TradeCommand) identify() identity { return identity{formAction, m.Code, 0} }
-func (*TradeCommand) code(*coder)          {}
-func (*TradeCommand) spell(*line)          {}
+func (m *TradeCommand) opcode() uint32 { return m.Code }
 
 // OfferItem is the action AddToTrade.
 type OfferItem struct {
 	Item GUID
 	Slot uint32
-}
-
-func (m *OfferItem) identify() identity { return identity{formAction, 0x01F8, m.Item} }
-
-func (m *OfferItem) code(c *coder) {
-	u32(c, &m.Item)
-	u32(c, &m.Slot)
-}
-
-func (m *OfferItem) spell(l *line) {
-	always(l, "item", &m.Item, asGUID)
-	number(l, "slot", &m.Slot)
 }
 
 // AcceptOffer is the action AcceptTrade.
@@ -57,8 +39,6 @@ type AcceptOffer struct {
 	HasLists      bool
 	Own, Partners []Content
 }
-
-func (*AcceptOffer) identify() identity { return identity{formAction, 0x01FA, 0} }
 
 func (m *AcceptOffer) code(c *coder) {
 	u32(c, &m.Partner)
@@ -95,19 +75,6 @@ type RegisterTrade struct {
 	Stamp              float64
 }
 
-func (*RegisterTrade) identify() identity { return identity{formEvent, 0x01FD, 0} }
-
-func (m *RegisterTrade) code(c *coder) {
-	u32(c, &m.Initiator)
-	u32(c, &m.Partner)
-	f64(c, &m.Stamp)
-}
-
-func (m *RegisterTrade) spell(l *line) {
-	l.guid("initiator", &m.Initiator)
-	always(l, "partner", &m.Partner, asGUID)
-}
-
 // TradeNotice is an event that says what one of the two players did.
 type TradeNotice struct {
 	Code  uint32
@@ -122,16 +89,10 @@ const (
 	NoticeReset   = 0x0205
 )
 
-func (m *TradeNotice) identify() identity { return identity{formEvent, m.Code, 0} }
-func (m *TradeNotice) code(c *coder)      { u32(c, &m.Actor) }
-func (m *TradeNotice) spell(l *line)      { always(l, "actor", &m.Actor, asGUID) }
+func (m *TradeNotice) opcode() uint32 { return m.Code }
 
 // CloseTrade ends the negotiation.
 type CloseTrade struct{ Reason uint32 }
-
-func (*CloseTrade) identify() identity { return identity{formEvent, 0x01FF, 0} }
-func (m *CloseTrade) code(c *coder)    { u32(c, &m.Reason) }
-func (m *CloseTrade) spell(l *line)    { always(l, "reason", &m.Reason, asDecimal[uint32]()) }
 
 // AddToTrade puts an item into one side's offer.
 type AddToTrade struct {
@@ -141,7 +102,7 @@ type AddToTrade struct {
 	LacksSlot bool
 }
 
-func (m *AddToTrade) identify() identity { return identity{formEvent, 0x0200, m.Item} }
+func (m *AddToTrade) subject() GUID { return m.Item }
 
 func (m *AddToTrade) code(c *coder) {
 	u32(c, &m.Item)
@@ -165,39 +126,11 @@ type RemoveFromTrade struct {
 	Side uint32
 }
 
-func (m *RemoveFromTrade) identify() identity { return identity{formEvent, 0x0201, m.Item} }
-
-func (m *RemoveFromTrade) code(c *coder) {
-	u32(c, &m.Item)
-	u32(c, &m.Side)
-}
-
-func (m *RemoveFromTrade) spell(l *line) {
-	always(l, "item", &m.Item, asGUID)
-	fieldOr(l, "side", &m.Side, OwnSide, asDecimal[uint32]())
-}
-
 // TradeFailure refuses an item that the player offered.
 type TradeFailure struct {
 	Item  GUID
 	Error uint32
 }
 
-func (m *TradeFailure) identify() identity { return identity{formEvent, 0x0207, m.Item} }
-
-func (m *TradeFailure) code(c *coder) {
-	u32(c, &m.Item)
-	u32(c, &m.Error)
-}
-
-func (m *TradeFailure) spell(l *line) {
-	always(l, "item", &m.Item, asGUID)
-	l.errorCode(&m.Error)
-}
-
 // ClearTradeAcceptance empties both offers of a trade that cannot go through.
 type ClearTradeAcceptance struct{}
-
-func (*ClearTradeAcceptance) identify() identity { return identity{formEvent, 0x0208, 0} }
-func (*ClearTradeAcceptance) code(*coder)        {}
-func (*ClearTradeAcceptance) spell(*line)        {}

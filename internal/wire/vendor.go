@@ -65,9 +65,6 @@ var asListing = asTuple(func(t *tuple, w *Ware) {
 	}
 })
 
-// CodeVendorInfo is the code of a VendorInfo, which its stub has too.
-const CodeVendorInfo = 0x0062
-
 // VendorInfo opens a shop, and answers a purchase or a sale. The vendor buys at BuyRate and sells at SellRate.
 type VendorInfo struct {
 	Vendor             GUID
@@ -81,7 +78,7 @@ type VendorInfo struct {
 	Wares                  []Ware
 }
 
-func (m *VendorInfo) identify() identity { return identity{formEvent, CodeVendorInfo, m.Vendor} }
+func (m *VendorInfo) subject() GUID { return m.Vendor }
 
 func (m *VendorInfo) code(c *coder) {
 	u32(c, &m.Vendor)
@@ -112,7 +109,7 @@ type Buy struct {
 	Currency uint32
 }
 
-func (m *Buy) identify() identity { return identity{formAction, 0x005F, m.Vendor} }
+func (m *Buy) subject() GUID { return m.Vendor }
 
 func (m *Buy) code(c *coder) {
 	u32(c, &m.Vendor)
@@ -132,7 +129,7 @@ type Sell struct {
 	Wares  []Ware
 }
 
-func (m *Sell) identify() identity { return identity{formAction, 0x0060, m.Vendor} }
+func (m *Sell) subject() GUID { return m.Vendor }
 
 func (m *Sell) code(c *coder) {
 	u32(c, &m.Vendor)
@@ -150,7 +147,7 @@ type CreateTinkeringTool struct {
 	Items []GUID
 }
 
-func (m *CreateTinkeringTool) identify() identity { return identity{formAction, 0x027D, m.Tool} }
+func (m *CreateTinkeringTool) subject() GUID { return m.Tool }
 
 func (m *CreateTinkeringTool) code(c *coder) {
 	u32(c, &m.Tool)
@@ -166,14 +163,6 @@ func (m *CreateTinkeringTool) spell(l *line) {
 type PlayerKilled struct {
 	Text           string
 	Victim, Killer GUID
-}
-
-func (*PlayerKilled) identify() identity { return identity{formUI, 0x019E, 0} }
-
-func (m *PlayerKilled) code(c *coder) {
-	text(c, &m.Text)
-	u32(c, &m.Victim)
-	u32(c, &m.Killer)
 }
 
 func (m *PlayerKilled) spell(l *line) {

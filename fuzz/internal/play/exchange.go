@@ -9,8 +9,8 @@ import (
 
 func exchangeTurns() []turn {
 	return []turn{
-		{family: wire.Shopping, take: (*Generator).shop},
-		{family: wire.Trading, take: (*Generator).trade},
+		{audience: wire.ShoppingAdapters, take: (*Generator).shop},
+		{audience: wire.TradingAdapters, take: (*Generator).trade},
 		{take: (*Generator).salvage},
 		{take: (*Generator).craft},
 	}

@@ -26,8 +26,8 @@ type turn struct {
 	needs []sim.InputKind
 	outs  []string
 	take  func(*Generator)
-	// family is that of the messages which the client must know.
-	family wire.Exchange
+	// audience is that of the messages which the client must know, if not all clients do.
+	audience wire.Audience
 }
 
 var turns = slices.Concat(inventoryTurns(), steeringTurns(), exchangeTurns(), worldTurns())
@@ -60,7 +60,7 @@ func worldTurns() []turn {
 // suits reports whether a turn can be part of the client's sessions. A client that makes
 // no requests itself gets the server's side of each, whether or not it is told of the request (VRD-9).
 func (g *Generator) suits(t turn) bool {
-	if !drive.Knows(&g.hello, t.family) {
+	if t.audience != wire.NoAdapter && !drive.Knows(&g.hello, t.audience) {
 		return false
 	}
 	lacks := func(kind sim.InputKind) bool { return !slices.Contains(g.hello.Inputs, kind) }

@@ -75,18 +75,7 @@ func holdersOf(m *wire.Message, g sim.GUID) []sim.GUID {
 	if g != m.Subject {
 		return []sim.GUID{m.Subject}
 	}
-	if d := m.Description(); d != nil {
-		return []sim.GUID{d.Physics.Parent.Object, d.Weenie.Container, d.Weenie.Wielder}
-	}
-	switch body := m.Body.(type) {
-	case *wire.ParentEvent:
-		return []sim.GUID{body.Parent}
-	case *wire.PutObjInContainer:
-		return []sim.GUID{body.Container}
-	case *wire.PropertyGUID:
-		return []sim.GUID{body.Value}
-	}
-	return nil
+	return m.Holders()
 }
 
 // role is what a message can do to an outcome.
@@ -103,28 +92,14 @@ const (
 )
 
 func roleOf(m *wire.Message) role {
-	switch body := m.Body.(type) {
-	case *wire.UpdatePosition, *wire.UpdateMotion, *wire.PositionAndMovement, *wire.SetState,
-		*wire.VectorUpdate, *wire.ObjDescEvent, *wire.PickupEvent, *wire.ParentEvent:
+	offer, isOffer := m.Body.(*wire.AddToTrade)
+	switch writes := m.Writes(); {
+	case m.Is(wire.Stamped):
 		return stamped
-	case *wire.PlayerCreate, *wire.CreateObject, *wire.UpdateObject, *wire.DeleteObject, *wire.InventoryRemoveObject,
-		*wire.PlayerDescription, *wire.ViewContents, *wire.CloseGroundContainer,
-		*wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D:
+	case writes&(wire.WritesKnown|wire.WritesOwner) != 0, isOffer && offer.Side == wire.PartnersSide: // that stops timers (EXC-8)
 		return shared
-	case *wire.SetStackSize, *wire.InventoryServerSaveFailed, *wire.VendorInfo:
+	case writes != 0:
 		return own
-	case *wire.AddToTrade:
-		if body.Side == wire.PartnersSide { // it stops timers (EXC-8)
-			return shared
-		}
-	case *wire.PropertyGUID:
-		if body.Key == wire.KeyContainer || body.Key == wire.KeyWielder {
-			return shared
-		}
-	case *wire.PropertyInt:
-		if body.Key == wire.KeyLocation || body.Key == wire.KeyStack || body.Key == wire.KeyMaxStack {
-			return own
-		}
 	}
 	return inert
 }

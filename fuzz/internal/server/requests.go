@@ -33,7 +33,7 @@ func (s *Server) Receive(m *wire.Message, now time.Duration) {
 	case *wire.StackableSplitToWield:
 		s.request(m, t)
 	default:
-		if m.IsRequest() {
+		if m.Is(wire.Request) {
 			s.request(m, t)
 		}
 	}

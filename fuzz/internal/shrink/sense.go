@@ -26,7 +26,7 @@ func needsOf(baseline []replay.Record) needs {
 		case r.Kind != replay.RecordIn:
 		case m.Description() != nil:
 			descriptions[m.Subject] = append(descriptions[m.Subject], r.ID)
-		case isMoveEvent(m):
+		case m.Is(wire.Move):
 			moves[m.Subject] = append(moves[m.Subject], r)
 		}
 	}
@@ -72,7 +72,7 @@ func exchangeNeeds(baseline []replay.Record) needs {
 			all.add(r.ID, list)
 		case *wire.OpenTradeNegotiations:
 		default:
-			if m.Exchange() == wire.Trading {
+			if m.Kind.Is(wire.Trade) {
 				all.add(r.ID, opening)
 			}
 		}
@@ -118,40 +118,14 @@ func IsNeeded(baseline []replay.Record, i int) bool {
 	return len(needsOf(baseline).restore(slices.Delete(slices.Clone(baseline), i, i+1), baseline)) == len(baseline)
 }
 
-func isMoveEvent(m *wire.Message) bool {
-	switch m.Body.(type) {
-	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject:
-		return true
-	}
-	return false
-}
-
 func isPlacementProperty(m *wire.Message) bool {
-	switch body := m.Body.(type) {
-	case *wire.PropertyGUID:
-		return body.Key == wire.KeyContainer || body.Key == wire.KeyWielder
-	case *wire.PropertyInt:
-		return body.Key == wire.KeyLocation
-	}
-	return false
+	return !m.Kind.Is(wire.WritesOwner) && m.Writes()&(wire.WritesOwner|wire.WritesLocation) != 0
 }
 
-// holdersNamed returns the parent, container and wielder that m gives its subject.
+// holdersNamed returns the holders that m gives its subject, or the container whose contents it lists.
 func holdersNamed(m *wire.Message) []sim.GUID {
-	if d := m.Description(); d != nil {
-		return []sim.GUID{d.Physics.Parent.Object, d.Weenie.Container, d.Weenie.Wielder}
+	if _, isView := m.Body.(*wire.ViewContents); isView {
+		return []sim.GUID{m.Subject}
 	}
-	switch body := m.Body.(type) {
-	case *wire.ParentEvent:
-		return []sim.GUID{body.Parent}
-	case *wire.PutObjInContainer:
-		return []sim.GUID{body.Container}
-	case *wire.ViewContents:
-		return []sim.GUID{body.Container}
-	case *wire.PropertyGUID:
-		if isPlacementProperty(m) {
-			return []sim.GUID{body.Value}
-		}
-	}
-	return nil
+	return m.Holders()
 }

@@ -15,7 +15,7 @@ type propertyStamp struct {
 // handleUI handles a game event or a bare UI message.
 func (l *Ledger) handleUI(a trace.Arrival) {
 	s := &l.Step
-	if a.Exchange() != wire.NoExchange {
+	if a.Kind.Is(wire.Exchange) {
 		s.Exchanged = true
 	}
 	switch m := a.Body.(type) {

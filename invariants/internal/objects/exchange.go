@@ -10,7 +10,7 @@ import (
 // checkExchange flags an item of the player's that a message of a vendor or a trade has changed (CHK-24).
 func (c *Rules) checkExchange() {
 	step, sent := &c.Ledger.Step, c.Sent()
-	if !step.Exchanged && (sent == nil || sent.Exchange() == wire.NoExchange) || step.Relisted {
+	if !step.Exchanged && (sent == nil || !sent.Kind.Is(wire.Exchange)) || step.Relisted {
 		return
 	}
 	for _, o := range c.Mirror.Changed {
@@ -38,7 +38,7 @@ func (c *Rules) checkExchange() {
 // request needs no other check: a purchase or sale may replace any request, and a vendor's answer clears its own (EXC-7).
 func (c *Rules) checkShopRequest() bool {
 	m, step := c.Mirror, &c.Ledger.Step
-	if sent := c.Sent(); sent != nil && sent.IsShopRequest() {
+	if sent := c.Sent(); sent != nil && sent.Is(wire.Order) {
 		return true
 	}
 	g := m.RequestBefore.Item

@@ -139,7 +139,7 @@ func (c *Rules) checkRequest() {
 	if c.checkShopRequest() {
 		return
 	}
-	if sent := c.Sent(); sent != nil && sent.IsRequest() {
+	if sent := c.Sent(); sent != nil && sent.Is(wire.Request) {
 		if c.Recorded {
 			b := c.Flag(rule.RequestOverlap, sent.Subject, "request", "%v was sent while the request for %v was unanswered", sent, g)
 			b.Level, b.Fault = breach.Warning, breach.RecordedClient
@@ -174,5 +174,5 @@ func isRefusable(sent sim.Sent) bool {
 	case *wire.StackableSplitToWield, *wire.Use, *wire.UseWithTarget:
 		return true
 	}
-	return m.IsRequest()
+	return m.Is(wire.Request)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/ledger"
 	"github.com/acreplay/acreplay/invariants/internal/view"
@@ -42,12 +43,12 @@ func (c *Rules) Judge() []breach.Breach {
 		c.checkObjects()
 		c.checkMoves()
 		c.checkRequest()
-		if sent := c.Sent(); sent != nil && (sent.IsRequest() || sent.IsShopRequest()) {
+		if sent := c.Sent(); sent != nil && (sent.Is(wire.Request) || sent.Is(wire.Order)) {
 			c.requestedAt, c.vendor = c.Now(), 0
 			if c.Mirror.Get(sent.Subject) == nil || c.Assumed[sent.Subject] {
 				c.requestedAt = 0
 			}
-			if sent.IsShopRequest() {
+			if sent.Is(wire.Order) {
 				c.vendor = sent.Subject
 			}
 		}

@@ -83,7 +83,7 @@ func (l *Logins) take(e Entry) {
 	}
 	s.joined = s.joined || e.Assumed && e.Subject == s.player
 	// The first login has nothing to be compared with.
-	s.settled = s.settled || len(l.begun) == 1 || e.IsRequest() || s.described && e.At > s.at+loginLasts
+	s.settled = s.settled || len(l.begun) == 1 || e.Is(wire.Request) || s.described && e.At > s.at+loginLasts
 	if !s.settled {
 		s.take(e)
 	}

@@ -23,7 +23,7 @@ type request struct {
 	wielded, takenOff bool
 }
 
-func (r *request) isUse() bool { return !r.IsRequest() }
+func (r *request) isUse() bool { return !r.Is(wire.Request) }
 
 // expectAnswer wants an answer to an inventory request, and a UseDone for a use (SND-13).
 func (c *Checks) expectAnswer(e entry) {
@@ -33,7 +33,7 @@ func (c *Checks) expectAnswer(e entry) {
 	case *wire.StackableMerge:
 		r.target = m.Target
 	default:
-		if !e.IsRequest() {
+		if !e.Is(wire.Request) {
 			return
 		}
 	}

@@ -192,7 +192,7 @@ func (c *Checks) checkCancelled(code uint32) {
 func (c *Checks) checkAsked(e entry) {
 	_, isUse := e.Body.(*wire.Use)
 	t := c.all[e.Subject]
-	if !isUse && !e.IsRequest() || t == nil || !t.described || t.cell == 0 || c.Holds(e.Subject) {
+	if !isUse && !e.Is(wire.Request) || t == nil || !t.described || t.cell == 0 || c.Holds(e.Subject) {
 		return
 	}
 	until := e.At

@@ -8,7 +8,6 @@ package served
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/gap"
@@ -123,7 +122,7 @@ func (c *Checks) disturb() { c.disturbedAt, c.trailingAt = c.now, c.now }
 
 func (c *Checks) takeReceived(e entry) {
 	c.follow(e)
-	if _, isPrivate := e.Body.(*wire.PropertyInt); e.IsRoutine() && !isPrivate && e.Exchange() == wire.NoExchange {
+	if _, isPrivate := e.Body.(*wire.PropertyInt); e.IsRoutine() && !isPrivate && !e.Kind.Is(wire.Exchange) {
 		return
 	}
 	c.checkMovedUnsaid(e)
@@ -157,12 +156,10 @@ func (c *Checks) disturbs(e entry) bool {
 	case *wire.UseWithTarget, *wire.StackableSplitToWield, *wire.CreateTinkeringTool, *wire.AcceptOffer:
 		return true
 	case *wire.Stub:
-		return isCast(e) || e.Exchange() != wire.NoExchange
+		return e.Kind.Is(wire.Cast | wire.Exchange)
 	}
-	return e.IsRequest()
+	return e.Is(wire.Request)
 }
-
-func isCast(e entry) bool { return strings.HasPrefix(e.Name(), "Cast") }
 
 // expect has a test run once some time has passed.
 func (c *Checks) expect(name string, within time.Duration, test func() *breach.Breach) *expectation {

@@ -74,13 +74,13 @@ func (c *Checks) count() inventory {
 
 // order opens or extends the window of a purchase or a sale.
 func (c *Checks) order(e entry) {
-	if e.Exchange() != wire.Shopping {
-		if c.visit != nil && c.disturbs(e) && (e.IsRequest() || e.Exchange() != wire.NoExchange) {
+	if !e.Kind.Is(wire.Order) {
+		if c.visit != nil && c.disturbs(e) && (e.Is(wire.Request) || e.Kind.Is(wire.Exchange)) {
 			c.visit.busy = true
 		}
 		return
 	}
-	if !e.IsShopRequest() {
+	if !e.Is(wire.Order) {
 		c.cannotDecide(PricePaid) // it is a stub
 		return
 	}

@@ -47,8 +47,8 @@ func sizeOf(it *holdings.Item) int64 {
 
 // expectTotal wants a split or a merge to keep the total, and a gift of a part to take just that (SND-10).
 func (c *Checks) expectTotal(e entry) {
-	if _, isUse := e.Body.(*wire.Use); isUse || e.IsShopRequest() || c.disturbs(e) {
-		c.casting = c.casting || isCast(e)
+	if _, isUse := e.Body.(*wire.Use); isUse || e.Is(wire.Order) || c.disturbs(e) {
+		c.casting = c.casting || e.Kind.Is(wire.Cast)
 		for _, earlier := range c.dividing {
 			earlier.followed = true
 		}

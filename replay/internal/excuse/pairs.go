@@ -17,10 +17,10 @@ const (
 )
 
 func kindOf(m *wire.Message) kind {
-	switch m.Body.(type) {
-	case *wire.UpdatePosition, *wire.UpdateMotion, *wire.PositionAndMovement, *wire.SetState,
-		*wire.VectorUpdate, *wire.ObjDescEvent, *wire.PickupEvent, *wire.ParentEvent:
+	if m.Is(wire.Stamped) {
 		return stamped
+	}
+	switch m.Body.(type) {
 	case *wire.CreateObject:
 		return creation
 	case *wire.DeleteObject:

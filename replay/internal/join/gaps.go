@@ -116,7 +116,7 @@ func (s *Survey) noteSent(r *record.Record, m *wire.Message) {
 	case *wire.AutonomousPosition:
 		s.lastPose = body.Position
 	}
-	if m.IsRequest() || m.IsShopRequest() {
+	if m.Is(wire.Request) || m.Is(wire.Order) {
 		s.giveUpOnRequest(r.Time)
 		s.request = request{s.now(r), m.Subject}
 	}

@@ -32,9 +32,6 @@ var allowed = map[string][]string{
 // coderPool lends scratch space for one call, and is reset for each, so no result depends on it.
 var coderPool = []string{module + "internal/wire.coders", "(*sync.Pool).Get", "(*sync.Pool).Put"}
 
-// orderless fills every entry of a map alike, so the order in which it does cannot show.
-const orderless = module + "internal/wire.opcodes"
-
 // impurities returns a line for everything in the core that could make two runs differ.
 func (s *source) impurities() []string {
 	var found []string
@@ -73,7 +70,7 @@ func (s *source) impurity(d *declaration, n ast.Node) string {
 	case *ast.ChanType, *ast.SelectStmt, *ast.SendStmt:
 		return "channel"
 	case *ast.RangeStmt:
-		if _, isMap := s.info.TypeOf(n.X).Underlying().(*types.Map); isMap && d.names[0] != orderless {
+		if _, isMap := s.info.TypeOf(n.X).Underlying().(*types.Map); isMap {
 			return "range over a map"
 		}
 	case *ast.Ident:

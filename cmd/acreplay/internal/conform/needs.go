@@ -81,7 +81,7 @@ func lacking(hello sim.Hello) []offer {
 			offers = append(offers, offer{"ordered", name, func(h *sim.Hello) { h.Unordered &^= field }})
 		}
 	}
-	if all := wire.ActionNames(); len(hello.Outs) < len(all) {
+	if all := wire.Names(wire.Out, 0); len(hello.Outs) < len(all) {
 		key, name := "more", "outs"
 		if hello.Outs == nil {
 			key, name = "outs", "for vendors and trade" // the default lacks only those and salvage

@@ -93,7 +93,7 @@ func (c *context) note(e holdings.Entry, book *holdings.Book) {
 	case *wire.Buy, *wire.Sell, *wire.Use, *wire.UseWithTarget, *wire.CreateTinkeringTool:
 		c.requests = append(c.requests, e)
 	default:
-		if e.IsRequest() {
+		if e.Is(wire.Request) {
 			c.requests = append(c.requests, e)
 		}
 	}
@@ -129,7 +129,7 @@ func (c *context) explain(e holdings.Entry, it *holdings.Item, count int64, from
 
 // isPayment keeps an earlier request for a stack of coins from explaining what a vendor does to it.
 func (c *context) isPayment(it *holdings.Item) bool {
-	return it.Class == holdings.CoinClass && c.requests[len(c.requests)-1].IsShopRequest()
+	return it.Class == holdings.CoinClass && c.requests[len(c.requests)-1].Is(wire.Order)
 }
 
 func holderUnlessPlayers(it *holdings.Item) sim.GUID {

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/hold"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/lobby"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/network"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/network/networktest"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/proxy"
@@ -88,7 +87,7 @@ func (r *rig) join(e end, bugs ...string) *player {
 	p.Client, err = udpclient.New(p.host, e.pair.Address, planted)
 	require.NoError(r.t, err)
 	p.Handled = func(now time.Duration, m *wire.Message) {
-		if !lobby.Holds(m) && !transport.IsOutsideWorld(m.Bytes()) {
+		if !m.Kind.Is(wire.Lobby) && !transport.IsOutsideWorld(m.Bytes()) {
 			p.handled, p.times = append(p.handled, m), append(p.times, now)
 		}
 	}

@@ -76,7 +76,7 @@ func untried(hello sim.Hello) []Untried {
 		all = append(all, Untried{"the inputs " + Some(inputs), "inputs"})
 	}
 	if hello.Outs != nil {
-		requests := slices.DeleteFunc(wire.RequestNames(), func(name string) bool { return slices.Contains(hello.Outs, name) })
+		requests := slices.DeleteFunc(wire.Names(wire.Out, wire.Request), func(name string) bool { return slices.Contains(hello.Outs, name) })
 		switch {
 		case len(hello.Outs) == 0:
 			all = append(all, Untried{"waiting on a request", "outs"})
@@ -84,7 +84,7 @@ func untried(hello sim.Hello) []Untried {
 			all = append(all, Untried{"the requests " + Some(requests), "outs"})
 		}
 	}
-	if !drive.Knows(&hello, wire.Shopping) || !drive.Knows(&hello, wire.Trading) {
+	if !drive.Knows(&hello, wire.ShoppingAdapters) || !drive.Knows(&hello, wire.TradingAdapters) {
 		all = append(all, Untried{"vendors and trade", "outs"})
 	}
 	if hello.Unsequenced {

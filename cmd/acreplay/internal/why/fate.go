@@ -15,8 +15,15 @@ import (
 
 const waitOver = "its wait is over"
 
+// fieldsWritten holds the fields of a story that go with each thing that a message can write.
+var fieldsWritten = map[wire.Traits]string{
+	wire.WritesOwner: "known container wielder location items packs equipment", wire.WritesStack: "stack", wire.WritesRequest: "request",
+	wire.WritesPlace: "cell origin rotation parent stamps", wire.WritesMotion: "origin rotation stamps",
+	wire.WritesVelocity: "velocity stamps", wire.WritesState: "state stamps", wire.WritesAppearance: "stamps",
+}
+
 // writes returns the fields that a message can write.
-func writes(m *wire.Message) string {
+func writes(m *wire.Message) (fields string) {
 	switch body := m.Body.(type) {
 	case *wire.PropertyGUID:
 		return map[uint32]string{wire.KeyContainer: "container", wire.KeyWielder: "wielder"}[body.Key]
@@ -24,25 +31,15 @@ func writes(m *wire.Message) string {
 		return map[uint32]string{wire.KeyLocation: "location", wire.KeyStack: "stack"}[body.Key]
 	case *wire.CreateObject, *wire.UpdateObject, *wire.DeleteObject:
 		return strings.Join(track.Fields, " ")
-	case *wire.UpdatePosition, *wire.PositionAndMovement, *wire.PickupEvent, *wire.ParentEvent:
-		return "cell origin rotation parent stamps"
-	case *wire.UpdateMotion:
-		return "origin rotation stamps"
-	case *wire.VectorUpdate:
-		return "velocity stamps"
-	case *wire.SetState:
-		return "state stamps"
-	case *wire.SetStackSize:
-		return "stack request"
-	case *wire.VendorInfo:
-		return "request"
-	case *wire.ObjDescEvent:
-		return "stamps"
-	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject,
-		*wire.PlayerDescription, *wire.ViewContents, *wire.CloseGroundContainer, *wire.InventoryServerSaveFailed:
-		return "known container wielder location items packs equipment request"
+	case *wire.InventoryServerSaveFailed:
+		fields = fieldsWritten[wire.WritesOwner] + " " // it tells why they stay
 	}
-	return ""
+	for trait, written := range fieldsWritten {
+		if m.Is(trait) {
+			fields += written + " "
+		}
+	}
+	return fields
 }
 
 // matters reports whether the fate of a message bears on the question.

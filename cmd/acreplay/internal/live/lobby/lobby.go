@@ -41,12 +41,3 @@ func ServerName() []byte {
 func CharacterList(player wire.GUID, account string) []byte {
 	return wire.New(&wire.CharacterList{Characters: []wire.Character{{Player: player, Name: "Tester"}}, Slots: 11, Account: account, HasExpansion: 1}).Bytes()
 }
-
-// Holds reports whether a recorded inbound message is of the lobby, which a server makes afresh (LIVE-12).
-func Holds(m *wire.Message) bool {
-	switch m.Name() {
-	case "CharacterList", "ServerName", "CharacterEnterWorldServerReady", "CharacterCreateResponse", "CharacterError":
-		return true
-	}
-	return false
-}

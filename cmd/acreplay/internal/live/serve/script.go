@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/lobby"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/transport"
@@ -94,7 +93,7 @@ func Generate(seed uint64) (Script, error) {
 
 // asServed returns what goes out in place of a message of the log, or nil.
 func asServed(m *wire.Message, keepsWhole bool) *wire.Message {
-	if m.Dir != wire.In || lobby.Holds(m) || transport.IsOutsideWorld(m.Bytes()) {
+	if m.Dir != wire.In || m.Kind.Is(wire.Lobby) || transport.IsOutsideWorld(m.Bytes()) {
 		return nil
 	}
 	if _, isDescription := m.Body.(*wire.PlayerDescription); isDescription && !m.IsRealistic() {
