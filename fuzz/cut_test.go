@@ -11,9 +11,9 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/shareddata"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // cutAndSaved returns a cut as it is read back from a file.

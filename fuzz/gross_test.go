@@ -13,11 +13,11 @@ import (
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // plainReports is what a first adapter might fill in. It has no stamps.

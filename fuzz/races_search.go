@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/race"
-	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -11,14 +11,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/fuzz/internal/play"
-	"github.com/acreplay/acreplay/fuzz/internal/server"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/dupes"
-	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/fuzz/world"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // sessionsFlag is raised by 'make servers'.
@@ -73,7 +73,7 @@ func TestTwoPlayersTripNoRule(t *testing.T) {
 	transfers := 0
 	const giftTradedToAndFro = 17587
 	for _, seed := range seedsAnd(giftTradedToAndFro) {
-		sessions, _ := pair.Sessions(rand.New(rand.NewPCG(seed, 4)), server.NoFault)
+		sessions, _ := pair.Sessions(rand.New(rand.NewPCG(seed, 4)), world.NoFault)
 		for side, records := range sessions {
 			for _, f := range judgeAsRecorded(t, player, records) {
 				t.Errorf("seed %d, player %d: %v", seed, side+1, f)
@@ -90,13 +90,13 @@ func TestTwoPlayersTripNoRule(t *testing.T) {
 
 func TestEachFaultOfTheModelServerIsFound(t *testing.T) {
 	for name, c := range map[string]struct {
-		fault server.Fault
+		fault world.Fault
 		rules []string
 	}{
-		"dupe":           {server.Dupe, []string{"held-by-two", "used-up-for-all"}},
-		"lost gift":      {server.LostGift, []string{"transfer-arrives", "trade-delivered"}},
-		"wrong price":    {server.WrongPrice, []string{"price-paid"}},
-		"missing answer": {server.MissingAnswer, []string{"request-answered"}},
+		"dupe":           {world.Dupe, []string{"held-by-two", "used-up-for-all"}},
+		"lost gift":      {world.LostGift, []string{"transfer-arrives", "trade-delivered"}},
+		"wrong price":    {world.WrongPrice, []string{"price-paid"}},
+		"missing answer": {world.MissingAnswer, []string{"request-answered"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -132,7 +132,7 @@ func TestTheSavedSidesOfAnIncidentShowItAgain(t *testing.T) {
 	t.Parallel()
 	pair, shown := play.NewPair(), 0
 	for seed := range uint64(*sessionsFlag / 4) {
-		sessions, _ := pair.Sessions(rand.New(rand.NewPCG(seed, 6)), [...]server.Fault{server.Dupe, server.LostGift}[seed%2])
+		sessions, _ := pair.Sessions(rand.New(rand.NewPCG(seed, 6)), [...]world.Fault{world.Dupe, world.LostGift}[seed%2])
 		whole, recordings := judgeTogether(t, logsOf(sessions)...)
 		excerpts, err := dupes.Excerpts(recordings, whole.Incidents)
 		require.NoError(t, err)
@@ -152,7 +152,7 @@ func TestLossBlamesNoServerAcrossPlayers(t *testing.T) {
 	pair := play.NewPair()
 	for seed := range uint64(*sessionsFlag) {
 		rng := rand.New(rand.NewPCG(seed, 7))
-		sessions, _ := pair.Sessions(rng, server.NoFault)
+		sessions, _ := pair.Sessions(rng, world.NoFault)
 		var logs []*replay.Log
 		for _, records := range sessions {
 			logs = append(logs, withLoss(rng, records))

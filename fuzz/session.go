@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/play"
-	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -9,15 +9,15 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
-	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/trace"
 )
 
 // worker is one job: a client, and the buffers that its runs share.

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 

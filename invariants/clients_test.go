@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 type failing struct{ *sim.Core }
@@ -19,7 +19,7 @@ func (failing) Run([]sim.Step, func(*sim.Report)) error { return errors.New("out
 
 func TestAFailingClientIsAFinding(t *testing.T) {
 	log := script(t, login+packedRing)
-	panicking := faulty.Wrap(newCore(t))
+	panicking := simtest.Wrap(newCore(t))
 	panicking.FromRecord, panicking.Tamper = 4, func(*sim.Step, *sim.Report) { panic("out of mana") }
 	for cause, client := range map[string]sim.Client{
 		"client-failed/CreateObject/panic": panicking,
@@ -42,8 +42,8 @@ func TestFindingsOfOneCauseAreCounted(t *testing.T) {
 }
 
 // reticent returns a core that reports only some fields, and leaves the others zero.
-func reticent(core *sim.Core, reports sim.Fields) *faulty.Client {
-	client := faulty.Wrap(core)
+func reticent(core *sim.Core, reports sim.Fields) *simtest.Client {
+	client := simtest.Wrap(core)
 	client.Greeting.Reports = reports
 	return client
 }

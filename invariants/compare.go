@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 )
 
 // Difference is one way in which two quiet states disagree.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // doubts keeps what it takes to tell which breaches a recording's gaps could explain, and counts those (GAP-4).

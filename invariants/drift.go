@@ -4,12 +4,12 @@ import (
 	"math"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Drift is how far a client's own movement had taken each body from the next
@@ -170,8 +170,8 @@ func (m *driftMeter) measureAtSample(s *recorded.Sample) {
 	}
 	// A sample from before the last placement does not place the player (OBS-3).
 	now := recorded.PlayerStamps(&player.Stamps)
-	if ledger.Newer(now.Instance, s.Stamps.Instance) || ledger.Newer(now.Teleport, s.Stamps.Teleport) ||
-		ledger.Newer(now.ForcePosition, s.Stamps.ForcePosition) {
+	if permit.Newer(now.Instance, s.Stamps.Instance) || permit.Newer(now.Teleport, s.Stamps.Teleport) ||
+		permit.Newer(now.ForcePosition, s.Stamps.ForcePosition) {
 		return
 	}
 	if shown, ok := m.shownPose(m.Mirror.Before(m.Ledger.Player)); ok && m.sent.Cell != 0 {
@@ -184,7 +184,7 @@ func (m *driftMeter) measureAtSample(s *recorded.Sample) {
 	m.sent = *s.Position
 }
 
-func (m *driftMeter) measureAtPosition(a *ledger.Accepted) {
+func (m *driftMeter) measureAtPosition(a *permit.Accepted) {
 	if a.Subject == m.Ledger.Player {
 		if a.Forced || a.Teleport {
 			m.sent = wire.Position{}

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // ending is the checks of one session's end. They find what is wrong with the

@@ -8,9 +8,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 )
 
 // tolerance is how far a float may be from the one expected.

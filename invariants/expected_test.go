@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 // stating returns a script's log, ended by records of one kind that state objects.
@@ -39,7 +39,7 @@ func TestAnExpectRecordCatchesWhatNoRuleDoes(t *testing.T) {
 	const lying = "CreateObject guid=ring cell=0xA9B4001F origin=84,150,94"
 	log := stating(t, replay.RecordExpect, lying, `{"guid": "0x80000002", "origin": [84, 150.0005, 94]}`, `{"guid": "0x80000001", "known": false}`)
 	require.Empty(t, play(t, log, newCore(t)).Findings)
-	client := faulty.Wrap(newCore(t))
+	client := simtest.Wrap(newCore(t))
 	client.Tamper = func(_ *sim.Step, r *sim.Report) {
 		if o := r.Object(ring); o != nil {
 			o.Origin[0]++

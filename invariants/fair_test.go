@@ -10,19 +10,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/faulty"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // outsider is a core that passes for somebody else's client with the plain protocol.
-type outsider struct{ *faulty.Client }
+type outsider struct{ *simtest.Client }
 
 func newOutsider(t *testing.T, bugs ...string) *outsider {
 	const plain = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation | sim.FieldStack | sim.FieldParent | sim.FieldCell |
 		sim.FieldOrigin | sim.FieldState | sim.FieldStamps | sim.FieldLists | sim.FieldEquipment | sim.FieldRequest
-	return &outsider{&faulty.Client{Core: newCore(t, bugs...), Greeting: sim.Hello{Name: "outsider", Reports: plain}}}
+	return &outsider{&simtest.Client{Core: newCore(t, bugs...), Greeting: sim.Hello{Name: "outsider", Reports: plain}}}
 }
 
 func (f *outsider) eachObject(change func(*sim.Object)) {

@@ -18,17 +18,17 @@ import (
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
-	"github.com/acreplay/acreplay/invariants/internal/served"
 	"github.com/acreplay/acreplay/invariants/internal/twin"
 	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // judge checks one client from its steps and reports. It drives nothing and needs
@@ -38,7 +38,7 @@ type judge struct {
 	objects  objects.Rules
 	movement movement.Checks
 	recorded recorded.Checks
-	served   served.Checks
+	served   server.Checks
 	losses   idmap.Map[sim.GUID, loss]
 	// sweptLosses is the number of losses after their last sweep.
 	sweptLosses int
@@ -90,7 +90,7 @@ func (j *judge) Reset(options inside.CheckOptions) {
 	j.recorded.Reset()
 	j.recorded.Client.Delivered = options.Delivered
 	if options.Recorded || len(j.served.Decided) > 0 {
-		j.served = served.Checks{}
+		j.served = server.Checks{}
 	}
 	j.drift.reset()
 	j.doubts.undecided = nil

@@ -12,12 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 // melee holds what each <blank> of a line may become. <next> is a number that only grows.
@@ -180,7 +180,7 @@ func (b *brawl) record(kind, value string) {
 func drawBrawl(t *rapid.T) (*replay.Log, string) {
 	b, lines := &brawl{t: t}, meleeLine(rapid.Bool().Draw(t, "hostile"))
 	fmt.Fprintf(&b.text, `{"acreplay": 1, "order": "hostile", "names": {"player": %d, "rival": %d, "bow": %d}}`+"\n", player, rival, bow)
-	b.write(arena + "frames 1 40ms\n" + faulty.MeleeMode)
+	b.write(arena + "frames 1 40ms\n" + simtest.MeleeMode)
 	// Several short runs shrink as well as one, and make a longer log.
 	for range 12 {
 		for _, line := range rapid.SliceOf(lines).Draw(t, "lines") {
@@ -217,7 +217,7 @@ func TestAnotherCorrectClientPassesAnyMovement(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		hidden := rapid.SampledFrom([]sim.Fields{0, dagger, sim.FieldMotion, sim.FieldControl, sim.FieldSent}).Draw(t, "hidden")
 		log, text := drawBrawl(t)
-		require.Empty(t, movementErrors(play(t, log, faulty.Foreign(newCore(t), hidden))), text)
+		require.Empty(t, movementErrors(play(t, log, simtest.Foreign(newCore(t), hidden))), text)
 	})
 }
 
@@ -262,7 +262,7 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 func TestCheckingMovementAllocatesNothing(t *testing.T) {
 	core := newCore(t)
 	driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
-	steps := stepsOf(t, script(t, arena+faulty.Tap("forward")+faulty.LookOn+faulty.MouseSweep+faulty.JumpDown+faulty.JumpUp+"UpdateMotion guid=rival motion=TurnToHeading heading=45 stamp=1\n"+later+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
+	steps := stepsOf(t, script(t, arena+simtest.Tap("forward")+simtest.LookOn+simtest.MouseSweep+simtest.JumpDown+simtest.JumpUp+"UpdateMotion guid=rival motion=TurnToHeading heading=45 stamp=1\n"+later+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
 	allocations := testing.AllocsPerRun(5, func() {
 		judge.Reset(inside.CheckOptions{})
 		require.NoError(t, driver.Run(steps, judge))

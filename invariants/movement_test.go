@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 // Lines for scripts.
@@ -28,31 +28,31 @@ var movementBugs = []struct {
 }{
 	{"position-writes-velocity", "UpdatePosition guid=rival cell=0xA9B4001F origin=91,150,94 velocity=3,0,0 stamp=1",
 		[]string{"SIM-5"}, `from \[0 0 0\] to \[3 0 0\]`},
-	{"mouse-writes-heading", faulty.LookOn + faulty.MouseSweep, []string{"SIM-4"}, `heading went from 0.000° to \d`},
-	{"turn-not-published", faulty.Tap("turn_right") + later, []string{"SIM-8", "SIM-9"}, `change of rotation`},
-	{"mts-resets-baseline", faulty.Tap("forward") + later, []string{"SIM-8", "SIM-9"}, `change of origin`},
+	{"mouse-writes-heading", simtest.LookOn + simtest.MouseSweep, []string{"SIM-4"}, `heading went from 0.000° to \d`},
+	{"turn-not-published", simtest.Tap("turn_right") + later, []string{"SIM-8", "SIM-9"}, `change of rotation`},
+	{"mts-resets-baseline", simtest.Tap("forward") + later, []string{"SIM-8", "SIM-9"}, `change of origin`},
 	{"render-origin-position", `
 		UpdatePosition guid=player cell=0xA9B50019 origin=84,22.56,94 stamp=1 teleport=1
 		CreateObject guid=player type=Creature behavior=Player state=Gravity cell=0xA9B50019 origin=84,22.56,94 stamps=position:1,teleport:1
-		` + faulty.Press("turn_left"), []string{"SIM-3"}, `sent y = 214.56 in cell 0xA9B5\w{4}, but the player is at y = 22.56`},
-	{"sidestep-from-keys", faulty.LookOn + faulty.Press("turn_left"), []string{"SIM-16"}, `is idle, but the held keys give SideStepLeft`},
-	{"attack-without-stop", faulty.MeleeMode + faulty.Press("forward") + faulty.AttackDown + attackUp + later, []string{"SIM-12"}, `no MoveToState with idle axes`},
-	{"report-before-inbound", faulty.Press("forward") + later, []string{"SIM-8"}, `AutonomousPosition`},
-	{"echo-applied", faulty.Press("forward") + "UpdateMotion guid=player forward=RunForward autonomous=true stamp=1",
+		` + simtest.Press("turn_left"), []string{"SIM-3"}, `sent y = 214.56 in cell 0xA9B5\w{4}, but the player is at y = 22.56`},
+	{"sidestep-from-keys", simtest.LookOn + simtest.Press("turn_left"), []string{"SIM-16"}, `is idle, but the held keys give SideStepLeft`},
+	{"attack-without-stop", simtest.MeleeMode + simtest.Press("forward") + simtest.AttackDown + attackUp + later, []string{"SIM-12"}, `no MoveToState with idle axes`},
+	{"report-before-inbound", simtest.Press("forward") + later, []string{"SIM-8"}, `AutonomousPosition`},
+	{"echo-applied", simtest.Press("forward") + "UpdateMotion guid=player forward=RunForward autonomous=true stamp=1",
 		[]string{"SIM-6"}, `from the client to the server`},
 	{"ungated-actions", "UpdateMotion guid=rival actions=Wave:1 stamp=1\nUpdateMotion guid=rival actions=Wave:1 stamp=2",
 		[]string{"SIM-11"}, `Wave with stamp 1, which is not newer than its stored 1`},
-	{"local-swing", faulty.MeleeMode + faulty.AttackDown + attackUp + later, []string{"SIM-11"}, `which the server did not send`},
+	{"local-swing", simtest.MeleeMode + simtest.AttackDown + attackUp + later, []string{"SIM-11"}, `which the server did not send`},
 }
 
 func TestMovementBugsAreCaughtByTheirRules(t *testing.T) {
 	for _, c := range movementBugs {
 		t.Run(c.bug, func(t *testing.T) {
 			log := script(t, arena+c.script)
-			for _, correct := range []sim.Client{newCore(t), faulty.Wrap(newCore(t)), faulty.Foreign(newCore(t), 0), faulty.Foreign(newCore(t), dagger)} {
+			for _, correct := range []sim.Client{newCore(t), simtest.Wrap(newCore(t)), simtest.Foreign(newCore(t), 0), simtest.Foreign(newCore(t), dagger)} {
 				require.Empty(t, play(t, log, correct).Findings)
 			}
-			for _, client := range []sim.Client{newCore(t, c.bug), faulty.Wrap(newCore(t, c.bug)), faulty.Foreign(newCore(t, c.bug), 0)} {
+			for _, client := range []sim.Client{newCore(t, c.bug), simtest.Wrap(newCore(t, c.bug)), simtest.Foreign(newCore(t, c.bug), 0)} {
 				findings := faultsOf(play(t, log, client))
 				require.Len(t, findings, 1)
 				assert.Contains(t, c.rules, ruleID(t, findings[0]), findings[0])
@@ -68,7 +68,7 @@ func TestMovementBugsThatShowInAPlainState(t *testing.T) {
 			continue
 		}
 		t.Run(c.bug, func(t *testing.T) {
-			findings := faultsOf(play(t, script(t, arena+c.script), faulty.Foreign(newCore(t, c.bug), dagger)))
+			findings := faultsOf(play(t, script(t, arena+c.script), simtest.Foreign(newCore(t, c.bug), dagger)))
 			require.Len(t, findings, 1)
 			assert.Contains(t, c.rules, ruleID(t, findings[0]), findings[0])
 		})

@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/faulty"
-	"github.com/acreplay/acreplay/internal/mirror"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 func drawHostile(t *rapid.T, extra ...string) *replay.Log {
@@ -156,7 +156,7 @@ func TestIdleStepsEqualTheirFrames(t *testing.T) {
 func TestWholeStatesAreJudgedLikeChanges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log, bug := drawHostile(t, soupInputs...), rapid.SampledFrom(plantedBugs).Draw(t, "bug").name
-		changes, whole := play(t, log, newCore(t, bug)), play(t, log, faulty.Wrap(newCore(t, bug)))
+		changes, whole := play(t, log, newCore(t, bug)), play(t, log, simtest.Wrap(newCore(t, bug)))
 		require.Equal(t, changes.Hash, whole.Hash)
 		require.ElementsMatch(t, causesAndCounts(changes.Findings), causesAndCounts(whole.Findings))
 	})

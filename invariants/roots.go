@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/root"
-	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // likeliestRoot returns the mistake that a broken rule suggests by itself. Rules that

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
-	"github.com/acreplay/acreplay/invariants/internal/served"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 )
 
 // Rule is one thing that is checked.
@@ -159,7 +159,7 @@ var recordedRules = func() []Rule {
 }()
 
 var servedRules = func() (rules []Rule) {
-	for _, r := range served.Rules {
+	for _, r := range server.Rules {
 		rules = append(rules, Rule{Name: r.Name, ID: r.ID, Meaning: r.Meaning, Cause: r.Cause, Fault: faultOf(r.Fault)})
 	}
 	return rules

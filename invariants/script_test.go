@@ -5,24 +5,24 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/faulty"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 const (
-	player = faulty.Player
-	rival  = faulty.Rival
-	bow    = faulty.Bow
-	ring   = faulty.Ring
-	chest  = faulty.Chest
-	login  = faulty.Login
-	arena  = faulty.Arena
+	player = simtest.Player
+	rival  = simtest.Rival
+	bow    = simtest.Bow
+	ring   = simtest.Ring
+	chest  = simtest.Chest
+	login  = simtest.Login
+	arena  = simtest.Arena
 )
 
 func script(t require.TestingT, lines string) *replay.Log {
-	text, err := faulty.Text(lines)
+	text, err := simtest.Text(lines)
 	require.NoError(t, err)
 	log, err := replay.Parse("script", text)
 	require.NoError(t, err)

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/holdings"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/served"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server"
+	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Served checks a message against the rules on what a server says. The log must be as it was recorded,
@@ -90,7 +90,7 @@ func (e ending) checkKept() {
 			continue
 		}
 		b := breach.Breach{
-			Cause: rule.Cause{Rule: served.ClientCanKeep, Kind: rule.Quiet, Field: "known"}, Level: breach.Warning, Fault: breach.Server,
+			Cause: rule.Cause{Rule: server.ClientCanKeep, Kind: rule.Quiet, Field: "known"}, Level: breach.Warning, Fault: breach.Server,
 			GUID: h.GUID, Time: e.Now(), Needs: gap.Every, Since: e.doubts.sessionBegan, Until: e.Now(),
 		}
 		why := "no message shows why"
@@ -118,8 +118,8 @@ func (e ending) isToldAtItsCause(b *breach.Breach) bool {
 	v := e.view
 	return v.Recorded && v.CoreShares != nil && slices.ContainsFunc(e.found, func(told breach.Counted) bool {
 		isAbout := told.GUID == b.GUID || slices.ContainsFunc(told.Others, func(p breach.Place) bool { return p.GUID == b.GUID })
-		isAbout = isAbout || told.Rule == served.SlotShared && b.Field == "overlap" // either item may stand for the pair
-		isServed := slices.ContainsFunc(served.Rules, func(r served.Rule) bool { return r.Name == told.Rule })
-		return isAbout && isServed && told.Fault == breach.Server && (told.Level <= b.Level || told.Level == breach.Info || told.Rule == served.ClientCanKeep)
+		isAbout = isAbout || told.Rule == server.SlotShared && b.Field == "overlap" // either item may stand for the pair
+		isServed := slices.ContainsFunc(server.Rules, func(r server.Rule) bool { return r.Name == told.Rule })
+		return isAbout && isServed && told.Fault == breach.Server && (told.Level <= b.Level || told.Level == breach.Info || told.Rule == server.ClientCanKeep)
 	}) && v.CoreShares(b.String(), b.GUID)
 }

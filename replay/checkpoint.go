@@ -6,11 +6,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/snapshot"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/internal/acr"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/snapshot"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // coreRevision changes whenever the core does anything differently, so that

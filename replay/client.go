@@ -4,8 +4,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/process"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/process"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -17,10 +17,10 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/shareddata"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // packets is a pcap file, cut into its packets.

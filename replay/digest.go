@@ -5,9 +5,9 @@ import (
 	"hash/crc32"
 	"math/bits"
 
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // digest is the hash of a whole replay. It is the same for every client that is in the same states, however often it is asked for them.

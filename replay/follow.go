@@ -6,16 +6,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/conduct"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/conduct"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/join"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // follower imports and judges the datagrams of one client as they pass, as a replay of their capture would (LIVE-17).

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // journal is a log that is written as it happens. Until it is closed the file is a

@@ -5,14 +5,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/jobs"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // captureReader reads one client's messages from a capture.

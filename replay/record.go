@@ -1,6 +1,6 @@
 package replay
 
-import "github.com/acreplay/acreplay/internal/record"
+import "github.com/acreplay/acreplay/replay/record"
 
 // Record is one entry of a log. Its Kind says which of these is set:
 //

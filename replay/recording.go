@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/capture"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // OpenWhole is Open for a file that may hold several clients. The log is only for Recording and Close.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/trace"
 	"github.com/acreplay/acreplay/replay/internal/excuse"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/trace"
 )
 
 // lazyExcuses replays a log on the core only once a difference needs excusing, which is seldom.

@@ -6,17 +6,17 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/root"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/internal/frames"
 	"github.com/acreplay/acreplay/replay/internal/join"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // longestPause is how much of a pause is played frame by frame. Every timer has run out long before.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // pcapWriter writes a log's messages, and counts what a pcap has no place for.

@@ -3,9 +3,9 @@ package replay
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/saved"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/replay/saved"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -16,7 +16,7 @@ package sim
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Client is a game client under test. It must be a pure function of its steps.

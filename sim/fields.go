@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Fields is a set of the fields of an Object and the parts of a Report.

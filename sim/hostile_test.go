@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/internal/randomplay"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // fuzzedBodies holds one of each message that the core acts on.

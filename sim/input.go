@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
 	"github.com/acreplay/acreplay/sim/internal/control"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // InputKind names something that a player does.

@@ -6,9 +6,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/internal/world"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // enteredStory returns a story whose player has just entered the world.

@@ -3,8 +3,8 @@ package sim
 import (
 	"fmt"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/presentation"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Command is a full 32-bit motion command or stance. It prints as its name.

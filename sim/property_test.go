@@ -19,10 +19,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/snapshot"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/internal/randomplay"
+	"github.com/acreplay/acreplay/sim/snapshot"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // TestMain gives the properties a fixed seed and a quick run, which the command line can still change.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // movementCommand runs the commands of the movement stories:

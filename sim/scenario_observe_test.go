@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // observe returns an expected line with the core's values in place of its own:

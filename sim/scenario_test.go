@@ -30,9 +30,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/internal/world"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 var updateStories = flag.Bool("update", false, "rewrite the expected values in testdata/*.txt")

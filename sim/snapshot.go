@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/acreplay/acreplay/internal/snapshot"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/world"
+	"github.com/acreplay/acreplay/sim/snapshot"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Saver is a Client that can go back to an earlier state, which spares a search

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/internal/randomplay"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 var _ sim.Saver = (*sim.Core)(nil)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
-	"github.com/acreplay/acreplay/internal/process/child"
+	"github.com/acreplay/acreplay/internal/child"
 	"github.com/acreplay/acreplay/internal/tempfiles"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"

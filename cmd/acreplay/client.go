@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/internal/process"
+	"github.com/acreplay/acreplay/replay/process"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 type conformCommand struct {

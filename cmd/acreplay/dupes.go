@@ -10,12 +10,12 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/dupes"
-	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
+	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // maxSavedIncidents bounds those whose sides --out saves.

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/network"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/watch"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay/live/network"
+	"github.com/acreplay/acreplay/replay/live/watch"
 )
 
 // liveFlags are those of the commands that listen for clients.

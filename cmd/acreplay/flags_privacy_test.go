@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/process"
+	"github.com/acreplay/acreplay/replay/process"
 	"github.com/acreplay/acreplay/sim"
 )
 

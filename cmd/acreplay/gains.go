@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/gains"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/gains"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/internal/words"
 )

@@ -10,17 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
-	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/replay"
 )
 

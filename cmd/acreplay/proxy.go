@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/hold"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/network"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/proxy"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/watch"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/conduct"
+	"github.com/acreplay/acreplay/invariants/conduct"
+	"github.com/acreplay/acreplay/replay/live/hold"
+	"github.com/acreplay/acreplay/replay/live/network"
+	"github.com/acreplay/acreplay/replay/live/proxy"
+	"github.com/acreplay/acreplay/replay/live/watch"
 )
 
 const (

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/serve"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/watch"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/conduct"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/conduct"
+	"github.com/acreplay/acreplay/replay/live/host"
+	"github.com/acreplay/acreplay/replay/live/watch"
 )
 
 // usualPort is where servers listen unless they are told otherwise.
@@ -21,7 +21,7 @@ type serveCommand struct {
 	logs   logFlags
 	player playerFlag
 	drag   bool
-	config serve.Config
+	config host.Config
 }
 
 func newServe(a *app) *cobra.Command {
@@ -73,7 +73,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	summary := present.Live{Servable: c.config.Script.Messages(), Notes: []string{probe.Unseen}}
 	c.announce(pair, fmt.Sprintf("with %s of %s", words.Count(summary.Servable, "message"), name))
 	c.config.Faults = c.faults
-	server := serve.New(udp, pair, w, c.config)
+	server := host.New(udp, pair, w, c.config)
 	udp.Run(ctx, server)
 
 	summary.Ignored = server.Ignored
@@ -87,7 +87,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 // readScript returns what to call the log.
 func (c *serveCommand) readScript(args []string) (name string, err error) {
 	if len(args) == 0 {
-		c.config.Script, err = serve.Generate(c.faults.Seed)
+		c.config.Script, err = probe.Generate(c.faults.Seed)
 		return fmt.Sprintf("a session generated from seed %d", c.faults.Seed), err
 	}
 	log, err := c.logs.open(args[0])
@@ -96,6 +96,6 @@ func (c *serveCommand) readScript(args []string) (name string, err error) {
 	}
 	defer log.Close()
 	c.warnOfGaps(log, c.player.value)
-	c.config.Script, err = serve.NewScript(log, serve.ScriptOptions{Player: c.player.value, Drag: c.drag})
+	c.config.Script, err = host.NewScript(log, host.ScriptOptions{Player: c.player.value, Drag: c.drag})
 	return log.Name, err
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/network"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/udpclient"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/replay/live/network"
+	"github.com/acreplay/acreplay/replay/live/udpclient"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 type udpClientCommand struct {

@@ -18,10 +18,10 @@ import (
 	"testing"
 
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/known"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/process"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/process"
 	"github.com/acreplay/acreplay/sim"
 )
 

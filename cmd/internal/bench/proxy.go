@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/link"
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/replay/live/link"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

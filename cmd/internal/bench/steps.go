@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/drive"
 	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (

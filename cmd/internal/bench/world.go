@@ -16,8 +16,8 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
-	"github.com/acreplay/acreplay/internal/transport"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	gofuzz "github.com/google/gofuzz"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // maxVictims bounds the guids that forged messages are about. Few make for collisions.

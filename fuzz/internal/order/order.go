@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The longest delays. ACE's sender holds a bundle for milliseconds; a lost

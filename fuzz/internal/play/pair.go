@@ -4,10 +4,10 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/acreplay/acreplay/fuzz/internal/server"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/fuzz/world"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Pair generates what two players of one model server meet, with nothing delayed. It is not safe for concurrent use.
@@ -24,13 +24,13 @@ func NewPair() Pair {
 
 // Sessions returns each player's records, on one clock, and the items and vendors that a planted fault has struck.
 // The records are valid until the next call.
-func (p Pair) Sessions(rng *rand.Rand, fault server.Fault) (records [2][]replay.Record, spoiled []wire.GUID) {
+func (p Pair) Sessions(rng *rand.Rand, fault world.Fault) (records [2][]replay.Record, spoiled []wire.GUID) {
 	for i, g := range p {
 		g.Fault, g.second = fault, i == 1
 		g.begin(rng, "")
 		g.swarm.frame = pairFrame
 	}
-	server.Pair(&p[0].server, &p[1].server)
+	world.Pair(&p[0].server, &p[1].server)
 	for range p[0].swarm.turns {
 		first := rng.IntN(2)
 		pair := Pair{p[first], p[1-first]}

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
-	"github.com/acreplay/acreplay/fuzz/internal/server"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/fuzz/world"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // tail is the time left after the last message, for a last position report (SIM-9).
@@ -24,7 +24,7 @@ type Generator struct {
 	// Trace, if set, gets the correct core's account of the session.
 	Trace *trace.Trace
 	// Fault is planted in the server.
-	Fault server.Fault
+	Fault world.Fault
 	// second says that this is the second of a Pair.
 	second bool
 
@@ -32,7 +32,7 @@ type Generator struct {
 	// suited holds the turns that suit it.
 	suited []turn
 	core   *sim.Core
-	server server.Server
+	server world.Server
 	// onSent is the method value sent, made once.
 	onSent func(sim.Message)
 
@@ -181,7 +181,7 @@ func (g *Generator) frame(length time.Duration) {
 }
 
 // launch puts a message on the network.
-func (g *Generator) launch(sent server.Sent) {
+func (g *Generator) launch(sent world.Sent) {
 	copies := [2]*wire.Message{sent.Message}
 	if g.network.Class == replay.OrderHostile {
 		copies = g.forger.Tamper(sent.Message)

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/fuzz/internal/server"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/fuzz/world"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // swarm is what one session is made of. Each picks a few kinds of turn and
 // leaves the others out altogether, which reaches deeper than a little of all.
 type swarm struct {
-	server server.Config
+	server world.Config
 	turns  int
 	kinds  []turn
 	// frame is the length of every frame, or 0 for uneven ones; pace bounds the pause between turns.
@@ -51,7 +51,7 @@ func inventoryTurns() []turn {
 
 func worldTurns() []turn {
 	var all []turn
-	for h := range server.Happening(server.Happenings) {
+	for h := range world.Happening(world.Happenings) {
 		all = append(all, turn{take: func(g *Generator) { g.server.Happen(h, g.now) }})
 	}
 	return all
@@ -73,7 +73,7 @@ var requestInputs = []sim.InputKind{sim.InputUse, sim.InputWield, sim.InputPut, 
 
 func (g *Generator) pickSwarm() {
 	s := swarm{kinds: g.swarm.kinds[:0], turns: 2 + g.rng.IntN(10)}
-	s.server = server.Config{
+	s.server = world.Config{
 		Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2),
 		Cramped: g.oneIn(4), Learned: g.oneIn(8), Second: g.second, Fault: g.Fault,
 	}
@@ -86,7 +86,7 @@ func (g *Generator) pickSwarm() {
 		}
 	}
 	if len(s.kinds) == 0 {
-		s.kinds = append(s.kinds, turns[len(turns)-1-g.rng.IntN(server.Happenings)])
+		s.kinds = append(s.kinds, turns[len(turns)-1-g.rng.IntN(world.Happenings)])
 	}
 	g.swarm = s
 }

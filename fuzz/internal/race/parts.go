@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
-	"github.com/acreplay/acreplay/internal/gap"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/saved"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/replay/saved"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Race is two messages whose order decides an outcome.

@@ -16,10 +16,10 @@ import (
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/fuzz/internal/race"
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 var wide = race.Bounds{PlainDelay: 100 * time.Millisecond, LossDelay: 15 * time.Second, Size: 16, States: 1 << 20}

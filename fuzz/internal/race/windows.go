@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // MaxSize is the most messages that a window can hold.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // sameOperation is how far apart two messages of one operation may be sent, in a log that does not number them.

@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The same cases on every run, unless -rapid.seed asks for others.

@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
@@ -113,7 +113,7 @@ func launches(step sim.Step) bool {
 }
 
 func (j *judge) rejected() bool {
-	return !j.Ledger.Step.Active && j.Ledger.Step.Refusal != ledger.NotRefused
+	return !j.Ledger.Step.Active && j.Ledger.Step.Refusal != permit.NotRefused
 }
 
 // checkEcho is SIM-6.

@@ -3,8 +3,8 @@ package movement
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The limits of CLK-1 and SIM-1, in seconds.

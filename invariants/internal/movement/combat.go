@@ -3,8 +3,8 @@ package movement
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // takeAttackKey follows an edge of the attack key. Whether a press had a valid

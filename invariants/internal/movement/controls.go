@@ -3,8 +3,8 @@ package movement
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Forward commands that the rules single out. They are the same in every catalog.

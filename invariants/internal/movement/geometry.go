@@ -3,8 +3,8 @@ package movement
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // epsilon is retail's tolerance for positions.

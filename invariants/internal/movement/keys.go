@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // heldMax is how many presses a key list remembers. Older ones are in doubt.

@@ -1,9 +1,9 @@
 package movement
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // news is what a step's accepted messages said of the player.
@@ -61,7 +61,7 @@ func (j *judge) readNews() {
 }
 
 // mayBeMadeDead reports whether the player's new description may have it dead.
-func (j *judge) mayBeMadeDead(e *ledger.Effect) bool {
+func (j *judge) mayBeMadeDead(e *permit.Effect) bool {
 	d := e.By.Description()
 	if d == nil || e.Doubtful || j.phase != inbound {
 		return true

@@ -1,10 +1,10 @@
 package objects
 
 import (
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // checkExchange flags an item of the player's that a message of a vendor or a trade has changed (CHK-24).

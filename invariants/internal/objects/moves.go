@@ -3,13 +3,13 @@ package objects
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // checkMoves judges what must hold right after the step's moves.
@@ -43,7 +43,7 @@ func (c *Rules) checkMoves() {
 }
 
 // checkMoved flags an item whose owner, or whose place in the equipment, is not what its move event says (CHK-7, CHK-9).
-func (c *Rules) checkMoved(o *sim.Object, move *ledger.Move) {
+func (c *Rules) checkMoved(o *sim.Object, move *permit.Move) {
 	m, g, to := c.Mirror, o.GUID, move.To
 	_, isWield := move.Body.(*wire.WieldObject)
 	switch {

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // maxAncestors bounds the walk up a chain of parents.
@@ -67,7 +67,7 @@ func (c *Rules) uneventful() bool {
 // checkObjects judges each object that the last report changed.
 func (c *Rules) checkObjects() {
 	step := &c.Ledger.Step
-	if !step.Active && step.Refusal != ledger.NotRefused {
+	if !step.Active && step.Refusal != permit.NotRefused {
 		c.checkUntouched()
 	}
 	for _, o := range c.Mirror.Changed {
@@ -105,9 +105,9 @@ func (c *Rules) checkUntouched() {
 	step, m := &c.Ledger.Step, c.Mirror
 	broken, why := rule.DroppedMessage, "the message's stamp is not newer"
 	switch step.Refusal {
-	case ledger.OtherInstance:
+	case permit.OtherInstance:
 		broken, why = rule.OneInstance, "the message is for another instance"
-	case ledger.OutOfTurn:
+	case permit.OutOfTurn:
 		broken, why = rule.EventOrder, "it is not that event's turn"
 	default:
 	}
@@ -136,7 +136,7 @@ func (c *Rules) checkUntouched() {
 }
 
 // checkReplaced judges an object that a newer instance took the place of (CHK-5).
-func (c *Rules) checkReplaced(o *sim.Object, e *ledger.Effect) {
+func (c *Rules) checkReplaced(o *sim.Object, e *permit.Effect) {
 	described := *o
 	described.Stamps, described.State = e.NextLife.Stamps, e.NextLife.State
 	if field := mirror.First(mirror.Diff(o, &described) & c.Mirror.Reports &^ o.Missing &^ e.May); field != 0 {
@@ -145,13 +145,13 @@ func (c *Rules) checkReplaced(o *sim.Object, e *ledger.Effect) {
 }
 
 // checkStampOrder flags a stamp that changed to one that is not newer (CHK-1).
-func (c *Rules) checkStampOrder(o *mirror.Object, e *ledger.Effect) {
+func (c *Rules) checkStampOrder(o *mirror.Object, e *permit.Effect) {
 	// Several messages in one step can take a stamp more than half way round.
 	own := c.Ledger.Object(o.Now.GUID)
 	for stamps := o.Diff & sim.FieldStamps; stamps != 0; stamps &= stamps - 1 {
 		channel := bits.TrailingZeros64(uint64(stamps))
 		now := o.Now.Stamps[channel]
-		if !ledger.Newer(now, o.Before.Stamps[channel]) && (e == nil || now != own.Stamps[channel]) {
+		if !permit.Newer(now, o.Before.Stamps[channel]) && (e == nil || now != own.Stamps[channel]) {
 			field := mirror.First(stamps)
 			c.Flag(rule.StampOrder, o.Now.GUID, field.String(), "%s, which is not newer", change(field, &o.Before, &o.Now))
 		}
@@ -159,7 +159,7 @@ func (c *Rules) checkStampOrder(o *mirror.Object, e *ledger.Effect) {
 }
 
 // checkWrites judges the guarded fields of an object that lived through the step (CHK-2, CHK-4, CHK-11).
-func (c *Rules) checkWrites(o *mirror.Object, e *ledger.Effect) {
+func (c *Rules) checkWrites(o *mirror.Object, e *permit.Effect) {
 	step, g, diff := &c.Ledger.Step, o.Now.GUID, o.Diff
 	if diff&sim.FieldStamps != 0 {
 		c.checkStampOrder(o, e)

@@ -1,14 +1,14 @@
 package objects
 
 import (
-	"github.com/acreplay/acreplay/internal/holdings"
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // quiet is one pass over the rules for a quiet network.
@@ -126,6 +126,6 @@ func (q *quiet) checkFits(p sim.Placement, others []sim.Placement) {
 	}
 }
 
-func wielded(p sim.Placement, f *ledger.Facts) holdings.Wielded {
+func wielded(p sim.Placement, f *permit.Facts) holdings.Wielded {
 	return holdings.Wielded{Location: p.Location, Facts: holdings.Facts{Type: f.Type, Priority: f.Priority, AmmoType: uint16(f.AmmoType), CombatUse: uint8(f.CombatUse)}}
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/internal/shareddata"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 func academy(t *testing.T) (entries []recorded.Entry) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
@@ -77,7 +77,7 @@ func (j *Judge) checkActions(s *Sample) {
 }
 
 // fresh compares two 15-bit stamps (MOT-14), as 16-bit ones of twice the value.
-func fresh(stamp, than uint16) bool { return ledger.Newer(wire.Stamp(stamp<<1), wire.Stamp(than<<1)) }
+func fresh(stamp, than uint16) bool { return permit.Newer(wire.Stamp(stamp<<1), wire.Stamp(than<<1)) }
 
 func onBar(reading float32) bool { return reading >= -barSlack && reading <= 1+barSlack }
 
@@ -122,7 +122,7 @@ func (j *Judge) checkAttack(e Entry, m *wire.Attack) {
 	// Under the server's control a client attacks without stopping (CMB-2).
 	control, s := keys.Stamps.ServerControl, &j.server
 	controlled := keys.overruled || control != j.past.last.Stamps.ServerControl ||
-		s.heard[wire.ChannelServerControl] && ledger.Newer(s.stamps[wire.ChannelServerControl], control)
+		s.heard[wire.ChannelServerControl] && permit.Newer(s.stamps[wire.ChannelServerControl], control)
 	if keys.aborting || controlled {
 		return
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Rule is the n of OUT-n.

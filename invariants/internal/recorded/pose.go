@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Checks follows one log. Its zero value is ready for use.

@@ -3,9 +3,9 @@ package recorded
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // The names of the rules that have a like among the rules of movement.

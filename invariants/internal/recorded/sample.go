@@ -3,7 +3,7 @@ package recorded
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // afterEffect is how long a server's command or a jump may go on moving the player.

@@ -3,8 +3,8 @@ package recorded
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
@@ -137,7 +137,7 @@ func (j *Judge) describe(e Entry, p *wire.PhysicsDesc) {
 	s := &j.server
 	_, isUpdate := e.Body.(*wire.UpdateObject)
 	switch instance := p.Stamps[wire.ChannelInstance]; {
-	case !s.known || isUpdate || ledger.Newer(instance, s.stamps[wire.ChannelInstance]):
+	case !s.known || isUpdate || permit.Newer(instance, s.stamps[wire.ChannelInstance]):
 		j.create(e, p)
 	case instance == s.stamps[wire.ChannelInstance]:
 		j.refresh(e, p)
@@ -181,7 +181,7 @@ func (j *Judge) refresh(e Entry, p *wire.PhysicsDesc) {
 
 // store keeps a stamp if it is newer.
 func (s *server) store(channel wire.Channel, stamp wire.Stamp) bool {
-	newer := ledger.Newer(stamp, s.stamps[channel])
+	newer := permit.Newer(stamp, s.stamps[channel])
 	if newer {
 		s.stamps[channel] = stamp
 	}
@@ -198,7 +198,7 @@ func (j *Judge) simple(e Entry, instance wire.Stamp, channel wire.Channel, stamp
 // position is the test of OBJ-6.
 func (j *Judge) position(e Entry, p *wire.Position, stamp, teleport, force wire.Stamp) {
 	s := &j.server
-	current := !ledger.Newer(s.stamps[wire.ChannelTeleport], teleport)
+	current := !permit.Newer(s.stamps[wire.ChannelTeleport], teleport)
 	switch {
 	case s.store(wire.ChannelForcePosition, force) && current:
 		s.stamps[wire.ChannelPosition] = stamp
@@ -220,7 +220,7 @@ func (j *Judge) place(e Entry, p *wire.Position) {
 // motion is the test of OBJ-5.
 func (j *Judge) motion(e Entry, stamp, control wire.Stamp, autonomous bool, body *wire.MovementBody) {
 	s := &j.server
-	if !s.store(wire.ChannelMovement, stamp) || ledger.Newer(s.stamps[wire.ChannelServerControl], control) {
+	if !s.store(wire.ChannelMovement, stamp) || permit.Newer(s.stamps[wire.ChannelServerControl], control) {
 		return
 	}
 	s.store(wire.ChannelServerControl, control)

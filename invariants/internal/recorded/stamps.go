@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/wire"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
@@ -48,7 +48,7 @@ func (j *Judge) checkStamps(s *Sample) {
 	}
 	if last.exists() && last.Stamps.Instance == s.Stamps.Instance {
 		for i, before := range sent(last.Stamps) {
-			if ledger.Newer(before, own[i]) {
+			if permit.Newer(before, own[i]) {
 				j.flag(ownStamps, s.Entry, "has %v stamp %d, older than the %d of %v", sentChannels[i], own[i], before, last.Entry)
 			}
 		}
@@ -73,15 +73,15 @@ func (j *Judge) compareStamp(s *Sample, i int, own wire.Stamp) {
 	case j.Delivered && own != told && s.At-toldAt > deliveredGrace:
 		j.flag(staleStamp, s.Entry, "has %v stamp %d, though the client was given %d at %.2f s", sentChannels[i], own, told, toldAt.Seconds())
 	case behind.Message == nil:
-	case !ledger.Newer(behind.stamp, own):
+	case !permit.Newer(behind.stamp, own):
 		*behind = suspect{}
 	case s.At-behind.At > behindGrace:
 		j.flag(staleStamp, s.Entry, "still has %v stamp %d, though the server had sent %d before %v", sentChannels[i], own, behind.stamp, behind.Entry)
 	}
-	if behind.Message == nil && ledger.Newer(told, own) {
+	if behind.Message == nil && permit.Newer(told, own) {
 		*behind = suspect{s.Entry, told}
 	}
-	if ahead.Message == nil && ledger.Newer(own, told) {
+	if ahead.Message == nil && permit.Newer(own, told) {
 		*ahead = suspect{s.Entry, own}
 	}
 }
@@ -99,7 +99,7 @@ func (j *Judge) hear(e Entry, channels ...wire.Channel) {
 		j.server.heard[channel] = true
 		switch ahead, told := &j.past.ahead[i], j.server.stamps[channel]; {
 		case ahead.Message == nil:
-		case !ledger.Newer(ahead.stamp, told):
+		case !permit.Newer(ahead.stamp, told):
 			*ahead = suspect{}
 		case e.At-ahead.At > aheadGrace:
 			j.flag(ownStamps, ahead.Entry, "has %v stamp %d, which the server never sent: %v still has %d", channel, ahead.stamp, e, told)

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // One fault of a client shows in many messages and fields, some of them rare.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/root"
-	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -146,7 +146,7 @@ func (t *Twin) faultIn(g sim.GUID, touched aspects) *fault {
 // noteOutOfTurn remembers an event that changed the client while the core holds it. That is no fault unless its turn never comes.
 func (t *Twin) noteOutOfTurn() {
 	last := t.Ledger.Step.Last
-	if t.outOfTurn != nil || t.Hello.Unsequenced || t.Ledger.Step.Refusal != ledger.OutOfTurn || len(t.Steps) != 1 || t.clientUnchanged() {
+	if t.outOfTurn != nil || t.Hello.Unsequenced || t.Ledger.Step.Refusal != permit.OutOfTurn || len(t.Steps) != 1 || t.clientUnchanged() {
 		return
 	}
 	t.outOfTurn = &fault{ruleBroken: true, Breach: breach.Breach{

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // A fault is brief only if a message that was already under way mends it. It lasts if it takes

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The core's terrain and animation are stand-ins, so another client's bodies may go elsewhere.
@@ -143,7 +143,7 @@ func (t *Twin) followBody(g sim.GUID) {
 }
 
 // followUpdate takes a position or a motion that passed its stamp tests.
-func (t *Twin) followUpdate(h *tether, a *ledger.Accepted) {
+func (t *Twin) followUpdate(h *tether, a *permit.Accepted) {
 	now, isPlayer := t.Ledger.Now, a.Subject == t.core.Player
 	switch {
 	case a.Motion != nil:

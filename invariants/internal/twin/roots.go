@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/root"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // past is what has happened to one guid that may have left the client's hidden state unlike the core's.
@@ -83,9 +83,9 @@ func (t *Twin) remember(step *sim.Step) {
 	m := wire.Of(wire.In, step.Message)
 	probes := root.ProbeOf(m.Name())
 	switch refusal := t.Ledger.Step.Refusal; {
-	case refusal == ledger.OutOfTurn:
+	case refusal == permit.OutOfTurn:
 		probes |= takingOutOfTurn
-	case refusal != ledger.NotRefused:
+	case refusal != permit.NotRefused:
 		probes |= applyingStale | notWrapping
 	}
 	switch body := m.Body.(type) {
@@ -243,7 +243,7 @@ func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
 		return root.Ignores("PlayerCreate")
 	case g == t.core.Player && own == nil && t.Mirror.Before(g) == nil:
 		return root.LacksPlayer
-	case b.Rule == rule.EventOrder, step.Refusal == ledger.OutOfTurn:
+	case b.Rule == rule.EventOrder, step.Refusal == permit.OutOfTurn:
 		return root.EventsOutOfOrder
 	case b.Rule == rule.MoveNotice:
 		return root.WrongNotices
@@ -255,7 +255,7 @@ func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
 		return root.AppliesStale
 	case onBody && (t.cameEarly(g) || core == nil && step.Last.Message != nil && step.Last.Subject == g && step.Last.Description() != nil && t.core.Before(g) == nil):
 		return root.DropsEarly
-	case onBody && step.Refusal != ledger.NotRefused && step.Last.Subject == g && own != nil && t.changedIn(g, aspect):
+	case onBody && step.Refusal != permit.NotRefused && step.Last.Subject == g && own != nil && t.changedIn(g, aspect):
 		return root.AppliesStale // a description, of which only some parts are newer
 	case b.Kind == "CreateObject" && aspect&(aspectLists|aspectEquipment|aspectRequest) == 0 && own != nil &&
 		t.Mirror.Before(g) != nil && mirror.Diff(t.Mirror.Before(g), own)&t.Mirror.Reports == 0:

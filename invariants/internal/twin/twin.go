@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/internal/view"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 type guidSet = idmap.Map[sim.GUID, struct{}]
@@ -170,7 +170,7 @@ func (t *Twin) gatherChanged() {
 		if e.Doubtful {
 			t.expiredApart.Add(g)
 		}
-		if step.Refusal == ledger.OtherInstance || e.Moved && t.core.Get(g) == nil && t.core.Before(g) == nil {
+		if step.Refusal == permit.OtherInstance || e.Moved && t.core.Get(g) == nil && t.core.Before(g) == nil {
 			t.unheeded.Add(g)
 		}
 	}

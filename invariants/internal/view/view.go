@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/inside"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/ledger"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Strictness says how closely a client is held to the rules.
@@ -46,7 +46,7 @@ type View struct {
 	FirstNamed func(sim.GUID) time.Duration
 
 	Mirror *mirror.Mirror
-	Ledger *ledger.Ledger
+	Ledger *permit.Ledger
 
 	// Report is the one being judged. Steps holds the steps that it answers,
 	// from index First of the client's batch, and Last is the last of them.
@@ -71,7 +71,7 @@ type View struct {
 
 // New returns the view of a client with this hello.
 func New(hello sim.Hello) *View {
-	v := &View{Hello: hello, Strictness: strictnessOf(hello), Mirror: &mirror.Mirror{}, Ledger: &ledger.Ledger{}}
+	v := &View{Hello: hello, Strictness: strictnessOf(hello), Mirror: &mirror.Mirror{}, Ledger: &permit.Ledger{}}
 	v.Ledger.Lenient, v.Ledger.Unsequenced = v.Strictness != Reference, hello.Unsequenced
 	return v
 }
@@ -183,7 +183,7 @@ func (v *View) Sent() *wire.Message {
 }
 
 // Facts returns what g's description says, or nil if there is none to trust.
-func (v *View) Facts(g sim.GUID) *ledger.Facts {
+func (v *View) Facts(g sim.GUID) *permit.Facts {
 	if own := v.Ledger.Object(g); own != nil && !v.Assumed[g] {
 		return &own.Facts
 	}

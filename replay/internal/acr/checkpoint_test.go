@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // withCheckpoints returns a sample of one chunk with checkpoints at 1 s and 2 s.

@@ -4,8 +4,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // index ends a log. Its totals tell a reader whether the last chunks are there.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // sharedEncoder is made on first use: its tables cost more than a small log does.

@@ -17,9 +17,9 @@ import (
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // Key is what the transport reveals of when a message was made.

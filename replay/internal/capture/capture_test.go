@@ -13,11 +13,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/conduct"
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/invariants/conduct"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 var le, be = binary.LittleEndian, binary.BigEndian

@@ -3,7 +3,7 @@ package capture
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/invariants/gap"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/conduct"
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

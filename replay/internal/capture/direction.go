@@ -5,8 +5,8 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/transport"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 // The range of ports that servers use unless they are told otherwise.

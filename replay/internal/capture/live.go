@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/conduct"
+	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 )
 

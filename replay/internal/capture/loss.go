@@ -9,8 +9,8 @@ import (
 	"sort"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

@@ -3,7 +3,7 @@ package capture
 import (
 	"encoding/binary"
 
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"net"
 
 	"github.com/acreplay/acreplay/internal/recent"
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

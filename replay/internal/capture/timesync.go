@@ -3,7 +3,7 @@ package capture
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // maxReadings is a week of minutes. Later readings are dropped, and the clock is then not known.

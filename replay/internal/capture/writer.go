@@ -14,9 +14,9 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/transport"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 const (

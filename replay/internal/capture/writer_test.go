@@ -16,8 +16,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/acreplay/acreplay/internal/shareddata"
-	"github.com/acreplay/acreplay/internal/transport"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
+	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 func writeAll(t require.TestingT, messages []Message) []byte {

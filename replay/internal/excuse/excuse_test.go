@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/replay/internal/excuse"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 var names = map[string]sim.GUID{"player": 0x50000001, "rival": 0x50000002, "bow": 0x80000001, "chest": 0x80000002, "corpse": 0x80000003}

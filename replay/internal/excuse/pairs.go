@@ -1,6 +1,6 @@
 package excuse
 
-import "github.com/acreplay/acreplay/internal/wire"
+import "github.com/acreplay/acreplay/sim/wire"
 
 // kind sorts messages as ORD-6 does.
 type kind uint8

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // story is one run's trace, by message and by guid.

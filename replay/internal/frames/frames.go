@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // Default is the length of a frame that no mark ends: exactly one quantum (CLK-3).

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/replay/internal/frames"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 const ms = time.Millisecond

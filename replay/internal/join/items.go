@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // descriptionWait is how long after an item's first mention its description may

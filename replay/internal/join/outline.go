@@ -5,9 +5,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/gap"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // outline is what a quick look at one session shows: enough to tell whether it needs mending.

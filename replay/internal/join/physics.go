@@ -1,6 +1,6 @@
 package join
 
-import "github.com/acreplay/acreplay/internal/wire"
+import "github.com/acreplay/acreplay/sim/wire"
 
 // physics holds the first stamps and the first pose that the log shows for an object.
 type physics struct {

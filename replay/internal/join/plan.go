@@ -1,8 +1,8 @@
 package join
 
 import (
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // playerState is the physics state word of a visible player (JOIN-2).

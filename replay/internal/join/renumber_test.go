@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 func events(numbers ...uint32) log {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // inputKeys holds the JSON key of each field of sim.Input, which so remains the

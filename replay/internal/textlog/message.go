@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const hexDigits = "0123456789abcdefABCDEF"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Reader reads a text log in UTF-8, once.

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -15,7 +15,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/record"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // The limits of a log in either format.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Catalog is one numbering of the commands (CAT-2).

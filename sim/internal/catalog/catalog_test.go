@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 func eachCatalog(t *testing.T, test func(t *testing.T, c catalog.Catalog, rows []wire.CommandRow)) {

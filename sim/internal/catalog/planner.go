@@ -1,6 +1,6 @@
 package catalog
 
-import "github.com/acreplay/acreplay/internal/wire"
+import "github.com/acreplay/acreplay/sim/wire"
 
 // Plan says how a combat animation is to be played. The zero Plan is none.
 // Only motions have plans: a combat event never animates anything (CMB-1).

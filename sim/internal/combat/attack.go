@@ -5,10 +5,10 @@ package combat
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/control"
 	"github.com/acreplay/acreplay/sim/internal/geom"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Fighter is the player for the length of one call.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
 	"github.com/acreplay/acreplay/sim/internal/motion"
 	"github.com/acreplay/acreplay/sim/internal/physics"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // maxHeld bounds one key list; beyond it the oldest press is forgotten.

@@ -3,8 +3,8 @@ package control
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // charge is a jump whose key is held.

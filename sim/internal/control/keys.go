@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Key is a movement key, as the command that it starts.

@@ -3,9 +3,9 @@ package control
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/geom"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The figures of CMD-10.

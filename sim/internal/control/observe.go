@@ -1,7 +1,7 @@
 package control
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // ObserveState follows a recorded MoveToState (OBS-4).

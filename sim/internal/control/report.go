@@ -4,10 +4,10 @@ import (
 	"math"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/physics"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // reportInterval is how long a change within a cell waits after the last message (CMD-13).

@@ -15,10 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/snapshot"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/internal/randomplay"
+	"github.com/acreplay/acreplay/sim/snapshot"
 )
 
 var hashesPath = flag.String("hashes", "", "write a line of hashes for every scenario and random log to this file")

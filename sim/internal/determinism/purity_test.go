@@ -30,7 +30,7 @@ var allowed = map[string][]string{
 }
 
 // coderPool lends scratch space for one call, and is reset for each, so no result depends on it.
-var coderPool = []string{module + "internal/wire.coders", "(*sync.Pool).Get", "(*sync.Pool).Put"}
+var coderPool = []string{module + "sim/wire.coders", "(*sync.Pool).Get", "(*sync.Pool).Put"}
 
 // impurities returns a line for everything in the core that could make two runs differ.
 func (s *source) impurities() []string {
@@ -80,7 +80,7 @@ func (s *source) impurity(d *declaration, n ast.Node) string {
 		}
 		name := nameOf(used)
 		if name == "" || used.Pkg() == nil || strings.HasPrefix(used.Pkg().Path(), module) ||
-			d.pkg == module+"internal/wire" && slices.Contains(coderPool, name) {
+			d.pkg == module+"sim/wire" && slices.Contains(coderPool, name) {
 			return ""
 		}
 		words, known := allowed[used.Pkg().Path()]
@@ -170,7 +170,7 @@ func TestImpuritiesAreCaught(t *testing.T) {
 		{"clear(names)", "mutable global"},
 	} {
 		s := &source{files: core.files, info: core.info, imports: core.imports}
-		s.add(t, module+"sim/planted", s.parse(t, "planted.go", header+tc.code+"}"))
+		s.add(t, module+"sim/internal/planted", s.parse(t, "planted.go", header+tc.code+"}"))
 		if found := s.impurities(); tc.want == "" {
 			assert.Empty(t, found, tc.code)
 		} else if assert.Len(t, found, 1, tc.code) {

@@ -110,7 +110,7 @@ func isGlobal(o types.Object) bool {
 	return ok && v.Pkg() != nil && v.Parent() == v.Pkg().Scope()
 }
 
-// core returns every declaration under sim, and those others that they can lead
+// core returns every declaration of the core, and those others that they can lead
 // to. A call through one of this module's interfaces leads to every method of that name.
 func (s *source) core() []*declaration {
 	byName, seen := map[string][]*declaration{}, map[*declaration]bool{}
@@ -127,7 +127,7 @@ func (s *source) core() []*declaration {
 			byName[name] = append(byName[name], d)
 		}
 		// The core hands out messages, whose bytes its callers then ask for.
-		if strings.HasPrefix(d.pkg, module+"sim") || d.method == "Bytes" || d.names[0] == d.pkg+".init" {
+		if isOfTheCore(d.pkg) || d.method == "Bytes" || d.names[0] == d.pkg+".init" {
 			reach(d)
 		}
 	}
@@ -149,4 +149,9 @@ func isOwnInterfaceMethod(o types.Object) bool {
 	f, ok := o.(*types.Func)
 	return ok && f.Pkg() != nil && strings.HasPrefix(f.Pkg().Path(), module) &&
 		f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
+}
+
+// isOfTheCore reports whether all of a package counts as the core's. Of the others, only what the core leads to does.
+func isOfTheCore(pkg string) bool {
+	return pkg == module+"sim" || strings.HasPrefix(pkg, module+"sim/internal/")
 }

@@ -3,7 +3,7 @@ package geom
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Facing returns the orientation of a heading, in degrees clockwise from north (POS-9).

@@ -6,7 +6,7 @@ package geom
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Epsilon is the tolerance of the game's geometry.

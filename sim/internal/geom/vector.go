@@ -3,7 +3,7 @@ package geom
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Add returns a + b.

@@ -3,8 +3,8 @@ package inventory
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Exchange is the open shop and the trade under way. Neither changes who has an item (CHK-24).

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // maxListed bounds one container's lists; real ones hold up to 120 entries.

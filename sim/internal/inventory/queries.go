@@ -3,8 +3,8 @@ package inventory
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // UseResult is what a double click does (INV-15).

@@ -1,8 +1,8 @@
 package inventory
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Request is the one request that the server has not answered (INV-13).

@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/physics"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The flags of MTO-1 that have an effect.

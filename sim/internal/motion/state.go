@@ -3,10 +3,10 @@
 package motion
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/physics"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The human animation's rates, which stand in for every creature's (MOT-7).

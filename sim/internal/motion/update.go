@@ -1,9 +1,9 @@
 package motion
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
 	"github.com/acreplay/acreplay/sim/internal/geom"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Interrupt does what every accepted UpdateMotion does first (MOT-13).

@@ -3,9 +3,9 @@ package objects
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Attach takes child from wherever it is and hangs it on parent (ATT-1). An

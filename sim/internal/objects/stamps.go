@@ -1,9 +1,9 @@
 package objects
 
 import (
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Newer reports whether stamp is newer than than (OBJ-2). At a distance of

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/clock"
 	"github.com/acreplay/acreplay/sim/internal/motion"
 	"github.com/acreplay/acreplay/sim/internal/physics"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Limits on the table. Real traffic stays below a hundredth of each.

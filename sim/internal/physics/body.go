@@ -2,8 +2,8 @@
 package physics
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/geom"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The constants of PHY-1.

@@ -1,8 +1,8 @@
 package physics
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/geom"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Offset is where a quantum takes a body before physics does (PHY-4).

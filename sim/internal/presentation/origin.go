@@ -3,8 +3,8 @@
 package presentation
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/geom"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Origin is set once a session, by the player's first position.

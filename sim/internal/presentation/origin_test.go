@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/presentation"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 func TestProjectionsWaitForAnOriginThatIsSetOnce(t *testing.T) {

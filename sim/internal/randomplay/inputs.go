@@ -3,8 +3,8 @@ package randomplay
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 func (g *generator) input() *sim.Input {

@@ -13,8 +13,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The cast is small, so that messages and inputs keep meeting the same objects.

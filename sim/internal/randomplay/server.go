@@ -1,6 +1,6 @@
 package randomplay
 
-import "github.com/acreplay/acreplay/internal/wire"
+import "github.com/acreplay/acreplay/sim/wire"
 
 // login describes the player and most of the cast. Messages about the rest get parked.
 func (g *generator) login() {

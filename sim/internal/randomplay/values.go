@@ -3,7 +3,7 @@ package randomplay
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // next is SplitMix64.

@@ -1,13 +1,13 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
 	"github.com/acreplay/acreplay/sim/internal/combat"
 	"github.com/acreplay/acreplay/sim/internal/control"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // avatar lends the player's body and motion to the command interpreter.

@@ -1,10 +1,10 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/events"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Deliver takes one inbound message, and handles it unless it must wait its turn.

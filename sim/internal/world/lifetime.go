@@ -3,10 +3,10 @@ package world
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // describe handles a CreateObject or UpdateObject for o, which is nil if unknown (OBJ-8).

@@ -1,13 +1,13 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/catalog"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/motion"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Played is an action or a planned forward command that a body played.

@@ -1,10 +1,10 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/control"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Observe behaves as if the client had just sent m (OBS-3 to OBS-5).

@@ -1,7 +1,7 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Outbox gathers what the client sends. Its messages live in buffers that

@@ -3,9 +3,9 @@ package world
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/inventory"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // useInterval is the least time between two double clicks (INV-15).

@@ -1,8 +1,8 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/control"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Steer returns the player for one movement input, which ends any observing

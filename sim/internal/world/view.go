@@ -1,9 +1,9 @@
 package world
 
 import (
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/geom"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // inView reports whether a cell is in the player's landblock or one beside it (OBJ-15).

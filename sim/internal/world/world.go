@@ -5,8 +5,6 @@ package world
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/trace"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/combat"
 	"github.com/acreplay/acreplay/sim/internal/control"
@@ -14,6 +12,8 @@ import (
 	"github.com/acreplay/acreplay/sim/internal/inventory"
 	"github.com/acreplay/acreplay/sim/internal/objects"
 	"github.com/acreplay/acreplay/sim/internal/presentation"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Limits on the world messages that wait for the login, and on the bodies that move at once.

@@ -3,8 +3,8 @@ package canary_test
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe/probetest"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe/probetest"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // liveCanaries are for the rules on a client's packets.

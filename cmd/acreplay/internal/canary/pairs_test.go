@@ -9,14 +9,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/live/probe/probetest"
-	"github.com/acreplay/acreplay/internal/dupes"
-	"github.com/acreplay/acreplay/internal/faulty"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe/probetest"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/record"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 )
 
 // pair plays either side of a canary.
@@ -70,7 +70,7 @@ const afterLastRequest = 35 * time.Second
 func marked(script string) pair {
 	return pair{judge: func(t *testing.T, s side) verdict {
 		require.Contains(t, script, "good ")
-		return replayed(t, markedLog(t, faulty.Login+script, s), newCore(t))
+		return replayed(t, markedLog(t, simtest.Login+script, s), newCore(t))
 	}}
 }
 
@@ -112,7 +112,7 @@ func twoPlayers(players, rivals string) pair {
 	return pair{judge: func(t *testing.T, s side) verdict {
 		require.Contains(t, players+rivals, "good ")
 		var recordings []*record.Recording
-		for _, script := range []string{faulty.Login + players, strings.ReplaceAll(faulty.Login, "=player", "=rival") + rivals} {
+		for _, script := range []string{simtest.Login + players, strings.ReplaceAll(simtest.Login, "=player", "=rival") + rivals} {
 			recording, err := logtools.Recording(markedLog(t, script, s))
 			require.NoError(t, err)
 			recordings = append(recordings, recording)
@@ -125,17 +125,17 @@ func twoPlayers(players, rivals string) pair {
 }
 
 // clients is one script, on a core with a fault and on one without.
-func clients(script string, plant func(*testing.T, *faulty.Client)) pair {
-	play := func(t *testing.T, s side, client *faulty.Client) verdict {
+func clients(script string, plant func(*testing.T, *simtest.Client)) pair {
+	play := func(t *testing.T, s side, client *simtest.Client) verdict {
 		if s == withFault {
 			plant(t, client)
 		}
 		return replayed(t, logOf(t, script), client)
 	}
 	return pair{
-		judge: func(t *testing.T, s side) verdict { return play(t, s, faulty.Wrap(newCore(t))) },
+		judge: func(t *testing.T, s side) verdict { return play(t, s, simtest.Wrap(newCore(t))) },
 		judgeForeign: func(t *testing.T, s side, exact bool) verdict {
-			client := faulty.Wrap(newCore(t))
+			client := simtest.Wrap(newCore(t))
 			client.Greeting.Reference, client.Greeting.Exact = false, exact
 			return play(t, s, client)
 		},
@@ -144,7 +144,7 @@ func clients(script string, plant func(*testing.T, *faulty.Client)) pair {
 
 // planted is a script that follows a login, on a core with one of the planted bugs.
 func planted(bug, script string) pair {
-	return clients(faulty.Login+script, func(t *testing.T, c *faulty.Client) { c.Core = newCore(t, bug) })
+	return clients(simtest.Login+script, func(t *testing.T, c *simtest.Client) { c.Core = newCore(t, bug) })
 }
 
 // fromLastLine is a script that follows a login, on a core whose reports are changed from the script's last line on.
@@ -154,15 +154,15 @@ func fromLastLine(script string, tamper func(*sim.Report)) pair {
 
 // beforeTail is fromLastLine for a fault that shows only after some more lines.
 func beforeTail(script, tail string, tamper func(*sim.Report)) pair {
-	return clients(faulty.Login+script+"\n"+tail, func(t *testing.T, c *faulty.Client) {
-		c.FromRecord = uint32(len(recordsOf(t, logOf(t, faulty.Login+script))))
+	return clients(simtest.Login+script+"\n"+tail, func(t *testing.T, c *simtest.Client) {
+		c.FromRecord = uint32(len(recordsOf(t, logOf(t, simtest.Login+script))))
 		c.Tamper = func(_ *sim.Step, r *sim.Report) { tamper(r) }
 	})
 }
 
 // inArena is a script for a player and a rival who stand in the world, on a core whose reports are changed throughout it.
-func inArena(script string, tamper faulty.Tampering) pair {
-	return clients(faulty.Arena+script, func(_ *testing.T, c *faulty.Client) { c.FromTime, c.Tamper = faulty.ArenaSet, tamper })
+func inArena(script string, tamper simtest.Tampering) pair {
+	return clients(simtest.Arena+script, func(_ *testing.T, c *simtest.Client) { c.FromTime, c.Tamper = simtest.ArenaSet, tamper })
 }
 
 // overUDP is one check of 'conform --udp', on our own client with and without a planted bug.
@@ -198,7 +198,7 @@ func replayed(t *testing.T, log *replay.Log, client sim.Client) verdict {
 }
 
 func logOf(t *testing.T, script string) *replay.Log {
-	text, err := faulty.Text(script)
+	text, err := simtest.Text(script)
 	require.NoError(t, err)
 	log, err := replay.Parse("script", text)
 	require.NoError(t, err)

@@ -3,9 +3,9 @@ package canary_test
 import (
 	"testing"
 
-	"github.com/acreplay/acreplay/internal/faulty"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
@@ -55,10 +55,10 @@ var quietCanaries = []canary{
 		func(r *sim.Report) { r.Ammunition = 0 })},
 	{"combat-ready", fails, "mode", "a bow gives melee mode", inArena(launcher+`wielder=player location=MissileWeapon parent=player:LeftHand
 		truth {"guid": "bow", "container": 0, "wielder": "player", "location": 4194304}`,
-		faulty.Resend(func(m *wire.ChangeCombatMode) bool { m.Mode = wire.ModeMelee; return true }))},
-	{"combat-ready", fails, "use", "a double click wields nothing", clients(faulty.Login+launcher+`container=player
+		simtest.Resend(func(m *wire.ChangeCombatMode) bool { m.Mode = wire.ModeMelee; return true }))},
+	{"combat-ready", fails, "use", "a double click wields nothing", clients(simtest.Login+launcher+`container=player
 		truth {"guid": "bow", "container": "player", "wielder": 0, "location": 0}`,
-		func(_ *testing.T, c *faulty.Client) { c.Rewrite = faulty.Ignore(sim.InputUse) })},
+		func(_ *testing.T, c *simtest.Client) { c.Rewrite = simtest.Ignore(sim.InputUse) })},
 	{"expected-state", fails, "state", "an early state is thrown away", planted("drops-early-messages", `
 		SetState guid=ring state=0x404 stamp=1
 		CreateObject guid=ring

@@ -4,19 +4,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/faulty"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
-	player = faulty.Player
-	rival  = faulty.Rival
-	bow    = faulty.Bow
-	ring   = faulty.Ring
-	pack   = faulty.Pack
-	chest  = faulty.Chest
-	coins  = faulty.Coins
+	player = simtest.Player
+	rival  = simtest.Rival
+	bow    = simtest.Bow
+	ring   = simtest.Ring
+	pack   = simtest.Pack
+	chest  = simtest.Chest
+	coins  = simtest.Coins
 
 	leftFinger sim.EquipMask = 0x40000
 )
@@ -81,7 +81,7 @@ func children(g sim.GUID, to ...sim.GUID) func(*sim.Report) {
 }
 
 // after changes the object g in the report of each step of a kind.
-func after(kind sim.StepKind, g sim.GUID, change func(*sim.Object)) faulty.Tampering {
+func after(kind sim.StepKind, g sim.GUID, change func(*sim.Object)) simtest.Tampering {
 	return func(step *sim.Step, r *sim.Report) {
 		if step.Kind == kind {
 			change(r.Object(g))
@@ -89,7 +89,7 @@ func after(kind sim.StepKind, g sim.GUID, change func(*sim.Object)) faulty.Tampe
 	}
 }
 
-func everyTick(change func(*sim.Tick)) faulty.Tampering {
+func everyTick(change func(*sim.Tick)) simtest.Tampering {
 	return func(_ *sim.Step, r *sim.Report) {
 		for i := range r.Ticks {
 			change(&r.Ticks[i])
@@ -98,7 +98,7 @@ func everyTick(change func(*sim.Tick)) faulty.Tampering {
 }
 
 // alsoSend adds a message about the player to the report of each step of a kind.
-func alsoSend(kind sim.StepKind, build func(wire.Position) wire.Body) faulty.Tampering {
+func alsoSend(kind sim.StepKind, build func(wire.Position) wire.Body) simtest.Tampering {
 	return func(step *sim.Step, r *sim.Report) {
 		if o := r.Object(player); step.Kind == kind {
 			body := build(wire.Position{Cell: o.Cell, Origin: o.Origin, Rotation: o.Rotation})
@@ -111,7 +111,7 @@ func positionReport(p wire.Position) wire.Body { return &wire.AutonomousPosition
 
 func jumpReport(p wire.Position) wire.Body { return &wire.Jump{Position: p} }
 
-func alsoPlay(p sim.Played) faulty.Tampering {
+func alsoPlay(p sim.Played) simtest.Tampering {
 	return func(step *sim.Step, r *sim.Report) {
 		if step.Kind == sim.StepIn {
 			r.Played = append(r.Played, p)

@@ -3,7 +3,7 @@ package conform
 import (
 	"reflect"
 
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The guids of a layout's session.

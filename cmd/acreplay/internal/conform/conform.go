@@ -13,13 +13,13 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/root"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Protocol is the subject of the checks of the client protocol.

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/known"
-	"github.com/acreplay/acreplay/internal/rule"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Layouts is the subject of the checks that send every branch of every message's layout (VRD-8).

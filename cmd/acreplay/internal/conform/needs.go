@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/root"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // trial is a scenario and the planted bug that fails it. What it needs of a

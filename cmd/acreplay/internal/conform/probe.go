@@ -5,12 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/mirror"
-	"github.com/acreplay/acreplay/internal/process"
-	"github.com/acreplay/acreplay/internal/process/protocol"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/process"
+	"github.com/acreplay/acreplay/replay/process/protocol"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 )
 
 const probeFrame = 40 * time.Millisecond

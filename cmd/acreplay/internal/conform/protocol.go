@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/drive"
-	"github.com/acreplay/acreplay/internal/process"
-	"github.com/acreplay/acreplay/internal/process/protocol"
+	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/replay/process"
+	"github.com/acreplay/acreplay/replay/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 )
 

@@ -13,8 +13,9 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/atomicfile"
-	"github.com/acreplay/acreplay/internal/known"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/live/watch"
 )
 
 // Kind says what is written at a path.
@@ -173,15 +174,6 @@ func checkReplaceable(path string, allowed replay.Origin) error {
 	}
 }
 
-// Numbered returns the name of the nth recording of a series, from 1.
-func Numbered(first string, n int) string {
-	if n == 1 {
-		return first
-	}
-	extension := filepath.Ext(first)
-	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(first, extension), n, extension)
-}
-
 // checkSeriesIsFree refuses a series of which an earlier run has left any file. An empty first file, as from mktemp, is taken away.
 func checkSeriesIsFree(first string) error {
 	entries, err := os.ReadDir(filepath.Dir(first))
@@ -195,15 +187,12 @@ func checkSeriesIsFree(first string) error {
 		isFirst := entry.Name() == filepath.Base(first)
 		if info, err := entry.Info(); isFirst && err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 			_ = os.Remove(path) // or else the recording takes the next name
-		} else if isFirst || n > 1 && n <= MaxRecordings && entry.Name() == filepath.Base(Numbered(first, n)) {
+		} else if isFirst || n > 1 && n <= watch.MaxRecordings && entry.Name() == filepath.Base(watch.Numbered(first, n)) {
 			return fmt.Errorf("%s exists already, and a recording replaces nothing; choose another name, or delete it", path)
 		}
 	}
 	return nil
 }
-
-// MaxRecordings bounds the files of one series.
-const MaxRecordings = 1000
 
 // IsWithin reports whether path is dir or lies below it, however either is spelled.
 func IsWithin(path, dir string) bool {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/internal/root"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/root"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/acreplay/acreplay/internal/dupes"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/sim"
 )
 

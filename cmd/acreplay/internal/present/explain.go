@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/diff"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/diff"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
 )

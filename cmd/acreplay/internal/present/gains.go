@@ -3,7 +3,7 @@ package present
 import (
 	"fmt"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/gains"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/gains"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
 )

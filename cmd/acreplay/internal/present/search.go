@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/rule"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // listedMax bounds each list that fails nothing, so that a clean search fits a screen.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
-	"github.com/acreplay/acreplay/internal/rule"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // causesListedMax bounds the causes that a summary lists under one rule.

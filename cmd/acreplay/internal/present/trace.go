@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Event is an event of a trace in words.

@@ -3,7 +3,7 @@ package report
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 )
 
 // moment is a point of a replay: after the record at a place in the log, and at a time that is not past the next record's.

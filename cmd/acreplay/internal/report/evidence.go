@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
-	"github.com/acreplay/acreplay/internal/drive"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 )
 

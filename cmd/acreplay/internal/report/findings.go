@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/sim"
 )
 

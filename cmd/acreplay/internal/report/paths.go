@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // point is where the player is at a moment: a cell, and metres within its landblock.

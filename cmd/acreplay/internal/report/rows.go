@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/arrival"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
-	"github.com/acreplay/acreplay/internal/record"
-	"github.com/acreplay/acreplay/internal/wire"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/arrival"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (

@@ -9,17 +9,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/gains"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/names"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/timeline"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/track"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/why"
-	"github.com/acreplay/acreplay/internal/gap"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/gains"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/internal/logtools"
-	"github.com/acreplay/acreplay/internal/wire"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // A page's budget, which keeps it under 10 MB however long the log.

@@ -1,0 +1,144 @@
+package why
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+// Outcome is what a client did with an inbound message when it came.
+type Outcome struct {
+	// Word is the core's decision. For a client that keeps no trace it is "changed" or "unchanged", said of its state.
+	Word   string
+	Reason string
+
+	record uint32
+}
+
+// Outcomes is a replay that keeps step with a scan of its log, so that neither is held in memory.
+type Outcomes struct {
+	pull func() (Outcome, bool)
+	stop func()
+	// next has been pulled and not yet asked for, if its record is not 0.
+	next Outcome
+	err  error
+}
+
+var errClosed = errors.New("no more outcomes are wanted")
+
+// Follow starts a replay, which the caller must close.
+func Follow(log *replay.Log, client sim.Client, player sim.GUID) *Outcomes {
+	o := &Outcomes{}
+	o.pull, o.stop = iter.Pull(func(yield func(Outcome) bool) {
+		f := follower{state: track.New(client.Hello().Reports), yield: yield, reader: NewOutcomeReader(client)}
+		options := timeline.Options{Player: player, EveryState: true, Reported: f.report, Failed: func(reason string) {
+			o.err = fmt.Errorf("%s: the later messages have no outcome: %s", log.Name, reason)
+		}}
+		if err := timeline.Play(log, client, options, f.event); err != nil {
+			o.err = err
+		}
+	})
+	return o
+}
+
+// Of returns a record's outcome, which is empty unless the client was given it as an
+// inbound message. It must be asked of every record of Log.ScanJoined, in order.
+func (o *Outcomes) Of(r *replay.Record) (outcome Outcome) {
+	if r.Kind != replay.RecordIn {
+		return outcome
+	}
+	if o.next.record == 0 {
+		o.next, _ = o.pull()
+	}
+	if o.next.record == r.ID {
+		outcome, o.next = o.next, Outcome{}
+	}
+	return outcome
+}
+
+// Err says why the outcomes ended early, if they did.
+func (o *Outcomes) Err() error { return o.err }
+
+// Close ends the replay.
+func (o *Outcomes) Close() { o.stop() }
+
+type follower struct {
+	state  *track.State
+	reader *OutcomeReader
+	yield  func(Outcome) bool
+	closed bool
+}
+
+func (f *follower) event(e *timeline.Event) error {
+	if f.closed {
+		return errClosed
+	}
+	f.reader.Event(e, f.state)
+	return nil
+}
+
+func (f *follower) report(_ time.Duration, r *sim.Report) {
+	f.state.Apply(r, f.reader.Changed)
+	if outcome := f.reader.Take(); outcome.record != 0 && !f.closed {
+		f.closed = !f.yield(outcome)
+	}
+}
+
+// OutcomeReader works out the outcome of the step under way, if that is an arrival.
+type OutcomeReader struct {
+	traced  bool
+	current Outcome
+}
+
+// NewOutcomeReader returns one for a client.
+func NewOutcomeReader(client sim.Client) *OutcomeReader {
+	_, traced := client.(trace.Source)
+	return &OutcomeReader{traced: traced}
+}
+
+// Event takes each event of the step, with the state before it.
+func (r *OutcomeReader) Event(e *timeline.Event, state *track.State) {
+	if e.Kind != timeline.In {
+		return
+	}
+	r.current = Outcome{record: e.Record}
+	switch {
+	case e.Decision != nil:
+		r.current.Word = e.Decision.Outcome.String()
+		r.current.Reason = reason(e.Decision.Verdict, wire.Of(wire.In, e.Message), state.Get(e.Object).Stamps)
+	case r.traced:
+		r.current.Word = trace.Ignored.String()
+	default:
+		r.current.Word = "unchanged"
+	}
+}
+
+// Changed takes each object that the step may have changed.
+func (r *OutcomeReader) Changed(before, after *track.Object) {
+	if r.current.Word == "unchanged" && slices.ContainsFunc(track.Fields, func(field string) bool { return track.Differs(before, after, field, 0) }) {
+		r.current.Word = "changed"
+	}
+}
+
+// Take ends the step. Its outcome has no Word unless it was an arrival.
+func (r *OutcomeReader) Take() (outcome Outcome) {
+	outcome, r.current = r.current, Outcome{}
+	return outcome
+}
+
+// String returns the word, and the reason if there is one.
+func (o Outcome) String() string {
+	if o.Reason == "" {
+		return o.Word
+	}
+	return o.Word + ": " + o.Reason
+}

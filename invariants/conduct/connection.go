@@ -1,0 +1,174 @@
+package conduct
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/internal/recent"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/sim/wire/transport"
+)
+
+// Patience is how long a client has to ask for a packet, or to resend one.
+const Patience = 5 * time.Second
+
+// connection is what is known of one connection to one pair of ports.
+type connection struct {
+	vantage Vantage
+	// server is where its first packet came from or went to, and isLowerPort says that this is the lower of the pair.
+	server      netip.AddrPort
+	isLowerPort bool
+	// terms and the keys are set if the ConnectRequest was seen. isAnswered says that the ConnectResponse was too.
+	terms           transport.Connection
+	keysIn, keysOut *transport.Keys
+	isAnswered      bool
+	isOver          bool
+	// farSearches counts the keys that were looked for in vain.
+	farSearches int
+
+	now time.Duration
+	// heard counts the client's packets.
+	heard int
+
+	inbound transport.Numbers[undelivered]
+	// delivered counts the server's numbered packets, and overAck is an acknowledgement beyond the last of them.
+	delivered int
+	overAck   moment
+
+	outbound transport.Numbers[struct{}]
+	// highestCame is the highest numbered packet of the client's, and contents what each of the latest held.
+	highestCame uint32
+	contents    recent.Map[uint32, content]
+	requests    []request
+
+	found []invariants.Finding
+	// ifWhole holds what stands only if the capture shows no loss of its own, which isLossy denies.
+	ifWhole []invariants.Finding
+	isLossy bool
+	// isDoubtful says that packets of the server look wrong too, so the fault may be the recording's.
+	isDoubtful bool
+	undecided  map[string]int
+}
+
+// moment is a number that the client sent, and when.
+type moment struct {
+	number uint32
+	at     time.Duration
+}
+
+func newConnection(v Vantage, first Datagram) *connection {
+	const contentsKept = 1 << 10
+	c := &connection{vantage: v, server: first.Server, isLowerPort: first.Outbound, undecided: map[string]int{}}
+	c.contents.Limit = contentsKept
+	return c
+}
+
+func (c *connection) agree(terms transport.Connection) {
+	// A capture may hold thousands of connections, and a late key is never blamed there.
+	behind := 1 << 9
+	if c.vantage != Capture {
+		behind = 2 * transport.MaxHoles
+	}
+	c.terms, c.keysIn, c.keysOut = terms, transport.NewKeys(terms.SeedIn, behind), transport.NewKeys(terms.SeedOut, behind)
+	c.inbound.Highest, c.outbound.Highest = transport.FirstNumbered-1, transport.FirstNumbered-1
+}
+
+// isOtherPort reports whether a datagram is of the other port of this connection's pair.
+func (c *connection) isOtherPort(d Datagram) bool {
+	switch port, own := d.Server.Port(), c.server.Port(); {
+	case d.Server.Addr() != c.server.Addr():
+		return false
+	case c.isLowerPort:
+		return port == own+1
+	case c.keysIn != nil:
+		return port == own+1 || port == own-1
+	default:
+		return port == own-1
+	}
+}
+
+func (c *connection) takeFromServer(d Datagram) {
+	p := d.Packet
+	if d.Rejected != nil || !c.isSound(d, c.keysIn) {
+		c.isDoubtful = true
+	}
+	if d.Rejected != nil || c.isOver {
+		return
+	}
+	c.followDelivery(p)
+	for _, number := range p.Requested {
+		c.noteRequest(number)
+	}
+	c.noteSupplied(p.Acknowledged)
+	c.isOver = p.Flags&(transport.FlagDisconnect|transport.FlagNetErrorDisconnect) != 0
+}
+
+func (c *connection) takeFromClient(d Datagram) {
+	p := d.Packet
+	c.heard++
+	if c.isOver {
+		return
+	}
+	c.checkPacket(d)
+	switch {
+	case d.Rejected != nil:
+	case p.Flags&transport.FlagConnectResponse != 0 && c.keysIn != nil && p.Cookie == c.terms.Cookie:
+		// Some recorders show the wrong port of a pair, so it takes both to tell them apart.
+		c.isAnswered, c.isLowerPort = true, c.isLowerPort || d.Server.Port() == c.server.Port()+1
+	case p.Flags&(transport.HandshakeFlags|transport.FlagCommand) == 0:
+		c.checkAddress(d)
+		c.followSequence(p)
+		for _, number := range p.Requested {
+			c.noteAsked(number)
+		}
+		c.checkAcknowledgement(p.Acknowledged)
+		c.isOver = p.Flags&transport.FlagDisconnect != 0
+	}
+}
+
+func (c *connection) isWaiting() bool {
+	return !c.isOver && (slices.ContainsFunc(c.requests, func(r request) bool { return !r.isJudged }) ||
+		slices.ContainsFunc(c.inbound.Holes, func(h transport.Hole[undelivered]) bool { return !h.Note.isJudged }))
+}
+
+// finding returns an error of the client's, at the present time.
+func (c *connection) finding(name, field, format string, args ...any) invariants.Finding {
+	cause := rule.Cause{Rule: name, Kind: "packet", Field: field}.String()
+	return invariants.Finding{
+		Rule: name, Level: invariants.Error, Time: c.now, Message: fmt.Sprintf(format, args...),
+		Cause: cause, Root: cause, Count: 1, Fault: invariants.RecordedFault,
+	}
+}
+
+func (c *connection) blame(f invariants.Finding) { c.found = invariants.Merge(c.found, f) }
+
+// blameIfWhole is for what only several lost packets could explain.
+func (c *connection) blameIfWhole(f invariants.Finding) { c.ifWhole = invariants.Merge(c.ifWhole, f) }
+
+func (c *connection) leaveOpen(findings ...invariants.Finding) {
+	for _, f := range findings {
+		c.undecided[f.Rule] += f.Count
+	}
+}
+
+// conclude settles what a capture's connection has left open.
+func (c *connection) conclude() {
+	if c.vantage != Capture {
+		return
+	}
+	for _, hole := range c.inbound.Holes {
+		c.giveUp(&hole.Note)
+	}
+	if c.isLossy || len(c.outbound.Holes) > 0 {
+		c.leaveOpen(c.ifWhole...)
+	} else {
+		c.found = invariants.Merge(c.found, c.ifWhole...)
+	}
+	if c.isDoubtful {
+		c.leaveOpen(c.found...)
+		c.found = nil
+	}
+}

@@ -1,0 +1,153 @@
+package permit
+
+import (
+	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/trace"
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+type propertyStamp struct {
+	key    uint32
+	isGUID bool
+	stamp  uint8
+}
+
+// handleUI handles a game event or a bare UI message.
+func (l *Ledger) handleUI(a trace.Arrival) {
+	s := &l.Step
+	if a.Kind.Is(wire.Exchange) {
+		s.Exchanged = true
+	}
+	switch m := a.Body.(type) {
+	case *wire.PropertyInt:
+		l.propertyInt(a, m)
+		return
+	case *wire.PropertyGUID:
+		l.propertyGUID(a, m)
+		return
+	case *wire.SetStackSize:
+		if _, e := l.property(a, false, propertyStamp{wire.KeyStack, false, m.Stamp}); e != nil {
+			e.Answers = true
+		}
+		return
+	case *wire.PutObjInContainer:
+		l.moveEvent(a, sim.Triple{Container: m.Container}, m.Slot)
+	case *wire.WieldObject:
+		l.moveEvent(a, sim.Triple{Wielder: l.Player, Location: m.Location}, 0)
+	case *wire.PutObjectIn3D:
+		l.moveEvent(a, sim.Triple{}, 0)
+	case *wire.InventoryRemoveObject:
+		l.move(a, 0)
+	case *wire.PlayerDescription:
+		l.Described, s.Relisted, s.Head = l.Player != 0, true, 0
+		for _, e := range s.effects.Values() {
+			e.Moved, e.Event = false, 0
+		}
+	case *wire.ViewContents:
+		s.name(m.Container, a).Answers = true
+		for _, entry := range m.Contents {
+			s.name(entry.Item, a).Moved = false
+		}
+	case *wire.CloseGroundContainer:
+		s.name(m.Container, a).Answers = true
+	case *wire.InventoryServerSaveFailed:
+		s.Failed = true
+	case *wire.VendorInfo:
+		s.Shop, s.ShopKnown, s.ShopOpened = m.Vendor, true, true
+		for _, ware := range m.Wares {
+			// A client may know a ware as a ghost (CHK-13).
+			s.Wares = append(s.Wares, ware.Item)
+		}
+	case *wire.Stub:
+		s.ShopOpened = s.ShopOpened || a.IsVendorInfo()
+	case *wire.LogOff, *wire.ServerReady:
+		l.endSession()
+		s.Ended = true
+	}
+	s.Active = true
+}
+
+func (l *Ledger) move(a trace.Arrival, to wire.GUID) (*Object, *Effect) {
+	o, e := l.objects.Get(a.Subject), l.Step.name(a.Subject, a)
+	e.move(to)
+	if l.Step.Head == a.Subject {
+		l.Step.Head = 0
+	}
+	return o, e
+}
+
+func (l *Ledger) moveEvent(a trace.Arrival, to sim.Triple, slot uint32) {
+	s := &l.Step
+	before := s.Effect(a.Subject)
+	first := !s.Relisted && (before == nil || before.May&sim.FieldLocation == 0 && !before.Property && !before.Doubtful)
+	s.Moves = append(s.Moves, Move{a, to, slot, first})
+	o, e := l.move(a, to.Container)
+	if o == nil {
+		return
+	}
+	o.ByProperty, o.Inconsistent, e.Event = false, false, len(s.Moves)
+	if to.Location != 0 {
+		s.Head = a.Subject
+	}
+}
+
+// property is the stamp test of INV-10. It returns nil unless the update goes on.
+func (l *Ledger) property(a trace.Arrival, private bool, p propertyStamp) (*Object, *Effect) {
+	g := a.Subject
+	if private {
+		g = l.Player
+	}
+	o := l.objects.Get(g)
+	if o == nil {
+		l.Step.Active = true
+		return nil, nil
+	}
+	at := 0
+	for at < len(o.properties) && (o.properties[at].key != p.key || o.properties[at].isGUID != p.isGUID) {
+		at++
+	}
+	if at == len(o.properties) {
+		o.properties = append(o.properties, p)
+	}
+	// Shifted into the high byte, 8-bit stamps compare like 16-bit ones.
+	if Newer(wire.Stamp(o.properties[at].stamp)<<8, wire.Stamp(p.stamp)<<8) {
+		l.Step.Refusal = StaleStamp
+		return nil, nil
+	}
+	o.properties[at], l.Step.Active = p, true
+	return o, l.Step.name(g, a)
+}
+
+func (l *Ledger) propertyGUID(a trace.Arrival, m *wire.PropertyGUID) {
+	o, e := l.property(a, m.Private, propertyStamp{m.Key, true, m.Stamp})
+	if o != nil && (m.Key == wire.KeyContainer || m.Key == wire.KeyWielder) {
+		o.ByProperty, e.Property, e.Event = true, true, 0
+	}
+}
+
+func (l *Ledger) propertyInt(a trace.Arrival, m *wire.PropertyInt) {
+	o, e := l.property(a, m.Private, propertyStamp{m.Key, false, m.Stamp})
+	if o == nil {
+		return
+	}
+	switch f, value := &o.Facts, uint32(m.Value); m.Key {
+	case wire.KeyLocation:
+		e.Property, e.Event = true, 0
+	case wire.KeyItemType:
+		f.Type = value
+	case wire.KeyPriority:
+		f.Priority = value
+	case wire.KeyItemCapacity:
+		f.ItemCapacity = value
+	case wire.KeyContainerCapacity:
+		f.PackCapacity = value
+	case wire.KeyValidLocations:
+		f.ValidLocations = wire.EquipMask(value)
+	case wire.KeyMaxStack:
+		f.MaxStack = value
+	case wire.KeyAmmoType:
+		f.AmmoType = value
+	case wire.KeyCombatUse:
+		f.CombatUse = value
+	}
+}

@@ -1,0 +1,331 @@
+// Package holdings keeps what a server has said that one player holds (EXC-11). It goes by the
+// messages alone, in the order in which they were made, and never by a client's state.
+package holdings
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+// Entry is a message with its place in a log.
+type Entry struct {
+	*wire.Message
+	At time.Duration
+	ID uint32
+}
+
+// String names the message so that it can be found in a capture.
+func (e Entry) String() string {
+	if e.Dir == wire.Out && e.Wrapped {
+		return fmt.Sprintf("%s (action %d, %.2f s)", e.Name(), e.Sequence, e.At.Seconds())
+	}
+	return fmt.Sprintf("%s (%.2f s)", e.Name(), e.At.Seconds())
+}
+
+// Item is what the server has said of one guid.
+type Item struct {
+	GUID wire.GUID
+	// Described says that the facts, the size and the value are known. Since is when they were last stated in full.
+	Described   bool
+	Since       time.Duration
+	Size, Value int64
+	Name        string
+	Facts
+	// Holder is its container or wielder, or 0. Location is set while it is wielded.
+	Holder   wire.GUID
+	Location wire.EquipMask
+	// Held says that the chain of holders reaches the player. GainedAt and LostAt are when that last changed.
+	Held             bool
+	GainedAt, LostAt time.Duration
+	// Gone says that it was removed or deleted, at GoneAt, and has not been placed since.
+	Gone   bool
+	GoneAt time.Duration
+
+	contents []*Item
+}
+
+// Contents returns what it holds directly. The caller must not change the slice.
+func (it *Item) Contents() []*Item { return it.contents }
+
+// Change is what one message did to an item that is or was held.
+type Change struct {
+	*Item
+	Kind ChangeKind
+	// By is the change of size, for Resized.
+	By int64
+	// Into is the stack that a merge has raised, for UsedUp.
+	Into wire.GUID
+	// Within says that it only came or went with its pack.
+	Within bool
+}
+
+// ChangeKind says what happened.
+type ChangeKind uint8
+
+// The kinds. Restated is a message that places an item which the player holds already.
+const (
+	Gained ChangeKind = iota
+	Lost
+	Restated
+	Resized
+	UsedUp
+)
+
+// Book follows one session. Its zero value is ready for use.
+type Book struct {
+	Player wire.GUID
+	Trade  Trade
+
+	items map[wire.GUID]*Item
+	// swept is the number of items after the last sweep.
+	swept   int
+	now     time.Duration
+	changes []Change
+	using   []use
+}
+
+const (
+	// maxDepth bounds a chain of holders, which a faulty server can make into a ring.
+	maxDepth = 8
+	// KeptFor is how long an item that is gone is remembered at least.
+	KeptFor = 2 * time.Minute
+)
+
+// IsSweepDue reports whether a table of items has doubled since its last sweep, which left so many.
+func IsSweepDue(items, left int) bool {
+	const fewest = 256
+	return items >= max(2*left, fewest)
+}
+
+// IsPlayer reports whether a guid is in the range of characters.
+func IsPlayer(g wire.GUID) bool { return g>>28 == 5 }
+
+// Item returns what is known of g, or nil.
+func (b *Book) Item(g wire.GUID) *Item { return b.items[g] }
+
+// Holds reports whether the player holds g.
+func (b *Book) Holds(g wire.GUID) bool { return b.items[g] != nil && b.items[g].Held }
+
+// Held yields all that the player holds, each pack before its contents.
+func (b *Book) Held(yield func(*Item) bool) {
+	var walk func(*Item) bool
+	walk = func(holder *Item) bool {
+		for _, it := range holder.contents {
+			if it.Held && (!yield(it) || !walk(it)) {
+				return false
+			}
+		}
+		return true
+	}
+	if b.items[b.Player] != nil {
+		walk(b.items[b.Player])
+	}
+}
+
+// Take applies a message of either direction. The changes are valid until the next call.
+func (b *Book) Take(e Entry) []Change {
+	b.now, b.changes = e.At, b.changes[:0]
+	if e.Dir == wire.Out {
+		b.noteUse(e)
+		return nil
+	}
+	if b.Player == 0 && IsPlayer(e.Recipient) {
+		b.setPlayer(e.Recipient)
+	}
+	switch m := e.Body.(type) {
+	case *wire.PlayerCreate:
+		b.setPlayer(m.Player)
+	case *wire.CreateObject, *wire.UpdateObject:
+		b.describe(e.Description())
+	case *wire.PlayerDescription:
+		for _, entry := range m.Inventory {
+			b.place(b.item(entry.Item), b.Player, 0)
+		}
+		for _, p := range m.Equipment {
+			b.place(b.item(p.Item), b.Player, p.Location)
+		}
+		b.keepOnly(b.Player, e.AppendNamed(nil))
+	case *wire.ViewContents:
+		if m.Container == b.Player {
+			break // it would leave out what is wielded
+		}
+		b.keepOnly(m.Container, e.AppendNamed(nil))
+	case *wire.PutObjInContainer:
+		b.place(b.item(m.Item), m.Container, 0)
+	case *wire.WieldObject:
+		b.place(b.item(m.Item), b.Player, m.Location)
+	case *wire.PutObjectIn3D:
+		b.place(b.item(m.Item), 0, 0)
+	case *wire.InventoryRemoveObject:
+		b.remove(b.item(m.Item))
+	case *wire.DeleteObject:
+		if it := b.items[m.Object]; it != nil && (!it.Described || int16(m.Instance-it.Instance) >= 0) {
+			b.remove(it)
+		}
+	case *wire.SetStackSize:
+		b.resize(b.item(m.Item), int64(m.Size)).Value = int64(m.Value)
+	case *wire.PropertyInt:
+		b.setProperty(m)
+	default:
+		b.Trade.take(e, b)
+	}
+	b.settleUses(e)
+	return b.changes
+}
+
+// setPlayer makes g the root of all that is held. Descriptions may have come before it was known.
+func (b *Book) setPlayer(g wire.GUID) {
+	if g == b.Player {
+		return
+	}
+	if old := b.items[b.Player]; old != nil {
+		for _, it := range old.contents {
+			b.setHeld(it, false, false)
+		}
+	}
+	root := b.item(g)
+	b.place(root, 0, 0)
+	b.Player = g
+	for _, it := range root.contents {
+		b.setHeld(it, true, false)
+	}
+}
+
+func (b *Book) item(g wire.GUID) *Item {
+	it := b.items[g]
+	if it == nil {
+		if b.items == nil {
+			b.items = map[wire.GUID]*Item{}
+		}
+		b.sweep()
+		it = &Item{GUID: g}
+		b.items[g] = it
+	}
+	return it
+}
+
+// sweep now and then forgets what is long gone.
+func (b *Book) sweep() {
+	if !IsSweepDue(len(b.items), b.swept) {
+		return
+	}
+	maps.DeleteFunc(b.items, func(g wire.GUID, it *Item) bool {
+		holder := b.items[it.Holder]
+		isLongGone := func(it *Item) bool { return it.Gone && b.now-it.GoneAt > KeptFor }
+		return g != b.Player && !it.Held && (isLongGone(it) || it.Holder != 0 && (holder == nil || isLongGone(holder)))
+	})
+	b.swept = len(b.items)
+}
+
+func (b *Book) describe(d *wire.Description) {
+	if d.Object == b.Player {
+		return
+	}
+	it, w := b.item(d.Object), &d.Weenie
+	if it.Described && it.Held {
+		b.resize(it, int64(max(w.Stack, 1)))
+	}
+	it.Described, it.Since, it.Size, it.Value = true, b.now, int64(max(w.Stack, 1)), int64(w.Value)
+	it.Facts, it.Name = FactsOf(w), w.Name
+	it.Instance = d.Physics.Stamps[wire.ChannelInstance]
+	if w.Container != 0 {
+		b.place(it, w.Container, 0)
+	} else {
+		b.place(it, w.Wielder, w.Location)
+	}
+}
+
+// keepOnly takes from a holder all that its list leaves out.
+func (b *Book) keepOnly(holder wire.GUID, listed []wire.GUID) {
+	if b.items[holder] == nil {
+		return
+	}
+	slices.Sort(listed)
+	for _, it := range slices.Clone(b.items[holder].contents) {
+		if _, isListed := slices.BinarySearch(listed, it.GUID); !isListed {
+			b.place(it, 0, 0)
+		}
+	}
+}
+
+func (b *Book) remove(it *Item) {
+	b.place(it, 0, 0)
+	it.Gone, it.GoneAt = true, b.now
+}
+
+func (b *Book) place(it *Item, holder wire.GUID, location wire.EquipMask) {
+	if it.GUID == b.Player || it.GUID == 0 {
+		return
+	}
+	if it.Holder != holder {
+		if old := b.items[it.Holder]; old != nil {
+			old.contents = slices.DeleteFunc(old.contents, func(other *Item) bool { return other == it })
+		}
+		if it.Holder = holder; holder != 0 {
+			into := b.item(holder)
+			into.contents = append(into.contents, it)
+		}
+	}
+	it.Location, it.Gone = location, false
+	if held := b.reachesPlayer(it); held && it.Held {
+		b.changes = append(b.changes, Change{Item: it, Kind: Restated})
+	} else {
+		b.setHeld(it, held, false)
+	}
+}
+
+func (b *Book) reachesPlayer(it *Item) bool {
+	for range maxDepth {
+		if it.Holder == 0 || it.Holder == b.Player {
+			return it.Holder != 0
+		}
+		if it = b.items[it.Holder]; it == nil {
+			break
+		}
+	}
+	return false
+}
+
+func (b *Book) setHeld(it *Item, held, within bool) {
+	switch {
+	case it.Held == held:
+		return
+	case held:
+		it.GainedAt = b.now
+		b.changes = append(b.changes, Change{Item: it, Kind: Gained, Within: within})
+	default:
+		it.LostAt = b.now
+		b.changes = append(b.changes, Change{Item: it, Kind: Lost, Within: within})
+	}
+	it.Held = held
+	for _, inner := range it.contents {
+		b.setHeld(inner, held, true)
+	}
+}
+
+func (b *Book) resize(it *Item, size int64) *Item {
+	if by := size - it.Size; by != 0 && it.Held && it.Described {
+		b.changes = append(b.changes, Change{Item: it, Kind: Resized, By: by})
+	}
+	it.Size = size
+	return it
+}
+
+func (b *Book) setProperty(m *wire.PropertyInt) {
+	it := b.items[m.Object]
+	if it == nil || m.Private {
+		return
+	}
+	switch m.Key {
+	case wire.KeyStack:
+		b.resize(it, int64(m.Value))
+	case wire.KeyValue:
+		it.Value = int64(m.Value)
+	case wire.KeyPriority:
+		it.Priority = uint32(m.Value)
+	}
+}

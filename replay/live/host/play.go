@@ -1,0 +1,147 @@
+package host
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/replay/live/lobby"
+	"github.com/acreplay/acreplay/sim/wire"
+	"github.com/acreplay/acreplay/sim/wire/transport"
+)
+
+const (
+	// burstPackets is the most that go out at once, which any socket can hold (LIVE-8). Bursts are burstInterval apart.
+	burstPackets  = 150
+	burstInterval = 60 * time.Millisecond
+	// barrierLimit is how long a burst waits for the client to have handled the last.
+	barrierLimit = 15 * time.Second
+
+	// After the log, a few numbered packets follow at paddingInterval, which show a client any loss at its end.
+	paddingInterval = 300 * time.Millisecond
+	paddingPackets  = 4
+	// The client gets from shortLinger to drainLimit to have its say. It gets longLinger to acknowledge the end.
+	shortLinger = 1500 * time.Millisecond
+	longLinger  = 10 * time.Second
+	drainLimit  = 45 * time.Second
+)
+
+// player is a session's place in the script.
+type player struct {
+	part, step int
+	// sent counts the script's messages so far, and logOffs the times that the client asked to leave the world.
+	sent, logOffs int
+	// zero is the time at which the part would have begun, had it never waited.
+	zero time.Duration
+	// burst counts the packets since burstAt.
+	burst   int
+	burstAt time.Duration
+	// asked and answered count DDDInterrogations, of which the last went out at askedAt.
+	asked, answered int
+	askedAt         time.Duration
+
+	// endedAt is when the last message went out, and lastSequence the number of its packet.
+	endedAt      time.Duration
+	lastSequence uint32
+	padding      int
+}
+
+func (s *Session) enter(now time.Duration) {
+	s.stage, s.EnteredAt, s.step, s.zero = playing, now, 0, now
+	s.client.Notef("enters the world")
+	s.expectLoginComplete(now, entering)
+}
+
+// play sends the steps that are due.
+func (s *Session) play(now time.Duration) {
+	if now >= s.burstAt+burstInterval {
+		s.burst, s.burstAt = 0, now
+	}
+	steps, before := s.server.Script[s.part].Steps, s.sent
+	for ; s.step < len(steps); s.step++ {
+		step := &steps[s.step]
+		due := time.Duration(float64(step.At) / s.server.Speed)
+		if now < s.zero+due {
+			break
+		}
+		if step.Message == nil && s.mustWait(now) || s.isAtBarrier(now) {
+			s.zero = now - due
+			break
+		}
+		if step.Message != nil && !s.send(now, step) {
+			break
+		}
+	}
+	if s.server.Barrier && s.sent > before && s.answered > 0 {
+		s.conn.Send(now, 0, lobby.Interrogation())
+		s.asked, s.askedAt = s.asked+1, now
+	}
+	if s.step == len(steps) {
+		s.endPart(now)
+	}
+}
+
+// send sends a step's message, unless the burst has no room for it.
+func (s *Session) send(now time.Duration, step *Step) bool {
+	message := step.Message.Bytes()
+	packets := 1 + (len(message)-1)/transport.PieceBytes
+	if s.burst > 0 && s.burst+packets > burstPackets {
+		return false
+	}
+	s.burst += packets
+	s.sent++
+	s.conn.Send(now, int(step.Record), message)
+	s.noteSent(step)
+	if _, isTeleport := step.Message.Body.(*wire.PlayerTeleport); isTeleport {
+		s.expectLoginComplete(now, teleporting)
+	}
+	return true
+}
+
+// isAtBarrier reports whether the client, which answers interrogations, has yet to answer the last.
+func (s *Session) isAtBarrier(now time.Duration) bool {
+	if s.server.Barrier && s.answered > 0 && s.answered < s.asked && now-s.askedAt >= barrierLimit {
+		s.missBarrier(now)
+		s.answered = s.asked
+	}
+	return s.server.Barrier && s.answered > 0 && s.answered < s.asked
+}
+
+func (s *Session) endPart(now time.Duration) {
+	if s.part+1 == len(s.server.Script) {
+		s.stage, s.endedAt, s.lastSequence, s.padding = draining, now, s.conn.LastSequence(), 0
+		if s.hasLoggedOff() {
+			s.arrival = arrival{}
+		}
+		return
+	}
+	if !s.hasLoggedOff() {
+		s.conn.Send(now, 0, wire.New(&wire.LogOff{}).Bytes())
+	}
+	s.part++
+	s.offerCharacter(now)
+}
+
+func (s *Session) hasLoggedOff() bool {
+	steps := s.server.Script[s.part].Steps
+	last := steps[len(steps)-1].Message
+	return last != nil && last.EndsSession()
+}
+
+func (s *Session) drain(now time.Duration) {
+	waited := now - s.endedAt
+	if s.padding < paddingPackets && waited >= time.Duration(s.padding+1)*paddingInterval {
+		s.padding++
+		s.conn.SendTimeSync(now)
+	}
+	isWaiting := s.client.Packets().IsWaiting() || s.awaited != nothing || s.isAtBarrier(now)
+	if s.HasSurvived(now) && !isWaiting || waited > drainLimit {
+		s.stage = served
+		s.client.Notef("has had the log")
+	}
+}
+
+// HasSurvived reports whether the client has shown life after the script's last message.
+func (s *Session) HasSurvived(now time.Duration) bool {
+	waited := now - s.endedAt
+	hasAll := s.conn.Acknowledged() > s.lastSequence && waited >= shortLinger
+	return s.stage >= draining && !s.isDead && s.heardAt > s.endedAt+paddingInterval && s.endedAt != 0 && (hasAll || waited >= longLinger)
+}

@@ -1,0 +1,61 @@
+package udpclient
+
+import (
+	"slices"
+
+	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/replay/live/link"
+)
+
+// Bugs is a set of planted bugs. The zero value has none.
+type Bugs struct {
+	link                                                     link.Bugs
+	isSilentAtLogin, isSilentAfterTeleport, takesStaleStamps bool
+}
+
+// Bug is one that can be planted.
+type Bug struct {
+	Name, Fault string
+	plant       func(*Bugs)
+}
+
+func inLink(bug link.Bugs) func(*Bugs) { return func(b *Bugs) { b.link |= bug } }
+
+// All lists the bugs.
+var All = []Bug{
+	{"never-asks", "does not ask for a missing packet", inLink(link.NeverAsks)},
+	{"acks-across-gap", "acknowledges the highest packet, whatever is missing", inLink(link.AcksAcrossGap)},
+	{"handles-repeats", "handles a packet again when it comes twice", inLink(link.HandlesRepeats)},
+	{"never-resends", "ignores requests for its own packets", inLink(link.NeverResends)},
+	{"reads-one-fragment", "reads only the first fragment of a packet", inLink(link.ReadsOneFragment)},
+	{"aligns-fragments", "looks for each fragment at a multiple of 4 bytes", inLink(link.AlignsFragments)},
+	{"no-login-complete-after-teleport", "sends LoginComplete at login only", func(b *Bugs) { b.isSilentAfterTeleport = true }},
+	{"no-login-complete-at-login", "sends none on entering the world", func(b *Bugs) { b.isSilentAtLogin = true }},
+	{"takes-stale-stamps", "reports the teleport stamp that came last, not the newest", func(b *Bugs) { b.takesStaleStamps = true }},
+	{"ignores-checksums", "handles a packet whose checksum is wrong", inLink(link.IgnoresChecksums)},
+	{"never-retries", "sends each packet of the handshake once", inLink(link.NeverRetries)},
+	{"wrong-keys", "keys every packet with the first word", inLink(link.WrongKeys)},
+	{"skips-a-number", "numbers its packets from 3", inLink(link.SkipsANumber)},
+	{"wrong-id", "sends client id 0", inLink(link.WrongID)},
+}
+
+// Plant returns the set of the named bugs.
+func Plant(names ...string) (Bugs, error) {
+	var bugs Bugs
+	for _, name := range names {
+		at := slices.IndexFunc(All, func(b Bug) bool { return b.Name == name })
+		if at < 0 {
+			return Bugs{}, words.Unknown("bug", name, Names())
+		}
+		All[at].plant(&bugs)
+	}
+	return bugs, nil
+}
+
+// Names returns those of all the bugs.
+func Names() (names []string) {
+	for _, bug := range All {
+		names = append(names, bug.Name)
+	}
+	return names
+}

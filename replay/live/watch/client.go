@@ -1,0 +1,128 @@
+package watch
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/conduct"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/replay/record"
+)
+
+// Interval is how often a client's findings are looked for and its recording is flushed.
+const Interval = 250 * time.Millisecond
+
+// Client is the watch on one client.
+type Client struct {
+	watch    *Watch
+	follower conduct.Follower
+	// number is 0 until it has a message, and journal nil if it is not recorded.
+	number  int
+	journal record.Journal
+	// reported holds what the server has found itself, with times of its own clock.
+	reported []invariants.Finding
+	tickAt   time.Duration
+}
+
+// Take reads a datagram that the client sent or was given.
+func (c *Client) Take(now time.Duration, server netip.AddrPort, outbound bool, datagram []byte) {
+	c.follower.Take(now, server, outbound, datagram)
+}
+
+// Packets returns the judge of the client's packets.
+func (c *Client) Packets() *conduct.Client { return c.follower.Packets() }
+
+// Notef reports progress on the client.
+func (c *Client) Notef(format string, args ...any) {
+	if c.number != 0 {
+		c.watch.Notef("client %d %s", c.number, fmt.Sprintf(format, args...))
+	}
+}
+
+// Finding returns a fault of a live client's.
+func Finding(now time.Duration, level invariants.Level, cause rule.Cause, format string, args ...any) invariants.Finding {
+	return invariants.Finding{
+		Rule: cause.Rule, Level: level, Time: now, Message: fmt.Sprintf(format, args...),
+		Cause: cause.String(), Root: cause.String(), Count: 1, Fault: invariants.ClientFault,
+	}
+}
+
+// Report adds a finding that only the server can make.
+func (c *Client) Report(f invariants.Finding) { c.reported = invariants.Merge(c.reported, f) }
+
+func (c *Client) keep(r *record.Record) {
+	if c.number == 0 {
+		c.number, c.journal = c.watch.enrol()
+	}
+	if c.journal != nil {
+		c.checkWritten(c.journal.Write(r))
+	}
+}
+
+// checkWritten ends the recording after an error. What is in the file stays readable.
+func (c *Client) checkWritten(err error) {
+	if err != nil {
+		c.watch.fail(err)
+		c.Notef("is recorded no further: %v", err)
+		c.watch.closeJournal(c.journal, record.Header{})
+		c.journal = nil
+	}
+}
+
+// Tick lets time pass.
+func (c *Client) Tick(now time.Duration) {
+	if now < c.tickAt {
+		return
+	}
+	c.tickAt = now + Interval
+	if c.journal != nil {
+		c.checkWritten(c.journal.Flush())
+	}
+	if c.follower.Tick(now); c.number != 0 {
+		c.watch.tell(c.number, c.verdict().Findings)
+	}
+}
+
+func (c *Client) verdict() conduct.Verdict {
+	v := c.follower.Verdict()
+	reported := slices.Clone(c.reported)
+	for i := range reported {
+		reported[i].Time = max(reported[i].Time-v.Origin, 0)
+	}
+	v.Findings = invariants.Merge(c.watch.ofLiveClient(v.Findings), reported...)
+	return v
+}
+
+// Close adds the client to the watch's result. One that never finished its handshake is nobody.
+func (c *Client) Close() {
+	header, err := c.follower.End()
+	if c.number == 0 {
+		return
+	}
+	w, v := c.watch, c.verdict()
+	if err != nil {
+		w.fail(fmt.Errorf("client %d: %w", c.number, err))
+	}
+	if c.journal != nil {
+		for _, f := range v.Findings {
+			if slices.ContainsFunc(c.reported, func(own invariants.Finding) bool { return own.Cause == f.Cause }) {
+				f.Fault = invariants.RecordedFault
+				header.Conduct.Findings = append(header.Conduct.Findings, f)
+			}
+		}
+		w.closeJournal(c.journal, header)
+	}
+	w.tell(c.number, v.Findings)
+	w.result.MessagesIn += v.MessagesIn
+	w.result.MessagesOut += v.MessagesOut
+	w.result.Findings = invariants.Merge(w.result.Findings, v.Findings...)
+	// A server lacks nothing, so all that it leaves open is of rules that are off.
+	if w.Vantage != conduct.Server {
+		for name, count := range v.Undecided {
+			w.result.Undecided[name] += count
+		}
+	}
+}
