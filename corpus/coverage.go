@@ -8,7 +8,6 @@ import (
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // coverage lists what a passing case exercises, in words that leave out guids,
@@ -23,7 +22,7 @@ func coverage(log *replay.Log) ([]string, error) {
 		case replay.RecordInput:
 			features = append(features, fmt.Sprint("input ", r.Input.Kind, " ", r.Input.Key, " ", r.Input.Down))
 		case replay.RecordOut:
-			features = append(features, "out "+wire.Of(wire.Out, r.Message).Name())
+			features = append(features, "out "+r.Message.Name())
 		}
 		return nil
 	})

@@ -3,12 +3,9 @@ package docs
 
 import (
 	_ "embed"
-
-	"github.com/acreplay/acreplay/internal/inside"
 )
 
+// Rules is the page rules.md.
+//
 //go:embed rules.md
-var rules string
-
-// Rules serves this module's own commands. Other modules cannot open its result.
-func Rules() inside.Sealed[string] { return inside.Seal(rules) }
+var Rules string

@@ -38,7 +38,7 @@ func surveyed(t *testing.T, log *replay.Log) (inbound int, end time.Duration, it
 	_, err := log.Scan(func(r *replay.Record) error {
 		if end = r.Time; r.Kind == replay.RecordIn {
 			inbound++
-			if put, ok := wire.Of(wire.In, r.Message).Body.(*wire.PutObjInContainer); ok {
+			if put, ok := r.Message.Body.(*wire.PutObjInContainer); ok {
 				item = put.Item
 			}
 		}

@@ -33,11 +33,10 @@ func (r *recording) emissionRaces() []invariants.Finding {
 	}
 	var races []invariants.Finding
 	for _, d := range invariants.Compare(states[0], states[1]) {
-		races = invariants.Merge(races, invariants.Finding{
-			Rule: rule.Race, Level: invariants.Info, Time: end, GUID: d.GUID, Count: 1, Fault: invariants.ServerFault, Root: rule.Race,
-			Cause:   rule.Cause{Rule: rule.Race, Kind: "emission", Field: d.Field}.String(),
-			Message: fmt.Sprintf("%v ends up %s as %s was recorded, but in the order its messages were made %s", d.GUID, d.A, r.log.Name, d.B),
-		})
+		f := rule.NewFinding(rule.Cause{Rule: rule.Race, Kind: "emission", Field: d.Field}, end, d.GUID,
+			fmt.Sprintf("%v ends up %s as %s was recorded, but in the order its messages were made %s", d.GUID, d.A, r.log.Name, d.B))
+		f.Root = rule.Race
+		races = rule.Merge(races, f)
 	}
 	return races
 }

@@ -49,7 +49,7 @@ func (c *grossClient) Run(steps []sim.Step, report func(*sim.Report)) error {
 		case sim.StepReset:
 			c.home = nil
 		case sim.StepIn:
-			if m := wire.Of(wire.In, step.Message); m.Name() == c.ignored {
+			if m := step.Message; m.Name() == c.ignored {
 				step.Message = wire.NewStub(wire.In, m.Wrapped, 0, m.Recipient, m.Sequence, 0) // an event still uses up its number
 			}
 		default:
@@ -173,7 +173,7 @@ func (c sending) Hello() sim.Hello {
 func (c sending) Run(steps []sim.Step, report func(*sim.Report)) error {
 	return c.Core.Run(steps, func(r *sim.Report) {
 		for i, sent := range r.Sent {
-			m := wire.Of(wire.Out, sent.Message)
+			m := sent.Message
 			r.Sent[i].Message = wire.NewAction(m.Sequence, c.change(m.Body))
 		}
 		report(r)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // Merge returns what one search of all the shards' runs would have found. It needs at least one.
@@ -61,7 +62,7 @@ func mergeByRun(shards [][]invariants.Finding) []invariants.Finding {
 	all := slices.DeleteFunc(slices.Concat(shards[1:]...), func(f invariants.Finding) bool { return f.Run == beforeAnyRun })
 	all = slices.Concat(shards[0], all)
 	slices.SortStableFunc(all, func(a, b invariants.Finding) int { return cmp.Compare(a.Run, b.Run) })
-	return invariants.Merge(nil, all...)
+	return rule.Merge(nil, all...)
 }
 
 // MergeRaces returns what one search of all the shards' windows would have found. It needs at least one.

@@ -1,7 +1,6 @@
 package fuzz_test
 
 import (
-	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -14,35 +13,37 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// explosive is a message whose bytes panic every so often, in our own code and not in the client's.
+// explosive is a core that now and then reports a message with no kind, on which our own code panics.
 type explosive struct {
-	sim.Message
-	armed *atomic.Bool
-	reads *atomic.Int64
+	*sim.Core
+	armed   *atomic.Bool
+	reports int
 }
 
-func (m explosive) Bytes() []byte {
-	if m.armed.Load() && m.reads.Add(1)%200 == 0 {
-		panic("boom")
-	}
-	return m.Message.Bytes()
+func (c *explosive) Run(steps []sim.Step, report func(*sim.Report)) error {
+	return c.Core.Run(steps, func(r *sim.Report) {
+		shown := *r
+		if c.reports++; c.armed.Load() && c.reports%5000 == 0 {
+			shown.Unparsed = []sim.Message{{}}
+		}
+		report(&shown)
+	})
 }
 
 func TestAPanicOfOursCostsOneRunAndNoFinding(t *testing.T) {
 	log, err := corpus.OpenScenario("bow")
 	require.NoError(t, err)
-	records, _, err := log.Records()
-	require.NoError(t, err)
 	armed := new(atomic.Bool)
-	last := slices.IndexFunc(records, func(r replay.Record) bool { return r.Kind == replay.RecordIn })
-	records[last].Message = explosive{records[last].Message, armed, new(atomic.Int64)}
 
 	result, err := fuzz.Search(t.Context(), fuzz.Config{
-		NewClient: func() (sim.Client, error) { return sim.New(sim.Config{Bugs: []string{"stale-wielder"}}) },
-		Logs:      []*replay.Log{replay.NewLog("bow", log.Header, records)}, Seed: 7, Runs: 200,
+		NewClient: func() (sim.Client, error) {
+			core, err := sim.New(sim.Config{Bugs: []string{"stale-wielder"}})
+			return &explosive{Core: core, armed: armed}, err
+		},
+		Logs: []*replay.Log{log}, Seed: 7, Runs: 200,
 		Progress: func(fuzz.Progress) { armed.Store(true) },
 	})
-	require.Regexp(t, `a bug in acreplay itself struck run \d+ of seed 7: boom, in fuzz_test.explosive.Bytes`, err)
+	require.Regexp(t, `a bug in acreplay itself struck run \d+ of seed 7: .*nil pointer dereference, in wire`, err)
 	assert.Greater(t, result.Runs, int64(100), "it went on")
 	assert.Less(t, result.Runs, int64(200), "a run that panicked is not counted")
 	require.NotEmpty(t, result.Cases)

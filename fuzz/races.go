@@ -9,14 +9,12 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/race"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // The values that Races takes for the zero fields of a RacesConfig.
@@ -93,11 +91,11 @@ func Races(ctx context.Context, log *replay.Log, c RacesConfig) (*RacesResult, e
 	if err != nil {
 		return nil, err
 	}
-	_, dark, err := logtools.Lacks(log, c.Player)
+	_, dark, err := log.Lacks(c.Player)
 	if err != nil {
 		return nil, err
 	}
-	if err := logtools.CheckLimits(log, c.Player); err != nil {
+	if err := log.CheckLimits(c.Player); err != nil {
 		return nil, err
 	}
 	if c.NewClient == nil {
@@ -134,11 +132,9 @@ func (c *RacesConfig) bounds() (race.Bounds, error) {
 }
 
 func clientFailed(err error, g sim.GUID, at time.Duration, window int) invariants.Finding {
-	cause := rule.Cause{Rule: rule.ClientFailed, Kind: "races", Field: "error"}.String()
-	return invariants.Finding{
-		Rule: rule.ClientFailed, Level: invariants.Error, Time: at, GUID: g, Message: err.Error(),
-		Cause: cause, Root: cause, Count: 1, Fault: invariants.ClientFault, Run: int64(window),
-	}
+	f := rule.NewFinding(rule.Cause{Rule: rule.ClientFailed, Kind: "races", Field: "error"}, at, g, err.Error())
+	f.Run = int64(window)
+	return f
 }
 
 // Race is two messages whose order changes how an object ends up.
@@ -153,8 +149,9 @@ type Race struct {
 
 // RacePair is one occurrence of a race.
 type RacePair struct {
-	// Records holds the two messages, in the log's order.
+	// Records holds the two messages, in the log's order, and Lines their text. A pair from a shard's result keeps the text alone.
 	Records [2]replay.Record
+	Lines   [2]string
 	// GUID ends up as Outcomes says: in that order, and swapped.
 	GUID     sim.GUID
 	Outcomes [2]string
@@ -167,9 +164,10 @@ type RacePair struct {
 // describe returns a race of one pair, with no logs yet.
 func describe(r *race.Race, window int) *Race {
 	// A holder's race shows in all that it holds, but is best told of the holder.
-	direct := wire.Of(wire.In, r.Pair()[1].Message).Subject == r.GUID
+	direct := r.Pair()[1].Message.Subject == r.GUID
 	rank := []int64{firstIf(r.ClientOnly), firstIf(r.Plain()), firstIf(direct), int64(r.Swaps()), int64(r.Pair()[0].Time), int64(window)}
 	pair := RacePair{Records: r.Pair(), GUID: r.GUID, Outcomes: [2]string{r.A, r.B}, Plain: r.Plain(), Rank: rank}
+	pair.Lines = [2]string{pair.Records[0].Message.String(), pair.Records[1].Message.String()}
 	return &Race{Finding: raceFinding(r), Pairs: []RacePair{pair}}
 }
 
@@ -189,23 +187,24 @@ func (r *Race) setLogs(records [2][]replay.Record) {
 	}
 }
 
-func nameOf(r replay.Record) string { return wire.Of(wire.In, r.Message).Name() }
+func nameOf(r replay.Record) string { return r.Message.Name() }
 
 func raceFinding(r *race.Race) invariants.Finding {
 	pair := r.Pair()
 	first, second := nameOf(pair[0]), nameOf(pair[1])
-	f := invariants.Finding{Rule: rule.Race, Level: invariants.Info, Time: pair[0].Time, GUID: r.GUID, Count: 1, Fault: invariants.ServerFault, Record: pair[0].ID}
-	how := "only packet loss can cause that"
+	name, how := rule.Race, "only packet loss can cause that"
 	if r.Plain() {
-		f.Level, how = invariants.Error, "plain delivery can cause that, with no packet lost"
+		how = "plain delivery can cause that, with no packet lost"
 	}
 	if r.ClientOnly {
-		f.Rule, f.Level, f.Fault = rule.OrderIndependent, invariants.Error, invariants.ClientFault
-		how += ", and a correct client ends the same either way"
+		name, how = rule.OrderIndependent, how+", and a correct client ends the same either way"
 	}
-	f.Cause = rule.Cause{Rule: f.Rule, Kind: first + "+" + second, Field: r.Field}.String()
-	f.Root = f.Cause
-	f.Message = fmt.Sprintf("%v ends up %s, but %s if %s overtakes the %s %v before it; %s",
-		r.GUID, r.A, r.B, second, first, (pair[1].Time - pair[0].Time).Round(time.Millisecond), how)
+	f := rule.NewFinding(rule.Cause{Rule: name, Kind: first + "+" + second, Field: r.Field}, pair[0].Time, r.GUID,
+		fmt.Sprintf("%v ends up %s, but %s if %s overtakes the %s %v before it; %s",
+			r.GUID, r.A, r.B, second, first, (pair[1].Time-pair[0].Time).Round(time.Millisecond), how))
+	f.Record = pair[0].ID
+	if r.Plain() {
+		f.Level = invariants.Error
+	}
 	return f
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -55,7 +56,7 @@ func (s *raceSearch) search(ctx context.Context, session *race.Session) error {
 	if err := session.Prepare(s.clients[0]); errors.Is(err, sim.ErrLimit) {
 		return err
 	} else if err != nil {
-		s.result.Failures = invariants.Merge(s.result.Failures, clientFailed(err, 0, 0, beforeAnyRun))
+		s.result.Failures = rule.Merge(s.result.Failures, clientFailed(err, 0, 0, beforeAnyRun))
 		return errSearchEnded
 	}
 	var windows []searched
@@ -96,7 +97,7 @@ func (s *raceSearch) gather(windows []searched) (candidates []*Race, races map[*
 			s.panics.add(w.panic, "the window of %v at %.2f s", w.window.Object(), w.window.Start().Seconds())
 		}
 		if w.err != nil {
-			result.Failures = invariants.Merge(result.Failures, clientFailed(w.err, w.window.Object(), w.window.Start(), w.number))
+			result.Failures = rule.Merge(result.Failures, clientFailed(w.err, w.window.Object(), w.window.Start(), w.number))
 		}
 		if w.result == nil {
 			continue

@@ -8,13 +8,11 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/replay/saved"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // window is the stretch of a log within which one run delays messages (REC-3).
@@ -45,18 +43,18 @@ type start struct {
 }
 
 func newRecording(log *replay.Log, player sim.GUID) (*recording, error) {
-	log, _, err := logtools.Load(log)
+	log, _, err := log.Load()
 	if err != nil {
 		return nil, err
 	}
 	r := &recording{log: log, whole: log, player: player, surveyed: make(chan struct{}), starts: []start{{}}}
-	_, r.dark, err = logtools.Lacks(log, player)
+	_, r.dark, err = log.Lacks(player)
 	return r, err
 }
 
 func (r *recording) survey() {
 	defer close(r.surveyed)
-	r.err = logtools.ScanSaving(r.log, r.player, func(rec *replay.Record, before *saved.State) error {
+	r.err = r.log.ScanSaving(r.player, func(rec *replay.Record, before *saved.State) error {
 		at := len(r.records)
 		if before != nil {
 			r.starts = append(r.starts, start{at, before})
@@ -131,7 +129,7 @@ func (s stretch) delayWindow(baseline []replay.Record, rng *rand.Rand, class rep
 	sampler := order.NewSampler(rng, class, s.end-s.first)
 	for i := len(baseline) - (s.end - s.first); i < len(baseline); i++ {
 		if rec := &baseline[i]; movable(rec) {
-			rec.Delay = sampler.Delay(wire.Of(wire.In, rec.Message), rec.Time)
+			rec.Delay = sampler.Delay(rec.Message, rec.Time)
 		}
 	}
 }
@@ -151,7 +149,7 @@ func (r *recording) markReordered(s stretch) {
 // It returns a note on what is then left out.
 func (r *recording) fitWhole(player *replay.Player, spare time.Duration) (note string) {
 	const sample = 10_000
-	_, records, _ := logtools.Load(r.log) // it is in memory already
+	_, records, _ := r.log.Load() // it is in memory already
 	if len(records) <= 2*sample {
 		return ""
 	}

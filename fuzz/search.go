@@ -22,10 +22,10 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
 	"github.com/acreplay/acreplay/internal/jobs"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/known"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
@@ -94,7 +94,7 @@ func (s *search) firstRound() int64 {
 	size := 0
 	if len(s.clients) > 1 && s.Shard == 1 {
 		for _, r := range s.recordings {
-			_, records, _ := logtools.Load(r.whole) // it is in memory already
+			_, records, _ := r.whole.Load() // it is in memory already
 			size = max(size, len(records)/recordsPerRun)
 		}
 	}
@@ -308,7 +308,7 @@ func (s *search) awaitSurveys() error {
 func (s *search) addOthers(run int64, findings ...invariants.Finding) {
 	for _, f := range findings {
 		f.Run = run
-		s.result.Others = invariants.Merge(s.result.Others, f)
+		s.result.Others = rule.Merge(s.result.Others, f)
 	}
 }
 

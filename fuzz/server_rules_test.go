@@ -12,13 +12,11 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/world"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
-	"github.com/acreplay/acreplay/replay/record"
 )
 
 // sessionsFlag is raised by 'make servers'.
@@ -31,16 +29,10 @@ func judgeAsRecorded(t *testing.T, player *replay.Player, records []replay.Recor
 	return slices.DeleteFunc(result.Occurrences, func(f invariants.Finding) bool { return f.Level == invariants.Info })
 }
 
-func judgeTogether(t *testing.T, logs ...*replay.Log) (*dupes.Result, []*record.Recording) {
-	var recordings []*record.Recording
-	for _, log := range logs {
-		recording, err := logtools.Recording(log)
-		require.NoError(t, err)
-		recordings = append(recordings, recording)
-	}
-	result, err := dupes.Check(recordings, dupes.Options{SameClock: true})
+func judgeTogether(t *testing.T, logs ...*replay.Log) *replay.Comparison {
+	result, err := replay.Compare(logs, dupes.Options{SameClock: true})
 	require.NoError(t, err)
-	return result, recordings
+	return result
 }
 
 func logsOf(sessions [2][]replay.Record) []*replay.Log {
@@ -79,7 +71,7 @@ func TestTwoPlayersTripNoRule(t *testing.T) {
 				t.Errorf("seed %d, player %d: %v", seed, side+1, f)
 			}
 		}
-		together, _ := judgeTogether(t, logsOf(sessions)...)
+		together := judgeTogether(t, logsOf(sessions)...)
 		for _, incident := range together.Incidents {
 			t.Errorf("seed %d, both: %v", seed, incident.Finding)
 		}
@@ -105,7 +97,7 @@ func TestEachFaultOfTheModelServerIsFound(t *testing.T) {
 			for seed := uint64(0); struck < *sessionsFlag/20; seed++ {
 				require.Less(t, seed, uint64(*sessionsFlag*10), "the fault hardly ever strikes")
 				sessions, spoiled := pair.Sessions(rand.New(rand.NewPCG(seed, 5)), c.fault)
-				together, _ := judgeTogether(t, logsOf(sessions)...)
+				together := judgeTogether(t, logsOf(sessions)...)
 				findings := slices.Concat(judgeAsRecorded(t, player, sessions[0]), judgeAsRecorded(t, player, sessions[1]))
 				for _, incident := range together.Incidents {
 					findings = append(findings, incident.Finding)
@@ -133,11 +125,11 @@ func TestTheSavedSidesOfAnIncidentShowItAgain(t *testing.T) {
 	pair, shown := play.NewPair(), 0
 	for seed := range uint64(*sessionsFlag / 4) {
 		sessions, _ := pair.Sessions(rand.New(rand.NewPCG(seed, 6)), [...]world.Fault{world.Dupe, world.LostGift}[seed%2])
-		whole, recordings := judgeTogether(t, logsOf(sessions)...)
-		excerpts, err := dupes.Excerpts(recordings, whole.Incidents)
+		whole := judgeTogether(t, logsOf(sessions)...)
+		excerpts, err := whole.Excerpts(whole.Incidents)
 		require.NoError(t, err)
 		for i, sides := range excerpts {
-			again, _ := judgeTogether(t, replay.NewLog("a", sides[0].Header, sides[0].Records), replay.NewLog("b", sides[1].Header, sides[1].Records))
+			again := judgeTogether(t, sides[:]...)
 			want := whole.Incidents[i]
 			assert.True(t, slices.ContainsFunc(again.Incidents, func(got dupes.Incident) bool { return got.Rule == want.Rule && got.GUID == want.GUID }), "seed %d: %v", seed, want.Finding)
 			shown++
@@ -157,7 +149,7 @@ func TestLossBlamesNoServerAcrossPlayers(t *testing.T) {
 		for _, records := range sessions {
 			logs = append(logs, withLoss(rng, records))
 		}
-		result, _ := judgeTogether(t, logs...)
+		result := judgeTogether(t, logs...)
 		for _, incident := range result.Incidents {
 			t.Errorf("seed %d: %v", seed, incident.Finding)
 		}

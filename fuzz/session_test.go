@@ -20,7 +20,6 @@ import (
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 var everyOrder = []replay.Order{replay.OrderWire, replay.OrderLoss, replay.OrderHostile}
@@ -101,12 +100,12 @@ func checkCase(t *testing.T, c *fuzz.Case, bug string) {
 	network, baseline := order.Network{Class: saved.Header.Order}, record.Baseline(records)
 	for _, r := range baseline {
 		if r.Kind == replay.RecordIn {
-			assert.Equal(t, r.Delay, network.Admit(wire.Of(wire.In, r.Message), r.Time, r.Delay))
+			assert.Equal(t, r.Delay, network.Admit(r.Message, r.Time, r.Delay))
 			assert.LessOrEqual(t, r.Delay, order.MaxLossDelay)
 		}
 	}
 	for i, r := range baseline {
-		if r.Kind != replay.RecordIn || wire.Of(wire.In, r.Message).Name() != "PlayerCreate" && !shrink.IsNeeded(baseline, i) {
+		if r.Kind != replay.RecordIn || r.Message.Name() != "PlayerCreate" && !shrink.IsNeeded(baseline, i) {
 			smaller := network.Arrange(nil, slices.Delete(slices.Clone(baseline), i, i+1))
 			shrink.Renumber(smaller)
 			assert.False(t, shows(replay.NewLog("smaller", saved.Header, smaller)), "record %d can go:\n%s", r.ID, textOfLog(t, saved))

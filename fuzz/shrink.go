@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/shrink"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/invariants/rule"
@@ -167,7 +166,7 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	if s.fair && coreFirst && !s.corePasses(log) {
 		return false
 	}
-	result, err := logtools.PlayFor(s.player, log, 0, func(r *replay.Result) bool {
+	result, err := s.player.PlayFor(log, 0, func(r *replay.Result) bool {
 		return slices.ContainsFunc(r.Findings, func(f invariants.Finding) bool { return f.Cause == s.want.Cause })
 	})
 	if err != nil {
@@ -211,6 +210,6 @@ func (w *worker) corePasses(log *replay.Log) bool {
 	if w.core == nil {
 		w.core = replay.NewPlayer(drive.CorrectCore())
 	}
-	result, err := logtools.PlayFor(w.core, log, 0, func(*replay.Result) bool { return false })
+	result, err := w.core.PlayFor(log, 0, func(*replay.Result) bool { return false })
 	return err == nil && !result.Failed()
 }

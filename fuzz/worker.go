@@ -10,7 +10,6 @@ import (
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
 	"github.com/acreplay/acreplay/internal/jobs"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
@@ -114,7 +113,7 @@ func (w *worker) run(s *search, run int64) outcome {
 	if w.isCore && s.isAsRecorded(run) {
 		player = replay.NewPlayer(drive.Ahead(w.client)) // every later run waits for this long one
 	}
-	result, err := logtools.PlayFor(player, log, s.Player, func(*replay.Result) bool { return true })
+	result, err := player.PlayFor(log, s.Player, func(*replay.Result) bool { return true })
 	if err != nil {
 		return outcome{err: err}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/process/protocol"
@@ -49,7 +48,7 @@ func judgeAnswer(t testing.TB, answer string) ([]invariants.Finding, error) {
 		{Kind: sim.StepAdvance}, {Kind: sim.StepIn, Message: created}, {Kind: sim.StepState},
 		{Kind: sim.StepIdle, Length: 40 * time.Millisecond, Frames: 3}, {Kind: sim.StepState},
 	}, judge)
-	judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
+	judge.Finish(invariants.End{Excuses: invariants.NoExcuses{}}, nil)
 	judge.Mirror().Hash()
 	return judge.Findings(nil), err
 }

@@ -6,13 +6,14 @@ import (
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // doubts keeps what it takes to tell which breaches a recording's gaps could explain, and counts those (GAP-4).
 type doubts struct {
-	undecided    map[string]int
+	undecided    rule.Counts
 	sessionBegan time.Duration
 	// namedAt holds when the session first named each guid. It is kept only for a log with gaps.
 	namedAt map[sim.GUID]time.Duration
@@ -29,7 +30,7 @@ func (d *doubts) note(steps []sim.Step, now time.Duration) {
 		if d.namedAt == nil {
 			d.namedAt = map[sim.GUID]time.Duration{}
 		}
-		d.named = wire.Of(wire.In, steps[i].Message).AppendNamed(d.named[:0])
+		d.named = steps[i].Message.AppendNamed(d.named[:0])
 		for _, g := range d.named {
 			if _, seen := d.namedAt[g]; !seen {
 				d.namedAt[g] = now
@@ -40,20 +41,11 @@ func (d *doubts) note(steps []sim.Step, now time.Duration) {
 
 func (d *doubts) firstNamed(g sim.GUID) time.Duration { return max(d.namedAt[g], d.sessionBegan) }
 
-func (d *doubts) count(name string) {
-	if d.undecided == nil {
-		d.undecided = map[string]int{}
-	}
-	d.undecided[name]++
-}
-
 // addUnlessDark records breaches of the server or the recorded client, apart from those that a gap could explain.
-func (j *judge) addUnlessDark(breaches ...breach.Breach) {
-	// A lost packet comes to light only with the next.
-	const soonAfter = 2 * time.Second
+func (j *Judge) addUnlessDark(breaches ...breach.Breach) {
 	for _, b := range breaches {
-		if j.view.Dark.Hides(b.Needs, b.Since, max(b.Time, b.Until)+soonAfter) {
-			j.doubts.count(b.Rule)
+		if b.IsHiddenBy(j.view.Dark) {
+			j.doubts.undecided.Add(b.Rule, 1)
 		} else {
 			j.found.Add(b)
 		}
@@ -61,7 +53,7 @@ func (j *judge) addUnlessDark(breaches ...breach.Breach) {
 }
 
 // Undecided counts, by rule, the breaches since Reset that the recording leaves open.
-func (j *judge) Undecided() map[string]int { return j.doubts.undecided }
+func (j *Judge) Undecided() map[string]int { return j.doubts.undecided }
 
 // recentMessages holds the messages of a recording's last seconds, and some more.
 type recentMessages []recentMessage
@@ -79,11 +71,7 @@ func (r *recentMessages) note(steps []sim.Step, now time.Duration) {
 		if half := len(*r) / 2; half > 16 && now-(*r)[half].at > gap.Operation {
 			*r = slices.Delete(*r, 0, half)
 		}
-		direction := wire.In
-		if steps[i].Kind == sim.StepOut {
-			direction = wire.Out
-		}
-		*r = append(*r, recentMessage{now, wire.Of(direction, steps[i].Message)})
+		*r = append(*r, recentMessage{now, steps[i].Message})
 	}
 }
 

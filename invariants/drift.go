@@ -5,6 +5,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
@@ -134,7 +135,7 @@ func (m *driftMeter) measure() {
 	}
 	if sent := m.Sent(); sent != nil {
 		m.reach(m.Acted.ID)
-		if s, ok := recorded.SampleOf(recorded.Entry{Message: sent}); ok && s.Position != nil {
+		if s, ok := recorded.SampleOf(wire.Entry{Message: sent}); ok && s.Position != nil {
 			m.measureAtSample(&s)
 		}
 	}
@@ -165,7 +166,7 @@ func (m *driftMeter) noteDescribed() {
 
 func (m *driftMeter) measureAtSample(s *recorded.Sample) {
 	player := m.Ledger.Object(m.Ledger.Player)
-	if player == nil || !recorded.Valid(s.Position) {
+	if player == nil || !pose.Valid(s.Position) {
 		return
 	}
 	// A sample from before the last placement does not place the player (OBS-3).
@@ -192,13 +193,13 @@ func (m *driftMeter) measureAtPosition(a *permit.Accepted) {
 		return
 	}
 	last := m.poses.Get(a.Subject)
-	if last == nil || !recorded.Valid(a.Position) {
+	if last == nil || !pose.Valid(a.Position) {
 		return
 	}
 	shown, placed := m.shownPose(m.Mirror.Before(a.Subject))
 	player, playing := m.shownPose(m.Mirror.Before(m.Ledger.Player))
 	if placed && playing && last.Cell != 0 && !a.Teleport && !m.Ledger.Step.Effect(a.Subject).Fresh &&
-		a.Grounded() && recorded.Distance(&player, &shown) < driftRangeMetres {
+		a.Grounded() && pose.Distance(&player, &shown) < driftRangeMetres {
 		m.others.add(measureAt(a.Position, &shown, last))
 	}
 	*last = *a.Position
@@ -210,12 +211,12 @@ func (m *driftMeter) shownPose(o *sim.Object) (wire.Position, bool) {
 		return wire.Position{}, false
 	}
 	p := wire.Position{Cell: o.Cell, Origin: o.Origin, Rotation: o.Rotation}
-	if !recorded.Valid(&p) {
+	if !pose.Valid(&p) {
 		return wire.Position{}, false
 	}
 	return p, true
 }
 
 func measureAt(next, shown, last *wire.Position) measure {
-	return measure{recorded.Metres(shown, next), recorded.Degrees(shown, next), recorded.Metres(last, next), recorded.Degrees(last, next)}
+	return measure{pose.Metres(shown, next), pose.Degrees(shown, next), pose.Metres(last, next), pose.Degrees(last, next)}
 }

@@ -5,20 +5,45 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
+	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
+// Excuses says where even the retail client may end up wrong under an order.
+type Excuses = view.Excuses
+
+// End says what is known at a session's end.
+type End struct {
+	Excuses Excuses
+	// Partial says that the server's truth may leave objects out.
+	Partial bool
+	// Stopped says that a recorder was stopped here, whatever was under way.
+	Stopped bool
+	// Baseline, for a reordered log with no truth, is the client's state after the log's own order.
+	Baseline *sim.State
+	// Ask, if set, gives the client inputs and returns the last message that it sent. It reports false if the client failed.
+	Ask func(...*sim.Input) (sent wire.Body, answered bool)
+}
+
+// NoExcuses serves for a log in its own order.
+type NoExcuses struct{}
+
+// Reason excuses no object.
+func (NoExcuses) Reason(wire.GUID) string { return "" }
+
+// Unordered excuses no order.
+func (NoExcuses) Unordered() string { return "" }
+
 // ending is the checks of one session's end. They find what is wrong with the
 // quiet state, and weigh each breach by how much the log can prove.
 type ending struct {
-	*judge
-	inside.End
+	*Judge
+	End
 }
 
 // record records the breaches of the quiet state, after weigh has had its say on each.
@@ -34,13 +59,13 @@ func (e ending) record(breaches []breach.Breach, weigh func(*breach.Breach)) {
 			continue
 		}
 		if e.isUndecided(&b) {
-			e.doubts.count(b.Rule)
+			e.doubts.undecided.Add(b.Rule, 1)
 			continue
 		}
 		if e.judgedByTwin() && e.twin.Absorb(&b) {
 			continue
 		}
-		if b.Level == breach.Error {
+		if b.Level == rule.Error {
 			e.failed.Add(b.GUID)
 		}
 		e.explain(&b, false)
@@ -66,7 +91,7 @@ func (e ending) isUndecided(b *breach.Breach) bool {
 // makeRace turns a breach into a race, if there is a reason why retail would go wrong too.
 func makeRace(b *breach.Breach, reason string) {
 	if reason != "" {
-		b.Rule, b.Level, b.Fault = rule.Race, breach.Info, breach.Server
+		b.Rule, b.Level, b.Fault = rule.Race, rule.Info, rule.ServerFault
 		b.Text += ": " + reason
 	}
 }
@@ -77,7 +102,7 @@ func (e ending) checkTruth(truth []*Expected) {
 	weigh := func(b *breach.Breach) {
 		stated := slices.ContainsFunc(truth, func(x *Expected) bool { return x.Object.GUID == b.GUID })
 		if e.Partial && !stated && b.Rule != rule.NothingPending {
-			b.Level, b.Fault = breach.Info, breach.Nobody
+			b.Level, b.Fault = rule.Info, rule.NoFault
 		} else {
 			makeRace(b, e.Excuses.Reason(b.GUID))
 		}
@@ -90,7 +115,7 @@ func (e ending) checkTruth(truth []*Expected) {
 		e.record(order, func(b *breach.Breach) { makeRace(b, e.Excuses.Unordered()) })
 	}
 	e.record(objects.Quiet(e.view, e.Excuses), weigh)
-	if !slices.ContainsFunc(e.found, func(c breach.Counted) bool { return c.Level == breach.Error || c.Rule == rule.Race }) && !e.wieldsByRace(truth) {
+	if !slices.ContainsFunc(e.found, func(c breach.Counted) bool { return c.Level == rule.Error || c.Rule == rule.Race }) && !e.wieldsByRace(truth) {
 		e.record(check.readiness(e.Ask), weigh)
 	}
 }
@@ -116,11 +141,11 @@ func (e ending) checkAlone() {
 	e.record(objects.Quiet(e.view, e.Excuses), func(b *breach.Breach) {
 		switch {
 		case !e.view.Recorded:
-			b.Level, b.Fault = breach.Info, breach.Nobody
+			b.Level, b.Fault = rule.Info, rule.NoFault
 		case e.view.Ledger.Held() > 0 || b.Rule == rule.NothingPending || e.recent.names(b.GUID, e.Now()-unfinished):
-			b.Level, b.Fault = breach.Warning, breach.Nobody
+			b.Level, b.Fault = rule.Warning, rule.NoFault
 		case e.isUnreloaded(b):
-			b.Level = breach.Warning
+			b.Level = rule.Warning
 		}
 	})
 }

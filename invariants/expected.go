@@ -46,7 +46,7 @@ func Expect(state *sim.State, g sim.GUID) Expected {
 	if o == nil {
 		return Expected{Object: sim.Object{GUID: g}, Gone: true}
 	}
-	e := Expected{Object: *o, Fields: triple | sim.FieldStack | sim.FieldParent | sim.FieldCell | sim.FieldVelocity | sim.FieldState}
+	e := Expected{Object: *o, Fields: mirror.Triple | sim.FieldStack | sim.FieldParent | sim.FieldCell | sim.FieldVelocity | sim.FieldState}
 	if o.Cell != 0 {
 		e.Fields |= sim.FieldOrigin | sim.FieldRotation
 	}

@@ -35,7 +35,7 @@ func (f *outsider) eachObject(change func(*sim.Object)) {
 
 func (f *outsider) ignore(name string) {
 	f.Rewrite = func(step sim.Step) []sim.Step {
-		if step.Kind == sim.StepIn && wire.Of(wire.In, step.Message).Name() == name {
+		if step.Kind == sim.StepIn && step.Message.Name() == name {
 			return nil
 		}
 		return []sim.Step{step}
@@ -53,7 +53,7 @@ func (f *outsider) keep(lost func(m *wire.Message, known *sim.Object) bool) {
 		if step.Kind != sim.StepIn {
 			return steps
 		}
-		switch m := wire.Of(wire.In, step.Message); {
+		switch m := step.Message; {
 		case m.Name() == "CreateObject":
 			steps = append(steps, kept[m.Subject]...)
 			delete(kept, m.Subject)
@@ -92,7 +92,7 @@ func (f *outsider) remembersContain() {
 		if step.Kind != sim.StepIn {
 			return steps
 		}
-		m := wire.Of(wire.In, step.Message)
+		m := step.Message
 		put := last[m.Subject]
 		switch body := m.Body.(type) {
 		case *wire.PutObjInContainer:
@@ -162,7 +162,7 @@ func TestHarmlessDifferencesAreNoFaults(t *testing.T) {
 				if step.Kind != sim.StepIn {
 					return []sim.Step{step}
 				}
-				if m := wire.Of(wire.In, step.Message); m.Name() == "InventoryRemoveObject" && f.Core.State().Object(m.Subject) != nil {
+				if m := step.Message; m.Name() == "InventoryRemoveObject" && f.Core.State().Object(m.Subject) != nil {
 					return []sim.Step{step, about(0xF747, m.Subject, uint32(f.Core.State().Object(m.Subject).Stamps[wire.ChannelInstance]))}
 				}
 				return []sim.Step{step}
@@ -238,7 +238,7 @@ func TestAStaleMessageAppliedIsAnErrorOnlyIfItLasts(t *testing.T) {
 		client.Greeting.Reports &^= sim.FieldStamps
 		client.Rewrite = func(step sim.Step) []sim.Step {
 			if step.Kind == sim.StepIn {
-				if m, ok := wire.Of(wire.In, step.Message).Body.(*wire.SetState); ok {
+				if m, ok := step.Message.Body.(*wire.SetState); ok {
 					stamp++
 					step = about(0xF74B, chest, m.State, stamp<<16)
 				}

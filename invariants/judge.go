@@ -12,12 +12,10 @@
 package invariants
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/internal/idmap"
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
@@ -31,15 +29,19 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// judge checks one client from its steps and reports. It drives nothing and needs
+// Options says what kind of steps a judge will see.
+type Options = view.Options
+
+// Judge checks one client from its steps and reports. It drives nothing and needs
 // no log, so it can follow a stream that has no end yet.
-type judge struct {
+type Judge struct {
 	view     *view.View
 	objects  objects.Rules
 	movement movement.Checks
 	recorded recorded.Checks
-	served   server.Checks
-	losses   idmap.Map[sim.GUID, loss]
+	// server is what the judge of the server knows of the same log, or nil.
+	server *server.Client
+	losses idmap.Map[sim.GUID, loss]
 	// sweptLosses is the number of losses after their last sweep.
 	sweptLosses int
 	// sent checks what the client under test sends.
@@ -67,31 +69,25 @@ type pendingError struct {
 	ofMovement bool
 }
 
-// NewChecker serves this module's own player. Other modules cannot open its result.
-func NewChecker(client sim.Client) inside.Sealed[*judge] {
-	return inside.Seal(newJudge(client.Hello()))
-}
-
-func newJudge(hello sim.Hello) *judge {
-	j := &judge{view: view.New(hello)}
+// NewJudge returns a judge for the client that gave this hello.
+func NewJudge(hello sim.Hello) *Judge {
+	j := &Judge{view: view.New(hello)}
 	j.view.FirstNamed = j.doubts.firstNamed
 	j.objects.View, j.drift.View = j.view, j.view
 	j.sent.Delivered = true
 	if j.view.Strictness != view.Reference {
 		j.twin = twin.New(j.view, &j.found, &j.failed)
 	}
-	j.Reset(inside.CheckOptions{})
+	j.Reset(Options{})
 	return j
 }
 
 // Reset forgets all state and findings. The next step should be a reset.
-func (j *judge) Reset(options inside.CheckOptions) {
+func (j *Judge) Reset(options Options) {
 	j.view.Reset(options)
 	j.recorded.Reset()
 	j.recorded.Client.Delivered = options.Delivered
-	if options.Recorded || len(j.served.Decided) > 0 {
-		j.served = server.Checks{}
-	}
+	j.server = nil
 	j.drift.reset()
 	j.doubts.undecided = nil
 	if j.view.Strictness == view.Reference {
@@ -111,9 +107,9 @@ func (j *judge) Reset(options inside.CheckOptions) {
 }
 
 // judgedByTwin reports whether the client's faults are errors only if they last.
-func (j *judge) judgedByTwin() bool { return j.view.Strictness != view.Reference }
+func (j *Judge) judgedByTwin() bool { return j.view.Strictness != view.Reference }
 
-func (j *judge) beginSession() {
+func (j *Judge) beginSession() {
 	j.objects.Reset()
 	j.movement.Reset(j.view)
 	j.failed.Clear()
@@ -128,7 +124,7 @@ func (j *judge) beginSession() {
 }
 
 // Sending tells of a record's operation, and of when it was sent. It must come before the record's step.
-func (j *judge) Sending(id, op uint32, at time.Duration) {
+func (j *Judge) Sending(id, op uint32, at time.Duration) {
 	if j.judgedByTwin() {
 		j.twin.Expect(id, op, at)
 	}
@@ -136,25 +132,22 @@ func (j *judge) Sending(id, op uint32, at time.Duration) {
 
 // Record checks a message of a log in its own order against the rules on messages
 // alone, in which the client under test plays no part. It must come before the
-// step that carries the message; at and id are its record's.
-func (j *judge) Record(at time.Duration, id uint32, m *wire.Message) {
-	e := recorded.Entry{Message: m, At: at, ID: id}
-	if d := m.Description(); d != nil {
-		e.Assumed = j.view.Assumed[d.Object]
-	}
+// step that carries the message.
+func (j *Judge) Record(e wire.Entry) {
+	e.Assumed = e.Description() != nil && j.view.Assumed[e.Subject]
 	j.addUnlessDark(j.recorded.Take(e)...)
 	if j.recorded.Client.Gap && j.view.Recorded {
-		j.drift.noteGap(id)
+		j.drift.noteGap(e.ID)
 	}
 }
 
 // Waiting says that the recorded client lacks a packet at some time.
-func (j *judge) Waiting(at time.Duration) { j.recorded.Client.WaitedUntil = at }
+func (j *Judge) Waiting(at time.Duration) { j.recorded.Client.WaitedUntil = at }
 
 // Observe takes the steps that the client has taken since the last call, and checks
 // the report that the last of them asked for, unless that is nil. An idle step that
 // reports is still under way, and must come again with the next call.
-func (j *judge) Observe(steps []sim.Step, r *sim.Report) {
+func (j *Judge) Observe(steps []sim.Step, r *sim.Report) {
 	v := j.view
 	v.Take(steps, r)
 	if r != nil && v.WithinIdle {
@@ -180,7 +173,7 @@ func (j *judge) Observe(steps []sim.Step, r *sim.Report) {
 	v.Settle()
 }
 
-func (j *judge) checkReport() {
+func (j *Judge) checkReport() {
 	j.checkUnparsed()
 	for _, b := range j.movement.Judge(j.view) {
 		j.view.Attribute(&b)
@@ -206,9 +199,9 @@ func (j *judge) checkReport() {
 	j.pending = j.pending[:0]
 }
 
-func (j *judge) takeObjectBreach(b breach.Breach) {
+func (j *Judge) takeObjectBreach(b breach.Breach) {
 	switch {
-	case b.Fault != breach.Client:
+	case b.Fault != rule.ClientFault:
 		j.addUnlessDark(b)
 	case !j.judgedByTwin():
 		if j.twin != nil {
@@ -221,12 +214,12 @@ func (j *judge) takeObjectBreach(b breach.Breach) {
 	}
 }
 
-func (j *judge) hasPending(g sim.GUID) bool {
+func (j *Judge) hasPending(g sim.GUID) bool {
 	return slices.ContainsFunc(j.pending, func(e pendingError) bool { return e.GUID == g })
 }
 
 // recordError records a breach of the report being judged, unless its object has an error already.
-func (j *judge) recordError(b breach.Breach, ofMovement bool) {
+func (j *Judge) recordError(b breach.Breach, ofMovement bool) {
 	if b.GUID != j.view.Mirror.Player {
 		if _, first := j.failed.Add(b.GUID); first {
 			j.pending = append(j.pending, pendingError{b, ofMovement})
@@ -244,13 +237,13 @@ func (j *judge) recordError(b breach.Breach, ofMovement bool) {
 }
 
 // explain gives a breach the best guess at its root, if it is the client's fault.
-func (j *judge) explain(b *breach.Breach, ofMovement bool) {
-	if b.Fault != breach.Client || b.Level == breach.Info || b.Guess.Root != "" {
+func (j *Judge) explain(b *breach.Breach, ofMovement bool) {
+	if b.Fault != rule.ClientFault || b.Level == rule.Info || b.Guess.Root != "" {
 		return
 	}
 	b.Guess = likeliestRoot(b)
 	// A client that sends another position than it has contradicts itself, whatever else it got wrong.
-	if j.twin != nil && b.Rule != movement.OnePositionFrame {
+	if j.twin != nil && b.Rule != rule.OnePositionFrame {
 		own := b.Guess
 		if b.Guess = j.twin.Explain(b, own.Root, ofMovement); b.Guess.Root == own.Root {
 			b.Guess.Rivals |= own.Rivals
@@ -259,35 +252,33 @@ func (j *judge) explain(b *breach.Breach, ofMovement bool) {
 }
 
 // Expect compares the client's last state with what a log expects of an object.
-func (j *judge) Expect(e *Expected) {
+func (j *Judge) Expect(e *Expected) {
 	if field, got, want := e.disagreement(j.view); field != "" {
-		b := breach.Breach{
-			Cause: rule.Cause{Rule: rule.ExpectedState, Kind: "expect", Field: field}, GUID: e.Object.GUID, Time: j.Now(),
-			Text: fmt.Sprintf("%v is %s, but the log expects it %s", e.Object.GUID, got, want),
-		}
-		j.explain(&b, false)
-		j.found.Add(b)
+		cause := rule.Cause{Rule: rule.ExpectedState, Kind: "expect", Field: field}
+		b := breach.New(cause, j.Now(), e.Object.GUID, "%v is %s, but the log expects it %s", e.Object.GUID, got, want)
+		j.explain(b, false)
+		j.found.Add(*b)
 	}
 }
 
 // Mirror returns the client's state as of its last report.
-func (j *judge) Mirror() *mirror.Mirror { return j.view.Mirror }
+func (j *Judge) Mirror() *mirror.Mirror { return j.view.Mirror }
 
 // Now returns the log's time at the last report.
-func (j *judge) Now() time.Duration { return j.view.Now() }
+func (j *Judge) Now() time.Duration { return j.view.Now() }
 
 // Drift returns the drift since Reset, or nil if nothing was measured. That
 // takes a recorded log, and a client that reports poses.
-func (j *judge) Drift() *Drift { return j.drift.sum() }
+func (j *Judge) Drift() *Drift { return j.drift.sum() }
 
 // BeginSilence says that the time which passes until Finish is no part of the log.
-func (j *judge) BeginSilence() { j.view.Silent = true }
+func (j *Judge) BeginSilence() { j.view.Silent = true }
 
 // Finish checks a session's end, after a silence in which every timer has run out.
 // truth is what the server holds, if that is known.
-func (j *judge) Finish(end inside.End, truth []*Expected) {
+func (j *Judge) Finish(end End, truth []*Expected) {
 	j.view.Silent = false
-	e := ending{judge: j, End: end}
+	e := ending{Judge: j, End: end}
 	if j.view.Recorded {
 		j.addUnlessDark(j.recorded.Logins.EndSession(j.view.Mirror, j.view.Assumed)...)
 		e.checkKept()
@@ -306,7 +297,7 @@ func (j *judge) Finish(end inside.End, truth []*Expected) {
 }
 
 // Excuse tells where retail itself goes wrong on a log whose sessions were finished with no excuses.
-func (j *judge) Excuse(x inside.Excuses) {
+func (j *Judge) Excuse(x Excuses) {
 	if j.judgedByTwin() {
 		j.twin.Excuse(x)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
@@ -251,7 +250,7 @@ func TestTheCorePassesAnyMovementWhenAskedForFewerStates(t *testing.T) {
 		}
 		core := newCore(t)
 		driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
-		judge.Reset(inside.CheckOptions{Hostile: true})
+		judge.Reset(invariants.Options{Hostile: true})
 		require.NoError(t, driver.Run(steps, judge))
 		for _, f := range judge.Findings(nil) {
 			require.NotContains(t, ruleID(t, f), "SIM-", "%v\n%s", f, text)
@@ -264,7 +263,7 @@ func TestCheckingMovementAllocatesNothing(t *testing.T) {
 	driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
 	steps := stepsOf(t, script(t, arena+simtest.Tap("forward")+simtest.LookOn+simtest.MouseSweep+simtest.JumpDown+simtest.JumpUp+"UpdateMotion guid=rival motion=TurnToHeading heading=45 stamp=1\n"+later+"UpdateMotion guid=rival actions=Wave:1 stamp=2"))
 	allocations := testing.AllocsPerRun(5, func() {
-		judge.Reset(inside.CheckOptions{})
+		judge.Reset(invariants.Options{})
 		require.NoError(t, driver.Run(steps, judge))
 	})
 	assert.Empty(t, judge.Findings(nil))

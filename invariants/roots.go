@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/movement"
-	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 )
@@ -15,24 +13,24 @@ import (
 // say the same of a client's state and of what it sends have the same root.
 func likeliestRoot(b *breach.Breach) root.Guess {
 	switch b.Rule {
-	case movement.PositionCadence, movement.PosePublished, recorded.StopNotPublished, recorded.MovementNotPublished, recorded.CellNotPublished:
+	case rule.PositionCadence, rule.PosePublished, rule.StopNotPublished, rule.MovementNotPublished, rule.CellNotPublished:
 		return reportingRoot(b)
-	case movement.EchoIgnored:
+	case rule.EchoIgnored:
 		if b.Kind == "UpdatePosition" {
 			return root.Guess{Root: root.TakesAnyPosition}
 		}
 		return root.Guess{Root: root.AppliesEcho}
-	case movement.FreshActions:
+	case rule.FreshActions:
 		if b.Field == "played" {
 			return root.Guess{Root: root.PlaysOwnActions}
 		}
 		return root.Guess{Root: root.ReplaysActions}
-	case movement.OnePositionFrame, recorded.PositionInCell, recorded.PositionLeaps, recorded.PlacementTaken, recorded.RunSpeed:
-		return root.Guess{Root: movement.OnePositionFrame}
+	case rule.OnePositionFrame, rule.SentPositionInCell, rule.SentPositionLeaps, rule.SentPlacementTaken, rule.SentRunSpeed:
+		return root.Guess{Root: rule.OnePositionFrame}
 	case rule.ExpectedState:
 		return root.Guess{Root: b.String()}
-	case recorded.TurnSpeed:
-		return root.Guess{Root: movement.OneHeading}
+	case rule.SentTurnSpeed:
+		return root.Guess{Root: rule.OneHeading}
 	}
 	if b.Kind == rule.Quiet {
 		return root.Guess{Root: b.Rule + "/" + b.Field}
@@ -42,8 +40,7 @@ func likeliestRoot(b *breach.Breach) root.Guess {
 
 // isAboutReporting reports whether a breach is only in what the client told the server, or when.
 func isAboutReporting(b *breach.Breach) bool {
-	return b.Rule == movement.PositionCadence || b.Rule == movement.PosePublished ||
-		slices.ContainsFunc(recordedRules, func(r Rule) bool { return r.Name == b.Rule })
+	return b.Rule == rule.PositionCadence || b.Rule == rule.PosePublished || rule.Named(b.Rule).IsOfFamily("OUT")
 }
 
 func reportingRoot(b *breach.Breach) root.Guess {
@@ -61,7 +58,7 @@ func reportingRoot(b *breach.Breach) root.Guess {
 }
 
 // Findings returns what was found since Reset, the worst first. name settles each guess at a root; nil takes the likeliest.
-func (j *judge) Findings(name func(root.Guess) string) []Finding {
+func (j *Judge) Findings(name func(root.Guess) string) []Finding {
 	var findings []Finding
 	for _, counted := range j.breaches() {
 		f := namedFinding(counted, name)
@@ -69,32 +66,26 @@ func (j *judge) Findings(name func(root.Guess) string) []Finding {
 			findings = append(findings, f)
 		}
 	}
-	return Merge(nil, findings...)
+	return rule.Merge(nil, findings...)
 }
 
 // Occurrences returns a finding for each time that something was found, and for each object that
 // went wrong in the wake of another, in the order of time. Each has the message of its cause's first.
-func (j *judge) Occurrences(name func(root.Guess) string) []Finding {
+func (j *Judge) Occurrences(name func(root.Guess) string) []Finding {
 	all := j.breaches()
 	if j.twin != nil {
 		all.Add(j.twin.Followers()...)
 	}
 	var each []Finding
 	for _, counted := range all {
-		f := namedFinding(counted, name)
-		f.Count = 1
-		each = append(each, f)
-		for _, place := range counted.Others {
-			f.GUID, f.Record, f.Time = place.GUID, place.Record, place.Time
-			each = append(each, f)
-		}
+		each = append(each, counted.Occurrences(namedFinding(counted, name))...)
 	}
 	slices.SortStableFunc(each, func(a, b Finding) int { return cmp.Compare(a.Time, b.Time) })
 	return each
 }
 
 func namedFinding(counted breach.Counted, name func(root.Guess) string) Finding {
-	f := findingOf(counted)
+	f := counted.Finding()
 	switch {
 	case counted.Guess.Root == "":
 	case name != nil:
@@ -110,7 +101,7 @@ func namedFinding(counted breach.Counted, name func(root.Guess) string) Finding 
 }
 
 // Sightings returns the guess at each of the client's faults since Reset, which must have asked to explain them.
-func (j *judge) Sightings() []root.Sighting {
+func (j *Judge) Sightings() []root.Sighting {
 	found := slices.Clone(j.found)
 	found.Add(j.twin.Faults()...)
 	var sightings []root.Sighting
@@ -125,7 +116,7 @@ func (j *judge) Sightings() []root.Sighting {
 }
 
 // breaches returns all that was found, with those that came later on an object last.
-func (j *judge) breaches() breach.Collector {
+func (j *Judge) breaches() breach.Collector {
 	found := slices.Clone(j.found)
 	if j.judgedByTwin() {
 		found.Add(j.twin.Faults()...)

@@ -1,12 +1,10 @@
 package invariants
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
@@ -19,7 +17,7 @@ const longestFrame = 250 * time.Millisecond
 
 // checkSent puts what the client under test has sent through the checks of a recorded client (VRD-2).
 // The core's own messages are held to the stricter rules of movement instead.
-func (j *judge) checkSent() []breach.Breach {
+func (j *Judge) checkSent() []breach.Breach {
 	v := j.view
 	if v.Strictness == view.Reference || v.Hostile || !v.Hello.Reports.Has(sim.FieldSent) {
 		return nil
@@ -39,7 +37,7 @@ func (j *judge) checkSent() []breach.Breach {
 		step := &v.Steps[i]
 		switch step.Kind {
 		case sim.StepIn:
-			breaches = append(breaches, j.sent.Take(recorded.Entry{Message: wire.Of(wire.In, step.Message), At: now, ID: step.ID})...)
+			breaches = append(breaches, j.sent.Take(wire.Entry{Message: step.Message, At: now, ID: step.ID})...)
 		case sim.StepOut:
 			j.sent.Interrupt() // the recording speaks for it
 		case sim.StepAdvance, sim.StepIdle:
@@ -59,37 +57,35 @@ func (j *judge) checkSent() []breach.Breach {
 		breaches = append(breaches, j.takeSent(rest, now)...)
 	}
 	for i := range breaches {
-		breaches[i].Fault, breaches[i].Time = breach.Client, v.Now()
+		breaches[i].Fault, breaches[i].Time = rule.ClientFault, v.Now()
 	}
 	// Only the inputs tell when an attack began, and SIM-12 has those.
-	return slices.DeleteFunc(breaches, func(b breach.Breach) bool { return b.Rule == recorded.AttackUnstopped })
+	return slices.DeleteFunc(breaches, func(b breach.Breach) bool { return b.Rule == rule.SentAttackUnstopped })
 }
 
-func (j *judge) takeSent(sent sim.Sent, at time.Duration) []breach.Breach {
+func (j *Judge) takeSent(sent sim.Sent, at time.Duration) []breach.Breach {
 	// A client may use its message's memory again, and the checks keep it.
 	kept, _ := wire.Decode(wire.Out, slices.Clone(sent.Message.Bytes()))
-	return j.sent.Take(recorded.Entry{Message: kept, At: at})
+	return j.sent.Take(wire.Entry{Message: kept, At: at})
 }
 
 // checkUnparsed flags each message that the client says it could not read, unless no server would have sent it (VRD-8).
-func (j *judge) checkUnparsed() {
+func (j *Judge) checkUnparsed() {
 	for _, message := range j.view.Report.Unparsed {
-		m := wire.Of(wire.In, message)
+		m := message
 		if j.twin != nil {
 			j.twin.Unparsed(m)
 		}
 		if j.view.Hostile {
 			continue
 		}
-		b := breach.Breach{
-			Cause: unparsedCause(m.Name()), Guess: root.Guess{Root: root.Unparsed(m.Name())},
-			GUID: m.Subject, Time: j.Now(), Text: fmt.Sprintf("the client cannot parse the %d bytes of %v", m.Len(), m),
-		}
+		b := *breach.New(unparsedCause(m.Name()), j.Now(), m.Subject, "the client cannot parse the %d bytes of %v", m.Len(), m)
+		b.Guess = root.Guess{Root: root.Unparsed(m.Name())}
 		if at := slices.IndexFunc(j.view.Steps, func(s sim.Step) bool { return s.Message == message }); at >= 0 {
 			b.Record = j.view.Steps[at].ID
 		}
 		if !m.IsRealistic() {
-			b.Level, b.Fault, b.Guess = breach.Info, breach.Nobody, root.Guess{}
+			b.Level, b.Fault, b.Guess = rule.Info, rule.NoFault, root.Guess{}
 			b.Text += ", but no server sends it in that form"
 		}
 		j.found.Add(b)

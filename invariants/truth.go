@@ -3,7 +3,6 @@ package invariants
 import (
 	"slices"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/invariants/rule"
@@ -17,7 +16,7 @@ type truthCheck struct {
 	*view.View
 	breach.List
 	truth   []*Expected
-	excuses inside.Excuses
+	excuses Excuses
 }
 
 // objects returns how the client's objects differ from the server's (CHK-17, CHK-22).

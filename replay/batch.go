@@ -103,7 +103,7 @@ func (b *batch) ask(inputs ...*sim.Input) (sent wire.Body, answered bool) {
 	}
 	b.err = b.driver.Run(append(steps, sim.Step{Kind: sim.StepState}), drive.Func(func(r *sim.Report) {
 		if n := len(r.Sent); n > 0 {
-			sent = wire.Of(wire.Out, r.Sent[n-1].Message).Body
+			sent = r.Sent[n-1].Message.Body
 		}
 	}))
 	return sent, b.err == nil
@@ -136,7 +136,7 @@ func (d *density) skips(s *sim.Step, now time.Duration) bool {
 	d.messages++
 	d.routine++
 	nearFinding := slices.ContainsFunc(d.around, func(at time.Duration) bool { return now > at-denseBefore && now <= at })
-	if s.Message == nil || d.messages <= denseMessages || d.routine >= routineRun || nearFinding || !wire.Of(wire.In, s.Message).IsRoutine() {
+	if s.Message == nil || d.messages <= denseMessages || d.routine >= routineRun || nearFinding || !s.Message.IsRoutine() {
 		d.routine = 0
 		return false
 	}

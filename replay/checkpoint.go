@@ -52,7 +52,7 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 	if err != nil || !begin.IsPreludeOnly() { // a checkpoint cannot say what is assumed after it
 		return err
 	}
-	if (tools{}).CheckLimits(l, 0) != nil {
+	if l.CheckLimits(0) != nil {
 		return nil // no replay would get far
 	}
 	core := drive.CorrectCore()
@@ -72,7 +72,7 @@ func (l *Log) writeCheckpoints(w *acr.Writer, records int, length time.Duration)
 			return nil
 		}
 		for _, e := range events {
-			last.numbers = append(last.numbers, wire.Of(wire.In, e.Message).Sequence)
+			last.numbers = append(last.numbers, e.Message.Sequence)
 		}
 		return w.Checkpoint(last.end, codec.Append(nil, last))
 	}
@@ -128,7 +128,7 @@ func (r *run) takeResumable(rec *Record) bool {
 }
 
 func isGameEvent(r *Record) bool {
-	return r.Kind == RecordIn && wire.Of(wire.In, r.Message).Class == wire.ClassEvent
+	return r.Kind == RecordIn && r.Message.Class == wire.ClassEvent
 }
 
 // resume plays a log up to a time from the last checkpoint before it. It gives
@@ -156,7 +156,7 @@ func (r *run) resume(l *Log, at time.Duration) bool {
 	err = r.feed(func(yield func(*Record) error) error {
 		return acr.ScanFrom(file, file.Size(), c.end+1, func(rec *Record, _ error) error {
 			if len(c.numbers) > 0 && isGameEvent(rec) {
-				rec.Message, c.numbers = wire.Of(wire.In, rec.Message).Renumbered(c.numbers[0]), c.numbers[1:]
+				rec.Message, c.numbers = rec.Message.Renumbered(c.numbers[0]), c.numbers[1:]
 			}
 			return yield(rec)
 		}, func(acr.Damage) { whole = false })

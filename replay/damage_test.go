@@ -20,7 +20,6 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // packets is a pcap file, cut into its packets.
@@ -211,7 +210,7 @@ func namedIn(t *testing.T, p packets) map[sim.GUID]int {
 	named := map[sim.GUID]int{}
 	_, err = log.Scan(func(r *replay.Record) error {
 		if r.Kind == replay.RecordIn {
-			for _, g := range wire.Of(wire.In, r.Message).AppendNamed(nil) {
+			for _, g := range r.Message.AppendNamed(nil) {
 				named[g]++
 			}
 		}

@@ -20,7 +20,7 @@ func (d *digest) observe(taken []sim.Step, state *mirror.Mirror) {
 		if taken[i].Kind != sim.StepIn {
 			continue
 		}
-		switch m := wire.Of(wire.In, taken[i].Message); {
+		switch m := taken[i].Message; {
 		case m.Kind.Audience != wire.EveryAdapter || m.IsStub():
 		case !m.IsRoutine():
 			d.add(state.HashOfObjects())

@@ -9,17 +9,17 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/join"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// follower imports and judges the datagrams of one client as they pass, as a replay of their capture would (LIVE-17).
-type follower struct {
+// Follower imports and judges the datagrams of one client as they pass, as a replay of their capture would (LIVE-17).
+type Follower struct {
 	reader  *capture.Live
 	keep    func(*Record)
 	untimed bool
@@ -36,27 +36,29 @@ type follower struct {
 }
 
 // Follow starts on a client that logs in now, and calls keep with each record. With untimed, the rules that measure the client's time are off (LIVE-16).
-func (tools) Follow(now time.Duration, vantage conduct.Vantage, untimed bool, keep func(*Record)) conduct.Follower {
-	f := &follower{keep: keep, untimed: untimed, log: NewLog("the session", Header{}, nil)}
+func Follow(now time.Duration, vantage conduct.Vantage, untimed bool, keep func(*Record)) *Follower {
+	f := &Follower{keep: keep, untimed: untimed, log: NewLog("the session", Header{}, nil)}
 	f.reader = capture.NewLive(now, vantage, f.takeMessage)
 	return f
 }
 
-func (f *follower) Take(now time.Duration, server netip.AddrPort, outbound bool, datagram []byte) {
+// Take reads a datagram that was delivered, and keeps nothing of it.
+func (f *Follower) Take(now time.Duration, server netip.AddrPort, outbound bool, datagram []byte) {
 	f.reader.Take(now, server, outbound, datagram)
 	f.noteGap(now)
 }
 
-func (f *follower) Packets() *conduct.Client { return f.reader.Conduct() }
+// Packets returns the judge of the client's packets.
+func (f *Follower) Packets() *conduct.Client { return f.reader.Conduct() }
 
-func (f *follower) takeMessage(m capture.Message) {
+func (f *Follower) takeMessage(m capture.Message) {
 	if f.player == nil {
 		f.begin()
 	}
 	r, importer, run := Record{}, captureReader{take: wire.Import}, f.player.run
 	flaw := importer.fill(&r, m)
 	if err := textlog.CheckMessage(r.Message.Bytes()); err != nil {
-		r.Message, flaw = record.Message(&r).AsStub(), err
+		r.Message, flaw = r.Message.AsStub(), err
 	}
 	if flaw != nil && len(run.damage) < maxProblemsOfKind {
 		run.damaged(Problem{Time: r.Time, Text: flaw.Error(), Lost: !isLeftOver(flaw)})
@@ -68,7 +70,7 @@ func (f *follower) takeMessage(m capture.Message) {
 	}
 }
 
-func (f *follower) begin() {
+func (f *Follower) begin() {
 	repairs := &join.Repairs{}
 	if f.untimed {
 		repairs.Dark = gap.NewDark([]gap.Gap{join.Untimed})
@@ -81,7 +83,7 @@ func (f *follower) begin() {
 // isTheCore answers whether the correct core shares a fault of the correct core.
 func isTheCore(string, sim.GUID) bool { return true }
 
-func (f *follower) noteGap(now time.Duration) {
+func (f *Follower) noteGap(now time.Duration) {
 	hadGap := f.hasGap
 	if f.hasGap = f.Packets().HasGap(); f.hasGap && !hadGap {
 		f.gapSince = now
@@ -95,14 +97,15 @@ func (f *follower) noteGap(now time.Duration) {
 }
 
 // noteLoss stops the judging of the server, since the client's side lacks some of what it sent.
-func (f *follower) noteLoss() {
+func (f *Follower) noteLoss() {
 	if !f.isLossy && f.player != nil {
-		f.beforeLoss = f.player.run.judge.Findings(nil)
+		f.beforeLoss = f.player.run.findings(nil)
 	}
 	f.isLossy = true
 }
 
-func (f *follower) Tick(now time.Duration) {
+// Tick lets time pass, and judges what has waited.
+func (f *Follower) Tick(now time.Duration) {
 	f.Packets().Tick(now)
 	f.noteGap(now)
 	if f.player == nil || f.player.run.err != nil {
@@ -114,7 +117,8 @@ func (f *follower) Tick(now time.Duration) {
 	run.flush()
 }
 
-func (f *follower) End() (Header, error) {
+// End judges the session's end, and returns the header for its log.
+func (f *Follower) End() (Header, error) {
 	if f.hasGap {
 		f.noteLoss()
 	}
@@ -134,24 +138,32 @@ func (f *follower) End() (Header, error) {
 	return header, err
 }
 
-func (f *follower) Verdict() conduct.Verdict {
-	v := conduct.Verdict{Origin: f.reader.Origin(), Findings: f.Packets().Verdict(f.reader.Origin()).Findings, Undecided: map[string]int{}}
+// LiveVerdict is what a Follower has found.
+type LiveVerdict struct {
+	// Origin is the time of the first message, from which those of the findings count.
+	Origin                  time.Duration
+	MessagesIn, MessagesOut int
+	Findings                []invariants.Finding
+	Undecided               rule.Counts
+}
+
+// Verdict returns what was found so far.
+func (f *Follower) Verdict() LiveVerdict {
+	v := LiveVerdict{Origin: f.reader.Origin(), Findings: f.Packets().Verdict(f.reader.Origin()).Findings}
 	if f.player == nil {
 		return v
 	}
 	run := f.player.run
 	v.MessagesIn, v.MessagesOut = run.in, run.out
-	findings := run.judge.Findings(nil)
+	findings := run.findings(nil)
 	blame(findings, isTheCore)
-	for name, count := range run.judge.Undecided() {
-		v.Undecided[name] += count
-	}
+	v.Undecided = run.undecided()
 	for _, found := range slices.Concat(findings, run.damage) {
 		isOfServer := found.Fault == invariants.ServerFault || found.Fault == invariants.ClientFault
 		if f.isLossy && isOfServer && !slices.ContainsFunc(f.beforeLoss, func(early invariants.Finding) bool { return early.Cause == found.Cause }) {
-			v.Undecided[found.Rule] += found.Count
+			v.Undecided.Add(found.Rule, found.Count)
 		} else {
-			v.Findings = invariants.Merge(v.Findings, found)
+			v.Findings = rule.Merge(v.Findings, found)
 		}
 	}
 	return v

@@ -88,7 +88,7 @@ func (l *Log) Joined(player sim.GUID) ([]Record, error) {
 }
 
 // Lacks returns what is missing from a log, and the stretches of it that this leaves in the dark.
-func (tools) Lacks(l *Log, player sim.GUID) ([]Problem, *gap.Dark, error) {
+func (l *Log) Lacks(player sim.GUID) ([]Problem, *gap.Dark, error) {
 	r, err := l.repairs(player)
 	if err != nil {
 		return nil, nil, err

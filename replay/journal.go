@@ -7,20 +7,19 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/replay/internal/textlog"
-	"github.com/acreplay/acreplay/replay/record"
 )
 
-// journal is a log that is written as it happens. Until it is closed the file is a
+// Journal is a log that is written as it happens. Until it is closed the file is a
 // text log, whatever its name, since that is readable wherever a crash cuts it off.
-type journal struct {
+type Journal struct {
 	path string
 	file *os.File
 	text *textlog.Writer
 }
 
-// Journal starts a log at a path, whose extension tells the format that Close gives it.
+// CreateJournal starts a log at a path, whose extension tells the format that Close gives it.
 // If a file is there already, the error is fs.ErrExist.
-func (tools) Journal(path string) (record.Journal, error) {
+func CreateJournal(path string) (*Journal, error) {
 	if _, err := writerFor(path); err != nil {
 		return nil, err
 	}
@@ -28,7 +27,7 @@ func (tools) Journal(path string) (record.Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &journal{path: path, file: file}
+	j := &Journal{path: path, file: file}
 	if j.text, err = textlog.NewWriter(file, Header{Live: true}); err == nil {
 		err = j.Flush()
 	}
@@ -38,16 +37,19 @@ func (tools) Journal(path string) (record.Journal, error) {
 	return j, nil
 }
 
-func (j *journal) Write(r *Record) error {
+// Write adds a record.
+func (j *Journal) Write(r *Record) error {
 	if err := j.text.Write(r); err != nil {
 		return fmt.Errorf("%s: %w", j.path, err)
 	}
 	return nil
 }
 
-func (j *journal) Flush() error { return j.text.Flush() }
+// Flush makes all records so far survive the end of the program.
+func (j *Journal) Flush() error { return j.text.Flush() }
 
-func (j *journal) Close(h Header) (warnings []string, err error) {
+// Close gives the file its header and its format, and warns of what that format cannot hold.
+func (j *Journal) Close(h Header) (warnings []string, err error) {
 	if err := errors.Join(j.Flush(), j.file.Close()); err != nil {
 		return nil, err
 	}

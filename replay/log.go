@@ -6,7 +6,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
@@ -238,16 +237,10 @@ func (s *scan) sumUp(kind tally, what string) {
 	s.problems = append(s.problems, p)
 }
 
-// tools has as its methods what only this module's own commands need.
-type tools struct{}
-
-// Tools serves this module's own commands. Other modules cannot open its result.
-func Tools() inside.Sealed[tools] { return inside.Seal(tools{}) }
-
 // Meter starts measuring the log's scans. Call it before any is under way.
-func (t tools) Meter(l *Log) *source.Meter {
+func (l *Log) Meter() *source.Meter {
 	if l.base != nil {
-		return t.Meter(l.base)
+		return l.base.Meter()
 	}
 	m := &source.Meter{}
 	if l.file != nil {

@@ -12,7 +12,7 @@ func TestAMeterFollowsEachPass(t *testing.T) {
 	text := `{"acreplay": 1}` + strings.Repeat("\n"+`{"frame": true}`, 20_000)
 	log, err := Parse("long.jsonl", []byte(text))
 	require.NoError(t, err)
-	meter, length := tools{}.Meter(log), int64(len(text))
+	meter, length := log.Meter(), int64(len(text))
 
 	_, err = log.Scan(func(*Record) error { return errStop })
 	require.ErrorIs(t, err, errStop)

@@ -17,8 +17,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay/drive"
@@ -138,7 +138,7 @@ func NewPlayer(client sim.Client) *Player {
 func (p *Player) Play(log *Log, o Options) (*Result, error) { return p.playFor(log, o, nil) }
 
 // PlayFor is Play for a caller to whom the roots of the core's errors matter only if the result is wanted, and the hash not at all.
-func (tools) PlayFor(p *Player, log *Log, player sim.GUID, wanted func(*Result) bool) (*Result, error) {
+func (p *Player) PlayFor(log *Log, player sim.GUID, wanted func(*Result) bool) (*Result, error) {
 	return p.playFor(log, Options{Player: player}, wanted)
 }
 
@@ -202,7 +202,7 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	if failure := drive.AsFailure(err); !s.explained && (p.run.hello.Reference || failure != nil && failure.Vague) {
 		name = nil // the log is about to be played again
 	}
-	findings := p.run.judge.Findings(name)
+	findings := p.run.findings(name)
 	switch failure := drive.AsFailure(err); {
 	case failure != nil:
 		findings = append(findings, failure.Finding(p.run.judge.Now()))
@@ -211,30 +211,19 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	default:
 		blame(findings, s.coreShares)
 	}
-	result.Undecided, result.Decided = p.run.judge.Undecided(), p.run.judge.Decided()
-	if o.KeepOccurrences {
-		result.Occurrences = p.run.judge.Occurrences(name)
-	}
-	result.Findings = invariants.Merge(nil, append(findings, p.run.damage...)...)
+	var packets conduct.Verdict
 	if record.IsAsRecorded(log.Header) {
-		result.addConduct(log.Header.Conduct, o.KeepOccurrences)
+		packets = log.Header.Conduct
+	}
+	undecided := p.run.undecided()
+	undecided.AddAll(packets.Undecided)
+	result.Undecided, result.Decided = undecided, p.run.served().Decided
+	result.Findings = rule.Merge(nil, slices.Concat(findings, p.run.damage, packets.Findings)...)
+	if o.KeepOccurrences {
+		result.Occurrences = slices.Concat(p.run.served().Occurrences(), p.run.judge.Occurrences(name), packets.Findings)
+		slices.SortStableFunc(result.Occurrences, func(a, b invariants.Finding) int { return cmp.Compare(a.Time, b.Time) })
 	}
 	return result, nil
-}
-
-// addConduct adds the verdict on the packets that the log was made from.
-func (r *Result) addConduct(c record.Conduct, keepOccurrences bool) {
-	r.Findings = invariants.Merge(r.Findings, c.Findings...)
-	if keepOccurrences {
-		r.Occurrences = append(r.Occurrences, c.Findings...)
-		slices.SortStableFunc(r.Occurrences, func(a, b invariants.Finding) int { return cmp.Compare(a.Time, b.Time) })
-	}
-	for name, count := range c.Undecided {
-		if r.Undecided == nil {
-			r.Undecided = map[string]int{}
-		}
-		r.Undecided[name] += count
-	}
 }
 
 // faultTimes returns when the client was found at fault.
@@ -263,11 +252,11 @@ func (p *Player) judgeEnd(log *Log, o Options) error {
 	if err := r.goQuiet(); err != nil {
 		return err
 	}
-	end := inside.End{Excuses: excuses, Partial: log.Header.Shrunk, Stopped: r.captured, Ask: r.ask}
+	end := invariants.End{Excuses: excuses, Partial: log.Header.Shrunk, Stopped: r.captured, Ask: r.ask}
 	switch {
 	case len(r.truth) > 0:
 	case !r.delayed:
-		end.Excuses = inside.NoExcuses{}
+		end.Excuses = invariants.NoExcuses{}
 	default:
 		records, err := log.Joined(o.Player)
 		if err != nil {
@@ -325,7 +314,7 @@ func (p *Player) probe(script root.Script) []root.Sighting {
 	}
 	r := p.secondRun()
 	if r.play(NewLog("probe", Header{Shrunk: true}, records), Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
-		r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
+		r.judge.Finish(invariants.End{Excuses: invariants.NoExcuses{}}, nil)
 	}
 	return r.judge.Sightings()
 }

@@ -113,9 +113,9 @@ func TestOnePositionALandblockOffIsAnErrorThatNamesIt(t *testing.T) {
 				t.Run(where+" "+name+" "+how, func(t *testing.T) {
 					records := slices.Clone(academy)
 					at := slices.IndexFunc(records, func(r replay.Record) bool {
-						return r.Kind == replay.RecordOut && r.Time > from && wire.Of(wire.Out, r.Message).Name() == name
+						return r.Kind == replay.RecordOut && r.Time > from && r.Message.Name() == name
 					})
-					m := withPositionMoved(wire.Of(wire.Out, records[at].Message), move)
+					m := withPositionMoved(records[at].Message, move)
 					records[at].Message = m
 					named := fmt.Sprintf("%s (action %d, %.2f s)", name, m.Sequence, records[at].Time.Seconds())
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/replay/internal/redact"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -50,7 +49,7 @@ func (l *Log) Redacted(r Redaction) (*Log, error) {
 func (l *Log) learnNames(names *redact.Names) error {
 	_, err := l.Scan(func(rec *Record) error {
 		if rec.Kind == RecordIn {
-			if d := wire.Of(wire.In, rec.Message).Description(); d != nil {
+			if d := rec.Message.Description(); d != nil {
 				names.Learn(d)
 			}
 		}
@@ -60,7 +59,7 @@ func (l *Log) learnNames(names *redact.Names) error {
 }
 
 // TextRedactor returns a function that takes the names of the log's players out of what is said about it.
-func (tools) TextRedactor(l *Log) func(string) string {
+func (l *Log) TextRedactor() func(string) string {
 	var names redact.Names
 	_ = l.learnNames(&names) // nothing is said of what lies beyond an error
 	return names.InOutput
@@ -97,7 +96,7 @@ func (r *redactor) header(h Header) Header {
 
 func (r *redactor) record(rec *Record) {
 	if rec.Message != nil {
-		rec.Message = r.message(record.Message(rec))
+		rec.Message = r.message(rec.Message)
 	}
 	switch {
 	case !r.GUIDs:

@@ -6,17 +6,16 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/internal/frames"
 	"github.com/acreplay/acreplay/replay/internal/join"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/mirror"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // longestPause is how much of a pause is played frame by frame. Every timer has run out long before.
@@ -37,36 +36,12 @@ const (
 	spelledFramesPerRecord = 2_500
 )
 
-// judge is what invariants.NewChecker seals, whose methods say what each does.
-type judge interface {
-	Reset(inside.CheckOptions)
-	Record(at time.Duration, id uint32, m *wire.Message)
-	Served(at time.Duration, id uint32, m *wire.Message, assumed bool, op uint32)
-	EndServed()
-	Waiting(at time.Duration)
-	Decided() map[string]int
-	Sending(id, op uint32, at time.Duration)
-	drive.Observer
-	Expect(*invariants.Expected)
-	BeginSilence()
-	Finish(end inside.End, truth []*invariants.Expected)
-	Excuse(inside.Excuses)
-
-	Findings(name func(root.Guess) string) []invariants.Finding
-	Occurrences(name func(root.Guess) string) []invariants.Finding
-	Sightings() []root.Sighting
-	Undecided() map[string]int
-	Drift() *invariants.Drift
-	Mirror() *mirror.Mirror
-	Now() time.Duration
-}
-
 // run is one pass of a log through a client: it turns records into frames, and frames into steps.
 type run struct {
 	client sim.Client
 	hello  sim.Hello
 	// judge follows the client, or else fold does.
-	judge  judge
+	judge  *invariants.Judge
 	fold   drive.Fold
 	cutter frames.Cutter
 	batch
@@ -91,9 +66,9 @@ type progress struct {
 	// ordered says that the log is judged and in its own order, so that what
 	// its recorded client sent is judged too.
 	ordered bool
-	// asRecorded says that it is whole as well, so that its server is judged, in emission order.
-	asRecorded bool
-	emitter    record.Emitter
+	// server then judges the server, to which emitter hands the messages in the order in which they were made.
+	server  *server.Judge
+	emitter record.Emitter
 	// captured says that the log comes from a capture, and unredacted that every client is to meet all its messages.
 	captured, unredacted bool
 	// playing says that a session has begun and not ended.
@@ -122,7 +97,7 @@ type span struct {
 	concluded bool
 	// explained says that even the core's errors get their roots.
 	explained bool
-	// coreShares is as in inside.CheckOptions.
+	// coreShares is as in invariants.Options.
 	coreShares func(cause string, g sim.GUID) bool
 	// hashed says that the digest is kept.
 	hashed bool
@@ -130,14 +105,14 @@ type span struct {
 	unchecked bool
 	// coarse says that a few empty frames may be played as one. That suits a saved state, which holds neither timers nor motion.
 	coarse bool
-	// delivered is as in inside.CheckOptions.
+	// delivered is as in invariants.Options.
 	delivered bool
 	// dense holds the times before which a slow client is asked for every state.
 	dense []time.Duration
 }
 
 func newRun(client sim.Client) *run {
-	return &run{client: client, hello: client.Hello(), judge: inside.Open(invariants.NewChecker(client)), batch: batch{driver: drive.New(client)}}
+	return &run{client: client, hello: client.Hello(), judge: invariants.NewJudge(client.Hello()), batch: batch{driver: drive.New(client)}}
 }
 
 var errStop = errors.New("stop")
@@ -172,14 +147,20 @@ func (r *run) begin(log *Log, o Options, s span, start *join.Repairs) {
 	s.judged = s.judged && h.Order != OrderHostile
 	r.restart(o, s)
 	r.ordered, r.unredacted = s.judged && h.Order == "", h.Unredacted
-	r.asRecorded = r.ordered && record.IsAsRecorded(h)
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
-	r.judge.Reset(inside.CheckOptions{
+	r.judge.Reset(invariants.Options{
 		Hostile: h.Order == OrderHostile, Recorded: record.IsAsRecorded(h), Assumed: start.Assumed, Explain: s.explained, Dark: start.Dark, CoreShares: s.coreShares,
 		Delivered: s.delivered,
 	})
+	if r.ordered {
+		r.server = server.NewJudge(server.Options{CutDown: h.Shrunk})
+		client := r.server.Client(r.server.Add(dupes.Source{Dark: start.Dark}))
+		if !h.Shrunk {
+			r.judge.Consult(client)
+		}
+	}
 	r.cutter.Reset(r, 0)
 	r.queue(sim.Step{Kind: sim.StepReset, Player: start.Player})
 	r.look()
@@ -245,9 +226,9 @@ func (r *run) feed(scan func(yield func(*Record) error) error) error {
 
 // end plays what is left after the last record. isCut says that its frames are cut already.
 func (r *run) end(isCut bool) error {
-	if r.asRecorded {
+	if r.ordered {
 		r.emitter.Flush(r.serve)
-		r.judge.EndServed()
+		r.server.Finish()
 	}
 	if !isCut {
 		r.cutter.Finish(r.until)
@@ -285,10 +266,8 @@ func (r *run) take(rec *Record) {
 	r.last, r.delayed = rec.Time, r.delayed || rec.Delay != 0
 	r.captured = r.captured || rec.Emission.Stream != 0
 	if r.ordered && (rec.Kind == RecordIn || rec.Kind == RecordOut) {
-		r.judge.Record(rec.Time, rec.ID, record.Message(rec))
-		if r.asRecorded {
-			r.emitter.Add(rec, r.serve)
-		}
+		r.judge.Record(rec.Entry())
+		r.emitter.Add(rec, r.serve)
 	}
 	if rec.Op != 0 || rec.Delay != 0 {
 		r.judge.Sending(rec.ID, rec.Op, rec.Time-rec.Delay)
@@ -301,8 +280,25 @@ func (r *run) take(rec *Record) {
 	r.cutter.Add(rec)
 }
 
-func (r *run) serve(rec *Record) {
-	r.judge.Served(rec.Time, rec.ID, record.Message(rec), rec.Assumed, rec.Op)
+func (r *run) serve(rec *Record) { r.server.Take(0, rec.Entry()) }
+
+// served returns what the server's judge knows of this log's client.
+func (r *run) served() *server.Client {
+	if r.server == nil {
+		return &server.Client{}
+	}
+	return r.server.Client(0)
+}
+
+// findings returns what both judges have found. name is as for the client's.
+func (r *run) findings(name func(root.Guess) string) []invariants.Finding {
+	return rule.Merge(r.served().Findings(), r.judge.Findings(name)...)
+}
+
+func (r *run) undecided() (all rule.Counts) {
+	all.AddAll(r.judge.Undecided())
+	all.AddAll(r.served().Undecided)
+	return all
 }
 
 func (r *run) exceeded(at time.Duration, what string, limit int) {
@@ -312,10 +308,8 @@ func (r *run) exceeded(at time.Duration, what string, limit int) {
 }
 
 func (r *run) damaged(p Problem) {
-	f := invariants.Finding{
-		Rule: rule.DamagedLog, Level: invariants.Info, Time: p.Time, Message: p.Text, Root: rule.DamagedLog, Count: 1, Fault: invariants.NoFault,
-		Cause: rule.Cause{Rule: rule.DamagedLog, Kind: "log", Field: strconv.Itoa(len(r.damage) + 1)}.String(),
-	}
+	f := rule.NewFinding(rule.Cause{Rule: rule.DamagedLog, Kind: "log", Field: strconv.Itoa(len(r.damage) + 1)}, p.Time, 0, p.Text)
+	f.Level, f.Root = invariants.Info, rule.DamagedLog
 	if p.Lost {
 		f.Level = invariants.Warning
 	}

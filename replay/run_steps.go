@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/inside"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -24,9 +24,9 @@ func (r *run) Frame(length time.Duration, records []Record) {
 	r.step(sim.Step{Kind: sim.StepAdvance, Length: length})
 	for i := range records {
 		if rec := &records[i]; rec.Kind == RecordIn {
-			r.inbound(wire.Of(wire.In, rec.Message), rec.ID)
+			r.inbound(rec.Message, rec.ID)
 		} else if rec.Kind == RecordOut && !rec.Unanswered {
-			r.outbound(wire.Of(wire.Out, rec.Message), rec.ID, records[:i])
+			r.outbound(rec.Message, rec.ID, records[:i])
 		}
 	}
 	r.step(sim.Step{Kind: sim.StepEndFrame})
@@ -87,7 +87,7 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 			r.flush()
 			r.digest.add(r.judge.Mirror().HashOfObjects())
 			if r.goQuiet() == nil {
-				r.judge.Finish(inside.End{Excuses: inside.NoExcuses{}}, nil)
+				r.judge.Finish(invariants.End{Excuses: invariants.NoExcuses{}}, nil)
 			}
 			r.step(sim.Step{Kind: sim.StepAdvance})
 		}

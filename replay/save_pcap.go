@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
-	"github.com/acreplay/acreplay/replay/record"
 )
 
 // pcapWriter writes a log's messages, and counts what a pcap has no place for.
@@ -28,7 +28,7 @@ func newPcapWriter(w io.Writer, h Header) (recordWriter, error) {
 	out.Clock, h.ServerClock = h.ServerClock, nil
 	out.IsLive, h.Live = h.Live, false
 	verdicts := len(h.Conduct.Findings)
-	h.Conduct = record.Conduct{Untimed: h.Conduct.Untimed} // what is undecided follows from the gaps
+	h.Conduct = conduct.Verdict{Untimed: h.Conduct.Untimed} // what is undecided follows from the gaps
 	header, err := textlog.MarshalHeader(h)
 	return &pcapWriter{out: out, header: string(header) != "{}", verdicts: verdicts}, err
 }

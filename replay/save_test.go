@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,23 +17,15 @@ import (
 	"github.com/acreplay/acreplay/internal/shareddata"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
-
-// foreignMessage is a sim.Message that the codec did not make.
-type foreignMessage struct {
-	data string
-	text string
-}
-
-func (m foreignMessage) Bytes() []byte  { return []byte(m.data) }
-func (m foreignMessage) String() string { return m.text }
 
 // byBytes makes records comparable by their messages' bytes alone.
 func byBytes(records []Record) []Record {
 	plain := make([]Record, len(records))
 	for i, r := range records {
 		if plain[i] = r; r.Message != nil {
-			plain[i].Message = foreignMessage{data: string(r.Message.Bytes())}
+			plain[i].Message, _ = sim.Inbound(slices.Clip(append([]byte{}, r.Message.Bytes()...)))
 		}
 	}
 	return plain
@@ -60,7 +53,8 @@ func drawLogRecord(t *rapid.T) Record {
 	case RecordFrame:
 		r.Frames = rapid.Int64Range(0, 1<<40).Draw(t, "frames")
 	default:
-		r.Message = foreignMessage{string(rapid.SliceOf(rapid.Byte()).Draw(t, "data")), rapid.String().Draw(t, "text")}
+		direction := map[RecordKind]wire.Direction{RecordIn: wire.In, RecordOut: wire.Out}[r.Kind]
+		r.Message, _ = wire.Decode(direction, rapid.SliceOf(rapid.Byte()).Draw(t, "data")) // few will decode
 	}
 	return r
 }

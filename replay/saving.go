@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/replay/drive"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/replay/saved"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -18,7 +17,7 @@ const (
 
 // ScanSaving yields the records that Joined returns, and plays them on the correct core. Now and
 // then it gives, with a record, the state before it. Past the core's limits there are no more states.
-func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *saved.State) error) error {
+func (l *Log) ScanSaving(player sim.GUID, yield func(r *Record, before *saved.State) error) error {
 	repairs, err := l.repairs(player)
 	if err != nil {
 		return err
@@ -45,7 +44,7 @@ func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *s
 			}
 		}
 		if rec.Kind == RecordIn {
-			notes.Take(record.Message(rec))
+			notes.Take(rec.Message)
 		}
 		return yield(rec, state)
 	})
@@ -53,7 +52,7 @@ func (tools) ScanSaving(l *Log, player sim.GUID, yield func(r *Record, before *s
 }
 
 // Load reads a log into memory, with the problems that reading it met. The records are the copy's own, and must not be changed.
-func (tools) Load(l *Log) (*Log, []Record, error) {
+func (l *Log) Load() (*Log, []Record, error) {
 	if l != nil && l.file == nil && l.base == nil {
 		return l, l.records, nil
 	}
@@ -66,7 +65,7 @@ func (tools) Load(l *Log) (*Log, []Record, error) {
 
 // CheckLimits fails with sim.ErrLimit if the log has more objects than the core takes. It is for work that needs
 // several copies of them, and would run out of memory first. Only a log with very many descriptions is played for it.
-func (tools) CheckLimits(l *Log, player sim.GUID) error {
+func (l *Log) CheckLimits(player sim.GUID) error {
 	const fewestDescriptions = 100_000
 	repairs, err := l.repairs(player)
 	if err != nil || repairs.Descriptions < fewestDescriptions {

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
@@ -25,7 +24,7 @@ import (
 func assertStatesResume(t *testing.T, log *replay.Log, fewestStates int) {
 	var records []replay.Record
 	states := map[int]*saved.State{}
-	require.NoError(t, logtools.ScanSaving(log, 0, func(r *replay.Record, before *saved.State) error {
+	require.NoError(t, log.ScanSaving(0, func(r *replay.Record, before *saved.State) error {
 		if before != nil {
 			states[len(records)] = before
 		}

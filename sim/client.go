@@ -111,13 +111,9 @@ type Stamp = wire.Stamp
 // EquipMask is a set of equipment slots.
 type EquipMask = wire.EquipMask
 
-// Message is one whole game message.
-type Message interface {
-	// Bytes returns the message from its opcode on. The caller must not change them.
-	Bytes() []byte
-	// String returns the message as one line of text.
-	String() string
-}
+// Message is one whole game message, which never changes. Its method Bytes returns it from its
+// opcode on, and String as one line of text.
+type Message = *wire.Message
 
 // Inbound wraps the bytes of a server's message, and keeps them. A message
 // that will not decode comes with an error but is still usable: it does nothing.

@@ -98,13 +98,13 @@ func (c *Core) Run(steps []Step, report func(*Report)) error {
 			}
 		case StepOut:
 			if step.Message != nil {
-				w.Observe(wire.Of(wire.Out, step.Message))
+				w.Observe(step.Message)
 			}
 		case StepAdvance:
 			w.Advance(step.Length)
 		case StepIn:
 			if step.Message != nil {
-				w.Deliver(trace.Arrival{Message: wire.Of(wire.In, step.Message), ID: step.ID})
+				w.Deliver(trace.Arrival{Message: step.Message, ID: step.ID})
 			}
 		case StepEndFrame:
 			w.EndFrame()

@@ -93,7 +93,7 @@ func requireSound(t *rapid.T, r *sim.Report) {
 	}
 	for _, sent := range r.Sent {
 		sound := true
-		switch m := sent.Message.(*wire.Message).Body.(type) {
+		switch m := sent.Message.Body.(type) {
 		case *wire.MoveToState:
 			sound = validPosition(m.Position) && finite(m.State.Forward.Speed, m.State.Sidestep.Speed, m.State.Turn.Speed)
 		case *wire.AutonomousPosition:

@@ -265,7 +265,7 @@ func TestRandomPlayReachesTheWholeCore(t *testing.T) {
 		}
 		require.NoError(t, w.Run(steps, func(r *sim.Report) {
 			for _, sent := range r.Sent {
-				note(sent.Message.(*wire.Message).Name(), true)
+				note(sent.Message.Name(), true)
 			}
 			note("held", r.HeldEvents > 0)
 			note("parked", r.Placeholders > 0)

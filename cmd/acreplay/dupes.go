@@ -10,12 +10,10 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 )
 
 // maxSavedIncidents bounds those whose sides --out saves.
@@ -67,20 +65,16 @@ func (c *dupesCommand) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	var recordings []*record.Recording
+	var logs []*replay.Log
 	for _, path := range paths {
-		log, err := c.logs.openWith(logtools.OpenWhole, path)
+		log, err := c.logs.openWith(replay.OpenWhole, path)
 		if err != nil {
 			return err
 		}
 		defer log.Close()
-		recording, err := logtools.Recording(log)
-		if err != nil {
-			return err
-		}
-		recordings = append(recordings, recording)
+		logs = append(logs, log)
 	}
-	result, err := dupes.Check(recordings, dupes.Options{SameClock: c.sameClock, ReuseAfter: c.reuse.value})
+	result, err := replay.Compare(logs, dupes.Options{SameClock: c.sameClock, ReuseAfter: c.reuse.value})
 	if err != nil {
 		return err
 	}
@@ -88,10 +82,10 @@ func (c *dupesCommand) run(args []string) error {
 		c.notef("warning: %s", warning)
 	}
 	summary := present.NewDupes(result, paths, c.known.mark(result.Findings()))
-	if err := c.save(recordings, result.Incidents, summary); err != nil {
+	if err := c.save(result, summary); err != nil {
 		c.cannot(err)
 	}
-	c.omit(leftUncompared(result))
+	c.omit(leftUncompared(result.Result))
 	c.judge(summary.Findings)
 	c.junit.cases = junitErrors("comparison", "", summary.Findings)
 	if c.asJSON {
@@ -135,21 +129,22 @@ func worldPaths(args []string) ([]string, error) {
 }
 
 // save carries out --out.
-func (c *dupesCommand) save(recordings []*record.Recording, incidents []dupes.Incident, summary *present.Dupes) error {
+func (c *dupesCommand) save(result *replay.Comparison, summary *present.Dupes) error {
 	if c.dir == "" {
 		return nil
 	}
+	incidents := result.Incidents
 	if len(incidents) > maxSavedIncidents {
 		c.notef("only the first %d of %d incidents are saved", maxSavedIncidents, len(incidents))
 		incidents = incidents[:maxSavedIncidents]
 	}
-	excerpts, err := dupes.Excerpts(recordings, incidents)
+	excerpts, err := result.Excerpts(incidents)
 	if err != nil {
 		return err
 	}
 	for i, sides := range excerpts {
 		for n, side := range sides {
-			log, err := c.privacy.input(replay.NewLog("excerpt", side.Header, side.Records))
+			log, err := c.privacy.input(side)
 			if err != nil {
 				return err
 			}

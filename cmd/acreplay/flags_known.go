@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/known"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // knownFlags excuse findings by their root or cause. Every command that checks has them.
@@ -61,7 +62,7 @@ func (a *app) writeKnown() {
 		return
 	}
 	entries := slices.Clone(f.list)
-	for _, finding := range invariants.Merge(nil, f.seen...) {
+	for _, finding := range rule.Merge(nil, f.seen...) {
 		if finding.Level != invariants.Info && !f.list.Excuses(finding) {
 			finding.Message = a.redact(finding.Message)
 			entries = append(entries, known.EntryOf(finding))

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/corpus"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -116,6 +115,6 @@ func (a *app) warn(log *replay.Log, problems []replay.Problem) {
 
 // warnOfGaps reports what a recording lacks, for a command that gives no damaged-log findings (GAP-2).
 func (a *app) warnOfGaps(log *replay.Log, player sim.GUID) {
-	problems, _, _ := logtools.Lacks(log, player) // the command meets an error itself
+	problems, _, _ := log.Lacks(player) // the command meets an error itself
 	a.warn(log, problems)
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -206,10 +205,10 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 		return nil, err
 	}
 	defer log.Close()
-	if err := logtools.CheckLimits(log, c.client.player.value); err != nil {
+	if err := log.CheckLimits(c.client.player.value); err != nil {
 		return nil, err
 	}
-	loaded, _, err := logtools.Load(log)
+	loaded, _, err := log.Load()
 	return loaded, err
 }
 

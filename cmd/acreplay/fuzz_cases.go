@@ -8,6 +8,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -30,7 +31,7 @@ func searchFindings(result *fuzz.Result, known *knownFlags, client *clientFlags,
 		page.add(report.Part{Title: f.Cause, Log: found.Log, Findings: []invariants.Finding{f}, Case: f.Log, Commands: []string{client.shareableCommand("replay", f.Log)}})
 		all = append(all, found.Finding)
 	}
-	marked := known.mark(invariants.Merge(all, result.Others...))
+	marked := known.mark(rule.Merge(all, result.Others...))
 	for i, f := range marked {
 		if f.Log != "" {
 			marked[i].Reproduce = client.replayCommand(f.Log)

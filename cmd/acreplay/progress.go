@@ -8,7 +8,6 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -39,7 +38,7 @@ func (a *app) openShown(logs *logFlags, path string) (*replay.Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	meter := logtools.Meter(log)
+	meter := log.Meter()
 	a.describe(func() string {
 		switch pass, read, size := meter.Position(); {
 		case read == size:

@@ -161,7 +161,7 @@ func locateRace(race *fuzz.Race) invariants.Finding {
 	finding := race.Finding
 	// The log is in memory, so scanning it cannot fail.
 	_, _ = race.Logs[1].Scan(func(r *replay.Record) error {
-		if r.Kind == replay.RecordIn && r.Message.String() == race.Pairs[0].Records[0].Message.String() {
+		if r.Kind == replay.RecordIn && r.Message.String() == race.Pairs[0].Lines[0] {
 			finding.Record, finding.Time = r.ID, r.Time
 		}
 		return nil

@@ -18,7 +18,6 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -126,7 +125,7 @@ func TestTheAcademysTransactionsAreDecidedAndAWrongPriceIsNamed(t *testing.T) { 
 	var purchase time.Duration
 	payments := 0
 	for i, r := range records {
-		m := record.Message(&r)
+		m := r.Message
 		if m.Is(wire.Order) {
 			purchase = r.Time
 		}

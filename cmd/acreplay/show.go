@@ -12,10 +12,8 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -84,7 +82,7 @@ func (c *showCommand) run(path string) error {
 		return err
 	}
 	player := c.client.player.value
-	if err := logtools.CheckLimits(log, player); errors.Is(err, sim.ErrLimit) {
+	if err := log.CheckLimits(player); errors.Is(err, sim.ErrLimit) {
 		return err
 	}
 	broken, unplaced := brokenRules(log, client, player)
@@ -101,7 +99,7 @@ func (c *showCommand) run(path string) error {
 		described.Outcome, described.Reason, described.Findings = outcome.Word, outcome.Reason, broken[r.ID]
 		if c.wants(&described) {
 			if shown++; log.Header.Unredacted && r.Message != nil {
-				described.Unveil(record.Message(r))
+				described.Unveil(r.Message)
 			}
 			c.take(&described)
 		}
@@ -112,7 +110,7 @@ func (c *showCommand) run(path string) error {
 	if err := c.printKept(log); err != nil {
 		return err
 	}
-	lacking, _, _ := logtools.Lacks(log, player) // the scan above would have met an error
+	lacking, _, _ := log.Lacks(player) // the scan above would have met an error
 	c.warn(log, append(c.index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(c.index.Problems(), p) })...))
 	if shown == 0 && total > 0 {
 		c.notef("no record passes the filters; the log has %d", total)

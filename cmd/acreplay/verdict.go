@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
@@ -78,7 +77,7 @@ func (a *app) judge(findings present.Findings) {
 // keepPrivate has the names of a log's players left out of the JUnit file and the list of known findings.
 func (a *app) keepPrivate(log *replay.Log, findings []invariants.Finding) {
 	if len(findings) > 0 && a.junit.path+a.known.writePath != "" {
-		a.redactors = append(a.redactors, logtools.TextRedactor(log))
+		a.redactors = append(a.redactors, log.TextRedactor())
 	}
 }
 

@@ -31,7 +31,7 @@ func TestGeneratedPlayReachesEveryOperationAndFailure(t *testing.T) {
 		operations := map[uint32][]*wire.Message{}
 		for _, r := range records {
 			if r.Kind == replay.RecordIn {
-				operations[r.Op] = append(operations[r.Op], wire.Of(wire.In, r.Message))
+				operations[r.Op] = append(operations[r.Op], r.Message)
 			}
 		}
 		for _, messages := range operations {
@@ -56,7 +56,7 @@ func TestNothingIsSentToWalkToItself(t *testing.T) {
 			if r.Kind != replay.RecordIn {
 				continue
 			}
-			if m, ok := wire.Of(wire.In, r.Message).Body.(*wire.UpdateMotion); ok && m.Body.Type == wire.MoveToObject {
+			if m, ok := r.Message.Body.(*wire.UpdateMotion); ok && m.Body.Type == wire.MoveToObject {
 				walks++
 				require.NotEqual(t, m.Object, m.Body.Target, "run %d", run)
 			}

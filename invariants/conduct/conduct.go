@@ -13,8 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/invariants"
-	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
@@ -48,13 +47,21 @@ type Datagram struct {
 	Rejected error
 }
 
+// Verdict holds the findings on a client's packets (LIVE-18 to LIVE-23), and by rule what the recorder's loss leaves undecided.
+type Verdict struct {
+	Findings  []rule.Finding `json:"findings,omitempty"`
+	Undecided rule.Counts    `json:"undecided,omitempty"`
+	// Untimed says that the server did not play at a real pace, so that the rules which time the client are off (LIVE-16).
+	Untimed bool `json:"untimed,omitempty"`
+}
+
 // Client follows all the connections of one client. The zero value follows a capture.
 type Client struct {
 	Vantage Vantage
 
 	connections []*connection
 	// ended holds the verdict on the connections that are over.
-	ended         record.Conduct
+	ended         Verdict
 	now, timersAt time.Duration
 }
 
@@ -112,10 +119,10 @@ func (c *Client) HasGap() bool {
 func (c *Client) IsWaiting() bool { return slices.ContainsFunc(c.connections, (*connection).isWaiting) }
 
 // Verdict returns the findings so far, with their times counted from an origin. Those of a capture are known only after End.
-func (c *Client) Verdict(origin time.Duration) record.Conduct {
-	verdict := record.Conduct{Findings: slices.Clone(c.ended.Findings), Undecided: maps.Clone(c.ended.Undecided)}
+func (c *Client) Verdict(origin time.Duration) Verdict {
+	verdict := Verdict{Findings: slices.Clone(c.ended.Findings), Undecided: maps.Clone(c.ended.Undecided)}
 	for _, conn := range c.connections {
-		verdict.Findings = invariants.Merge(verdict.Findings, conn.found...)
+		verdict.Findings = rule.Merge(verdict.Findings, conn.found...)
 	}
 	for i := range verdict.Findings {
 		verdict.Findings[i].Time = max(verdict.Findings[i].Time-origin, 0)
@@ -149,12 +156,7 @@ func (c *Client) replace(old *connection, d Datagram) *connection {
 
 func (c *Client) end(conn *connection) {
 	conn.conclude()
-	c.ended.Findings = invariants.Merge(c.ended.Findings, conn.found...)
-	for name, count := range conn.undecided {
-		if c.ended.Undecided == nil {
-			c.ended.Undecided = map[string]int{}
-		}
-		c.ended.Undecided[name] += count
-	}
+	c.ended.Findings = rule.Merge(c.ended.Findings, conn.found...)
+	c.ended.Undecided.AddAll(conn.undecided)
 	c.connections = slices.DeleteFunc(c.connections, func(other *connection) bool { return other == conn })
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/internal/recent"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
@@ -44,9 +43,9 @@ type connection struct {
 	contents    recent.Map[uint32, content]
 	requests    []request
 
-	found []invariants.Finding
+	found []rule.Finding
 	// ifWhole holds what stands only if the capture shows no loss of its own, which isLossy denies.
-	ifWhole []invariants.Finding
+	ifWhole []rule.Finding
 	isLossy bool
 	// isDoubtful says that packets of the server look wrong too, so the fault may be the recording's.
 	isDoubtful bool
@@ -135,20 +134,16 @@ func (c *connection) isWaiting() bool {
 }
 
 // finding returns an error of the client's, at the present time.
-func (c *connection) finding(name, field, format string, args ...any) invariants.Finding {
-	cause := rule.Cause{Rule: name, Kind: "packet", Field: field}.String()
-	return invariants.Finding{
-		Rule: name, Level: invariants.Error, Time: c.now, Message: fmt.Sprintf(format, args...),
-		Cause: cause, Root: cause, Count: 1, Fault: invariants.RecordedFault,
-	}
+func (c *connection) finding(name, field, format string, args ...any) rule.Finding {
+	return rule.NewFinding(rule.Cause{Rule: name, Kind: "packet", Field: field}, c.now, 0, fmt.Sprintf(format, args...))
 }
 
-func (c *connection) blame(f invariants.Finding) { c.found = invariants.Merge(c.found, f) }
+func (c *connection) blame(f rule.Finding) { c.found = rule.Merge(c.found, f) }
 
 // blameIfWhole is for what only several lost packets could explain.
-func (c *connection) blameIfWhole(f invariants.Finding) { c.ifWhole = invariants.Merge(c.ifWhole, f) }
+func (c *connection) blameIfWhole(f rule.Finding) { c.ifWhole = rule.Merge(c.ifWhole, f) }
 
-func (c *connection) leaveOpen(findings ...invariants.Finding) {
+func (c *connection) leaveOpen(findings ...rule.Finding) {
 	for _, f := range findings {
 		c.undecided[f.Rule] += f.Count
 	}
@@ -165,7 +160,7 @@ func (c *connection) conclude() {
 	if c.isLossy || len(c.outbound.Holes) > 0 {
 		c.leaveOpen(c.ifWhole...)
 	} else {
-		c.found = invariants.Merge(c.found, c.ifWhole...)
+		c.found = rule.Merge(c.found, c.ifWhole...)
 	}
 	if c.isDoubtful {
 		c.leaveOpen(c.found...)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
@@ -161,12 +160,12 @@ func (c *connection) giveUp(u *undelivered) {
 	c.isLossy = true
 }
 
-func (c *connection) acrossGap(ack moment, missing uint32) invariants.Finding {
+func (c *connection) acrossGap(ack moment, missing uint32) rule.Finding {
 	f := c.finding(rule.AcksAGap, "gap", "the client acknowledges packet %d while it lacks packet %d, which the server may then discard", ack.number, missing)
 	f.Time = ack.at
 	return f
 }
 
-func (c *connection) neverAsked(missing uint32) invariants.Finding {
+func (c *connection) neverAsked(missing uint32) rule.Finding {
 	return c.finding(rule.NeverAsks, "gap", "packet %d is missing, and %v after %d later ones came the client has not asked for it", missing, Patience, laterPackets)
 }

@@ -3,14 +3,13 @@ package conduct
 import (
 	"fmt"
 
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
 // checkPacket flags a packet of the client's that a server would throw away (LIVE-18).
 func (c *connection) checkPacket(d Datagram) {
-	var f invariants.Finding
+	var f rule.Finding
 	switch {
 	case d.Rejected != nil:
 		c.checkRejected(d)
@@ -88,7 +87,7 @@ func (c *connection) checkAddress(d Datagram) {
 	if p.Flags&transport.FlagDisconnect != 0 {
 		f = c.finding(rule.PacketAddress, "disconnect", "the Disconnect has client id %d, not the %d of the ConnectRequest, so the character stays in the world until it times out",
 			p.ID, c.terms.ClientID)
-		f.Level = invariants.Warning
+		f.Level = rule.Warning
 	}
 	c.blame(f)
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/acreplay/acreplay/internal/atomicfile"
-	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // maxSize bounds a list's bytes, so that a wrong path cannot exhaust memory.
@@ -52,9 +52,9 @@ func Add(path string, entries List) (added int, err error) {
 				continue
 			}
 			list, added = append(list, e), added+1
-			milder := Entry{Level: invariants.Warning, Name: e.Name}
-			if at := slices.IndexFunc(lines, milder.isOn); at >= 0 && e.Level == invariants.Error {
-				lines[at] = strings.Replace(lines[at], string(invariants.Warning), string(invariants.Error), 1)
+			milder := Entry{Level: rule.Warning, Name: e.Name}
+			if at := slices.IndexFunc(lines, milder.isOn); at >= 0 && e.Level == rule.Error {
+				lines[at] = strings.Replace(lines[at], string(rule.Warning), string(rule.Error), 1)
 			} else {
 				lines = append(lines, e.line())
 			}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/known"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // FuzzList checks that adding to any file either leaves it alone, or keeps its
@@ -31,7 +31,7 @@ func FuzzList(f *testing.F) {
 		}
 		require.NoError(t, readErr)
 		want := before.Strings()
-		if !before.Excuses(invariants.Finding{Root: cause, Level: invariants.Error}) {
+		if !before.Excuses(rule.Finding{Root: cause, Level: rule.Error}) {
 			want = append(want, cause)
 		}
 		after, err := known.Read(path)

@@ -11,20 +11,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // Entry is one root or cause that is put up with, and why.
 type Entry struct {
 	// Level is the worst that it excuses. With none it excuses all.
-	Level  invariants.Level
+	Level  rule.Level
 	Name   string
 	Reason string
 }
 
 // EntryOf returns the entry that excuses a finding, and all others of its root that are no worse.
-func EntryOf(f invariants.Finding) Entry {
+func EntryOf(f rule.Finding) Entry {
 	if f.Root == root.CannotParse {
 		return Entry{Level: f.Level, Name: f.Cause, Reason: root.Meaning(f.Root)} // another kind of message must still fail
 	}
@@ -34,8 +34,8 @@ func EntryOf(f invariants.Finding) Entry {
 // Parse reads an entry without its reason.
 func Parse(text string) Entry {
 	switch words := strings.Fields(text); {
-	case len(words) == 2 && (words[0] == string(invariants.Error) || words[0] == string(invariants.Warning)):
-		return Entry{Level: invariants.Level(words[0]), Name: words[1]}
+	case len(words) == 2 && (words[0] == string(rule.Error) || words[0] == string(rule.Warning)):
+		return Entry{Level: rule.Level(words[0]), Name: words[1]}
 	default:
 		return Entry{Name: strings.TrimSpace(text)}
 	}
@@ -45,13 +45,13 @@ func Parse(text string) Entry {
 func (e Entry) String() string { return strings.TrimSpace(string(e.Level) + " " + e.Name) }
 
 // Excuses reports whether the entry stands for a finding.
-func (e Entry) Excuses(f invariants.Finding) bool {
-	return (e.Name == f.Cause || root.Covers(e.Name, f.Root)) && (e.Level != invariants.Warning || f.Level != invariants.Error)
+func (e Entry) Excuses(f rule.Finding) bool {
+	return (e.Name == f.Cause || root.Covers(e.Name, f.Root)) && (e.Level != rule.Warning || f.Level != rule.Error)
 }
 
 // covers reports whether e excuses all that other does.
 func (e Entry) covers(other Entry) bool {
-	return e.Excuses(invariants.Finding{Root: other.Name, Level: cmp.Or(other.Level, invariants.Error)})
+	return e.Excuses(rule.Finding{Root: other.Name, Level: cmp.Or(other.Level, rule.Error)})
 }
 
 // List holds entries in their file's order.
@@ -85,11 +85,11 @@ func (l List) Names() []string {
 }
 
 // Excuses reports whether some entry stands for a finding.
-func (l List) Excuses(f invariants.Finding) bool {
+func (l List) Excuses(f rule.Finding) bool {
 	return slices.ContainsFunc(l, func(e Entry) bool { return e.Excuses(f) })
 }
 
 // Stale returns the entries that excuse none of the findings.
-func (l List) Stale(findings []invariants.Finding) List {
+func (l List) Stale(findings []rule.Finding) List {
 	return slices.DeleteFunc(slices.Clone(l), func(e Entry) bool { return slices.ContainsFunc(findings, e.Excuses) })
 }

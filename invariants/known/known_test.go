@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/known"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 func fileWith(t *testing.T, text string) string {
@@ -55,8 +55,8 @@ func TestAddKeepsWhatIsThere(t *testing.T) {
 }
 
 func TestWhatAnEntryExcuses(t *testing.T) { // VRD-6
-	warning := invariants.Finding{Level: invariants.Warning, Cause: "a/b/c", Root: "slip"}
-	failure := invariants.Finding{Level: invariants.Error, Cause: "a/b/c", Root: "slip"}
+	warning := rule.Finding{Level: rule.Warning, Cause: "a/b/c", Root: "slip"}
+	failure := rule.Finding{Level: rule.Error, Cause: "a/b/c", Root: "slip"}
 	for entry, want := range map[string][2]bool{
 		"error slip": {true, true}, "warning slip": {true, false}, "a/b/c": {true, true}, "warning a/b/c": {true, false},
 		"error other": {false, false}, "a/b/d": {false, false},
@@ -89,7 +89,7 @@ func TestAddsInParallelKeepEachOthersEntries(t *testing.T) {
 	var adding sync.WaitGroup
 	for i := range 20 {
 		adding.Go(func() {
-			_, err := known.Add(path, known.List{{Level: invariants.Error, Name: fmt.Sprintf("root-%d", i)}})
+			_, err := known.Add(path, known.List{{Level: rule.Error, Name: fmt.Sprintf("root-%d", i)}})
 			assert.NoError(t, err)
 		})
 	}

@@ -1,10 +1,50 @@
-// Package rule names the rules that findings cite, and spells their causes.
+// Package rule is the table of everything that is checked, and the findings that tell of broken rules.
+// Each variable here is the name of one rule, which is declared once, together with its row of the table.
 package rule
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/acreplay/acreplay/sim"
 )
+
+// Rule is one thing that is checked.
+type Rule struct {
+	// Name is what findings call it, and ID its line in the rule reference, or several joined by ", ".
+	Name, ID string
+	// Fault is who usually has to mend it, and Level how much it usually matters.
+	Fault Fault
+	Level Level
+	// Needs is what a client must report for the whole rule to be checked.
+	Needs sim.Fields
+	// Meaning says what must hold, and Cause why it usually does not.
+	Meaning, Cause string
+}
+
+var (
+	table  []Rule
+	byName = map[string]Rule{}
+)
+
+func define(r Rule) string {
+	table, byName[r.Name] = append(table, r), r
+	return r.Name
+}
+
+// All lists every rule that a finding can name.
+func All() []Rule { return slices.Clone(table) }
+
+// Named returns a rule by its name. A check that the table does not list gives errors of the client under test.
+func Named(name string) Rule {
+	if r, isListed := byName[name]; isListed {
+		return r
+	}
+	return Rule{Name: name, Fault: ClientFault, Level: Error}
+}
+
+// IsOfFamily reports whether the rule's id has a prefix, such as "SND".
+func (r Rule) IsOfFamily(prefix string) bool { return strings.HasPrefix(r.ID, prefix+"-") }
 
 // Cause is what a finding's occurrences have in common. It holds no guid or time.
 type Cause struct {
@@ -22,83 +62,20 @@ func (c Cause) String() string {
 	return c.Rule + "/" + c.Kind + "/" + strings.ReplaceAll(c.Field, " ", "-")
 }
 
-// The rules on objects and inventory that hold after every step.
-const (
-	StampOrder           = "stamp-order"
-	StampChannel         = "stamp-channel"
-	DroppedMessage       = "dropped-message"
-	OneWriter            = "one-writer"
-	OneInstance          = "one-instance"
-	OnePlace             = "one-place"
-	MoveApplied          = "move-applied"
-	OneList              = "one-list"
-	EquipmentOrder       = "equipment-order"
-	OneOwner             = "one-owner"
-	ServerMovesItems     = "server-moves-items"
-	MoveNotice           = "move-notice"
-	NoStubs              = "no-stubs"
-	OneRequest           = "one-request"
-	EventOrder           = "event-order"
-	Expiry               = "expiry"
-	ExchangeMovesNothing = "exchange-moves-nothing"
-	ShopRequest          = "shop-request"
-	RequestOverlap       = "request-overlap"
-)
+// Counts holds how often something happened, by a name such as that of a rule. Its zero value is ready for use.
+type Counts map[string]int
 
-// The rules that hold once the network is quiet, and those about a whole log.
-const (
-	MatchesServer    = "matches-server"
-	ListsAgree       = "lists-agree"
-	EquipmentAgrees  = "equipment-agrees"
-	ItemsInPlace     = "items-in-place"
-	NothingPending   = "nothing-pending"
-	StackTotals      = "stack-totals"
-	CombatReady      = "combat-ready"
-	ExpectedState    = "expected-state"
-	OrderIndependent = "order-independent"
-	DiffersFromCore  = "differs-from-core"
-	ListOrder        = "list-order"
-	NextLogin        = "next-login"
-	Race             = "race"
-	DamagedLog       = "damaged-log"
-	ClientFailed     = "client-failed"
-	Unparsed         = "unparsed"
-)
+// Add counts n more of a name.
+func (c *Counts) Add(name string, n int) {
+	if *c == nil {
+		*c = Counts{}
+	}
+	(*c)[name] += n
+}
 
-// The rules on what a server sends.
-const (
-	WieldLocation          = "wield-location"
-	WielderWithoutLocation = "wielder-without-location"
-	FreshPropertyStale     = "fresh-property-stale"
-	RemovedThenRefused     = "removed-then-refused"
-)
-
-// The rules across the clients of one server.
-const (
-	HeldByTwo       = "held-by-two"
-	UsedUpForAll    = "used-up-for-all"
-	TransferArrives = "transfer-arrives"
-)
-
-// The rules on a client's packets, and on what a server sees of it.
-const (
-	BadPacket       = "bad-packet"
-	PacketSequence  = "packet-sequence"
-	PacketAddress   = "packet-address"
-	NeverAsks       = "never-asks"
-	AcksAGap        = "acks-a-gap"
-	NeverResends    = "never-resends"
-	HandshakeRetry  = "handshake-retry"
-	ClientDead      = "client-dead"
-	LoginComplete   = "login-complete"
-	HandledOnce     = "handled-once"
-	ObjectForgotten = "object-forgotten"
-	// These two are also rules on recorded clients, which get longer to adopt a stamp.
-	SentStampOrder = "sent-stamp-order"
-	SentStampStale = "sent-stamp-stale"
-)
-
-// IsOfConnection reports whether a rule's findings rest on a connection's packets, which no log of messages can show again.
-func IsOfConnection(name string) bool {
-	return slices.Contains([]string{BadPacket, PacketSequence, PacketAddress, NeverAsks, AcksAGap, NeverResends, ClientDead, LoginComplete}, name)
+// AddAll adds each of some other counts.
+func (c *Counts) AddAll(more map[string]int) {
+	for name, n := range more {
+		c.Add(name, n)
+	}
 }

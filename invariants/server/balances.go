@@ -18,7 +18,7 @@ type balance struct {
 	orders int
 }
 
-func (c *Checks) noteBalance(v *visit, e entry, changes []holdings.Change) {
+func (c *Client) noteBalance(v *visit, e entry, changes []holdings.Change) {
 	_, isResize := e.Body.(*wire.SetStackSize)
 	if len(changes) == 0 || len(v.balances) > 10*maxOrders {
 		return
@@ -36,7 +36,7 @@ func (c *Checks) noteBalance(v *visit, e entry, changes []holdings.Change) {
 }
 
 // firstUnsettled returns the order that follows the last one after which the coins were seen to be right.
-func (c *Checks) firstUnsettled(v *visit) *order {
+func (c *Client) firstUnsettled(v *visit) *order {
 	for settled := len(v.orders) - 1; settled > 0; settled-- {
 		due, _ := c.reckon(v.orders[:settled])
 		if slices.ContainsFunc(v.balances, func(b balance) bool { return b.gained == due.coins }) {
@@ -48,7 +48,7 @@ func (c *Checks) firstUnsettled(v *visit) *order {
 
 // firstOddBalance returns the first new size of a stack with which the coins fit no number of the orders, at any time
 // until that stack's next size; or nil.
-func (c *Checks) firstOddBalance(v *visit) *balance {
+func (c *Client) firstOddBalance(v *visit) *balance {
 	bills := make([]bill, len(v.orders)+1)
 	for i := range bills {
 		bills[i], _ = c.reckon(v.orders[:i])

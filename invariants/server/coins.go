@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -19,7 +20,7 @@ type purse struct {
 }
 
 // expectCoinTotal wants the stated total to be that of the coins held, once nothing is said of coins for a while (SND-12).
-func (c *Checks) expectCoinTotal(e entry, changes []holdings.Change) {
+func (c *Client) expectCoinTotal(e entry, changes []holdings.Change) {
 	total, isInt := e.Body.(*wire.PropertyInt)
 	switch {
 	case isInt && total.Private && total.Key == wire.KeyCoins:
@@ -33,19 +34,19 @@ func (c *Checks) expectCoinTotal(e entry, changes []holdings.Change) {
 		return
 	}
 	if c.check == nil {
-		c.check = c.expect(CoinTotal, settling, c.wrongCoinTotal)
+		c.check = c.expect(rule.CoinTotal, settling, c.wrongCoinTotal)
 	}
 	c.check.due = e.At + settling
 }
 
-func (c *Checks) wrongCoinTotal() *breach.Breach {
+func (c *Client) wrongCoinTotal() *breach.Breach {
 	c.check = nil
 	switch held := c.count(); {
 	case held.units[holdings.CoinClass] == c.stated:
 		return nil
 	case held.undescribed > 0:
-		return c.cannotDecide(CoinTotal)
+		return c.cannotDecide(rule.CoinTotal)
 	default:
-		return since(c.began, c.fault(CoinTotal, c.traffic, c.Player, "coins", "the player holds %d coins, but the total that the server last stated is %d", held.units[holdings.CoinClass], c.stated))
+		return since(c.began, c.fault(rule.CoinTotal, c.traffic, c.Player, "coins", "the player holds %d coins, but the total that the server last stated is %d", held.units[holdings.CoinClass], c.stated))
 	}
 }

@@ -3,6 +3,8 @@ package server
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -20,7 +22,7 @@ type Holding struct {
 	EarlyDelete entry
 }
 
-func (c *Checks) ending() Ending {
+func (c *Client) ending() Ending {
 	end := Ending{Modelled: c.modelled}
 	for it := range c.Held {
 		// If a View has since listed it elsewhere, the server's word is not clear.
@@ -32,8 +34,17 @@ func (c *Checks) ending() Ending {
 }
 
 // HoldsOrEndedWith reports whether the player holds g now, or did at one of the Endings.
-func (c *Checks) HoldsOrEndedWith(g wire.GUID) bool {
+func (c *Client) HoldsOrEndedWith(g wire.GUID) bool {
 	return c.Holds(g) || slices.ContainsFunc(c.Endings, func(end Ending) bool {
 		return slices.ContainsFunc(end.Held, func(h Holding) bool { return h.GUID == g })
+	})
+}
+
+// HasTold reports whether a finding against the server, at least as grave as a breach of the client's, tells of the same object.
+func (c *Client) HasTold(b *breach.Breach) bool {
+	return slices.ContainsFunc(c.found, func(told breach.Counted) bool {
+		isAbout := told.IsAbout(b.GUID) || told.Rule == rule.SlotShared && b.Field == "overlap" // either item may stand for the pair
+		isGraveEnough := told.Level.Compare(b.Level) <= 0 || told.Level == rule.Info
+		return isAbout && isGraveEnough && told.Fault == rule.ServerFault && !slices.Contains(senderRules, told.Rule)
 	})
 }

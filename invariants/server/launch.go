@@ -3,7 +3,8 @@ package server
 import (
 	"math"
 
-	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/pose"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -37,7 +38,7 @@ func (v vector) turned(q wire.Quat) vector {
 }
 
 // checkJumpEcho flags an echo that points another way than the jump (SND-18).
-func (c *Checks) checkJumpEcho(e entry, echo wire.Vec3) {
+func (c *Client) checkJumpEcho(e entry, echo wire.Vec3) {
 	if c.jump.Message == nil {
 		return
 	}
@@ -48,17 +49,17 @@ func (c *Checks) checkJumpEcho(e entry, echo wire.Vec3) {
 		return
 	}
 	if off := vectorOf(jump.Velocity).turned(jump.Position.Rotation).degreesTo(vectorOf(echo)); off > echoDegreesMax {
-		c.report(c.fault(LaunchDirection, e, c.Player, "velocity", "the echo of %v points %.0f° away from it", sent, off))
+		c.report(c.fault(rule.LaunchDirection, e, c.Player, "velocity", "the echo of %v points %.0f° away from it", sent, off))
 	}
 }
 
 // checkShot flags a projectile of the player's that leaves backwards (SND-18).
-func (c *Checks) checkShot(e entry, d *wire.PhysicsDesc) {
+func (c *Client) checkShot(e entry, d *wire.PhysicsDesc) {
 	course := vector{float64(d.Velocity[0]), float64(d.Velocity[1]), 0}
 	behind := c.place
 	behind.Origin[0], behind.Origin[1] = behind.Origin[0]-d.Velocity[0]/1000, behind.Origin[1]-d.Velocity[1]/1000
-	from := recorded.Metres(&c.place, &d.Position)
-	if isLeaving := recorded.Metres(&behind, &d.Position) > from; !c.attacking || c.place.Cell == 0 || from > ownShotMetres || !isLeaving {
+	from := pose.Metres(&c.place, &d.Position)
+	if isLeaving := pose.Metres(&behind, &d.Position) > from; !c.attacking || c.place.Cell == 0 || from > ownShotMetres || !isLeaving {
 		return
 	}
 	if !c.facing {
@@ -68,6 +69,6 @@ func (c *Checks) checkShot(e entry, d *wire.PhysicsDesc) {
 		return
 	}
 	if off := (vector{0, 1, 0}).turned(c.place.Rotation).degreesTo(course); off > shotDegreesMax {
-		c.report(c.fault(LaunchDirection, e, e.Subject, "velocity", "the player's projectile %v leaves %.0f° away from the player's heading", e.Subject, off))
+		c.report(c.fault(rule.LaunchDirection, e, e.Subject, "velocity", "the player's projectile %v leaves %.0f° away from the player's heading", e.Subject, off))
 	}
 }

@@ -21,7 +21,7 @@ type bill struct {
 func (b *bill) allows(gained int64) bool { return max(gained-b.coins, b.coins-gained) <= b.stacks }
 
 // reckon returns the bill of some orders, and false if it needs a list or a description that the log lacks.
-func (c *Checks) reckon(orders []*order) (bill, bool) {
+func (c *Client) reckon(orders []*order) (bill, bool) {
 	b := bill{units: map[uint32]int64{}}
 	for _, o := range orders {
 		if o.info == nil {
@@ -55,7 +55,7 @@ func (c *Checks) reckon(orders []*order) (bill, bool) {
 	return b, true
 }
 
-func (c *Checks) billPurchase(b *bill, o *order, ordered wire.Ware) {
+func (c *Client) billPurchase(b *bill, o *order, ordered wire.Ware) {
 	at := slices.IndexFunc(o.info.Wares, func(listed wire.Ware) bool { return listed.Item == ordered.Item && listed.Weenie != nil })
 	if at < 0 {
 		b.otherCurrency = true // it is no longer listed, so its price is not known

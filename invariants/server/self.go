@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/pose"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -41,15 +42,15 @@ type stay struct {
 	from time.Duration
 }
 
-func (c *Checks) loggedIn() bool { return c.hasLogin || c.joined }
+func (c *Client) loggedIn() bool { return c.hasLogin || c.joined }
 
 func blocksApart(a, b wire.CellID) int {
 	dx, dy := int(a>>24)-int(b>>24), int(a>>16&0xFF)-int(b>>16&0xFF)
 	return max(dx, -dx, dy, -dy)
 }
 
-func (c *Checks) standAt(p *wire.Position) {
-	if !recorded.Valid(p) {
+func (c *Client) standAt(p *wire.Position) {
+	if !pose.Valid(p) {
 		return
 	}
 	if len(c.stays) == 0 || blocksApart(p.Cell, c.place.Cell) > 0 {
@@ -59,7 +60,7 @@ func (c *Checks) standAt(p *wire.Position) {
 }
 
 // follow takes what an inbound message says of positions and of the player's body.
-func (c *Checks) follow(e entry) {
+func (c *Client) follow(e entry) {
 	ofPlayer := e.Subject == c.Player
 	switch m := e.Body.(type) {
 	case *wire.PlayerCreate:
@@ -93,17 +94,17 @@ func (c *Checks) follow(e entry) {
 	}
 }
 
-func (c *Checks) takePosition(e entry, p *wire.PositionPack) {
+func (c *Client) takePosition(e entry, p *wire.PositionPack) {
 	if c.checkValid(e, &p.Position) && c.put(e.Subject, p.Stamp, p.Position.Cell, wire.Link{}) && e.Subject == c.Player {
 		c.standAt(&p.Position)
 	}
 }
 
 // checkValid flags a position that a client drops (SND-16).
-func (c *Checks) checkValid(e entry, p *wire.Position) bool {
-	valid := recorded.Valid(p)
+func (c *Client) checkValid(e entry, p *wire.Position) bool {
+	valid := pose.Valid(p)
 	if !valid {
-		b := c.fault(PositionSound, e, e.Subject, "position", "the position of %v is not valid, so a client drops it: cell %v, origin %v, rotation %v", e.Subject, p.Cell, p.Origin, p.Rotation)
+		b := c.fault(rule.PositionSound, e, e.Subject, "position", "the position of %v is not valid, so a client drops it: cell %v, origin %v, rotation %v", e.Subject, p.Cell, p.Origin, p.Rotation)
 		b.Needs = 0
 		c.report(b)
 	}
@@ -111,7 +112,7 @@ func (c *Checks) checkValid(e entry, p *wire.Position) bool {
 }
 
 // checkDescribedPlace wants an object to be described near the player, unless a teleport is near in time (SND-16).
-func (c *Checks) checkDescribedPlace(e entry, d *wire.PhysicsDesc) {
+func (c *Client) checkDescribedPlace(e entry, d *wire.PhysicsDesc) {
 	if e.Subject == c.Player {
 		c.hidden = d.State&wire.StateHidden != 0
 	}
@@ -123,32 +124,32 @@ func (c *Checks) checkDescribedPlace(e entry, d *wire.PhysicsDesc) {
 	case d.State&wire.StateMissile != 0:
 		c.checkShot(e, d)
 	case here != 0 && blocksApart(here, d.Position.Cell) > farthestBlocks:
-		c.expect(PositionSound, teleportSlack, func() *breach.Breach {
+		c.expect(rule.PositionSound, teleportSlack, func() *breach.Breach {
 			if c.teleportedAt >= e.At-teleportSlack || blocksApart(c.place.Cell, d.Position.Cell) <= farthestBlocks {
 				return nil
 			}
-			return since(c.stays[len(c.stays)-1].from, c.fault(PositionSound, e, e.Subject, "cell",
+			return since(c.stays[len(c.stays)-1].from, c.fault(rule.PositionSound, e, e.Subject, "cell",
 				"%v is described in %v, %d landblocks from the player in %v", e.Subject, d.Position.Cell, blocksApart(here, d.Position.Cell), here))
 		})
 	}
 }
 
 // expectArrival wants the player to be seen again after a teleport (SND-17).
-func (c *Checks) expectArrival(e entry) {
+func (c *Client) expectArrival(e entry) {
 	c.teleportedAt, c.walk = e.At, entry{}
-	c.expect(TeleportEnds, teleportTime, func() *breach.Breach {
+	c.expect(rule.TeleportEnds, teleportTime, func() *breach.Breach {
 		if !c.hidden || c.teleportedAt > e.At {
 			return nil
 		}
-		b := c.fault(TeleportEnds, e, c.Player, "state", "the player is still hidden %v after a teleport", teleportTime)
+		b := c.fault(rule.TeleportEnds, e, c.Player, "state", "the player is still hidden %v after a teleport", teleportTime)
 		if c.completedAt > e.At {
-			b.Fault, b.Field, b.Text = breach.Server, "unanswered", fmt.Sprintf("%s, though the client sent LoginComplete at %.2f s", b.Text, c.completedAt.Seconds())
+			b.Fault, b.Field, b.Text = rule.ServerFault, "unanswered", fmt.Sprintf("%s, though the client sent LoginComplete at %.2f s", b.Text, c.completedAt.Seconds())
 		}
 		return b
 	})
 }
 
-func (c *Checks) followSent(e entry) {
+func (c *Client) followSent(e entry) {
 	switch m := e.Body.(type) {
 	case *wire.LoginComplete:
 		c.completedAt = e.At
@@ -162,8 +163,8 @@ func (c *Checks) followSent(e entry) {
 		c.standAt(&m.Position)
 	case *wire.Jump:
 		if c.jump = e; m.Form != wire.JumpRetail {
-			b := c.fault(NeedlessRequest, e, c.Player, "form", "%v lacks the position that retail sends with a jump", e)
-			b.Level, b.Needs = breach.Info, 0
+			b := c.fault(rule.NeedlessRequest, e, c.Player, "form", "%v lacks the position that retail sends with a jump", e)
+			b.Level, b.Needs = rule.Info, 0
 			c.report(b)
 		}
 	case *wire.Attack:
@@ -171,7 +172,7 @@ func (c *Checks) followSent(e entry) {
 	}
 }
 
-func (c *Checks) takeOrder(e entry, kind wire.MovementType) {
+func (c *Client) takeOrder(e entry, kind wire.MovementType) {
 	c.walk = entry{}
 	if kind == wire.MoveToObject || kind == wire.MoveToPosition {
 		c.walk = e
@@ -180,16 +181,16 @@ func (c *Checks) takeOrder(e entry, kind wire.MovementType) {
 }
 
 // checkCancelled flags a MoveToState that changed nothing, once the server shows that it cancelled the walk for it (OUT-21).
-func (c *Checks) checkCancelled(code uint32) {
+func (c *Client) checkCancelled(code uint32) {
 	const actionCancelled = 0x36
 	if e := c.idleKeys; code == actionCancelled && e.Message != nil && c.now-e.At <= settling {
 		c.idleKeys = entry{}
-		c.report(c.fault(NeedlessRequest, e, c.Player, "state", "%v changes nothing, but cancels the server's walk and with it the request", e))
+		c.report(c.fault(rule.NeedlessRequest, e, c.Player, "state", "%v changes nothing, but cancels the server's walk and with it the request", e))
 	}
 }
 
 // checkAsked flags a request for an object that a correct client has forgotten (OUT-21).
-func (c *Checks) checkAsked(e entry) {
+func (c *Client) checkAsked(e entry) {
 	_, isUse := e.Body.(*wire.Use)
 	t := c.all[e.Subject]
 	if !isUse && !e.Is(wire.Request) || t == nil || !t.described || t.cell == 0 || c.Holds(e.Subject) {
@@ -201,7 +202,7 @@ func (c *Checks) checkAsked(e entry) {
 		if blocksApart(c.stays[i].cell, t.cell) <= 1 {
 			until = from
 		} else if until-from > expiryTime {
-			c.report(since(t.placedAt, c.fault(NeedlessRequest, e, e.Subject, "known", "%v is for %v, which expired while the player was away from %.2f s, and was not described again", e, e.Subject, from.Seconds())))
+			c.report(since(t.placedAt, c.fault(rule.NeedlessRequest, e, e.Subject, "known", "%v is for %v, which expired while the player was away from %.2f s, and was not described again", e, e.Subject, from.Seconds())))
 			return
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -55,7 +56,7 @@ type inventory struct {
 	undescribed int
 }
 
-func (c *Checks) count() inventory {
+func (c *Client) count() inventory {
 	all := inventory{units: map[uint32]int64{}}
 	for it := range c.Held {
 		if it.Described {
@@ -73,7 +74,7 @@ func (c *Checks) count() inventory {
 }
 
 // order opens or extends the window of a purchase or a sale.
-func (c *Checks) order(e entry) {
+func (c *Client) order(e entry) {
 	if !e.Kind.Is(wire.Order) {
 		if c.visit != nil && c.disturbs(e) && (e.Is(wire.Request) || e.Kind.Is(wire.Exchange)) {
 			c.visit.busy = true
@@ -81,7 +82,7 @@ func (c *Checks) order(e entry) {
 		return
 	}
 	if !e.Is(wire.Order) {
-		c.cannotDecide(PricePaid) // it is a stub
+		c.cannotDecide(rule.PricePaid) // it is a stub
 		return
 	}
 	o := &order{entry: e}
@@ -99,12 +100,12 @@ func (c *Checks) order(e entry) {
 	}
 	if c.visit == nil {
 		v := &visit{before: c.count(), busy: c.isBusy()}
-		v.end, c.visit = c.expect(PricePaid, answerTime, func() *breach.Breach { return c.judgeVisit(v) }), v
+		v.end, c.visit = c.expect(rule.PricePaid, answerTime, func() *breach.Breach { return c.judgeVisit(v) }), v
 	}
 	c.visit.orders, c.visit.end.due = append(c.visit.orders, o), e.At+answerTime
 }
 
-func (c *Checks) hearShop(e entry, changes []holdings.Change) {
+func (c *Client) hearShop(e entry, changes []holdings.Change) {
 	if e.IsVendorInfo() {
 		c.info, _ = e.Body.(*wire.VendorInfo)
 	}
@@ -150,20 +151,20 @@ func (v *visit) sells(g wire.GUID) bool {
 }
 
 // judgeVisit wants an answer to each order (SND-5), the wares that were ordered (SND-6), and the right coins (SND-7).
-func (c *Checks) judgeVisit(v *visit) *breach.Breach {
+func (c *Client) judgeVisit(v *visit) *breach.Breach {
 	c.visit = nil
 	for _, o := range v.orders {
 		if !o.answered {
-			return c.fault(RequestAnswered, o.entry, o.Subject, "request", "%v to %v gets neither that vendor's list nor a refusal, so the client's inventory stays locked", o.entry, o.Subject)
+			return c.fault(rule.RequestAnswered, o.entry, o.Subject, "request", "%v to %v gets neither that vendor's list nor a refusal, so the client's inventory stays locked", o.entry, o.Subject)
 		}
 	}
 	first, after := v.orders[0], c.count()
 	due, known := c.reckon(v.orders)
 	if !known || c.murkyAt >= first.At || v.busy || v.before.undescribed+after.undescribed > 0 {
-		return c.cannotDecide(PricePaid)
+		return c.cannotDecide(rule.PricePaid)
 	}
 	for _, o := range v.orders {
-		c.decided(o.Name())
+		c.Decided.Add(o.Name(), 1)
 	}
 	wrong := c.firstUnsettled(v)
 	fault := func(name, field, format string, args ...any) *breach.Breach {
@@ -175,11 +176,11 @@ func (c *Checks) judgeVisit(v *visit) *breach.Breach {
 	}
 	for _, class := range slices.Sorted(maps.Keys(due.units)) {
 		if gained := after.units[class] - v.before.units[class]; gained != due.units[class] {
-			return fault(WaresDelivered, "count", "the player's count of class %d changes by %+d, and not by %+d", class, gained, due.units[class])
+			return fault(rule.WaresDelivered, "count", "the player's count of class %d changes by %+d, and not by %+d", class, gained, due.units[class])
 		}
 	}
 	if len(v.strays) > 0 {
-		return fault(PricePaid, "item", "%v goes to the vendor, though no sale names it", v.strays[0].Subject)
+		return fault(rule.PricePaid, "item", "%v goes to the vendor, though no sale names it", v.strays[0].Subject)
 	}
 	if due.otherCurrency {
 		return nil
@@ -195,5 +196,5 @@ func (c *Checks) judgeVisit(v *visit) *breach.Breach {
 		due, _ = c.reckon(v.orders[:odd.orders])
 		v.orders = v.orders[:odd.orders]
 	}
-	return fault(PricePaid, "coins", "the player's coins change by %+d, but the vendor's prices make it %+d", gained, due.coins)
+	return fault(rule.PricePaid, "coins", "the player's coins change by %+d, but the vendor's prices make it %+d", gained, due.coins)
 }

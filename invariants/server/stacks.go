@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -46,7 +47,7 @@ func sizeOf(it *holdings.Item) int64 {
 }
 
 // expectTotal wants a split or a merge to keep the total, and a gift of a part to take just that (SND-10).
-func (c *Checks) expectTotal(e entry) {
+func (c *Client) expectTotal(e entry) {
 	if _, isUse := e.Body.(*wire.Use); isUse || e.Is(wire.Order) || c.disturbs(e) {
 		c.casting = c.casting || e.Kind.Is(wire.Cast)
 		for _, earlier := range c.dividing {
@@ -73,7 +74,7 @@ func (c *Checks) expectTotal(e entry) {
 		return
 	}
 	if d.source == nil || !d.source.Described || d.target != nil && !d.target.Described {
-		c.cannotDecide(StackConserved)
+		c.cannotDecide(rule.StackConserved)
 		return
 	}
 	d.before, d.total = d.source.Size, d.source.Size+sizeOf(d.target)
@@ -81,22 +82,22 @@ func (c *Checks) expectTotal(e entry) {
 	d.shared = !d.source.Held
 	d.meddled = c.isBusy() || c.casting || c.visit != nil
 	c.dividing = append(c.dividing, d)
-	d.end = c.expect(StackConserved, answerTime, func() *breach.Breach {
+	d.end = c.expect(rule.StackConserved, answerTime, func() *breach.Breach {
 		c.dividing = slices.DeleteFunc(c.dividing, func(other *division) bool { return other == d })
 		wrong := d.wrong()
 		switch {
 		case d.last.Message == nil:
 			return nil // it was never answered, which is another rule's
 		case wrong == "" || d.meddled && d.wasRight:
-			c.decided("split, merge or part gift")
+			c.Decided.Add("split, merge or part gift", 1)
 			return nil
 		case d.meddled:
-			return c.cannotDecide(StackConserved)
+			return c.cannotDecide(rule.StackConserved)
 		}
 		for _, r := range c.asked {
 			r.answered = r.answered || r.entry == e
 		}
-		b := since(d.source.Since, c.fault(StackConserved, d.last, e.Subject, "stack", "after %v, %s", e, wrong))
+		b := since(d.source.Since, c.fault(rule.StackConserved, d.last, e.Subject, "stack", "after %v, %s", e, wrong))
 		if b.Kind = e.Name(); d.target != nil {
 			since(d.target.Since, b)
 		}
@@ -155,7 +156,7 @@ func isConsumed(e entry, changes []holdings.Change) bool {
 	return isRemoval || slices.ContainsFunc(changes, func(change holdings.Change) bool { return change.By < 0 })
 }
 
-func (c *Checks) hearStack(e entry, changes []holdings.Change) {
+func (c *Client) hearStack(e entry, changes []holdings.Change) {
 	if _, isUseDone := e.Body.(*wire.UseDone); isUseDone {
 		c.casting = false
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -45,7 +46,7 @@ type thing struct {
 	earlyDelete entry
 }
 
-func (c *Checks) thing(g wire.GUID) *thing {
+func (c *Client) thing(g wire.GUID) *thing {
 	t := c.all[g]
 	if t == nil {
 		if c.all == nil {
@@ -58,7 +59,7 @@ func (c *Checks) thing(g wire.GUID) *thing {
 }
 
 // sweepThings now and then forgets those that the book has forgotten, or never knew, and that no message has placed for long.
-func (c *Checks) sweepThings() {
+func (c *Client) sweepThings() {
 	if !holdings.IsSweepDue(len(c.all), c.swept) {
 		return
 	}
@@ -70,7 +71,7 @@ func (c *Checks) sweepThings() {
 }
 
 // put applies a message of the position channel, and reports whether a client accepts it.
-func (c *Checks) put(g wire.GUID, stamp wire.Stamp, cell wire.CellID, hand wire.Link) bool {
+func (c *Client) put(g wire.GUID, stamp wire.Stamp, cell wire.CellID, hand wire.Link) bool {
 	t := c.thing(g)
 	if t.described && !permit.Newer(stamp, t.stamp) {
 		return false
@@ -82,7 +83,7 @@ func (c *Checks) put(g wire.GUID, stamp wire.Stamp, cell wire.CellID, hand wire.
 }
 
 // checkThings follows an inbound message that the book has taken.
-func (c *Checks) checkThings(e entry) {
+func (c *Client) checkThings(e entry) {
 	c.sweepThings()
 	switch m := e.Body.(type) {
 	case *wire.CreateObject, *wire.UpdateObject:
@@ -121,7 +122,7 @@ func (c *Checks) checkThings(e entry) {
 	}
 }
 
-func (c *Checks) describeThing(e entry, d *wire.Description) {
+func (c *Client) describeThing(e entry, d *wire.Description) {
 	t, p := c.thing(d.Object), &d.Physics
 	cell := p.Position.Cell
 	if p.Parent.Object != 0 {
@@ -142,18 +143,18 @@ func (c *Checks) describeThing(e entry, d *wire.Description) {
 const holdingLocations = 10
 
 // expectFreeSlot wants a wielded item to rule out none of the others (SND-14).
-func (c *Checks) expectFreeSlot(e entry, it *holdings.Item) {
+func (c *Client) expectFreeSlot(e entry, it *holdings.Item) {
 	if it == nil || !it.Held {
 		return
 	}
 	location, others := it.Location, slices.Clone(c.Item(c.Player).Contents())
 	others = slices.DeleteFunc(others, func(other *holdings.Item) bool { return other == it || other.Location == 0 })
-	c.expect(SlotShared, swapTime, func() *breach.Breach {
+	c.expect(rule.SlotShared, swapTime, func() *breach.Breach {
 		for _, other := range others {
 			stillThere := other.Held && other.Location != 0 && c.thing(other.GUID).movedAt <= e.At
 			if stillThere && it.Described && other.Described &&
 				holdings.Conflict(holdings.Wielded{Facts: it.Facts, Location: location}, holdings.Wielded{Facts: other.Facts, Location: other.Location}) {
-				return since(other.Since, c.fault(SlotShared, e, it.GUID, "location", "the server has the player wield %v in %v along with %v in %v", it.GUID, location, other.GUID, other.Location))
+				return since(other.Since, c.fault(rule.SlotShared, e, it.GUID, "location", "the server has the player wield %v in %v along with %v in %v", it.GUID, location, other.GUID, other.Location))
 			}
 		}
 		return nil
@@ -161,13 +162,13 @@ func (c *Checks) expectFreeSlot(e entry, it *holdings.Item) {
 }
 
 // expectOneChild wants the last item at a holding location to leave it when another comes (SND-14).
-func (c *Checks) expectOneChild(e entry, child wire.GUID, hand wire.Link) {
+func (c *Client) expectOneChild(e entry, child wire.GUID, hand wire.Link) {
 	earlier := c.hands[hand]
 	c.hands[hand] = child
 	if earlier == 0 || earlier == child || hand.Location == 0 || c.thing(earlier).hand != hand {
 		return
 	}
-	c.expect(SlotShared, settling, func() *breach.Breach {
+	c.expect(rule.SlotShared, settling, func() *breach.Breach {
 		a, b := c.Item(earlier), c.Item(child)
 		if c.thing(earlier).hand != hand || c.thing(child).hand != hand || a == nil || b == nil || !a.Described || !b.Described {
 			return nil
@@ -176,48 +177,48 @@ func (c *Checks) expectOneChild(e entry, child wire.GUID, hand wire.Link) {
 		if a.IsLauncher() && b.CombatUse == wire.UseAmmunition || b.IsLauncher() && a.CombatUse == wire.UseAmmunition {
 			return nil
 		}
-		return asWarning(since(a.Since, c.fault(SlotShared, e, child, "parent", "%v has both %v and %v in one hand", hand.Object, earlier, child)))
+		return asWarning(since(a.Since, c.fault(rule.SlotShared, e, child, "parent", "%v has both %v and %v in one hand", hand.Object, earlier, child)))
 	})
 }
 
 // expectPosition wants an item that is put on the ground to get a position that a client accepts (SND-15).
-func (c *Checks) expectPosition(e entry) {
+func (c *Client) expectPosition(e entry) {
 	t := c.thing(e.Subject)
-	c.expect(ItemPlaced, placingTime, func() *breach.Breach {
+	c.expect(rule.ItemPlaced, placingTime, func() *breach.Breach {
 		if t.placedAt >= e.At-settling || t.movedAt > e.At || !t.described || c.teleportedAt > e.At {
 			return nil
 		}
-		return since(c.began, c.fault(ItemPlaced, e, e.Subject, "cell", "%v is put on the ground, but gets no position with a newer stamp than %d, so it is never seen", e.Subject, t.stamp))
+		return since(c.began, c.fault(rule.ItemPlaced, e, e.Subject, "cell", "%v is put on the ground, but gets no position with a newer stamp than %d, so it is never seen", e.Subject, t.stamp))
 	})
 }
 
 // checkListedAreDescribed flags each item that a pack of the player's listed, and that was never described (SND-15).
-func (c *Checks) checkListedAreDescribed() {
+func (c *Client) checkListedAreDescribed() {
 	for _, g := range slices.Sorted(maps.Keys(c.listed)) {
 		view := c.listed[g]
 		switch pack := c.Item(view.Subject); {
 		case pack == nil || !pack.Held && pack.LostAt <= view.At+settling || pack.GainedAt > view.At+settling:
 		case c.joined || c.now-view.At < gap.Operation:
-			c.cannotDecide(ItemPlaced)
+			c.cannotDecide(rule.ItemPlaced)
 		default:
-			c.report(since(c.began, c.fault(ItemPlaced, view, g, "known", "the player's pack %v lists %v, which is never described", view.Subject, g)))
+			c.report(since(c.began, c.fault(rule.ItemPlaced, view, g, "known", "the player's pack %v lists %v, which is never described", view.Subject, g)))
 		}
 	}
 }
 
 // checkMovedUnsaid wants a move event for an item of the player's that a description puts in another's container (SND-15).
 // It must see the description before the book does.
-func (c *Checks) checkMovedUnsaid(e entry) {
+func (c *Client) checkMovedUnsaid(e entry) {
 	d := e.Description()
 	if d == nil || d.Weenie.Container == 0 || d.Weenie.Container == c.Player || !c.Holds(d.Object) || c.Holds(d.Weenie.Container) {
 		return
 	}
 	it := c.Item(d.Object)
 	gainedAt := it.GainedAt
-	c.expect(ItemPlaced, settling, func() *breach.Breach {
+	c.expect(rule.ItemPlaced, settling, func() *breach.Breach {
 		if it.Held || c.thing(d.Object).movedAt >= e.At-settling {
 			return nil
 		}
-		return asWarning(since(gainedAt, c.fault(ItemPlaced, e, d.Object, "container", "%v is described in %v, though no message took it from the player", d.Object, d.Weenie.Container)))
+		return asWarning(since(gainedAt, c.fault(rule.ItemPlaced, e, d.Object, "container", "%v is described in %v, though no message took it from the player", d.Object, d.Weenie.Container)))
 	})
 }

@@ -6,42 +6,43 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 )
 
 // checkCompletion wants both players to have accepted a trade that completes (SND-9), and both offers to change hands (SND-8).
-func (c *Checks) checkCompletion(e entry) {
+func (c *Client) checkCompletion(e entry) {
 	if !e.Completes() {
 		return
 	}
 	t := c.Trade
 	c.disturb()
 	if !t.Whole {
-		c.cannotDecide(TradeDelivered)
+		c.cannotDecide(rule.TradeDelivered)
 		return
 	}
-	c.decided("trade")
+	c.Decided.Add("trade", 1)
 	for side, who := range []string{"the player", "the partner"} {
 		if !t.Accepted[side] {
-			c.report(since(t.Opened, c.fault(TradeAgreed, e, c.Player, "accepted", "a trade with %v completes, though %s has not accepted the final offers", t.Partner, who)))
+			c.report(since(t.Opened, c.fault(rule.TradeAgreed, e, c.Player, "accepted", "a trade with %v completes, though %s has not accepted the final offers", t.Partner, who)))
 			break
 		}
 	}
 	for side, offer := range t.Offers {
 		for _, offered := range offer {
-			c.expect(TradeDelivered, settling, func() *breach.Breach {
+			c.expect(rule.TradeDelivered, settling, func() *breach.Breach {
 				field, wrong := c.undelivered(offered, side == 0, e.At)
 				if wrong == "" {
 					return nil
 				}
-				return since(t.Opened, c.fault(TradeDelivered, e, offered.GUID, field, "a trade with %v completes, but %s", t.Partner, wrong))
+				return since(t.Opened, c.fault(rule.TradeDelivered, e, offered.GUID, field, "a trade with %v completes, but %s", t.Partner, wrong))
 			})
 		}
 	}
 }
 
 // undelivered says what is wrong with an offered item after the trade's completion, or returns "".
-func (c *Checks) undelivered(offered holdings.Offered, isOwn bool, completed time.Duration) (field, wrong string) {
+func (c *Client) undelivered(offered holdings.Offered, isOwn bool, completed time.Duration) (field, wrong string) {
 	it := cmp.Or(c.Item(offered.GUID), &holdings.Item{LostAt: never, GainedAt: never})
 	switch {
 	case isOwn && it.Held && it.LostAt < offered.At:

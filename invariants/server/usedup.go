@@ -5,6 +5,7 @@ import (
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -29,7 +30,7 @@ func (u *uses) noteHeard(now time.Duration) {
 }
 
 // checkUsedUp flags an item that the player holds again after it was used up (SND-11).
-func (c *Checks) checkUsedUp(e entry, changes []holdings.Change) {
+func (c *Client) checkUsedUp(e entry, changes []holdings.Change) {
 	for _, change := range changes {
 		was, isUsedUp := c.usedUp[change.GUID]
 		switch {
@@ -43,14 +44,14 @@ func (c *Checks) checkUsedUp(e entry, changes []holdings.Change) {
 			// A server that has restarted gives guids out again at once (EXC-10).
 			mayBeReused := was.at < c.began && was.at < c.restartAt
 			// Its description may follow, and show that it is another item; or a DeleteObject that was overtaken.
-			c.expect(StaysUsedUp, settling, func() *breach.Breach {
+			c.expect(rule.StaysUsedUp, settling, func() *breach.Breach {
 				if !holdings.IsSameItem(was.Facts, change.Facts) || e.At-was.at >= holdings.ReuseAfter || change.Gone && c.disturbedAt < e.At {
 					return nil
 				}
 				if mayBeReused {
-					return c.cannotDecide(StaysUsedUp)
+					return c.cannotDecide(rule.StaysUsedUp)
 				}
-				return since(was.at-gap.Operation, c.fault(StaysUsedUp, e, change.GUID, "known", "%v was used up at %.2f s, but %v gives it to the player again", change.GUID, was.at.Seconds(), e))
+				return since(was.at-gap.Operation, c.fault(rule.StaysUsedUp, e, change.GUID, "known", "%v was used up at %.2f s, but %v gives it to the player again", change.GUID, was.at.Seconds(), e))
 			})
 		}
 	}

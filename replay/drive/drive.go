@@ -15,7 +15,6 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Silence is how long it takes for every timer to run out (ORD-6).
@@ -189,20 +188,16 @@ func AsFailure(err error) *Failure {
 
 // Finding tells of the failure, which came at a time.
 func (f *Failure) Finding(at time.Duration) invariants.Finding {
-	finding := invariants.Finding{Rule: rule.ClientFailed, Level: invariants.Error, Time: at, Count: 1, Fault: invariants.ClientFault, Record: f.Step.ID}
+	var about sim.GUID
 	cause, where := rule.Cause{Rule: rule.ClientFailed, Kind: "run", Field: f.Kind}, ""
 	switch {
 	case f.Step.Message != nil:
-		direction := wire.In
-		if f.Step.Kind == sim.StepOut {
-			direction = wire.Out
-		}
-		m := wire.Of(direction, f.Step.Message)
-		cause.Kind, where, finding.GUID = m.Name(), " on "+m.String(), m.Subject
+		m := f.Step.Message
+		cause.Kind, where, about = m.Name(), " on "+m.String(), m.Subject
 	case f.Step.Input != nil:
-		cause.Kind, where, finding.GUID = string(f.Step.Input.Kind), " on the input "+f.Step.Input.String(), f.Step.Input.Item
+		cause.Kind, where, about = string(f.Step.Input.Kind), " on the input "+f.Step.Input.String(), f.Step.Input.Item
 	}
-	finding.Cause, finding.Root = cause.String(), cause.String()
-	finding.Message = "the client failed" + where + ": " + f.Err.Error()
+	finding := rule.NewFinding(cause, at, about, "the client failed"+where+": "+f.Err.Error())
+	finding.Record = f.Step.ID
 	return finding
 }

@@ -62,8 +62,8 @@ const maxHeld = 2000
 
 // eventNumber returns that of a game event, and 0 for any other record.
 func eventNumber(r *Record) uint32 {
-	if r.Kind == In && Message(r).Class == wire.ClassEvent {
-		return Message(r).Sequence
+	if r.Kind == In && r.Message.Class == wire.ClassEvent {
+		return r.Message.Sequence
 	}
 	return 0
 }

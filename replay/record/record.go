@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -31,19 +33,11 @@ type Header struct {
 	// Gaps holds what a capture's packets showed to be missing (GAP-1). It means nothing in a log that is reordered or shrunk.
 	Gaps []gap.Gap `json:"gaps,omitempty"`
 	// ServerClock ties the log's times to the server's, and so to other logs of that server.
-	ServerClock []ClockReading `json:"server_clock,omitempty"`
+	ServerClock []dupes.ClockReading `json:"server_clock,omitempty"`
 	// Conduct is the verdict on the client's packets, which its messages cannot give again.
-	Conduct Conduct `json:"packets,omitzero"`
+	Conduct conduct.Verdict `json:"packets,omitzero"`
 	// Names lets a hand-written log say "bow" wherever it takes a guid.
 	Names map[string]sim.GUID `json:"names,omitempty"`
-}
-
-// Conduct holds the findings on a client's packets (LIVE-18 to LIVE-23), and by rule what the recorder's loss leaves undecided.
-type Conduct struct {
-	Findings  []invariants.Finding `json:"findings,omitempty"`
-	Undecided map[string]int       `json:"undecided,omitempty"`
-	// Untimed says that the server did not play at a real pace, so that the rules which time the client are off (LIVE-16).
-	Untimed bool `json:"untimed,omitempty"`
 }
 
 // IsAsRecorded reports whether the log is as it was recorded or written: neither reordered nor shrunk.
@@ -51,7 +45,7 @@ func IsAsRecorded(h Header) bool { return h.Order == "" && !h.Shrunk }
 
 // Derived returns a header without what holds only for the recording itself, and not for a log that is made from it.
 func Derived(h Header) Header {
-	h.Gaps, h.ServerClock, h.Conduct, h.Live = nil, nil, Conduct{}, false
+	h.Gaps, h.ServerClock, h.Conduct, h.Live = nil, nil, conduct.Verdict{}, false
 	return h
 }
 
@@ -126,20 +120,8 @@ type Emission struct {
 	Ephemeral bool
 }
 
-// Message returns the message of an In or Out record, and nil for any other.
-func Message(r *Record) *wire.Message {
-	switch r.Kind {
-	case In:
-		return wire.Of(wire.In, r.Message)
-	case Out:
-		return wire.Of(wire.Out, r.Message)
-	default:
-		return nil
-	}
-}
-
 // EndsSession reports whether r is a message that makes a client forget everything (OBJ-17).
-func EndsSession(r *Record) bool { return r.Kind == In && Message(r).EndsSession() }
+func EndsSession(r *Record) bool { return r.Kind == In && r.Message.EndsSession() }
 
 // CountInbound counts the messages from the server.
 func CountInbound(records []Record) int {
@@ -159,7 +141,7 @@ func Check(records []Record, i int) error {
 		return fmt.Errorf("its time %v is before the log's start", r.Time)
 	case i > 0 && r.Time < records[i-1].Time:
 		return fmt.Errorf("its time %v is before the last record's %v: times must not fall, so sort the records", r.Time, records[i-1].Time)
-	case (r.Kind == In || r.Kind == Out) && (r.Message == nil || r.Message == (*wire.Message)(nil)):
+	case (r.Kind == In || r.Kind == Out) && r.Message == nil:
 		return errors.New("its Message is nil: make one with sim.Inbound or sim.Outbound")
 	case r.Kind == Input && r.Input == nil:
 		return errors.New("its Input is nil, though its Kind is RecordInput")
@@ -169,4 +151,9 @@ func Check(records []Record, i int) error {
 		return errors.New("it has no Kind: set one, such as replay.RecordIn")
 	}
 	return nil
+}
+
+// Entry returns the message of an In or Out record, with its place.
+func (r *Record) Entry() wire.Entry {
+	return wire.Entry{Message: r.Message, At: r.Time, ID: r.ID, Assumed: r.Assumed, Modelled: r.Op != 0}
 }

@@ -47,7 +47,7 @@ func (s *State) Resume(dst, following []record.Record) []record.Record {
 		if r.Time -= s.Time; r.Kind == record.Frame && r.Time <= 0 {
 			continue
 		}
-		if m := record.Message(&r); r.Kind == record.In && m.Class == wire.ClassEvent && m.Recipient == s.player {
+		if m := r.Message; r.Kind == record.In && m.Class == wire.ClassEvent && m.Recipient == s.player {
 			// One that came before is a repeat, and stays one.
 			r.Message = m.Renumbered(events + max(m.Sequence, s.lastEvent) - s.lastEvent)
 		}

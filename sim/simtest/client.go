@@ -116,7 +116,7 @@ func Resend[T any, P interface {
 	return func(_ *sim.Step, r *sim.Report) {
 		var kept []sim.Sent
 		for _, s := range r.Sent {
-			if body, ok := wire.Of(wire.Out, s.Message).Body.(P); ok {
+			if body, ok := s.Message.Body.(P); ok {
 				copied := *body
 				if !change(&copied) {
 					continue

@@ -1,15 +1,5 @@
 package wire
 
-// Of returns m if it is a *Message, and otherwise decodes its bytes. One that
-// will not decode is a stub, and does nothing.
-func Of(dir Direction, m interface{ Bytes() []byte }) *Message {
-	if own, ok := m.(*Message); ok {
-		return own
-	}
-	own, _ := Decode(dir, m.Bytes())
-	return own
-}
-
 // AppendNamed appends the guids that m names (ORD-6): its subject, the entries
 // of a list and the children of a description.
 func (m *Message) AppendNamed(dst []GUID) []GUID {

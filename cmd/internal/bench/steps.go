@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
@@ -87,7 +86,7 @@ func (t *town) login() []sim.Step {
 func stepCosts(resting int) (message, frame sample, err error) {
 	const crowded = 100 // messages a frame, so that the frames' own cost is slight
 	t, core := newTown(resting), drive.CorrectCore()
-	driver, judge := drive.New(core), inside.Open(invariants.NewChecker(core))
+	driver, judge := drive.New(core), invariants.NewJudge(core.Hello())
 	err = driver.Run(t.login(), judge)
 	timed := func(steps []sim.Step) float64 {
 		started := time.Now()

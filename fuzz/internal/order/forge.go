@@ -67,7 +67,7 @@ func (f *Forger) TamperDelayed(baseline []replay.Record) []replay.Record {
 			baseline = append(baseline, r)
 			continue
 		}
-		for _, m := range f.Tamper(wire.Of(wire.In, r.Message)) {
+		for _, m := range f.Tamper(r.Message) {
 			if r.Message = m; m != nil {
 				baseline = append(baseline, r)
 			}

@@ -121,7 +121,7 @@ func (n *Network) Arrange(dst, baseline []replay.Record) []replay.Record {
 	for i := range baseline {
 		r := baseline[i]
 		if r.Kind == replay.RecordIn && !r.Assumed {
-			r.Delay = n.Admit(wire.Of(wire.In, r.Message), r.Time, r.Delay)
+			r.Delay = n.Admit(r.Message, r.Time, r.Delay)
 			r.Time += r.Delay
 		}
 		dst = append(dst, r)

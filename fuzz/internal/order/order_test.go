@@ -51,7 +51,7 @@ func passes(arrived []replay.Record, visit func(passer, passed *wire.Message)) {
 	for i, early := range arrived {
 		for _, late := range arrived[i+1:] {
 			if late.ID < early.ID {
-				visit(wire.Of(wire.In, early.Message), wire.Of(wire.In, late.Message))
+				visit(early.Message, late.Message)
 			}
 		}
 	}

@@ -225,7 +225,7 @@ func (g *Generator) run(steps ...sim.Step) {
 // sent passes a message of the core's to the server. A request also goes into
 // the log, where it stands in for its input with a client that takes none.
 func (g *Generator) sent(message sim.Message) {
-	m := wire.Of(wire.Out, message)
+	m := message
 	if last := &g.records[len(g.records)-1]; last.Kind == replay.RecordInput && last.Input.Item != 0 {
 		g.actions++
 		g.add(replay.Record{Kind: replay.RecordOut, Time: last.Time, Op: last.Op, Message: wire.NewAction(g.actions, m.Body)})

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz/internal/order"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/record"
@@ -30,7 +29,7 @@ const (
 // from saved states. It yields each that has a login, and holds no more than a few at once.
 func Sessions(log *replay.Log, player sim.GUID, yield func(*Session) error) error {
 	c := cutter{yield: yield}
-	err := logtools.ScanSaving(log, player, func(r *replay.Record, before *saved.State) error {
+	err := log.ScanSaving(player, func(r *replay.Record, before *saved.State) error {
 		if before != nil {
 			c.starts = append(c.starts, start{len(c.records), before})
 		}

@@ -115,7 +115,7 @@ func drawWindow(t *rapid.T) (records []replay.Record, window []int) {
 	var inbound []int
 	for i := range records {
 		if records[i].Delay = 0; records[i].Kind == replay.RecordIn {
-			if wire.Of(wire.In, records[i].Message).EndsSession() {
+			if records[i].Message.EndsSession() {
 				records = records[:i]
 				break
 			}
@@ -124,10 +124,10 @@ func drawWindow(t *rapid.T) (records []replay.Record, window []int) {
 	}
 	inbound = inbound[rng.IntN(len(inbound)):]
 	first := records[inbound[0]]
-	focus, kept := wire.Of(wire.In, first.Message).Subject, slices.Clone(records[:inbound[0]])
+	focus, kept := first.Message.Subject, slices.Clone(records[:inbound[0]])
 	for _, r := range records[inbound[0]:] {
 		if r.Kind == replay.RecordIn && len(window) < 5 && r.Time-first.Time <= wide.LossDelay {
-			m := wire.Of(wire.In, r.Message)
+			m := r.Message
 			_, login := m.Body.(*wire.PlayerCreate)
 			if !login && len(window) > 0 && !slices.Contains(m.AppendNamed(nil), focus) && rng.IntN(10) > 0 {
 				continue

@@ -50,7 +50,7 @@ func newSession(records []replay.Record) *Session {
 		r := &records[i]
 		var m *wire.Message
 		if r.Kind == replay.RecordIn {
-			m = wire.Of(wire.In, r.Message)
+			m = r.Message
 			if login, ok := m.Body.(*wire.PlayerCreate); ok && s.player == 0 {
 				s.player = login.Player
 			}

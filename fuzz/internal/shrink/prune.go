@@ -2,7 +2,6 @@ package shrink
 
 import (
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -48,7 +47,7 @@ type channel struct {
 // one that needs more than a round's number is left as it is.
 func (s *shrinker) deleteSuperseded() {
 	s.deleteGroups(func(r *replay.Record) uint32 {
-		if m := record.Message(r); m != nil && !s.pinned(r) {
+		if m := r.Message; m != nil && !s.pinned(r) {
 			if _, isStub := m.Body.(*wire.Stub); isStub {
 				return m.Code
 			}
@@ -59,7 +58,7 @@ func (s *shrinker) deleteSuperseded() {
 	for _, keep := range []int{32, 4, 1} {
 		ids, numbers := map[channel][]uint32{}, map[channel]uint32{}
 		for i := range s.records {
-			if r, m := &s.records[i], record.Message(&s.records[i]); m != nil && !s.pinned(r) {
+			if r, m := &s.records[i], s.records[i].Message; m != nil && !s.pinned(r) {
 				c := channel{m.Subject, m.Code}
 				if ids[c] = append(ids[c], r.ID); numbers[c] == 0 {
 					numbers[c] = uint32(len(ids))

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -22,7 +21,7 @@ func needsOf(baseline []replay.Record) needs {
 	descriptions, moves := map[sim.GUID][]uint32{}, map[sim.GUID][]*replay.Record{}
 	for i := range baseline {
 		r := &baseline[i]
-		switch m := record.Message(r); {
+		switch m := r.Message; {
 		case r.Kind != replay.RecordIn:
 		case m.Description() != nil:
 			descriptions[m.Subject] = append(descriptions[m.Subject], r.ID)
@@ -36,7 +35,7 @@ func needsOf(baseline []replay.Record) needs {
 		if r.Kind != replay.RecordIn {
 			continue
 		}
-		m := record.Message(r)
+		m := r.Message
 		for _, holder := range holdersNamed(m) {
 			all.add(r.ID, descriptions[holder])
 		}
@@ -63,7 +62,7 @@ func exchangeNeeds(baseline []replay.Record) needs {
 		if r.Kind != replay.RecordIn && r.Kind != replay.RecordOut {
 			continue
 		}
-		switch m := record.Message(r); m.Body.(type) {
+		switch m := r.Message; m.Body.(type) {
 		case *wire.VendorInfo:
 			list = []uint32{r.ID}
 		case *wire.RegisterTrade:

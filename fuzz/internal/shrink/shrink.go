@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -95,7 +94,7 @@ func (s *shrinker) keepOnly(focus sim.GUID) {
 	}
 	needed := neededBy(s.records, focus)
 	s.keepIf(func(r *replay.Record) bool {
-		m := record.Message(r)
+		m := r.Message
 		if m == nil {
 			return r.Kind != replay.RecordInput || names(r, focus)
 		}
@@ -170,12 +169,12 @@ func isLogin(r *replay.Record) bool {
 	if r.Kind != replay.RecordIn {
 		return false
 	}
-	_, ok := record.Message(r).Body.(*wire.PlayerCreate)
+	_, ok := r.Message.Body.(*wire.PlayerCreate)
 	return ok
 }
 
 func subject(r *replay.Record) sim.GUID {
-	if m := record.Message(r); m != nil {
+	if m := r.Message; m != nil {
 		return m.Subject
 	}
 	switch {
@@ -191,7 +190,7 @@ func subject(r *replay.Record) sim.GUID {
 func Naming(records []replay.Record, g sim.GUID) int {
 	needed, n := neededBy(records, g), 0
 	for i := range records {
-		if r := &records[i]; r.Kind == replay.RecordIn && (names(r, g) || record.Message(r).Description() != nil && needed[subject(r)]) {
+		if r := &records[i]; r.Kind == replay.RecordIn && (names(r, g) || r.Message.Description() != nil && needed[subject(r)]) {
 			n++
 		}
 	}
@@ -212,13 +211,13 @@ func neededBy(records []replay.Record, g sim.GUID) map[sim.GUID]bool {
 }
 
 func names(r *replay.Record, g sim.GUID) bool {
-	m := record.Message(r)
+	m := r.Message
 	return subject(r) == g || m != nil && slices.Contains(m.AppendNamed(nil), g)
 }
 
 // related returns the objects that must be known for r to have its effect.
 func related(r *replay.Record) []sim.GUID {
-	m := record.Message(r)
+	m := r.Message
 	if m == nil {
 		return nil
 	}

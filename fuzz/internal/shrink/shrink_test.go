@@ -84,10 +84,10 @@ func TestDelaysGapsAndListsShrinkAndTheLoginStays(t *testing.T) {
 	}
 	got := shrink.Minimal(records, 0, func(records []replay.Record) bool {
 		last := records[len(records)-1]
-		return last.Delay > time.Second/2 && slices.Contains(wire.Of(wire.In, last.Message).AppendNamed(nil), 7)
+		return last.Delay > time.Second/2 && slices.Contains(last.Message.AppendNamed(nil), 7)
 	})
 	require.Equal(t, []uint32{1, 3}, ids(got))
-	assert.Equal(t, []wire.GUID{5, 7}, wire.Of(wire.In, got[1].Message).AppendNamed(nil))
+	assert.Equal(t, []wire.GUID{5, 7}, got[1].Message.AppendNamed(nil))
 	assert.Equal(t, []time.Duration{0, time.Second}, []time.Duration{got[0].Delay, got[1].Delay})
 	assert.Equal(t, 200*time.Millisecond, got[1].Time)
 }
@@ -97,7 +97,7 @@ func TestRenumberClosesGapsAndKeepsOrder(t *testing.T) {
 	shrink.Renumber(records)
 	var numbers []uint32
 	for _, r := range records {
-		numbers = append(numbers, wire.Of(wire.In, r.Message).Sequence)
+		numbers = append(numbers, r.Message.Sequence)
 	}
 	assert.Equal(t, []uint32{2, 1, 1, 2, 0, 1}, numbers)
 }

@@ -130,11 +130,11 @@ func (s *shrinker) trimLists() bool {
 		if s.records[i].Kind != replay.RecordIn {
 			continue
 		}
-		m := record.Message(&s.records[i])
+		m := s.records[i].Message
 		entries := slices.DeleteFunc(m.AppendNamed(nil), func(g wire.GUID) bool { return g == m.Subject })
 		progress = byChunks(len(entries), func(from, to int) bool {
 			return s.edit(func(records []replay.Record) {
-				records[i].Message = withoutEntries(record.Message(&records[i]), entries[from:to])
+				records[i].Message = withoutEntries(records[i].Message, entries[from:to])
 			})
 		}) || progress
 	}
@@ -198,7 +198,7 @@ func Renumber(records []replay.Record) {
 }
 
 func event(r *replay.Record) *wire.Message {
-	if m := record.Message(r); m != nil && m.Class == wire.ClassEvent && m.Recipient != 0 {
+	if m := r.Message; m != nil && m.Class == wire.ClassEvent && m.Recipient != 0 {
 		return m
 	}
 	return nil

@@ -10,34 +10,14 @@ import (
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
-)
-
-// Level says how much a breach matters. The zero Level is Error.
-type Level uint8
-
-// The levels, the worst first.
-const (
-	Error Level = iota
-	Warning
-	Info
-)
-
-// Party is who must mend a breach. The zero Party is the client under test.
-type Party uint8
-
-// The parties.
-const (
-	Client Party = iota
-	RecordedClient
-	Server
-	Nobody
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Breach is one broken rule. A rule that judges a report leaves Kind, Time and Record to the judge.
 type Breach struct {
 	rule.Cause
-	Level Level
-	Fault Party
+	Level rule.Level
+	Fault rule.Fault
 	GUID  sim.GUID
 	Time  time.Duration
 	// Record is the id of the log's record that broke the rule, or 0.
@@ -54,15 +34,35 @@ type Breach struct {
 	Later bool
 }
 
+// New returns a breach with the level and the fault that its rule usually has.
+func New(c rule.Cause, at time.Duration, g sim.GUID, format string, args ...any) *Breach {
+	r := rule.Named(c.Rule)
+	return &Breach{Cause: c, Level: r.Level, Fault: r.Fault, GUID: g, Time: at, Text: fmt.Sprintf(format, args...)}
+}
+
+// At returns a breach that one message of a log shows.
+func At(e wire.Entry, name string, g sim.GUID, field, format string, args ...any) *Breach {
+	b := New(rule.Cause{Rule: name, Kind: e.Name(), Field: field}, e.At, g, format, args...)
+	b.Record = e.ID
+	return b
+}
+
+// IsHiddenBy reports whether what a recording lacks could explain the breach (GAP-4).
+func (b *Breach) IsHiddenBy(dark *gap.Dark) bool {
+	// A lost packet comes to light only with the next.
+	const soonAfter = 2 * time.Second
+	return dark.Hides(b.Needs, b.Since, max(b.Time, b.Until)+soonAfter)
+}
+
 // Rests says that the breach rests on the recording's being whole, in some senses, for a while before it.
 func (b *Breach) Rests(on gap.Sense, while time.Duration) { b.Needs, b.Since = on, b.Time-while }
 
 // List gathers the breaches of one pass over some rules.
 type List []Breach
 
-// Flag appends an error of the client's, and returns it so that the caller can say otherwise.
+// Flag appends a breach, and returns it so that the caller can say more.
 func (l *List) Flag(name string, g sim.GUID, field, format string, args ...any) *Breach {
-	*l = append(*l, Breach{Cause: rule.Cause{Rule: name, Field: field}, GUID: g, Text: fmt.Sprintf(format, args...)})
+	*l = append(*l, *New(rule.Cause{Rule: name, Field: field}, 0, g, format, args...))
 	return &(*l)[len(*l)-1]
 }
 
@@ -75,6 +75,32 @@ type Counted struct {
 	Count int
 	// Others holds where the later ones lie, up to placesMax of them.
 	Others []Place
+}
+
+// IsAbout reports whether any of the breaches is of an object.
+func (c *Counted) IsAbout(g sim.GUID) bool {
+	return c.GUID == g || slices.ContainsFunc(c.Others, func(p Place) bool { return p.GUID == g })
+}
+
+// Finding tells of the breaches, with their cause as the root, or for information their rule.
+func (c *Counted) Finding() rule.Finding {
+	f := rule.NewFinding(c.Cause, c.Time, c.GUID, c.Text)
+	f.Level, f.Fault, f.Count, f.Record = c.Level, c.Fault, c.Count, c.Record
+	if c.Level == rule.Info {
+		f.Root = c.Rule
+	}
+	return f
+}
+
+// Occurrences returns f, which tells of c, once for each place.
+func (c *Counted) Occurrences(f rule.Finding) []rule.Finding {
+	f.Count = 1
+	each := []rule.Finding{f}
+	for _, place := range c.Others {
+		f.GUID, f.Record, f.Time = place.GUID, place.Record, place.Time
+		each = append(each, f)
+	}
+	return each
 }
 
 // Place is where a breach lies.

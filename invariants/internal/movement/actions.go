@@ -3,6 +3,7 @@ package movement
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -154,14 +155,14 @@ func (j *judge) unasked(p *sim.Played) {
 			switch {
 			case action.Stamp&actionStampMask != p.Stamp&actionStampMask || !plays(p, action.Command):
 			case g == j.Mirror.Player && (action.Autonomous || a.Autonomous):
-				j.fault(FreshActions, g, "autonomous", "the player played %v with stamp %d, which is the echo of its own action", p.Command, p.Stamp)
+				j.fault(rule.FreshActions, g, "autonomous", "the player played %v with stamp %d, which is the echo of its own action", p.Command, p.Stamp)
 				return
 			default:
-				j.fault(FreshActions, g, "stamp", "%v played %v with stamp %d, which is not newer than its stored %d",
+				j.fault(rule.FreshActions, g, "stamp", "%v played %v with stamp %d, which is not newer than its stored %d",
 					g, p.Command, p.Stamp, j.body(g).gate.stamp)
 				return
 			}
 		}
 	}
-	j.fault(FreshActions, g, "played", "%v played %v, which the server did not send", g, p.Command)
+	j.fault(rule.FreshActions, g, "played", "%v played %v, which the server did not send", g, p.Command)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -42,7 +43,7 @@ func (j *judge) checkBodies() {
 				j.checkVelocityWriter(o)
 			}
 			if speed := math.Sqrt(squared(now.Velocity[:])); speed > topSpeed || j.exact && math.IsNaN(speed) {
-				j.fault(BodyBounds, now.GUID, "velocity", "%v moves at %.6g m/s, but the most is %d m/s", now.GUID, speed, topSpeed)
+				j.fault(rule.BodyBounds, now.GUID, "velocity", "%v moves at %.6g m/s, but the most is %d m/s", now.GUID, speed, topSpeed)
 			}
 		}
 		if now.Cell == 0 || !j.shows(now, pose) {
@@ -62,17 +63,17 @@ func (j *judge) checkValid(o *sim.Object) {
 	g, reach := o.GUID, squared(o.Origin[:])
 	switch norm := squared(o.Rotation[:]); {
 	case !validCell(o.Cell):
-		j.fault(ValidPosition, g, "cell", "%v is in %v, which is no cell", g, o.Cell)
+		j.fault(rule.ValidPosition, g, "cell", "%v is in %v, which is no cell", g, o.Cell)
 	case math.IsNaN(reach) || j.exact && math.IsInf(reach, 0):
-		j.fault(ValidPosition, g, "origin", "%v is at %v, which is not finite", g, o.Origin)
+		j.fault(rule.ValidPosition, g, "origin", "%v is at %v, which is not finite", g, o.Origin)
 	case !(math.Abs(norm-1) <= normTolerance):
-		j.fault(ValidPosition, g, "rotation", "%v has the rotation %v, whose squared norm is %.6g and not 1", g, o.Rotation, norm)
+		j.fault(rule.ValidPosition, g, "rotation", "%v has the rotation %v, whose squared norm is %.6g and not 1", g, o.Rotation, norm)
 	case outdoors(o.Cell):
 		index := int(o.Cell&0xFFFF) - 1
 		for axis, low := range [2]int{index / 8 * cellSide, index % 8 * cellSide} {
 			v := float64(o.Origin[axis])
 			if v < float64(low)-cellTolerance || v < 0 || v > float64(low+cellSide)+cellTolerance || v > blockSide {
-				j.fault(ValidPosition, g, "origin", "%v is at %s = %v, but its cell %v spans %d to %d",
+				j.fault(rule.ValidPosition, g, "origin", "%v is at %s = %v, but its cell %v spans %d to %d",
 					g, axisNames[axis], o.Origin[axis], o.Cell, low, low+cellSide)
 				return
 			}
@@ -87,9 +88,9 @@ func (j *judge) checkGround(o *sim.Object) {
 	}
 	switch g, z, ground := o.GUID, o.Origin[2], o.Motion.Ground; {
 	case z < ground:
-		j.fault(BodyBounds, g, "ground", "%v is at z = %v, below its ground at %v", g, z, ground)
+		j.fault(rule.BodyBounds, g, "ground", "%v is at z = %v, below its ground at %v", g, z, ground)
 	case o.Motion.Grounded && z > ground+epsilon:
-		j.fault(BodyBounds, g, "grounded", "%v is grounded at z = %v, above its ground at %v", g, z, ground)
+		j.fault(rule.BodyBounds, g, "grounded", "%v is grounded at z = %v, above its ground at %v", g, z, ground)
 	}
 }
 
@@ -102,7 +103,7 @@ func (j *judge) checkVelocityWriter(o *mirror.Object) {
 	case e != nil && (e.Described || e.May&sim.FieldVelocity != 0):
 	case g == j.Mirror.Player && slices.ContainsFunc(j.Steps, launches):
 	default:
-		j.fault(OneVelocityWriter, g, "velocity", "velocity of %v went from %v to %v", g, o.Before.Velocity, o.Now.Velocity)
+		j.fault(rule.OneVelocityWriter, g, "velocity", "velocity of %v went from %v to %v", g, o.Before.Velocity, o.Now.Velocity)
 	}
 }
 
@@ -146,10 +147,10 @@ func (j *judge) checkEcho() {
 	}
 	switch field := diff & -diff; {
 	case (fields & m.Parts).Has(sim.FieldControl) && m.ServerControl != m.ServerControlBefore:
-		j.fault(EchoIgnored, m.Player, "control", "control of the player went from the %s to the %s on %s",
+		j.fault(rule.EchoIgnored, m.Player, "control", "control of the player went from the %s to the %s on %s",
 			controller(m.ServerControlBefore), controller(m.ServerControl), what)
 	case field != 0:
-		j.fault(EchoIgnored, m.Player, field.String(), "the player's %v went from %s to %s on %s",
+		j.fault(rule.EchoIgnored, m.Player, field.String(), "the player's %v went from %s to %s on %s",
 			field, j.before.Value(field), now.Value(field), what)
 	}
 }
@@ -168,12 +169,12 @@ func (j *judge) checkHeading() {
 		n.remade || n.teleported || firstUnequal(before.Rotation[:], now.Rotation[:]) < 0 {
 		return
 	}
-	rule, why := OneHeading, "with nothing to turn it"
+	broken, why := rule.OneHeading, "with nothing to turn it"
 	switch {
 	case !j.exact && j.controls.camera && j.phase != inbound && turnedInSteps(before, now):
 		return
 	case j.phase == input && j.Last.Input.Kind == sim.InputAttack:
-		rule, why = AttackStops, "though only the server turns an attacker"
+		broken, why = rule.AttackStops, "though only the server turns an attacker"
 	case j.phase == input:
 		why = "though no time passed"
 	case n.forced:
@@ -186,7 +187,7 @@ func (j *judge) checkHeading() {
 	case j.phase == advance && (mayTurn(&before.Motion) || mayTurn(&now.Motion)):
 		return
 	}
-	j.playerFault(rule, "rotation", "the player's heading went from %.3f° to %.3f° %s", compass(before.Rotation), compass(now.Rotation), why)
+	j.playerFault(broken, "rotation", "the player's heading went from %.3f° to %.3f° %s", compass(before.Rotation), compass(now.Rotation), why)
 }
 
 func mayTurn(m *sim.Motion) bool {

@@ -3,6 +3,7 @@ package movement
 import (
 	"math"
 
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -51,14 +52,14 @@ func (j *judge) checkQuanta(t *sim.Tick) {
 	g, count := t.Object, float64(t.Quanta)
 	switch {
 	case t.Quanta < 0 || t.Quanta > quantaMax:
-		j.fault(ObjectClock, g, "quanta", "%v took %d quanta in one frame, but the most is %d", g, t.Quanta, quantaMax)
+		j.fault(rule.ObjectClock, g, "quanta", "%v took %d quanta in one frame, but the most is %d", g, t.Quanta, quantaMax)
 	case t.Quanta > 0 && !(t.Shortest >= quantumMin && t.Longest <= quantumMax):
-		j.fault(ObjectClock, g, "quantum", "%v took quanta of %v s to %v s, but they must lie between %v s and %v s",
+		j.fault(rule.ObjectClock, g, "quantum", "%v took quanta of %v s to %v s, but they must lie between %v s and %v s",
 			g, t.Shortest, t.Longest, quantumMin, quantumMax)
 	case !(t.Remainder >= 0 && t.Remainder <= float64(quantumMin)):
-		j.fault(ObjectClock, g, "remainder", "%v carries %v s, but a remainder lies between 0 and %v s", g, t.Remainder, quantumMin)
+		j.fault(rule.ObjectClock, g, "remainder", "%v carries %v s, but a remainder lies between 0 and %v s", g, t.Remainder, quantumMin)
 	case !(t.Spent >= count*float64(t.Shortest)-timeTolerance && t.Spent <= count*float64(t.Longest)+timeTolerance):
-		j.fault(ObjectClock, g, "elapsed", "%v spent %v s on %d quanta of %v s to %v s", g, t.Spent, t.Quanta, t.Shortest, t.Longest)
+		j.fault(rule.ObjectClock, g, "elapsed", "%v spent %v s on %d quanta of %v s to %v s", g, t.Spent, t.Quanta, t.Shortest, t.Longest)
 	}
 }
 
@@ -67,9 +68,9 @@ func (j *judge) checkElapsed(t *sim.Tick, b *body) {
 	switch counted := t.Spent + t.Remainder + t.Dropped - t.Carried; {
 	case j.Last.Length < 0:
 	case !(math.Abs(counted-length) <= timeTolerance):
-		j.fault(ObjectClock, g, "elapsed", "the clock of %v accounts for %.9g s of a frame of %v s", g, counted, length)
+		j.fault(rule.ObjectClock, g, "elapsed", "the clock of %v accounts for %.9g s of a frame of %v s", g, counted, length)
 	case t.Carried != 0 && t.Carried != b.remainder && b.tickedAt == j.Ledger.Now-j.frame && j.Last.Kind != sim.StepIdle && j.frame > 0:
-		j.fault(ObjectClock, g, "remainder", "%v carried %v s into a frame, but had %v s left of the last", g, t.Carried, b.remainder)
+		j.fault(rule.ObjectClock, g, "remainder", "%v carried %v s into a frame, but had %v s left of the last", g, t.Carried, b.remainder)
 	}
 }
 
@@ -120,7 +121,7 @@ func (j *judge) checkTurn(tick *sim.Tick, t *turn) {
 	if now.Motion.Node == sim.TurnNode && now.Motion.Heading == was.Heading {
 		t.spent, t.longest = t.spent+tick.Spent, max(t.longest, float64(tick.Longest))
 		if limit := 180/rate + 2*t.longest; t.spent > limit {
-			j.fault(TurnEnds, g, "node", "%v has turned towards %v° for %.2f s, but at %.1f°/s that takes at most %.2f s",
+			j.fault(rule.TurnEnds, g, "node", "%v has turned towards %v° for %.2f s, but at %.1f°/s that takes at most %.2f s",
 				g, was.Heading, t.spent, rate, limit)
 		}
 		return
@@ -129,7 +130,7 @@ func (j *judge) checkTurn(tick *sim.Tick, t *turn) {
 	cancelled := !t.aimless && t.losses != j.losses || g == j.Mirror.Player && (!j.Mirror.ServerControl || j.controls.camera)
 	// Further quanta of the same frame may belong to later nodes.
 	if !cancelled && (t.alone || tick.Quanta == 1) && apart(heading(now.Rotation), float64(was.Heading)) > turnTolerance {
-		j.fault(TurnEnds, g, "rotation", "%v ended its turn at %.3f°, but was sent to %v°", g, compass(now.Rotation), was.Heading)
+		j.fault(rule.TurnEnds, g, "rotation", "%v ended its turn at %.3f°, but was sent to %v°", g, compass(now.Rotation), was.Heading)
 	}
 }
 

@@ -3,6 +3,7 @@ package movement
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -37,7 +38,7 @@ func (j *judge) checkAttack(s *sent) {
 		return
 	}
 	if a.bare && !a.covered {
-		j.playerFault(AttackStops, "stop", "sent an attack request, but no MoveToState with idle axes when the attack key went down")
+		j.playerFault(rule.AttackStops, "stop", "sent an attack request, but no MoveToState with idle axes when the attack key went down")
 	}
 	*a = attack{}
 }
@@ -65,7 +66,7 @@ func (j *judge) checkJumps(s *sent) {
 		}
 	}
 	if s.jumps > releases {
-		j.playerFault(OneJump, "count", "Jump messages sent: %d; releases of the jump key: %d", s.jumps, releases)
+		j.playerFault(rule.OneJump, "count", "Jump messages sent: %d; releases of the jump key: %d", s.jumps, releases)
 		return
 	}
 	if releases == 0 || j.phase != input {
@@ -73,9 +74,9 @@ func (j *judge) checkJumps(s *sent) {
 	}
 	switch accepted, why := j.jumpAccepted(); {
 	case accepted == no && s.jumps > 0:
-		j.playerFault(OneJump, "refused", "sent a Jump though %s", why)
+		j.playerFault(rule.OneJump, "refused", "sent a Jump though %s", why)
 	case accepted == yes && s.jumps == 0:
-		j.playerFault(OneJump, "missing", "sent no Jump, though a charge was running and the player was free to jump")
+		j.playerFault(rule.OneJump, "missing", "sent no Jump, though a charge was running and the player was free to jump")
 	}
 }
 

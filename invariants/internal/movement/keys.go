@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -165,7 +166,7 @@ func (j *judge) checkAxes(s *wire.RawState) {
 func (j *judge) checkAxis(name string, s *wire.RawState, got, want wire.RawAxis) {
 	want.Speed = 1
 	if got.Command != want.Command || !idleAxis(got.Command) && (got.Speed != 1 || runs(s.HoldKey, got) != runs(s.HoldKey, want)) {
-		j.playerFault(KeysAsHeld, name, "sent a MoveToState whose %s axis is %s, but the held keys give %s",
+		j.playerFault(rule.KeysAsHeld, name, "sent a MoveToState whose %s axis is %s, but the held keys give %s",
 			name, wordRaw(s.HoldKey, got), wordRaw(s.HoldKey, want))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -96,7 +97,7 @@ func (j *judge) checkMotion(s *sent) {
 	}
 	m := &j.player.Motion
 	if m.Node != sim.NoNode {
-		j.playerFault(MotionAsSent, "node", "the client has control, but the player still runs the server's move")
+		j.playerFault(rule.MotionAsSent, "node", "the client has control, but the player still runs the server's move")
 	}
 	if !c.toldKnown || c.looking || c.lookOpen {
 		return
@@ -123,7 +124,7 @@ func (j *judge) checkInterpreted(name string, got sim.Axis, raw wire.RawAxis, ra
 	if idleAxis(command) && idleAxis(got.Command) || command == got.Command && same {
 		return
 	}
-	j.playerFault(MotionAsSent, name, "the player's %s axis is %s, but its last MoveToState gives %s",
+	j.playerFault(rule.MotionAsSent, name, "the player's %s axis is %s, but its last MoveToState gives %s",
 		name, wordAxis(got.Command, got.Speed), wordAxis(command, float32(speed)))
 }
 
@@ -168,7 +169,7 @@ func (j *judge) checkMouse() {
 		}
 		if turn := m.State.Turn; turn.Command != 0 && j.inControl(false) &&
 			!(turn.Speed >= mouseSpeedMin && turn.Speed <= mouseSpeedMax && turn.HoldKey != wire.HoldNone && runs(m.State.HoldKey, turn)) {
-			j.playerFault(MouseTurn, "turn", "sent the mouse turn %s, but it must have a speed from 0.04 to 1.5 and the hold key Run",
+			j.playerFault(rule.MouseTurn, "turn", "sent the mouse turn %s, but it must have a speed from 0.04 to 1.5 and the hold key Run",
 				wordRaw(m.State.HoldKey, turn))
 		}
 		if j.phase != advance && (j.phase != input || j.Last.Input.Kind != sim.InputMouse) {
@@ -176,7 +177,7 @@ func (j *judge) checkMouse() {
 		}
 		now, _ := j.timeOf(out)
 		if gap := now - c.reportedAt; c.reported && gap+j.slack() <= mouseReportInterval {
-			j.playerFault(MouseTurn, "interval", "sent a mouse report %.3f s after the last, but they must be more than 0.5 s apart", gap.Seconds())
+			j.playerFault(rule.MouseTurn, "interval", "sent a mouse report %.3f s after the last, but they must be more than 0.5 s apart", gap.Seconds())
 		}
 		c.reportedAt, c.reported = now-j.slack(), true
 	}

@@ -16,26 +16,6 @@ import (
 	"github.com/acreplay/acreplay/sim/mirror"
 )
 
-// The names of SIM-1 to SIM-16, in order.
-const (
-	ObjectClock       = "object-clock"
-	ValidPosition     = "valid-position"
-	OnePositionFrame  = "one-position-frame"
-	OneHeading        = "one-heading"
-	OneVelocityWriter = "one-velocity-writer"
-	EchoIgnored       = "echo-ignored"
-	MotionAsSent      = "motion-as-sent"
-	PositionCadence   = "position-cadence"
-	PosePublished     = "pose-published"
-	MouseTurn         = "mouse-turn"
-	FreshActions      = "fresh-actions"
-	AttackStops       = "attack-stops"
-	TurnEnds          = "turn-ends"
-	BodyBounds        = "body-bounds"
-	OneJump           = "one-jump"
-	KeysAsHeld        = "keys-as-held"
-)
-
 const pose = mirror.Pose
 
 // Checks is the account of one session. It is plain data, and ready after Reset.

@@ -102,7 +102,7 @@ func isIdle(s *wire.RawState) bool {
 	return s.Forward.Command == wire.Ready && s.Sidestep.Command == 0 && s.Turn.Command == 0
 }
 
-func bodyOf(m sim.Message) wire.Body { return wire.Of(wire.Out, m).Body }
+func bodyOf(m sim.Message) wire.Body { return m.Body }
 
 func isSample(m sim.Message) bool {
 	switch bodyOf(m).(type) {

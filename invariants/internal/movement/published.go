@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -52,7 +53,7 @@ func (j *judge) checkPositions() {
 		case p == nil:
 		case isReport && j.phase == advance: // it may not be sent at all, which is SIM-8
 		case at == nil && j.Mirror.Reports.Has(sim.FieldCell):
-			j.playerFault(OnePositionFrame, "cell", "sent a position in cell %v, but the player is not in the world", p.Cell)
+			j.playerFault(rule.OnePositionFrame, "cell", "sent a position in cell %v, but the player is not in the world", p.Cell)
 		case j.shows(at, pose) && !isAt(at, p):
 			j.positionFault(p, at)
 		}
@@ -65,12 +66,12 @@ func (j *judge) positionFault(p *wire.Position, at *sim.Object) {
 		if at.Cell != p.Cell {
 			in = " in cell " + at.Cell.String()
 		}
-		j.playerFault(OnePositionFrame, "origin", "sent %s = %v in cell %v, but the player is at %[1]s = %[4]v%s",
+		j.playerFault(rule.OnePositionFrame, "origin", "sent %s = %v in cell %v, but the player is at %[1]s = %[4]v%s",
 			axisNames[i], p.Origin[i], p.Cell, at.Origin[i], in)
 	} else if p.Cell != at.Cell {
-		j.playerFault(OnePositionFrame, "cell", "sent the cell %v, but the player is in %v", p.Cell, at.Cell)
+		j.playerFault(rule.OnePositionFrame, "cell", "sent the cell %v, but the player is in %v", p.Cell, at.Cell)
 	} else if i := firstUnequal(p.Rotation[:], at.Rotation[:]); i >= 0 {
-		j.playerFault(OnePositionFrame, "rotation", "sent a rotation with %s = %v (heading %.3f°), but the player's has %[1]s = %[4]v (heading %.3f°)",
+		j.playerFault(rule.OnePositionFrame, "rotation", "sent a rotation with %s = %v (heading %.3f°), but the player's has %[1]s = %[4]v (heading %.3f°)",
 			rotationNames[i], p.Rotation[i], compass(p.Rotation), at.Rotation[i], compass(at.Rotation))
 	}
 }
@@ -182,18 +183,18 @@ func (j *judge) checkReport(out sim.Sent) {
 	case j.news.forced:
 	case j.phase == several:
 		if i := out.Step - j.First; i >= 0 && i < len(j.Steps) && (j.Steps[i].Kind == sim.StepAdvance || j.Steps[i].Kind == sim.StepInput) {
-			j.playerFault(PositionCadence, "early", "sent an AutonomousPosition before the frame's inbound messages")
+			j.playerFault(rule.PositionCadence, "early", "sent an AutonomousPosition before the frame's inbound messages")
 		}
 	case j.phase == inbound && j.news.remade: // its force position may be one that the ledger could not follow
 	case j.phase != endFrame:
-		j.playerFault(PositionCadence, "early", "sent an AutonomousPosition before the end of the frame, with no force position")
+		j.playerFault(rule.PositionCadence, "early", "sent an AutonomousPosition before the end of the frame, with no force position")
 	case j.shows(o, sim.FieldMotion) && !o.Motion.Grounded:
-		j.playerFault(PositionCadence, "airborne", "sent an AutonomousPosition in the air, at z = %v over ground at %v", o.Origin[2], o.Motion.Ground)
+		j.playerFault(rule.PositionCadence, "airborne", "sent an AutonomousPosition in the air, at z = %v over ground at %v", o.Origin[2], o.Motion.Ground)
 	case p.unsure || !j.shows(o, pose):
 	case j.exact && !p.groundUnsure && j.due(o, since > reportInterval) == "" && j.due(o, since+p.sentDoubt > reportInterval) == "",
 		// Another client's plane is unknown, but it cannot change under a player that stays put.
 		!j.exact && !p.unsettled && p.movedAt <= p.sentAt && j.difference(o, true) == "":
-		j.playerFault(PositionCadence, "undue", "sent an AutonomousPosition that was not due, %.3f s after the last report: the player is at %s, and the last one said %s",
+		j.playerFault(rule.PositionCadence, "undue", "sent an AutonomousPosition that was not due, %.3f s after the last report: the player is at %s, and the last one said %s",
 			since.Seconds(), place(o.Cell, o.Origin, o.Rotation), place(p.position.Cell, p.position.Origin, p.position.Rotation))
 	}
 }
@@ -215,14 +216,14 @@ func (j *judge) checkNoneDue(o *sim.Object, now time.Duration) {
 	if field == "" || p.unsure && (!late || p.position.Cell == 0) {
 		return
 	}
-	rule, told := PositionCadence, "none was sent yet"
+	broken, told := rule.PositionCadence, "none was sent yet"
 	if p.position.Cell != 0 {
 		told = "the last one said " + place(p.position.Cell, p.position.Origin, p.position.Rotation)
 	}
 	if late && p.movedAt < now {
-		rule = PosePublished
+		broken = rule.PosePublished
 	}
-	j.playerFault(rule, field, "no AutonomousPosition for a change of %s, %.3f s after the last report: the player is at %s, but %s",
+	j.playerFault(broken, field, "no AutonomousPosition for a change of %s, %.3f s after the last report: the player is at %s, but %s",
 		field, (now - p.sentAt).Seconds(), place(o.Cell, o.Origin, o.Rotation), told)
 }
 

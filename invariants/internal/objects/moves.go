@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/gap"
-	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
@@ -142,7 +141,7 @@ func (c *Rules) checkRequest() {
 	if sent := c.Sent(); sent != nil && sent.Is(wire.Request) {
 		if c.Recorded {
 			b := c.Flag(rule.RequestOverlap, sent.Subject, "request", "%v was sent while the request for %v was unanswered", sent, g)
-			b.Level, b.Fault = breach.Warning, breach.RecordedClient
+			b.Level, b.Fault = rule.Warning, rule.RecordedFault
 			b.Kind, b.Record, b.Time = sent.Name(), c.Acted.ID, c.Now()
 			// Whether an answer counts depends on who had the item, and so on all that was ever said of it.
 			b.Needs, b.Since = gap.Inbound|gap.Past, min(c.requestedAt, c.FirstNamed(g))
@@ -169,7 +168,7 @@ func (c *Rules) checkRequest() {
 
 // isRefusable reports whether a client must hold a message back while a request is outstanding.
 func isRefusable(sent sim.Sent) bool {
-	m := wire.Of(wire.Out, sent.Message)
+	m := sent.Message
 	switch m.Body.(type) {
 	case *wire.StackableSplitToWield, *wire.Use, *wire.UseWithTarget:
 		return true

@@ -1,7 +1,6 @@
 package objects
 
 import (
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/internal/view"
@@ -15,12 +14,12 @@ import (
 type quiet struct {
 	*view.View
 	breach.List
-	excuses inside.Excuses
+	excuses view.Excuses
 }
 
 // Quiet checks that a client's state agrees with itself once the network is quiet,
 // and that nothing is left waiting (CHK-18 to CHK-21).
-func Quiet(v *view.View, excuses inside.Excuses) []breach.Breach {
+func Quiet(v *view.View, excuses view.Excuses) []breach.Breach {
 	q, m := &quiet{View: v, excuses: excuses}, v.Mirror
 	for l := range m.AllLists {
 		if m.Get(l.Container) != nil {

@@ -12,18 +12,14 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-func academy(t *testing.T) (entries []recorded.Entry) {
+func academy(t *testing.T) (entries []wire.Entry) {
 	log, err := replay.Open(shareddata.Path(t, "captures/retail-academy.pcap"), replay.OpenOptions{})
 	require.NoError(t, err)
 	defer log.Close()
 	records, err := log.Joined(0)
 	require.NoError(t, err)
 	for _, r := range records {
-		dir := wire.In
-		if r.Kind == replay.RecordOut {
-			dir = wire.Out
-		}
-		entries = append(entries, recorded.Entry{Message: wire.Of(dir, r.Message), At: r.Time, ID: r.ID, Assumed: r.Assumed})
+		entries = append(entries, r.Entry())
 	}
 	return entries
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -29,14 +30,14 @@ func moving(s *wire.RawState) bool {
 }
 
 // checkKeys is OUT-12 and OUT-13.
-func (j *Judge) checkKeys(e Entry, s *wire.RawState) {
+func (j *Judge) checkKeys(e wire.Entry, s *wire.RawState) {
 	j.Tested[validKeys]++
 	j.Tested[retailKeys]++
 	hold := max(s.HoldKey, s.Forward.HoldKey, s.Sidestep.HoldKey, s.Turn.HoldKey)
 	switch sidestep, turn := s.Sidestep.Command, s.Turn.Command; {
 	case hold > wire.HoldRun:
 		j.flag(validKeys, e, "has hold key %d; the highest is 2, Run", hold)
-	case !finite(s.Forward.Speed, s.Sidestep.Speed, s.Turn.Speed):
+	case !pose.Finite(s.Forward.Speed, s.Sidestep.Speed, s.Turn.Speed):
 		j.flag(validKeys, e, "has speeds %g forward, %g sidestep and %g turn, which are not all finite", s.Forward.Speed, s.Sidestep.Speed, s.Turn.Speed)
 	case sidestep != 0 && sidestep != wire.SideStepRight && sidestep != wire.SideStepLeft:
 		j.flag(validKeys, e, "has sidestep command %v (%#08x), and not SideStepRight or SideStepLeft", sidestep, uint32(sidestep))
@@ -82,7 +83,7 @@ func fresh(stamp, than uint16) bool { return permit.Newer(wire.Stamp(stamp<<1), 
 func onBar(reading float32) bool { return reading >= -barSlack && reading <= 1+barSlack }
 
 // checkJump is OUT-14 and OUT-15, and OUT-1 for the velocity.
-func (j *Judge) checkJump(e Entry, m *wire.Jump) {
+func (j *Judge) checkJump(e wire.Entry, m *wire.Jump) {
 	j.Tested[validPower]++
 	if !onBar(m.Extent) {
 		j.flag(validPower, e, "has extent %g, outside 0 to 1", m.Extent)
@@ -92,7 +93,7 @@ func (j *Judge) checkJump(e Entry, m *wire.Jump) {
 	// No skill lifts a jump higher than 22.25 m at full extent (MOT-10).
 	liftMax := 1.01 * math.Sqrt(19.6*max(0.35, 22.25*float64(m.Extent)))
 	switch launch := math.Hypot(float64(v[0]), float64(v[1])); {
-	case !finite(v[:]...):
+	case !pose.Finite(v[:]...):
 		j.flag(validPosition, e, "has velocity %v, which is not finite", v)
 	case v[2] < liftMin || float64(v[2]) > liftMax:
 		j.flag(jumpVelocity, e, "rises at %.2f m/s; an extent of %g gives %g to %.2f m/s", v[2], m.Extent, liftMin, liftMax)
@@ -105,7 +106,7 @@ func (j *Judge) checkJump(e Entry, m *wire.Jump) {
 }
 
 // checkAttack is OUT-14 and OUT-16.
-func (j *Judge) checkAttack(e Entry, m *wire.Attack) {
+func (j *Judge) checkAttack(e wire.Entry, m *wire.Attack) {
 	j.Tested[validPower]++
 	switch {
 	case !onBar(m.Power):

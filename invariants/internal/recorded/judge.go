@@ -81,7 +81,7 @@ func (j *Judge) Interrupt() { j.past = past{cancelled: true} }
 
 // Take reads the log's next message. It returns the breaches that this brought
 // to light, which are valid until the next call.
-func (j *Judge) Take(e Entry) []breach.Breach {
+func (j *Judge) Take(e wire.Entry) []breach.Breach {
 	j.breaches, j.Gap = j.breaches[:0], false
 	if e.Dir == wire.Out {
 		j.outbound(e)
@@ -91,7 +91,7 @@ func (j *Judge) Take(e Entry) []breach.Breach {
 	return j.breaches
 }
 
-func (j *Judge) outbound(e Entry) {
+func (j *Judge) outbound(e wire.Entry) {
 	late := false
 	if e.Wrapped {
 		ahead := int32(e.Sequence - j.action)
@@ -122,10 +122,9 @@ func (j *Judge) outbound(e Entry) {
 	}
 }
 
-func (j *Judge) flag(number Rule, by Entry, format string, args ...any) {
-	broken := &OutRules[number-1]
-	b := by.breach(broken.Name, j.server.player, broken.field, by.String()+" "+fmt.Sprintf(format, args...))
-	b.Level, b.Fault = broken.level, breach.RecordedClient
-	b.Rests(restsOn[number], lookBack)
-	j.breaches = append(j.breaches, b)
+func (j *Judge) flag(number Rule, by wire.Entry, format string, args ...any) {
+	check := &checks[number]
+	b := breach.At(by, check.name, j.server.player, check.field, "%v %s", by, fmt.Sprintf(format, args...))
+	b.Rests(check.restsOn, lookBack)
+	j.breaches = append(j.breaches, *b)
 }

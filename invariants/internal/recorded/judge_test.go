@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -32,7 +34,7 @@ const (
 	running = " forward=WalkForward"
 )
 
-func parse(t *testing.T, script string) (entries []recorded.Entry) {
+func parse(t *testing.T, script string) (entries []wire.Entry) {
 	t.Helper()
 	speller := wire.Speller{Names: map[string]wire.GUID{"player": 0x50000001}}
 	for i, line := range strings.Split(strings.TrimSuffix(script, ";"), ";") {
@@ -48,12 +50,12 @@ func parse(t *testing.T, script string) (entries []recorded.Entry) {
 		side, text, _ := strings.Cut(strings.Join(words[1:], " "), " ")
 		m, err := speller.Parse(map[string]wire.Direction{"in": wire.In, "out": wire.Out}[side], text)
 		require.NoError(t, err, line)
-		entries = append(entries, recorded.Entry{Message: m, At: at, ID: uint32(i + 1)})
+		entries = append(entries, wire.Entry{Message: m, At: at, ID: uint32(i + 1)})
 	}
 	return entries
 }
 
-func judge(entries []recorded.Entry) (breaches []breach.Breach) {
+func judge(entries []wire.Entry) (breaches []breach.Breach) {
 	var j recorded.Judge
 	for _, e := range entries {
 		breaches = append(breaches, j.Take(e)...)
@@ -155,7 +157,7 @@ func TestNumbersThatAreNotFinite(t *testing.T) {
 			{&wire.MoveToState{Position: at, State: keys}, 12},
 			{&wire.Attack{Height: 1, Power: bad}, 14},
 		} {
-			breaches := judge([]recorded.Entry{{Message: wire.NewAction(1, c.body)}})
+			breaches := judge([]wire.Entry{{Message: wire.NewAction(1, c.body)}})
 			require.Len(t, breaches, 1, "%+v", c.body)
 			assert.Equal(t, c.want, numberOf(breaches[0]), breaches[0].Text)
 		}
@@ -185,10 +187,6 @@ func TestABreachNamesTheMessageAtFault(t *testing.T) {
 
 // numberOf returns the n of the rule OUT-n that was broken.
 func numberOf(b breach.Breach) int {
-	for i, r := range recorded.OutRules {
-		if r.Name == b.Rule {
-			return i + 1
-		}
-	}
-	return 0
+	n, _ := strconv.Atoi(strings.TrimPrefix(rule.Named(b.Rule).ID, "OUT-"))
+	return n
 }

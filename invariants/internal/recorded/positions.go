@@ -3,6 +3,8 @@ package recorded
 import (
 	"math"
 	"time"
+
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 )
 
 const (
@@ -25,35 +27,35 @@ const (
 // checkPosition is OUT-1 and OUT-2. It reports whether the position can be compared with others.
 func (j *Judge) checkPosition(s *Sample) bool {
 	p := s.Position
-	if placed := j.server.placement.position; placed != nil && placed.Cell == p.Cell && Distance(placed, p) <= repeatMetres {
-		return Valid(p) // whatever is wrong with it is the server's
+	if placed := j.server.placement.position; placed != nil && placed.Cell == p.Cell && pose.Distance(placed, p) <= repeatMetres {
+		return pose.Valid(p) // whatever is wrong with it is the server's
 	}
 	j.Tested[validPosition]++
 	switch {
-	case Valid(p):
+	case pose.Valid(p):
 		j.checkCell(s)
 		return true
-	case !validCell(p.Cell):
+	case !pose.ValidCell(p.Cell):
 		j.flag(validPosition, s.Entry, "names cell %v, which does not exist", p.Cell)
-	case !finite(p.Origin[:]...):
+	case !pose.Finite(p.Origin[:]...):
 		j.flag(validPosition, s.Entry, "has origin %v, which is not finite", p.Origin)
 	default:
-		j.flag(validPosition, s.Entry, "has rotation %v, whose squared norm is %.3f and not 1", p.Rotation, squaredNorm(p.Rotation))
+		j.flag(validPosition, s.Entry, "has rotation %v, whose squared norm is %.3f and not 1", p.Rotation, pose.SquaredNorm(p.Rotation))
 	}
 	return false
 }
 
 func (j *Judge) checkCell(s *Sample) {
 	p := s.Position
-	if !outdoors(p.Cell) {
+	if !pose.Outdoors(p.Cell) {
 		return
 	}
 	j.Tested[positionInCell]++
 	index := int(p.Cell&0xFFFF) - 1
 	for axis, square := range [...]int{index / 8, index % 8} {
-		low := float32(square * cellMetres)
-		if at := p.Origin[axis]; at < low-cellSlackMetres || at > low+cellMetres+cellSlackMetres {
-			j.flag(positionInCell, s.Entry, "has %c = %.2f, but its cell %v spans %g to %g", "xy"[axis], at, p.Cell, low, low+cellMetres)
+		low := float32(square * pose.CellMetres)
+		if at := p.Origin[axis]; at < low-cellSlackMetres || at > low+pose.CellMetres+cellSlackMetres {
+			j.flag(positionInCell, s.Entry, "has %c = %.2f, but its cell %v spans %g to %g", "xy"[axis], at, p.Cell, low, low+pose.CellMetres)
 			return
 		}
 	}
@@ -68,9 +70,9 @@ func (j *Judge) checkPlacement(s *Sample) {
 	placed.taken = true
 	j.Tested[placementTaken]++
 	most := placementMetres + placementSpeed*(s.At-placed.by.At).Seconds()
-	if d := Metres(placed.position, s.Position); d > most && Valid(placed.position) {
+	if d := pose.Metres(placed.position, s.Position); d > most && pose.Valid(placed.position) {
 		j.flag(placementTaken, s.Entry, "is at %s, %.1f m from %s, where %v put the player; at most %.1f m is plausible",
-			place(s.Position), d, place(placed.position), placed.by, most)
+			pose.Place(s.Position), d, pose.Place(placed.position), placed.by, most)
 	}
 }
 
@@ -88,7 +90,7 @@ func (j *Judge) checkPair(to *Sample) {
 	from := &j.past.last
 	p := pair{
 		from: from, to: to, length: to.At - from.At,
-		metres: Metres(from.Position, to.Position), degrees: Degrees(from.Position, to.Position), rise: rise(from.Position, to.Position),
+		metres: pose.Metres(from.Position, to.Position), degrees: pose.Degrees(from.Position, to.Position), rise: pose.Rise(from.Position, to.Position),
 		grounded: from.contact && to.contact, driven: j.server.driven(from.At),
 	}
 	p.held = !p.driven && j.past.keys.moving()
@@ -105,7 +107,7 @@ func (j *Judge) checkSpeed(p *pair) {
 	j.Tested[positionLeap]++
 	if most := topSpeed * (seconds + 1); p.metres > most {
 		j.flag(positionLeap, p.to.Entry, "is at %s, %.1f m from %s in %v, with no teleport between; no body covers more than %.1f m in that time",
-			place(p.to.Position), p.metres, place(p.from.Position), p.from.Entry, most)
+			pose.Place(p.to.Position), p.metres, pose.Place(p.from.Position), p.from.Entry, most)
 		return
 	}
 	if !p.grounded || p.driven || p.rise >= 2 || j.past.airborne.since(p.from.At-afterEffect) {
@@ -120,7 +122,7 @@ func (j *Judge) checkSpeed(p *pair) {
 	speed := math.Hypot(4*rate, 3.75) * max(1, float64(j.server.scale))
 	if most := 1.15*speed*(seconds+jitterSeconds) + 1; p.metres > most {
 		j.flag(runSpeed, p.to.Entry, "is at %s, %.1f m from %s in %v; a run rate of %.2f allows %.1f m",
-			place(p.to.Position), p.metres, place(p.from.Position), p.from.Entry, rate, most)
+			pose.Place(p.to.Position), p.metres, pose.Place(p.from.Position), p.from.Entry, rate, most)
 	}
 }
 
@@ -132,6 +134,6 @@ func (j *Judge) checkTurn(p *pair) {
 	j.Tested[turnSpeed]++
 	if most := topTurnRate*(p.length.Seconds()+jitterSeconds) + 5; p.degrees > most {
 		j.flag(turnSpeed, p.to.Entry, "faces %.1f°, %.1f° from the %.1f° of %v; the fastest turn covers %.1f° in that time",
-			heading(p.to.Position), p.degrees, heading(p.from.Position), p.from.Entry, most)
+			pose.Heading(p.to.Position), p.degrees, pose.Heading(p.from.Position), p.from.Entry, most)
 	}
 }

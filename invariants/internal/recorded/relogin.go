@@ -66,7 +66,7 @@ func byItem(holdings []holding) map[wire.GUID]holding {
 }
 
 // take follows a log's messages.
-func (l *Logins) take(e Entry) {
+func (l *Logins) take(e wire.Entry) {
 	if e.EndsSession() {
 		if l.open && l.begun[len(l.begun)-1].player == 0 {
 			l.begun = l.begun[:len(l.begun)-1] // nobody played
@@ -89,7 +89,7 @@ func (l *Logins) take(e Entry) {
 	}
 }
 
-func (s *login) take(e Entry) {
+func (s *login) take(e wire.Entry) {
 	if s.viewed == nil {
 		s.stacks, s.viewed = map[wire.GUID]uint32{}, map[wire.GUID]bool{}
 	}
@@ -171,7 +171,7 @@ func (s *login) compare(last *login, before []holding, assumed map[wire.GUID]boo
 	warn := func(g wire.GUID, field, format string, args ...any) {
 		b := breaches.Flag(rule.NextLogin, g, field, format, args...)
 		b.Kind, b.Time, b.Record = "PlayerDescription", s.at, s.record
-		b.Level, b.TellEach, b.Needs, b.Since = breach.Warning, true, gap.Inbound, last.began
+		b.Level, b.TellEach, b.Needs, b.Since = rule.Warning, true, gap.Inbound, last.began
 	}
 	owned := s.owned()
 	had, has := byItem(before), byItem(owned)

@@ -1,6 +1,11 @@
 package recorded
 
-import "time"
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/invariants/internal/pose"
+	"github.com/acreplay/acreplay/sim/wire"
+)
 
 const (
 	// overdue is how long a change may go unreported; retail takes a second.
@@ -18,22 +23,22 @@ func (j *Judge) checkReport(s *Sample) {
 	p := &j.past
 	j.Tested[reportOnGround]++
 	if !s.contact {
-		j.flag(reportOnGround, s.Entry, "has no ground contact at %s; retail reports only from the ground", place(s.Position))
+		j.flag(reportOnGround, s.Entry, "has no ground contact at %s; retail reports only from the ground", pose.Place(s.Position))
 	}
 	if p.report.exists() {
 		j.Tested[idleHeartbeat]++
-		if p.report.Stamps != s.Stamps || !sameFrame(p.report.Position, s.Position) {
+		if p.report.Stamps != s.Stamps || !pose.SameFrame(p.report.Position, s.Position) {
 			p.equal = 0
 		}
 	}
 	if p.equal++; p.equal >= equalRun {
-		j.flag(idleHeartbeat, s.Entry, "makes %d in a row at %s; retail sends none while nothing changes", p.equal, pose(s.Position))
+		j.flag(idleHeartbeat, s.Entry, "makes %d in a row at %s; retail sends none while nothing changes", p.equal, pose.Facing(s.Position))
 	}
 }
 
 // unreported reports whether s is somewhere else than the last AutonomousPosition, or faces another way.
 func (p *past) unreported(s *Sample) bool {
-	return p.report.exists() && (Metres(p.report.Position, s.Position) > 0.05 || Degrees(p.report.Position, s.Position) > 2)
+	return p.report.exists() && (pose.Metres(p.report.Position, s.Position) > 0.05 || pose.Degrees(p.report.Position, s.Position) > 2)
 }
 
 // expectReport begins OUT-9, at a MoveToState.
@@ -45,11 +50,11 @@ func (j *Judge) expectReport(s *Sample) {
 }
 
 // checkPublished ends OUT-9, at a game action, which shows that the client was running.
-func (j *Judge) checkPublished(e Entry) {
+func (j *Judge) checkPublished(e wire.Entry) {
 	p := &j.past
 	if s := &p.unpublished; s.exists() && e.At-s.At > overdue {
 		j.flag(stalePose, s.Entry, "came to rest at %s, but no AutonomousPosition had said so by the time of %v; the last was %v with %s",
-			pose(s.Position), e, p.report.Entry, pose(p.report.Position))
+			pose.Facing(s.Position), e, p.report.Entry, pose.Facing(p.report.Position))
 		*s = Sample{}
 	}
 }
@@ -62,7 +67,7 @@ func (j *Judge) checkReporting(p *pair) {
 		j.Tested[unpublishedMovement]++
 		if p.metres > 1 || p.degrees > 10 {
 			j.flag(unpublishedMovement, to.Entry, "is at %s, but %v had %s: %.1f m and %.1f° went unreported for %.2f s",
-				pose(to.Position), p.from.Entry, pose(p.from.Position), p.metres, p.degrees, p.length.Seconds())
+				pose.Facing(to.Position), p.from.Entry, pose.Facing(p.from.Position), p.metres, p.degrees, p.length.Seconds())
 		}
 	}
 	switch {
@@ -80,7 +85,7 @@ func (j *Judge) checkReporting(p *pair) {
 func (j *Judge) checkCadence(p *pair) {
 	past := &j.past
 	// At another height the ground's plane may have changed, which is reported at once.
-	if rise(past.report.Position, p.to.Position) <= float64(epsilon) {
+	if pose.Rise(past.report.Position, p.to.Position) <= float64(pose.Epsilon) {
 		j.Tested[reportCadence]++
 		if extend(&past.soon, p.length < shortestPeriod) >= soonRun {
 			j.flag(reportCadence, p.to.Entry, "came %.2f s after %v, and makes %d early reports in a row; retail waits 1 s",

@@ -11,7 +11,7 @@ const afterEffect = 3 * time.Second
 
 // Sample is a MoveToState, AutonomousPosition or Jump. The zero Sample is none.
 type Sample struct {
-	Entry
+	wire.Entry
 	// Position is nil for the short forms of a Jump.
 	Position *wire.Position
 	Stamps   wire.PlayerStamps
@@ -23,7 +23,7 @@ type Sample struct {
 }
 
 // SampleOf returns e as a sample, if it is one.
-func SampleOf(e Entry) (Sample, bool) {
+func SampleOf(e wire.Entry) (Sample, bool) {
 	s := Sample{Entry: e}
 	switch m := e.Body.(type) {
 	case *wire.MoveToState:

@@ -26,7 +26,7 @@ type server struct {
 	told   wire.Stamps
 	toldAt [wire.Channels]time.Duration
 	// waiting holds what came before the login (OBJ-16) or the player's description.
-	waiting []Entry
+	waiting []wire.Entry
 
 	placement placement
 	// command is the last motion that the server ordered. steering says that it
@@ -39,14 +39,14 @@ type server struct {
 
 // placement is a position that the server imposed.
 type placement struct {
-	by       Entry
+	by       wire.Entry
 	position *wire.Position
 	stamps   wire.PlayerStamps
 	// taken says that a sample has borne its stamps.
 	taken bool
 }
 
-func (j *Judge) inbound(e Entry) {
+func (j *Judge) inbound(e wire.Entry) {
 	s := &j.server
 	switch body := e.Body.(type) {
 	case *wire.PlayerCreate:
@@ -79,7 +79,7 @@ func (j *Judge) login(player wire.GUID, at time.Duration) {
 	j.release(at)
 }
 
-func (s *server) wait(e Entry) {
+func (s *server) wait(e wire.Entry) {
 	if len(s.waiting) == maxWaiting {
 		s.waiting = append(s.waiting[:0], s.waiting[maxWaiting/2:]...)
 	}
@@ -98,7 +98,7 @@ func (j *Judge) release(at time.Duration) {
 	}
 }
 
-func (j *Judge) aboutPlayer(e Entry) {
+func (j *Judge) aboutPlayer(e wire.Entry) {
 	s := &j.server
 	if n := len(s.waiting); n > 0 && e.At-s.waiting[n-1].At > parkedLife {
 		s.waiting = s.waiting[:0]
@@ -133,7 +133,7 @@ func (j *Judge) aboutPlayer(e Entry) {
 }
 
 // describe is the table of OBJ-8.
-func (j *Judge) describe(e Entry, p *wire.PhysicsDesc) {
+func (j *Judge) describe(e wire.Entry, p *wire.PhysicsDesc) {
 	s := &j.server
 	_, isUpdate := e.Body.(*wire.UpdateObject)
 	switch instance := p.Stamps[wire.ChannelInstance]; {
@@ -144,7 +144,7 @@ func (j *Judge) describe(e Entry, p *wire.PhysicsDesc) {
 	}
 }
 
-func (j *Judge) create(e Entry, p *wire.PhysicsDesc) {
+func (j *Judge) create(e wire.Entry, p *wire.PhysicsDesc) {
 	s := &j.server
 	told := s.known || !e.Assumed
 	if s.known {
@@ -164,7 +164,7 @@ func (j *Judge) create(e Entry, p *wire.PhysicsDesc) {
 }
 
 // refresh passes each part of a description through its own gate (OBJ-10).
-func (j *Judge) refresh(e Entry, p *wire.PhysicsDesc) {
+func (j *Judge) refresh(e wire.Entry, p *wire.PhysicsDesc) {
 	stamps := &p.Stamps
 	for _, channel := range [...]wire.Channel{wire.ChannelObjDesc, wire.ChannelState, wire.ChannelVector} {
 		j.simple(e, stamps[wire.ChannelInstance], channel, stamps[channel])
@@ -189,14 +189,14 @@ func (s *server) store(channel wire.Channel, stamp wire.Stamp) bool {
 }
 
 // simple stores a stamp of the player's present instance, if it is newer (OBJ-4).
-func (j *Judge) simple(e Entry, instance wire.Stamp, channel wire.Channel, stamp wire.Stamp) {
+func (j *Judge) simple(e wire.Entry, instance wire.Stamp, channel wire.Channel, stamp wire.Stamp) {
 	if instance == j.server.stamps[wire.ChannelInstance] && j.server.store(channel, stamp) {
 		j.hear(e)
 	}
 }
 
 // position is the test of OBJ-6.
-func (j *Judge) position(e Entry, p *wire.Position, stamp, teleport, force wire.Stamp) {
+func (j *Judge) position(e wire.Entry, p *wire.Position, stamp, teleport, force wire.Stamp) {
 	s := &j.server
 	current := !permit.Newer(s.stamps[wire.ChannelTeleport], teleport)
 	switch {
@@ -212,13 +212,13 @@ func (j *Judge) position(e Entry, p *wire.Position, stamp, teleport, force wire.
 	}
 }
 
-func (j *Judge) place(e Entry, p *wire.Position) {
+func (j *Judge) place(e wire.Entry, p *wire.Position) {
 	j.server.placement = placement{by: e, position: p, stamps: PlayerStamps(&j.server.stamps)}
 	j.past.unpublished = Sample{}
 }
 
 // motion is the test of OBJ-5.
-func (j *Judge) motion(e Entry, stamp, control wire.Stamp, autonomous bool, body *wire.MovementBody) {
+func (j *Judge) motion(e wire.Entry, stamp, control wire.Stamp, autonomous bool, body *wire.MovementBody) {
 	s := &j.server
 	if !s.store(wire.ChannelMovement, stamp) || permit.Newer(s.stamps[wire.ChannelServerControl], control) {
 		return
@@ -229,7 +229,7 @@ func (j *Judge) motion(e Entry, stamp, control wire.Stamp, autonomous bool, body
 }
 
 // noteMotion takes the run rate (OBS-6) and any command from an accepted motion.
-func (j *Judge) noteMotion(e Entry, autonomous bool, body *wire.MovementBody) {
+func (j *Judge) noteMotion(e wire.Entry, autonomous bool, body *wire.MovementBody) {
 	s := &j.server
 	var rate float32
 	switch {

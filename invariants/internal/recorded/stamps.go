@@ -36,7 +36,7 @@ func PlayerStamps(s *wire.Stamps) wire.PlayerStamps {
 // suspect is the first sample whose stamp differed from the server's, with the
 // newer of the two values, which the other side has yet to reach.
 type suspect struct {
-	Entry
+	wire.Entry
 	stamp wire.Stamp
 }
 
@@ -88,7 +88,7 @@ func (j *Judge) compareStamp(s *Sample, i int, own wire.Stamp) {
 
 // hear notes that an accepted message bore the instance stamp and these, which
 // may show that a sample's stamp was the client's own invention (OUT-6).
-func (j *Judge) hear(e Entry, channels ...wire.Channel) {
+func (j *Judge) hear(e wire.Entry, channels ...wire.Channel) {
 	for i, channel := range sentChannels {
 		if channel != wire.ChannelInstance && !slices.Contains(channels, channel) {
 			continue

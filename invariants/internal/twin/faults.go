@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
@@ -64,13 +64,13 @@ func (t *Twin) Suspect(b breach.Breach) root.Guess {
 
 func (t *Twin) openFault(b breach.Breach, ruleBroken bool) *fault {
 	t.Attribute(&b)
-	b.Level, b.Guess = breach.Warning, t.guess(&b)
+	b.Level, b.Guess = rule.Warning, t.guess(&b)
 	aspect := t.generalize(&b)
 	return t.open(aspect, &fault{Breach: b, ruleBroken: ruleBroken})
 }
 
 func (t *Twin) follow(g sim.GUID, aspect aspects, leader *fault) *fault {
-	return t.open(aspect, &fault{Breach: breach.Breach{GUID: g, Time: t.Now()}, leader: leader})
+	return t.open(aspect, &fault{Breach: breach.Breach{Level: rule.Error, Fault: rule.ClientFault, GUID: g, Time: t.Now()}, leader: leader})
 }
 
 func (t *Twin) open(aspect aspects, f *fault) *fault {
@@ -151,24 +151,24 @@ func (t *Twin) noteOutOfTurn() {
 	}
 	t.outOfTurn = &fault{ruleBroken: true, Breach: breach.Breach{
 		Cause: rule.Cause{Rule: rule.EventOrder, Kind: "event", Field: "any"}, Guess: root.Guess{Root: root.EventsOutOfOrder},
-		Level: breach.Warning, GUID: last.Subject, Time: t.Now(), Record: last.ID, Text: "the state changed on " + last.String(),
+		Level: rule.Warning, Fault: rule.ClientFault, GUID: last.Subject, Time: t.Now(), Record: last.ID, Text: "the state changed on " + last.String(),
 	}}
 }
 
 // note records a difference that is nobody's fault.
 func (t *Twin) note(name string, g sim.GUID, field, format string, args ...any) {
 	t.found.Add(breach.Breach{
-		Cause: rule.Cause{Rule: name, Kind: "any", Field: field}, Level: breach.Info, Fault: breach.Nobody,
+		Cause: rule.Cause{Rule: name, Kind: "any", Field: field}, Level: rule.Info, Fault: rule.NoFault,
 		GUID: g, Time: t.Now(), Text: fmt.Sprintf(format, args...),
 	})
 }
 
 // Excuse takes the word of x on the faults so far.
-func (t *Twin) Excuse(x inside.Excuses) { t.excuse(t.faults, x) }
+func (t *Twin) Excuse(x view.Excuses) { t.excuse(t.faults, x) }
 
-func (t *Twin) excuse(faults []*fault, x inside.Excuses) {
+func (t *Twin) excuse(faults []*fault, x view.Excuses) {
 	for _, f := range faults {
-		if f.excuse == "" && f.Level != breach.Error && (f.lasted != "" || !f.ruleBroken) {
+		if f.excuse == "" && f.Level != rule.Error && (f.lasted != "" || !f.ruleBroken) {
 			f.excuse = x.Reason(f.GUID)
 		}
 	}
@@ -188,11 +188,11 @@ func (t *Twin) Faults() []breach.Breach {
 		switch {
 		case f.leader != nil:
 			continue
-		case b.Level == breach.Error:
+		case b.Level == rule.Error:
 		case f.excuse != "" && !f.ruleBroken:
 			excuseDifference(&b, f.excuse)
 		case lastedFor[f] != "" && f.excuse == "":
-			b.Level, b.Text = breach.Error, b.Text+"; and "+lastedFor[f]
+			b.Level, b.Text = rule.Error, b.Text+"; and "+lastedFor[f]
 		}
 		faults = append(faults, b)
 	}
@@ -214,7 +214,7 @@ func (t *Twin) Followers() []breach.Breach {
 
 // excuseDifference makes information of a difference from the core where retail itself goes wrong.
 func excuseDifference(b *breach.Breach, why string) {
-	b.Level, b.Fault, b.Guess = breach.Info, breach.Nobody, root.Guess{}
+	b.Level, b.Fault, b.Guess = rule.Info, rule.NoFault, root.Guess{}
 	b.Cause = rule.Cause{Rule: rule.DiffersFromCore, Kind: "any", Field: "race"}
 	b.Text += "; that may be better than retail, since " + why
 }

@@ -68,9 +68,9 @@ func (t *Twin) takeSending(step *sim.Step) {
 	case step.Kind == sim.StepInput:
 		t.askAgain(step.Input.Item)
 	case step.Kind == sim.StepOut:
-		t.askAgain(wire.Of(wire.Out, step.Message).Subject)
+		t.askAgain(step.Message.Subject)
 	case overtaken:
-		t.doubtOverwritten(wire.Of(wire.In, step.Message))
+		t.doubtOverwritten(step.Message)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
-	"github.com/acreplay/acreplay/invariants/internal/recorded"
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
@@ -84,7 +84,7 @@ func (p *poses) take(step *sim.Step) {
 	case sim.StepInput:
 		p.steered = p.steered || step.Input.Kind.Moves()
 	case sim.StepOut:
-		switch wire.Of(wire.Out, step.Message).Body.(type) {
+		switch step.Message.Body.(type) {
 		case *wire.MoveToState, *wire.AutonomousPosition, *wire.Jump:
 			p.steered = true
 		}
@@ -150,17 +150,17 @@ func (t *Twin) followUpdate(h *tether, a *permit.Accepted) {
 		if h.commanded = displaces(a.Motion); h.commanded {
 			h.setMoving(now, 0)
 		}
-	case !recorded.Valid(a.Position):
+	case !pose.Valid(a.Position):
 	case a.Teleport || a.Forced:
 		t.place(a.Subject, h, *a.Position, a.Arrival, 0)
 	case isPlayer || !a.Grounded():
 		// Retail does not go there, and another client may.
-		h.slack = max(h.slack, recorded.Metres(&h.anchor, a.Position))
+		h.slack = max(h.slack, pose.Metres(&h.anchor, a.Position))
 		if !isPlayer {
 			h.setMoving(now, 0)
 		}
 	default:
-		glide := (recorded.Metres(&h.anchor, a.Position) + h.reach(now)) / glideSpeed
+		glide := (pose.Metres(&h.anchor, a.Position) + h.reach(now)) / glideSpeed
 		t.place(a.Subject, h, *a.Position, a.Arrival, time.Duration(min(glide, longestGlide.Seconds())*float64(time.Second)))
 	}
 }
@@ -222,7 +222,7 @@ func (t *Twin) openAstray(b breach.Breach) *fault {
 	if before, last := t.Mirror.Before(g), t.Ledger.Step.Last; last.Message != nil && before != nil && mirror.Diff(before, t.Mirror.Get(g))&(sim.FieldCell|sim.FieldOrigin) != 0 {
 		by, ignored, b.Time = last, false, t.Now()
 	}
-	b.Cause, b.Level = rule.Cause{Rule: rule.DiffersFromCore, Kind: rule.Quiet, Field: "origin"}, breach.Warning
+	b.Cause, b.Level = rule.Cause{Rule: rule.DiffersFromCore, Kind: rule.Quiet, Field: "origin"}, rule.Warning
 	b.Guess = t.guessAstray(g, by.Message, ignored)
 	if by.Message != nil {
 		b.Record, b.Text = by.ID, b.Text+", after "+by.String()
@@ -235,5 +235,5 @@ func positionOf(o *sim.Object) wire.Position { return wire.Position{Cell: o.Cell
 // apart returns the horizontal distance of an object in the world from a position (POS-7).
 func apart(o *sim.Object, p *wire.Position) float64 {
 	at := positionOf(o)
-	return recorded.Metres(&at, p)
+	return pose.Metres(&at, p)
 }

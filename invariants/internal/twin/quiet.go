@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
@@ -27,8 +27,8 @@ func (t *Twin) Absorb(b *breach.Breach) bool {
 			return isShared(b) && t.expiredApart.Len() > 0 && t.listsParted
 		}
 	}
-	if first = cmp.Or(first.leader, first); b.Level == breach.Error && first.Level != breach.Error {
-		first.Level, first.Text = breach.Error, first.Text+"; and once the network is quiet, "+b.Text
+	if first = cmp.Or(first.leader, first); b.Level == rule.Error && first.Level != rule.Error {
+		first.Level, first.Text = rule.Error, first.Text+"; and once the network is quiet, "+b.Text
 	}
 	return true
 }
@@ -54,7 +54,7 @@ func (t *Twin) faultAround(b *breach.Breach) *fault {
 
 // Conclude settles, after the checks of the quiet state, how much the session's faults matter.
 // endsUp words how an object ends up otherwise than in the core's state, or returns "".
-func (t *Twin) Conclude(x inside.Excuses, endsUp func(g sim.GUID, core *sim.State) string) {
+func (t *Twin) Conclude(x view.Excuses, endsUp func(g sim.GUID, core *sim.State) string) {
 	// Slots are relative, so where an item was ever missing from a list its order says nothing new.
 	if !t.listsParted {
 		t.compareOrders(x)
@@ -74,13 +74,13 @@ func (t *Twin) Conclude(x inside.Excuses, endsUp func(g sim.GUID, core *sim.Stat
 		if !slices.Contains(t.faults[t.sessionStart:], f) {
 			t.faults = append(t.faults, f)
 		}
-		f.Level, f.Text = breach.Error, f.Text+"; and the core holds that event for good"
+		f.Level, f.Text = rule.Error, f.Text+"; and the core holds that event for good"
 	}
 	t.excuse(t.faults[t.sessionStart:], x)
 }
 
 // compareOrders warns of lists and equipment that hold what the core's do, in another order.
-func (t *Twin) compareOrders(x inside.Excuses) {
+func (t *Twin) compareOrders(x view.Excuses) {
 	m := t.Mirror
 	flag := func(g sim.GUID, field, what string, own, core []sim.GUID) {
 		text := fmt.Sprintf("%s %v, but the core has the order %v", what, own, core)
@@ -117,7 +117,7 @@ func (t *Twin) listsReordered(container sim.GUID) bool {
 		(reordered(own.Items, core.Items) || reordered(own.Packs, core.Packs))
 }
 
-func (t *Twin) comparePoses(x inside.Excuses) {
+func (t *Twin) comparePoses(x view.Excuses) {
 	m := t.Mirror
 	for core := range t.core.Objects {
 		own := m.Get(core.GUID)
@@ -145,7 +145,7 @@ func (t *Twin) comparePoses(x inside.Excuses) {
 }
 
 func (t *Twin) quietWarning(name string, g sim.GUID, field, text string) breach.Breach {
-	return breach.Breach{Cause: rule.Cause{Rule: name, Kind: rule.Quiet, Field: field}, Level: breach.Warning, GUID: g, Time: t.Now(), Text: text}
+	return breach.Breach{Cause: rule.Cause{Rule: name, Kind: rule.Quiet, Field: field}, Level: rule.Warning, Fault: rule.ClientFault, GUID: g, Time: t.Now(), Text: text}
 }
 
 // reordered reports whether two lists have the same members in different orders.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
@@ -76,11 +75,11 @@ func (t *Twin) remember(step *sim.Step) {
 		p.add(step.Input.Item, movingOnRequest)
 		return
 	case sim.StepOut:
-		p.add(wire.Of(wire.Out, step.Message).Subject, movingOnRequest)
+		p.add(step.Message.Subject, movingOnRequest)
 		return
 	default:
 	}
-	m := wire.Of(wire.In, step.Message)
+	m := step.Message
 	probes := root.ProbeOf(m.Name())
 	switch refusal := t.Ledger.Step.Refusal; {
 	case refusal == permit.OutOfTurn:
@@ -295,7 +294,7 @@ func (t *Twin) rootByAspect(b *breach.Breach, aspect aspects, own, core *sim.Obj
 		return root.WrongEquipment
 	case aspectVelocity:
 		if b.Rule == rule.OneWriter {
-			return movement.OneVelocityWriter
+			return rule.OneVelocityWriter
 		}
 	case aspectLists:
 		if t.Mirror.Listings(b.GUID) > 0 || t.Mirror.Lists(b.GUID) != nil && t.core.Lists(b.GUID) == nil {

@@ -205,7 +205,7 @@ func (t *Twin) compareObject(g sim.GUID) {
 func (t *Twin) openDifference(d *difference, unexplained aspects) *fault {
 	field := mirror.First(d.fields & unexplained.fields())
 	cause := rule.Cause{Rule: rule.DiffersFromCore, Field: unexplained.String()}
-	b := breach.Breach{Cause: cause, GUID: d.guid, Text: t.words(d, field)}
+	b := *breach.New(cause, 0, d.guid, "%s", t.words(d, field))
 	if field == sim.FieldOrigin {
 		return t.openAstray(b)
 	}

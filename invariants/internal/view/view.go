@@ -5,7 +5,6 @@ package view
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/internal/inside"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/sim"
@@ -41,7 +40,7 @@ func strictnessOf(hello sim.Hello) Strictness {
 type View struct {
 	Hello      sim.Hello
 	Strictness Strictness
-	inside.CheckOptions
+	Options
 	// FirstNamed returns when the session first spoke of an object, if the log has gaps.
 	FirstNamed func(sim.GUID) time.Duration
 
@@ -77,8 +76,8 @@ func New(hello sim.Hello) *View {
 }
 
 // Reset prepares for another log.
-func (v *View) Reset(options inside.CheckOptions) {
-	*v = View{Hello: v.Hello, Strictness: v.Strictness, CheckOptions: options, FirstNamed: v.FirstNamed, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
+func (v *View) Reset(options Options) {
+	*v = View{Hello: v.Hello, Strictness: v.Strictness, Options: options, FirstNamed: v.FirstNamed, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
 	v.Ledger.Reset()
 	v.Mirror.Reset(v.Hello.Reports)
 }
@@ -131,7 +130,7 @@ func (v *View) deliver(steps []sim.Step) {
 			l.Reset()
 			l.Step.Ended, v.Silence = true, 0
 		case sim.StepIn:
-			l.Deliver(trace.Arrival{Message: wire.Of(wire.In, step.Message), ID: step.ID})
+			l.Deliver(trace.Arrival{Message: step.Message, ID: step.ID})
 		case sim.StepInput, sim.StepOut:
 			v.acted = *step
 			v.Acted, l.Step.Active = &v.acted, true
@@ -179,7 +178,7 @@ func (v *View) Sent() *wire.Message {
 	if v.Acted == nil || v.Acted.Kind != sim.StepOut {
 		return nil
 	}
-	return wire.Of(wire.Out, v.Acted.Message)
+	return v.Acted.Message
 }
 
 // Facts returns what g's description says, or nil if there is none to trust.

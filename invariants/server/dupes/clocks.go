@@ -31,16 +31,16 @@ type clock struct {
 }
 
 // clocks returns all that are needed. For any two sessions, at most one suits.
-func (w *world) clocks() []*clock {
+func (w *World) clocks() []*clock {
 	var all []*clock
 	for rest := w.sessions; len(rest) > 0; {
-		recording, n := rest[0].recording, 1
-		for n < len(rest) && rest[n].recording == recording {
+		recording, n := rest[0].Recording, 1
+		for n < len(rest) && rest[n].Recording == recording {
 			n++
 		}
 		all = append(all, &clock{
 			name: "one recording", slack: ownSlack, sessions: rest[:n],
-			suits: func(a, b *session) bool { return a.recording == recording && b.recording == recording },
+			suits: func(a, b *session) bool { return a.Recording == recording && b.Recording == recording },
 			time:  func(_ *session, t time.Duration) (time.Duration, bool) { return t, true },
 		})
 		rest = rest[n:]
@@ -49,12 +49,12 @@ func (w *world) clocks() []*clock {
 	all = append(all, &clock{
 		name: "the server's clock", slack: syncedSlack, isTheServer: true, time: serverTime,
 		sessions: slices.DeleteFunc(slices.Clone(w.sessions), func(s *session) bool { return len(s.Clock) == 0 }),
-		suits:    func(a, b *session) bool { return a.recording != b.recording && areSynced(a, b) },
+		suits:    func(a, b *session) bool { return a.Recording != b.Recording && areSynced(a, b) },
 	})
 	if w.SameClock {
 		all = append(all, &clock{
 			name: "the logs' own times", slack: ownSlack, sessions: w.sessions,
-			suits: func(a, b *session) bool { return a.recording != b.recording && !areSynced(a, b) },
+			suits: func(a, b *session) bool { return a.Recording != b.Recording && !areSynced(a, b) },
 			// Once a recorder's clock has stepped, its origin is no longer the others'.
 			time: func(s *session, t time.Duration) (time.Duration, bool) { return t, !s.hides(gap.Timing, 0, t) },
 		})
@@ -102,12 +102,12 @@ func clockFor(clocks []*clock, a, b *session) *clock {
 }
 
 // countUnaligned says which clocks were used, and what the lack of one leaves undecided.
-func (w *world) countUnaligned(clocks []*clock) {
+func (w *World) countUnaligned(clocks []*clock) {
 	// One session stands for all of its character in a recording, and two characters are enough to find a pair.
 	var samples []*session
 	for _, s := range w.sessions {
 		alike := slices.DeleteFunc(slices.Clone(samples), func(other *session) bool {
-			return other.recording != s.recording || len(other.Clock) > 0 != (len(s.Clock) > 0)
+			return other.Recording != s.Recording || len(other.Clock) > 0 != (len(s.Clock) > 0)
 		})
 		if len(alike) == 0 || len(alike) == 1 && alike[0].player != s.player {
 			samples = append(samples, s)
@@ -119,16 +119,17 @@ func (w *world) countUnaligned(clocks []*clock) {
 			switch c := clockFor(clocks, a, b); {
 			case a.player == b.player:
 			case c == nil:
-				unaligned[a.recording] = unaligned[a.recording] || len(a.Clock) == 0
-				unaligned[b.recording] = unaligned[b.recording] || len(b.Clock) == 0
+				unaligned[a.Recording] = unaligned[a.Recording] || len(a.Clock) == 0
+				unaligned[b.Recording] = unaligned[b.Recording] || len(b.Clock) == 0
 			case !slices.Contains(w.Clocks, c.name):
 				w.Clocks, w.Compared = append(w.Clocks, c.name), true
 			}
 		}
 	}
-	for i, recording := range w.recordings {
-		if unaligned[i] {
-			w.Unaligned = append(w.Unaligned, recording.Name)
+	for _, f := range w.followers {
+		if unaligned[f.client.Recording] {
+			w.Unaligned = append(w.Unaligned, f.client.Name)
+			delete(unaligned, f.client.Recording)
 		}
 	}
 	if len(w.Unaligned) > 0 {
@@ -137,7 +138,7 @@ func (w *world) countUnaligned(clocks []*clock) {
 }
 
 // countSharedItems counts as undecided each item that two characters held at times that cannot be compared.
-func (w *world) countSharedItems(clocks []*clock) {
+func (w *World) countSharedItems(clocks []*clock) {
 	holders, counted := map[wire.GUID]*session{}, map[wire.GUID]bool{}
 	for _, s := range w.sessions {
 		for _, h := range s.holdings {

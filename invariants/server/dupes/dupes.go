@@ -10,10 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -30,7 +28,7 @@ type Result struct {
 	// Incidents holds each breach, in the order of the recordings and then of time.
 	Incidents []Incident
 	// Clients counts those that were judged, and Characters those who played on them.
-	Clients, Characters, Messages int
+	Clients, Characters int
 	// Holdings counts the stretches in which a character held an item, and Transfers the gifts and traded items that were decided.
 	Holdings, Transfers int
 	// Clocks names each way in which times were aligned.
@@ -42,13 +40,11 @@ type Result struct {
 	Undecided map[string]int
 	// Names holds those of the characters, and of the incidents' items.
 	Names map[wire.GUID]string
-	// Warnings each start with a recording's name.
-	Warnings []string
 }
 
 // Incident is one breach, with the two characters' sides of it. The earlier holder, or the giver, is first.
 type Incident struct {
-	invariants.Finding
+	rule.Finding
 	Sides [2]Side
 	// Overlap is how long both held the item, or how long one held it after it was used up.
 	Overlap time.Duration
@@ -65,12 +61,19 @@ type Side struct {
 	// Began is the message that began the holding, used the item up or gave it. It is zero for a receiver who got nothing.
 	Began Mark
 
+	// SpansLogout says that it lasts until the character's next login.
+	SpansLogout bool
+	// About holds the other objects whose messages tell the story.
+	About []wire.GUID
+
 	session *session
-	// spansLogout says that it lasts until the character's next login.
-	spansLogout bool
-	// about holds the other objects whose messages tell the story.
-	about []wire.GUID
 }
+
+// Session returns the ids of the first and the last message of the side's stay in the world.
+func (s *Side) Session() (first, last uint32) { return s.session.first, s.session.last }
+
+// ServerTime turns a time of the side's recording into the server's, and reports whether it can.
+func (s *Side) ServerTime(t time.Duration) (time.Duration, bool) { return serverTime(s.session, t) }
 
 // Mark points at a message.
 type Mark struct {
@@ -79,22 +82,37 @@ type Mark struct {
 	ID uint32
 }
 
-// world is all that the recordings say.
-type world struct {
+// World is all that some clients' messages say.
+type World struct {
 	Options
 	Result
-	recordings []*record.Recording
-	sessions   []*session
+	followers []*follower
+	sessions  []*session
 }
 
-// Check reads each recording once, and compares them.
-func Check(recordings []*record.Recording, o Options) (*Result, error) {
+// NewWorld returns one with no client.
+func NewWorld(o Options) *World {
 	o.ReuseAfter = cmp.Or(o.ReuseAfter, holdings.ReuseAfter)
-	w := &world{Options: o, recordings: recordings, Result: Result{Undecided: map[string]int{}, Names: map[wire.GUID]string{}}}
-	for i := range recordings {
-		if err := w.read(i); err != nil {
-			return nil, err
-		}
+	return &World{Options: o, Result: Result{Undecided: map[string]int{}, Names: map[wire.GUID]string{}}}
+}
+
+// Add makes the next client known. They are numbered from 0.
+func (w *World) Add(s Source) {
+	w.followers = append(w.followers, &follower{world: w, client: &s})
+	w.Clients++
+}
+
+// Take reads a client's next message, in the order in which they were made.
+func (w *World) Take(client int, e wire.Entry) {
+	if !e.Assumed {
+		w.followers[client].take(e)
+	}
+}
+
+// Finish compares the clients.
+func (w *World) Finish() *Result {
+	for _, f := range w.followers {
+		f.endSession()
 	}
 	w.spanLogouts()
 	clocks := w.clocks()
@@ -112,44 +130,12 @@ func Check(recordings []*record.Recording, o Options) (*Result, error) {
 		w.Holdings += len(s.holdings)
 	}
 	w.Characters = len(characters)
-	return &w.Result, nil
-}
-
-func (w *world) read(index int) error {
-	recording := w.recordings[index]
-	followers := make([]*follower, len(recording.Clients))
-	for i := range followers {
-		if c := &recording.Clients[i]; c.Unfit == "" {
-			followers[i] = newFollower(w, &client{Client: c, recording: index, index: i})
-			w.Clients++
-		}
-	}
-	warnings, err := recording.Scan(func(client int, r *record.Record) error {
-		if f := followers[client]; f != nil {
-			f.add(r)
-		}
-		return nil
-	})
-	for _, f := range followers {
-		if f != nil {
-			f.finish()
-		}
-	}
-	if recording.Shrunk {
-		warnings = append(warnings, "this log is cut down, so what it shows holds only if no message about the item was left out")
-	}
-	for _, warning := range warnings {
-		w.Warnings = append(w.Warnings, recording.Name+": "+warning)
-	}
-	return err
+	return &w.Result
 }
 
 // report adds an incident, at a time of one side's recording.
-func (w *world) report(i Incident, cause rule.Cause, it item, at time.Duration, format string, args ...any) {
-	i.Finding = invariants.Finding{
-		Rule: cause.Rule, Level: invariants.Error, Time: at, GUID: it.guid, Message: fmt.Sprintf(format, args...),
-		Cause: cause.String(), Root: cause.String(), Count: 1, Fault: invariants.ServerFault,
-	}
+func (w *World) report(i Incident, cause rule.Cause, it item, at time.Duration, format string, args ...any) {
+	i.Finding = rule.NewFinding(cause, at, it.guid, fmt.Sprintf(format, args...))
 	if it.name != "" {
 		w.Names[it.guid] = it.name
 	}
@@ -157,10 +143,9 @@ func (w *world) report(i Incident, cause rule.Cause, it item, at time.Duration, 
 }
 
 // place says where a side's message is, so that it can be found.
-func (w *world) place(s Side) string {
-	recording := w.recordings[s.Recording]
-	where := recording.Name
-	if len(recording.Clients) > 1 {
+func (w *World) place(s Side) string {
+	where := s.session.Name
+	if s.session.Among > 1 {
 		where += fmt.Sprintf(", client %d", s.Client+1)
 	}
 	if s.Began.ID == 0 {
@@ -170,10 +155,10 @@ func (w *world) place(s Side) string {
 }
 
 // Findings returns the incidents as findings: one for each cause, with its count.
-func (r *Result) Findings() []invariants.Finding {
-	var findings []invariants.Finding
+func (r *Result) Findings() []rule.Finding {
+	var findings []rule.Finding
 	for _, i := range r.Incidents {
 		findings = append(findings, i.Finding)
 	}
-	return invariants.Merge(nil, findings...)
+	return rule.Merge(nil, findings...)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -21,11 +20,8 @@ const (
 
 // follower turns one client's messages into sessions.
 type follower struct {
-	world   *world
-	client  *client
-	emitter record.Emitter
-	// onEmitted is the method value take, made once.
-	onEmitted func(*record.Record)
+	world  *World
+	client *Source
 	// live is nil between sessions.
 	*live
 }
@@ -43,52 +39,22 @@ type live struct {
 	loginAt time.Duration
 }
 
-func newFollower(w *world, c *client) *follower {
-	f := &follower{world: w, client: c}
-	f.onEmitted = f.take
-	return f
-}
-
-// routine stands for every message of which only the time counts, so that those which wait to be put in order are small.
-var routine = wire.NewStub(wire.In, false, 0, 0, 0, 0)
-
-func (f *follower) add(r *record.Record) {
-	if r.Kind != record.In && r.Kind != record.Out || r.Assumed {
-		return
-	}
-	f.world.Messages++
-	slim := *r
-	if m := record.Message(r); m.IsRoutine() && !m.Kind.Is(wire.Exchange) && m.Class != wire.ClassEvent {
-		if r.Kind == record.Out {
-			return
-		}
-		slim.Message = routine
-	}
-	f.emitter.Add(&slim, f.onEmitted)
-}
-
-func (f *follower) finish() {
-	f.emitter.Flush(f.onEmitted)
-	f.endSession()
-}
-
-// take follows a record in emission order.
-func (f *follower) take(r *record.Record) {
-	e := holdings.Entry{Message: record.Message(r), At: f.client.Start + r.Time, ID: r.ID}
+func (f *follower) take(e wire.Entry) {
+	e.At += f.client.Start
 	if f.live != nil && f.isNewLogin(e) {
 		f.endSession()
 	}
 	if f.live == nil {
-		if r.Kind == record.Out {
+		if e.Dir == wire.Out {
 			return
 		}
 		f.live = &live{
-			session: &session{client: f.client, from: e.At, until: e.At, first: e.ID},
+			session: &session{Source: f.client, from: e.At, until: e.At, first: e.ID},
 			open:    map[wire.GUID]*holding{}, arriving: map[wire.GUID]*gain{}, book: holdings.Book{Player: f.client.Player},
 		}
 	}
 	f.first, f.last = min(f.first, e.ID), max(f.last, e.ID)
-	if r.Kind == record.Out {
+	if e.Dir == wire.Out {
 		f.book.Take(e)
 		f.noteGive(e)
 		return
@@ -100,13 +66,13 @@ func (f *follower) take(r *record.Record) {
 	f.until = e.At
 	if e.EndsSession() {
 		f.endSession()
-	} else if e.Message != routine {
+	} else if Reads(e.Message) {
 		f.hear(e)
 	}
 }
 
 // isNewLogin reports whether a message begins a session, though the end of the last was not recorded.
-func (f *follower) isNewLogin(e holdings.Entry) bool {
+func (f *follower) isNewLogin(e wire.Entry) bool {
 	switch m := e.Body.(type) {
 	case *wire.PlayerCreate:
 		return f.entered || f.book.Player != 0 && m.Player != f.book.Player || f.hasLogin && e.At-f.loginAt > gap.Operation
@@ -135,7 +101,7 @@ func (l *live) endHoldings(atLogout bool) {
 	clear(l.open)
 }
 
-func (f *follower) hear(e holdings.Entry) {
+func (f *follower) hear(e wire.Entry) {
 	switch e.Body.(type) {
 	case *wire.PlayerCreate:
 		f.entered = true
@@ -161,7 +127,7 @@ func (f *follower) hear(e holdings.Entry) {
 }
 
 // takeDescription completes what is known of an item that has just arrived, and reports whether it is one.
-func (l *live) takeDescription(e holdings.Entry) bool {
+func (l *live) takeDescription(e wire.Entry) bool {
 	it := l.book.Item(e.Subject)
 	if it == nil {
 		return false
@@ -178,7 +144,7 @@ func (l *live) takeDescription(e holdings.Entry) bool {
 	return true
 }
 
-func (l *live) takeChange(e holdings.Entry, change holdings.Change) {
+func (l *live) takeChange(e wire.Entry, change holdings.Change) {
 	switch h := l.open[change.GUID]; {
 	case change.Kind == holdings.UsedUp:
 		if !l.hides(gap.Inbound|gap.Outbound, e.At-gap.Operation, e.At) {
@@ -204,7 +170,7 @@ func (l *live) takeChange(e holdings.Entry, change holdings.Change) {
 	}
 }
 
-func (l *live) begin(e holdings.Entry, it *holdings.Item) {
+func (l *live) begin(e wire.Entry, it *holdings.Item) {
 	h := &holding{item: itemOf(it), session: l.session, from: e.At, began: markOf(e), atLogin: l.hasLogin && e.At-l.loginAt <= operation}
 	h.notePack(it.Holder)
 	l.open[it.GUID], l.holdings = h, append(l.holdings, h)
@@ -216,7 +182,7 @@ func (h *holding) notePack(holder wire.GUID) {
 	}
 }
 
-func (l *live) arrive(e holdings.Entry, it *holdings.Item) {
+func (l *live) arrive(e wire.Entry, it *holdings.Item) {
 	if _, isLogin := e.Body.(*wire.PlayerDescription); isLogin {
 		return
 	}
@@ -229,7 +195,7 @@ func (l *live) arrive(e holdings.Entry, it *holdings.Item) {
 
 // noteUnseenGain keeps what may be a gain, in a log that does not show all that the player has: an item that
 // goes into a container of which nothing is known, and a change to a stack that was never described.
-func (l *live) noteUnseenGain(e holdings.Entry) {
+func (l *live) noteUnseenGain(e wire.Entry) {
 	it := l.book.Item(e.Subject)
 	if it == nil {
 		return
@@ -246,4 +212,9 @@ func (l *live) noteUnseenGain(e holdings.Entry) {
 	}
 }
 
-func markOf(e holdings.Entry) Mark { return Mark{e.Name(), e.ID} }
+func markOf(e wire.Entry) Mark { return Mark{e.Name(), e.ID} }
+
+// Reads reports whether more of a message counts than its time.
+func Reads(m *wire.Message) bool {
+	return !m.IsRoutine() || m.Kind.Is(wire.Exchange) || m.Class == wire.ClassEvent
+}

@@ -22,7 +22,7 @@ type giving struct {
 	part *transfer
 }
 
-func (l *live) noteGive(e holdings.Entry) {
+func (l *live) noteGive(e wire.Entry) {
 	if give, ok := e.Body.(*wire.GiveObjectRequest); ok && holdings.IsPlayer(give.Target) && give.Amount > 0 {
 		l.giving = giving{asked: give, askedAt: e.At}
 	} else if e.Is(wire.Request) || l.asked != nil && e.Subject == l.asked.Item {
@@ -31,7 +31,7 @@ func (l *live) noteGive(e holdings.Entry) {
 }
 
 // noteHandover keeps each transfer that an inbound message shows (WLD-5). The book has not yet taken the message.
-func (l *live) noteHandover(e holdings.Entry) {
+func (l *live) noteHandover(e wire.Entry) {
 	switch m := e.Body.(type) {
 	case *wire.PutObjInContainer:
 		if holdings.IsPlayer(m.Container) && m.Container != cmp.Or(l.book.Player, e.Recipient) {
@@ -59,7 +59,7 @@ func (l *live) noteHandover(e holdings.Entry) {
 }
 
 // handOver adds the transfer of a whole item, with its contents.
-func (l *live) handOver(e holdings.Entry, g, to wire.GUID) {
+func (l *live) handOver(e wire.Entry, g, to wire.GUID) {
 	it := cmp.Or(l.book.Item(g), &holdings.Item{GUID: g})
 	whole := l.newTransfer(e, it, to)
 	if g < firstDynamic {
@@ -74,7 +74,7 @@ func (l *live) handOver(e holdings.Entry, g, to wire.GUID) {
 	}
 }
 
-func (l *live) newTransfer(e holdings.Entry, it *holdings.Item, to wire.GUID) *transfer {
+func (l *live) newTransfer(e wire.Entry, it *holdings.Item, to wire.GUID) *transfer {
 	t := &transfer{item: itemOf(it), from: l.session, to: to, at: e.At, mark: markOf(e)}
 	if it.Described && !l.hides(gap.Inbound, it.Since, e.At) {
 		t.units = it.Size
@@ -82,7 +82,7 @@ func (l *live) newTransfer(e holdings.Entry, it *holdings.Item, to wire.GUID) *t
 	return t
 }
 
-func (l *live) notePart(e holdings.Entry, m *wire.SetStackSize) {
+func (l *live) notePart(e wire.Entry, m *wire.SetStackSize) {
 	it := l.book.Item(m.Item)
 	if l.asked == nil || l.asked.Item != m.Item || it == nil {
 		return

@@ -19,7 +19,7 @@ type timed struct {
 }
 
 // checkOwners compares each item's holdings and uses, of the sessions that a clock suits.
-func (w *world) checkOwners(c *clock) {
+func (w *World) checkOwners(c *clock) {
 	if len(c.sessions) < 2 {
 		return
 	}
@@ -49,7 +49,7 @@ func (w *world) checkOwners(c *clock) {
 }
 
 // checkOneOwner flags two characters who hold one guid for longer than the slack, once for each pair (WLD-3).
-func (w *world) checkOneOwner(c *clock, history []timed) {
+func (w *World) checkOneOwner(c *clock, history []timed) {
 	var holders []timed
 	told := map[[2]wire.GUID]bool{}
 	for _, later := range history {
@@ -68,7 +68,7 @@ func (w *world) checkOneOwner(c *clock, history []timed) {
 	}
 }
 
-func (w *world) reportOverlap(c *clock, earlier, later timed) {
+func (w *World) reportOverlap(c *clock, earlier, later timed) {
 	i := Incident{Sides: [2]Side{earlier.side(), later.side()}, Overlap: min(earlier.end, later.end) - later.start, OnServerClock: c.isTheServer}
 	field, what := "dupe", "is duplicated"
 	if earlier.class != later.class && earlier.class != 0 && later.class != 0 {
@@ -82,7 +82,7 @@ func (w *world) reportOverlap(c *clock, earlier, later timed) {
 }
 
 // checkUsedUp flags the first holding or use, in another session, of an item that is used up (WLD-4).
-func (w *world) checkUsedUp(c *clock, history []timed, up uptime) {
+func (w *World) checkUsedUp(c *clock, history []timed, up uptime) {
 	const mostUses = 16 // an item that is used up more often has been told of
 	uses := slices.DeleteFunc(slices.Clone(history), func(t timed) bool { return !t.isUse })
 	for _, use := range uses[:min(len(uses), mostUses)] {
@@ -105,7 +105,7 @@ func (w *world) checkUsedUp(c *clock, history []timed, up uptime) {
 	}
 }
 
-func (w *world) reportUse(c *clock, use, other timed) {
+func (w *World) reportUse(c *clock, use, other timed) {
 	i := Incident{Sides: [2]Side{use.side(), other.side()}, Overlap: other.end - max(use.start, other.start), OnServerClock: c.isTheServer}
 	field, what, how := "held", fmt.Sprintf("holds it for %.2f s after that", i.Overlap.Seconds()), "has it from"
 	at := max(other.from, other.from+use.start-other.start)

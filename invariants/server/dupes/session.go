@@ -7,24 +7,32 @@ import (
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// client is one client of a recording.
-type client struct {
-	*record.Client
-	recording, index int
+// Source says where one client's messages come from.
+type Source struct {
+	// Recording numbers the file, which has the Name and holds so many clients. Index is this one's place among them.
+	Recording    int
+	Name         string
+	Among, Index int
+	// Start is the recording's time of the client's first message. All of the client's own times count from it.
+	Start time.Duration
+	// Player is the character, if that is known beforehand.
+	Player wire.GUID
+	// Dark tells what the recording lacks, and Clock how its times relate to the server's.
+	Dark  *gap.Dark
+	Clock []ClockReading
 }
 
 // hides reports whether a gap could take away some senses between two times of the recording.
-func (c *client) hides(senses gap.Sense, from, until time.Duration) bool {
+func (c *Source) hides(senses gap.Sense, from, until time.Duration) bool {
 	return c.Dark.Hides(senses, from-c.Start, until-c.Start)
 }
 
 // session is what is kept of one character's stay in the world. Times are the recording's.
 type session struct {
-	*client
+	*Source
 	player wire.GUID
 	// from is the time of its first inbound message, and until that of its last.
 	from, until time.Duration
@@ -65,12 +73,12 @@ type holding struct {
 
 func (h *holding) side() Side {
 	s := h.session.side(h.from, h.until, h.began, h.about...)
-	s.spansLogout = h.until > h.session.until
+	s.SpansLogout = h.until > h.session.until
 	return s
 }
 
 func (s *session) side(from, until time.Duration, began Mark, about ...wire.GUID) Side {
-	return Side{Player: s.player, Recording: s.recording, Client: s.index, From: from, Until: until, Began: began, session: s, about: about}
+	return Side{Player: s.player, Recording: s.Recording, Client: s.Index, From: from, Until: until, Began: began, session: s, About: about}
 }
 
 // gain is some units that a character gets: a whole item, or more of a stack.
@@ -106,20 +114,20 @@ type completion struct {
 }
 
 // spanLogouts joins a holding at logout to one at the next login, in a recording that has every client (WLD-2).
-func (w *world) spanLogouts() {
+func (w *World) spanLogouts() {
 	type character struct {
 		recording int
 		player    wire.GUID
 	}
 	slices.SortStableFunc(w.sessions, func(a, b *session) int {
-		return cmp.Or(a.recording-b.recording, cmp.Compare(a.from, b.from))
+		return cmp.Or(a.Recording-b.Recording, cmp.Compare(a.from, b.from))
 	})
 	kept := map[character]map[wire.GUID]*holding{}
 	for _, s := range w.sessions {
-		if len(w.recordings[s.recording].Clients) < 2 {
+		if s.Among < 2 {
 			continue
 		}
-		who := character{s.recording, s.player}
+		who := character{s.Recording, s.player}
 		before, after := kept[who], map[wire.GUID]*holding{}
 		for _, h := range s.holdings {
 			if earlier := before[h.guid]; earlier != nil && h.atLogin && earlier.class == h.class && earlier.until < h.from {

@@ -53,7 +53,7 @@ type due struct {
 }
 
 // checkTransfers matches transfers and gains one to one, the exact matches first, and flags the rest (WLD-5).
-func (w *world) checkTransfers(clocks []*clock) {
+func (w *World) checkTransfers(clocks []*clock) {
 	byPlayer := map[wire.GUID][]*session{}
 	for _, s := range w.sessions {
 		byPlayer[s.player] = append(byPlayer[s.player], s)
@@ -91,7 +91,7 @@ func (w window) gainsWithin() []*gain {
 
 // free returns the gains that match, and that no other transfer accounts for.
 func (d due) free(match func(*gain) bool) []*gain {
-	isRival := func(t *transfer) bool { return t.from.player != d.from.player || t.from.recording == d.from.recording }
+	isRival := func(t *transfer) bool { return t.from.player != d.from.player || t.from.Recording == d.from.Recording }
 	return slices.DeleteFunc(slices.Clone(d.gains), func(g *gain) bool { return !match(g) || slices.ContainsFunc(g.claims, isRival) })
 }
 
@@ -134,7 +134,7 @@ func (d due) matchSum() bool {
 	return true
 }
 
-func (w *world) judgeUnmatched(d due) {
+func (w *World) judgeUnmatched(d due) {
 	same := slices.Concat(d.free(func(g *gain) bool { return g.guid == d.guid }), d.free(d.isOfItsClass))
 	unknown := d.free(func(g *gain) bool { return g.class == 0 || d.units == 0 && (d.class == 0 || g.class == d.class) })
 	switch {
@@ -150,7 +150,7 @@ func (w *world) judgeUnmatched(d due) {
 	}
 }
 
-func (w *world) reportTransfer(d due, got *gain, field, wrong string) {
+func (w *World) reportTransfer(d due, got *gain, field, wrong string) {
 	i := Incident{OnServerClock: d.window.clock.isTheServer, Sides: [2]Side{
 		d.from.side(d.at, d.at+operation, d.mark, d.pack), d.window.side(d.window.from, d.window.until, Mark{}, d.pack),
 	}}
@@ -167,7 +167,7 @@ func (w *world) reportTransfer(d due, got *gain, field, wrong string) {
 }
 
 // checkCompletions flags a trade that completes in one player's log alone.
-func (w *world) checkCompletions(s *session, byPlayer map[wire.GUID][]*session, clocks []*clock) {
+func (w *World) checkCompletions(s *session, byPlayer map[wire.GUID][]*session, clocks []*clock) {
 	for _, c := range s.completions {
 		window, ok := windowIn(byPlayer[c.partner], clocks, s, c.at)
 		isWithin := func(theirs completion) bool { return theirs.at >= window.from && theirs.at <= window.until }

@@ -3,28 +3,12 @@
 package holdings
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/sim/wire"
 )
-
-// Entry is a message with its place in a log.
-type Entry struct {
-	*wire.Message
-	At time.Duration
-	ID uint32
-}
-
-// String names the message so that it can be found in a capture.
-func (e Entry) String() string {
-	if e.Dir == wire.Out && e.Wrapped {
-		return fmt.Sprintf("%s (action %d, %.2f s)", e.Name(), e.Sequence, e.At.Seconds())
-	}
-	return fmt.Sprintf("%s (%.2f s)", e.Name(), e.At.Seconds())
-}
 
 // Item is what the server has said of one guid.
 type Item struct {
@@ -127,7 +111,7 @@ func (b *Book) Held(yield func(*Item) bool) {
 }
 
 // Take applies a message of either direction. The changes are valid until the next call.
-func (b *Book) Take(e Entry) []Change {
+func (b *Book) Take(e wire.Entry) []Change {
 	b.now, b.changes = e.At, b.changes[:0]
 	if e.Dir == wire.Out {
 		b.noteUse(e)

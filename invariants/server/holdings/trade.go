@@ -35,7 +35,7 @@ type Offered struct {
 	Class uint32
 }
 
-func (t *Trade) take(e Entry, b *Book) {
+func (t *Trade) take(e wire.Entry, b *Book) {
 	if !e.Kind.Is(wire.Trade) {
 		return
 	}

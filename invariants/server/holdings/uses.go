@@ -22,7 +22,7 @@ type use struct {
 	raised     bool
 }
 
-func (b *Book) noteUse(e Entry) {
+func (b *Book) noteUse(e wire.Entry) {
 	if e.Subject != 0 {
 		b.using = slices.DeleteFunc(b.using, func(u use) bool { return u.item == e.Subject })
 	}
@@ -43,7 +43,7 @@ func (b *Book) noteUse(e Entry) {
 }
 
 // settleUses adds a change for each item that is now used up (SND-11).
-func (b *Book) settleUses(e Entry) {
+func (b *Book) settleUses(e wire.Entry) {
 	if len(b.using) == 0 {
 		return
 	}

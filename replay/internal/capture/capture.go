@@ -17,7 +17,9 @@ import (
 	"io"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 	"github.com/acreplay/acreplay/replay/record"
 )
@@ -134,17 +136,17 @@ type Overview struct {
 
 // Client describes one client of a capture.
 type Client struct {
-	Number      int                   // for Options.Client; from 1
-	Port        uint16                // in pcap and pcapng
-	Session     uint16                // in an ACE packet log
-	In, Out     int                   // messages, repeats included
-	First, Last time.Duration         // of its messages, from the first of any client
-	Player      uint32                // the player's guid, or 0
-	Gaps        []gap.Gap             // with times from its own first message
-	Clock       []record.ClockReading // likewise
-	Conduct     record.Conduct        // likewise
-	Unfit       string                // why too little of it is whole to judge, or ""
-	Unfinished  int                   // as in Summary
+	Number      int                  // for Options.Client; from 1
+	Port        uint16               // in pcap and pcapng
+	Session     uint16               // in an ACE packet log
+	In, Out     int                  // messages, repeats included
+	First, Last time.Duration        // of its messages, from the first of any client
+	Player      uint32               // the player's guid, or 0
+	Gaps        []gap.Gap            // with times from its own first message
+	Clock       []dupes.ClockReading // likewise
+	Conduct     conduct.Verdict      // likewise
+	Unfit       string               // why too little of it is whole to judge, or ""
+	Unfinished  int                  // as in Summary
 }
 
 // Survey lists the clients of a capture in one pass. It ignores o.Client.

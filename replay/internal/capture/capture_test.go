@@ -16,7 +16,6 @@ import (
 	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
@@ -109,7 +108,7 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 	overview, err := Survey(bytes.NewReader(file), container.Pcap, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []Client{
-		{Number: 1, Port: 50000, In: 1, Player: 0x50000001, Conduct: record.Conduct{Undecided: map[string]int{"bad-packet": 1}}},
+		{Number: 1, Port: 50000, In: 1, Player: 0x50000001, Conduct: conduct.Verdict{Undecided: map[string]int{"bad-packet": 1}}},
 		{Number: 2, Port: 50001, In: 2, Out: 1, Unfinished: 1, First: 2 * time.Second, Last: 4 * time.Second, Gaps: []gap.Gap{
 			{Kind: gap.Clock, From: 2 * time.Second, Until: 2 * time.Second, Count: 1, Step: -time.Second},
 		}},

@@ -15,7 +15,7 @@ import (
 	"github.com/gopacket/gopacket/pcapgo"
 
 	"github.com/acreplay/acreplay/invariants/gap"
-	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
@@ -51,7 +51,7 @@ var errWriterClosed = errors.New("capture writer is closed")
 // and from their keys the same emission order and repeats.
 type Writer struct {
 	// Clock holds the readings that are still to be written, as TimeSync headers.
-	Clock []record.ClockReading
+	Clock []dupes.ClockReading
 	// IsLive gives the client another address, so that IsConversion tells the file from one that can be made again.
 	IsLive bool
 

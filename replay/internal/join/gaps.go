@@ -187,7 +187,7 @@ func (s *Survey) isHidden(at moment) bool {
 func (s *Survey) assumeObjects(p *Plan) {
 	done := map[wire.GUID]bool{0: true, p.Player: true}
 	for i := range p.Prelude {
-		if m := record.Message(&p.Prelude[i]); m.Description() != nil {
+		if m := p.Prelude[i].Message; m.Description() != nil {
 			done[m.Subject] = true
 		}
 	}

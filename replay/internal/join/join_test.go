@@ -49,7 +49,7 @@ func create(g wire.GUID) record.Record {
 	return in(&wire.CreateObject{Description: wire.Description{Object: g}})
 }
 
-func message(r record.Record) *wire.Message { return r.Message.(*wire.Message) }
+func message(r record.Record) *wire.Message { return r.Message }
 
 // survey returns the plan, and how many records it took to make it.
 func survey(records log, player wire.GUID) (plan join.Plan, read int) {

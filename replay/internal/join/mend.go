@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -37,7 +38,7 @@ type session struct {
 }
 
 // Untimed covers a whole log whose times prove nothing.
-var Untimed = gap.Gap{Kind: gap.Untimed, Until: record.LongestOffset}
+var Untimed = gap.Gap{Kind: gap.Untimed, Until: dupes.LongestOffset}
 
 var errEnough = errors.New("enough")
 
@@ -69,11 +70,11 @@ func Mend(scan Scan, h record.Header, player wire.GUID) (*Repairs, error) {
 }
 
 func (r *Repairs) noteAssumed(rec *record.Record) {
-	if rec.Assumed && rec.Kind == record.In && record.Message(rec).Description() != nil {
+	if rec.Assumed && rec.Kind == record.In && rec.Message.Description() != nil {
 		if r.Assumed == nil {
 			r.Assumed = map[wire.GUID]bool{}
 		}
-		r.Assumed[record.Message(rec).Subject] = true
+		r.Assumed[rec.Message.Subject] = true
 	}
 }
 
@@ -101,7 +102,7 @@ func (r *Repairs) mendRecording(scan Scan, told []gap.Gap, player wire.GUID) err
 	if err := scan(func(rec *record.Record) error {
 		r.noteAssumed(rec)
 		o.add(rec)
-		if rec.Kind == record.In && record.Message(rec).Description() != nil {
+		if rec.Kind == record.In && rec.Message.Description() != nil {
 			r.Descriptions++
 		}
 		return nil
@@ -215,7 +216,7 @@ func (p *pass) take(r *record.Record) error {
 	p.joined = *r
 	p.joined.ID = cmp.Or(r.ID, uint32(p.taken)) + uint32(p.assumed)
 	if within && r.Kind == record.In {
-		p.joined.Message = s.Renumber(record.Message(r))
+		p.joined.Message = s.Renumber(r.Message)
 	}
 	p.joined.Unanswered = r.Unanswered || within && s.unanswered[number]
 	return p.yield(&p.joined)

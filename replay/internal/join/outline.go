@@ -40,7 +40,7 @@ type outlines struct {
 }
 
 func (o *outlines) add(r *record.Record) {
-	m := record.Message(r)
+	m := r.Message
 	switch last := len(o.all) - 1; {
 	case last < 0:
 		o.all = append(o.all, outline{first: 1})

@@ -65,7 +65,7 @@ func (s *Survey) Add(r *record.Record) (more bool) {
 		return false
 	}
 	s.records++
-	m := record.Message(r)
+	m := r.Message
 	switch {
 	case r.Kind == record.In && m != nil:
 		s.inbound(r, m)

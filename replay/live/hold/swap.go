@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -21,7 +20,7 @@ type kind struct {
 }
 
 func kindOf(r *replay.Record) kind {
-	m := record.Message(r)
+	m := r.Message
 	return kind{m.Name(), m.Subject}
 }
 

@@ -41,7 +41,7 @@ type ScriptOptions struct {
 func NewScript(log *replay.Log, o ScriptOptions) (Script, error) {
 	script := Script{{}}
 	err := log.ScanJoined(o.Player, func(r *replay.Record) error {
-		m, part := record.Message(r), &script[len(script)-1]
+		m, part := r.Message, &script[len(script)-1]
 		if m == nil {
 			return nil
 		}

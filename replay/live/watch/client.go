@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/record"
 )
 
@@ -18,10 +19,10 @@ const Interval = 250 * time.Millisecond
 // Client is the watch on one client.
 type Client struct {
 	watch    *Watch
-	follower conduct.Follower
+	follower *replay.Follower
 	// number is 0 until it has a message, and journal nil if it is not recorded.
 	number  int
-	journal record.Journal
+	journal *replay.Journal
 	// reported holds what the server has found itself, with times of its own clock.
 	reported []invariants.Finding
 	tickAt   time.Duration
@@ -44,14 +45,13 @@ func (c *Client) Notef(format string, args ...any) {
 
 // Finding returns a fault of a live client's.
 func Finding(now time.Duration, level invariants.Level, cause rule.Cause, format string, args ...any) invariants.Finding {
-	return invariants.Finding{
-		Rule: cause.Rule, Level: level, Time: now, Message: fmt.Sprintf(format, args...),
-		Cause: cause.String(), Root: cause.String(), Count: 1, Fault: invariants.ClientFault,
-	}
+	f := rule.NewFinding(cause, now, 0, fmt.Sprintf(format, args...))
+	f.Level, f.Fault = level, invariants.ClientFault
+	return f
 }
 
 // Report adds a finding that only the server can make.
-func (c *Client) Report(f invariants.Finding) { c.reported = invariants.Merge(c.reported, f) }
+func (c *Client) Report(f invariants.Finding) { c.reported = rule.Merge(c.reported, f) }
 
 func (c *Client) keep(r *record.Record) {
 	if c.number == 0 {
@@ -86,13 +86,13 @@ func (c *Client) Tick(now time.Duration) {
 	}
 }
 
-func (c *Client) verdict() conduct.Verdict {
+func (c *Client) verdict() replay.LiveVerdict {
 	v := c.follower.Verdict()
 	reported := slices.Clone(c.reported)
 	for i := range reported {
 		reported[i].Time = max(reported[i].Time-v.Origin, 0)
 	}
-	v.Findings = invariants.Merge(c.watch.ofLiveClient(v.Findings), reported...)
+	v.Findings = rule.Merge(c.watch.ofLiveClient(v.Findings), reported...)
 	return v
 }
 
@@ -118,7 +118,7 @@ func (c *Client) Close() {
 	w.tell(c.number, v.Findings)
 	w.result.MessagesIn += v.MessagesIn
 	w.result.MessagesOut += v.MessagesOut
-	w.result.Findings = invariants.Merge(w.result.Findings, v.Findings...)
+	w.result.Findings = rule.Merge(w.result.Findings, v.Findings...)
 	// A server lacks nothing, so all that it leaves open is of rules that are off.
 	if w.Vantage != conduct.Server {
 		for name, count := range v.Undecided {

@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/record"
 )
 
@@ -67,7 +67,7 @@ func New(c Config) *Watch {
 // Open starts on a client that has just asked to log in.
 func (w *Watch) Open(now time.Duration) *Client {
 	c := &Client{watch: w}
-	c.follower = logtools.Follow(now, w.Vantage, w.Untimed, c.keep)
+	c.follower = replay.Follow(now, w.Vantage, w.Untimed, c.keep)
 	return c
 }
 
@@ -90,11 +90,11 @@ func (w *Watch) NoteIgnored(why error) {
 }
 
 // enrol gives a client its number and its recording, which may be nil.
-func (w *Watch) enrol() (int, record.Journal) {
+func (w *Watch) enrol() (int, *replay.Journal) {
 	w.result.Clients++
 	number := w.result.Clients
 	var path string
-	var journal record.Journal
+	var journal *replay.Journal
 	switch {
 	case w.Record == "":
 	case number <= MaxRecordings:
@@ -112,11 +112,11 @@ func (w *Watch) enrol() (int, record.Journal) {
 }
 
 // openJournal starts a recording under the first name that is free, since another run may share the path.
-func (w *Watch) openJournal() (string, record.Journal) {
+func (w *Watch) openJournal() (string, *replay.Journal) {
 	for {
 		w.namesTried++
 		path := Numbered(w.Record, w.namesTried)
-		journal, err := logtools.Journal(path)
+		journal, err := replay.CreateJournal(path)
 		if !errors.Is(err, fs.ErrExist) {
 			w.fail(err)
 			return path, journal
@@ -125,7 +125,7 @@ func (w *Watch) openJournal() (string, record.Journal) {
 }
 
 // closeJournal works apart, since a long recording takes seconds.
-func (w *Watch) closeJournal(j record.Journal, h record.Header) {
+func (w *Watch) closeJournal(j *replay.Journal, h record.Header) {
 	w.closing.Go(func() {
 		warnings, err := j.Close(h)
 		w.fail(err)

@@ -56,9 +56,9 @@ func appendStep(b []byte, s *sim.Step) []byte {
 		}
 		return append(append(b, `{"input":`...), input...)
 	case sim.StepOut:
-		return appendMessage(append(b, `{"out":"`...), wire.Of(wire.Out, s.Message))
+		return appendMessage(append(b, `{"out":"`...), s.Message)
 	case sim.StepIn:
-		return appendMessage(append(b, `{"in":"`...), wire.Of(wire.In, s.Message))
+		return appendMessage(append(b, `{"in":"`...), s.Message)
 	case sim.StepAdvance:
 		return appendSeconds(append(b, `{"advance":`...), s.Length)
 	case sim.StepIdle:

@@ -10,11 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe/probetest"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/simtest"
 )
@@ -111,13 +109,11 @@ func reported(name string) pair {
 func twoPlayers(players, rivals string) pair {
 	return pair{judge: func(t *testing.T, s side) verdict {
 		require.Contains(t, players+rivals, "good ")
-		var recordings []*record.Recording
+		var logs []*replay.Log
 		for _, script := range []string{simtest.Login + players, strings.ReplaceAll(simtest.Login, "=player", "=rival") + rivals} {
-			recording, err := logtools.Recording(markedLog(t, script, s))
-			require.NoError(t, err)
-			recordings = append(recordings, recording)
+			logs = append(logs, markedLog(t, script, s))
 		}
-		result, err := dupes.Check(recordings, dupes.Options{SameClock: true})
+		result, err := replay.Compare(logs, dupes.Options{SameClock: true})
 		require.NoError(t, err)
 		require.True(t, result.Compared)
 		return verdict{findings: result.Findings(), undecided: result.Undecided, exchanges: result.Transfers}

@@ -57,7 +57,7 @@ type picky struct {
 
 func (p picky) Run(steps []sim.Step, report func(*sim.Report)) error {
 	return p.cutDown.Run(steps, func(r *sim.Report) {
-		if r.Step > 0 && steps[r.Step-1].Kind == sim.StepIn && p.rejects(wire.Of(wire.In, steps[r.Step-1].Message)) {
+		if r.Step > 0 && steps[r.Step-1].Kind == sim.StepIn && p.rejects(steps[r.Step-1].Message) {
 			r.Unparsed = []sim.Message{steps[r.Step-1].Message}
 		}
 		report(r)

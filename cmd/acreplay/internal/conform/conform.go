@@ -204,11 +204,7 @@ func protocolFindings(name string, advice bool, err error) []invariants.Finding 
 	if err == nil {
 		return nil
 	}
-	cause := rule.Cause{Rule: Protocol, Kind: name, Field: "any"}.String()
-	f := invariants.Finding{
-		Rule: Protocol, Level: invariants.Error, Fault: invariants.ClientFault, Count: 1, Cause: cause, Root: cause,
-		Message: strings.Replace(err.Error(), replay.ErrProtocol.Error()+": ", "", 1),
-	}
+	f := rule.NewFinding(rule.Cause{Rule: Protocol, Kind: name, Field: "any"}, 0, 0, strings.Replace(err.Error(), replay.ErrProtocol.Error()+": ", "", 1))
 	if advice {
 		f.Level = invariants.Warning
 	}

@@ -97,7 +97,7 @@ func (c layoutCheck) run(client sim.Client) ([]invariants.Finding, error) {
 	}
 	var findings []invariants.Finding
 	for _, r := range all {
-		findings = invariants.Merge(findings, r.finding())
+		findings = rule.Merge(findings, r.finding())
 	}
 	return findings, nil
 }

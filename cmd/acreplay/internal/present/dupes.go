@@ -9,7 +9,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/acreplay/acreplay/internal/words"
-	"github.com/acreplay/acreplay/invariants/server/dupes"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -60,7 +60,7 @@ type Side struct {
 }
 
 // NewDupes returns the summary of a result.
-func NewDupes(r *dupes.Result, logs []string, findings Findings) *Dupes {
+func NewDupes(r *replay.Comparison, logs []string, findings Findings) *Dupes {
 	d := &Dupes{
 		Logs: logs, Clients: r.Clients, Characters: r.Characters, Messages: r.Messages, Holdings: r.Holdings, Transfers: r.Transfers,
 		Compared: r.Compared, Unaligned: r.Unaligned, Findings: findings, Incidents: []Incident{}, UndecidedRules: r.Undecided,

@@ -94,7 +94,7 @@ func (s *Races) Add(r *fuzz.Race, paths [2]string) {
 // Pair puts a pair into words.
 func (s *Races) Pair(p fuzz.RacePair) RacePair {
 	a, b := &p.Records[0], &p.Records[1]
-	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, [2]string{a.Message.String(), b.Message.String()}, p.Outcomes, s.HoldFor(p.Records)}
+	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, p.Lines, p.Outcomes, s.HoldFor(p.Records)}
 }
 
 // Races prints each race, the verdict, and how far the search came.

@@ -59,9 +59,9 @@ func Describe(r *replay.Record, place uint32) Record {
 	}
 	switch r.Kind {
 	case replay.RecordIn:
-		d.setMessage("in", wire.Of(wire.In, r.Message))
+		d.setMessage("in", r.Message)
 	case replay.RecordOut:
-		d.setMessage("out", wire.Of(wire.Out, r.Message))
+		d.setMessage("out", r.Message)
 	case replay.RecordInput:
 		d.Dir, d.Kind, d.GUID, d.Text, d.Input = "input", string(r.Input.Kind), cmp.Or(r.Input.Item, r.Input.Target), r.Input.String(), r.Input
 	case replay.RecordFrame:

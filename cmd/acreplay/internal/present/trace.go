@@ -51,7 +51,7 @@ func DescribeEvent(e *timeline.Event) Event {
 	case e.Input != nil:
 		d.Text = e.Input.String()
 	case e.Kind == timeline.Sent || e.Kind == timeline.Out:
-		d.Text, d.Heading = e.Message.String(), headingIn(wire.Of(wire.Out, e.Message))
+		d.Text, d.Heading = e.Message.String(), headingIn(e.Message)
 	case e.Message != nil:
 		d.Text = e.Message.String()
 	case e.Played != nil:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/docs"
-	"github.com/acreplay/acreplay/internal/inside"
 )
 
 // Entry is one rule.
@@ -27,7 +26,7 @@ var (
 // All returns the rules in the reference's order.
 func All() (entries []Entry) {
 	subject := ""
-	for line := range strings.Lines(inside.Open(docs.Rules())) {
+	for line := range strings.Lines(docs.Rules) {
 		line = strings.TrimSpace(line)
 		if found := heading.FindStringSubmatch(line); found != nil {
 			subject = found[1]

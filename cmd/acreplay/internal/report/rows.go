@@ -10,7 +10,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -141,7 +140,7 @@ func spell(r *replay.Record) *row {
 	if r.Input != nil {
 		spelled.Kind, spelled.Object, spelled.Text = "input", r.Input.Item, r.Input.String()
 	} else {
-		m := record.Message(r)
+		m := r.Message
 		spelled.Kind, spelled.Object, spelled.Text = kinds[m.Class], m.Subject, shorten(m.String(), textMax)
 		if _, isStub := m.Body.(*wire.Stub); isStub {
 			spelled.Marks = append(spelled.Marks, "stub")
@@ -160,7 +159,7 @@ func spell(r *replay.Record) *row {
 }
 
 func isRoutine(r *replay.Record) bool {
-	return r.Message == nil && r.Input.Kind.Moves() || r.Message != nil && record.Message(r).IsRoutine()
+	return r.Message == nil && r.Input.Kind.Moves() || r.Message != nil && r.Message.IsRoutine()
 }
 
 // spend reports whether there is room to add so many bytes.

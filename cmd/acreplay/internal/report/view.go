@@ -14,7 +14,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
-	"github.com/acreplay/acreplay/internal/logtools"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
@@ -116,15 +115,15 @@ func (o *observer) event(e *timeline.Event) error {
 	o.witness.event(e)
 	switch e.Kind {
 	case timeline.Released:
-		o.rows.noteRelease(e, why.Fate(e.Decision.Verdict, wire.Of(wire.In, e.Message), o.state.Get(e.Object).Stamps))
+		o.rows.noteRelease(e, why.Fate(e.Decision.Verdict, e.Message, o.state.Get(e.Object).Stamps))
 	case timeline.Expired:
 		o.rows.addEvent(&row{moment: o.at(e.Time), Kind: "timer", Object: e.Object, Text: "the timer of " + e.Object.String() + " runs out"})
 	case timeline.Sent:
-		m := wire.Of(wire.Out, e.Message)
+		m := e.Message
 		o.rows.addEvent(&row{moment: o.at(e.Time), Kind: "sent", Object: m.Subject, Text: m.String()})
 		o.sent.addSample(o.at(e.Time), m)
 	case timeline.Out:
-		o.recorded.addSample(o.at(e.Time), wire.Of(wire.Out, e.Message))
+		o.recorded.addSample(o.at(e.Time), e.Message)
 		o.predicted.lift()
 	default:
 	}
@@ -177,7 +176,7 @@ func (o *observer) addStories(log *replay.Log, client sim.Client, player sim.GUI
 }
 
 func (o *observer) addGaps(log *replay.Log, player sim.GUID) error {
-	problems, dark, err := logtools.Lacks(log, player)
+	problems, dark, err := log.Lacks(player)
 	o.Lacks, o.Gaps = []string{}, [][2]float64{}
 	for _, p := range problems {
 		o.Lacks = append(o.Lacks, p.Text)

@@ -58,17 +58,11 @@ func (r *Result) others() (findings []invariants.Finding) {
 }
 
 func (p *Pair) race(logs map[string]*replay.Log) *fuzz.Race {
-	pair := fuzz.RacePair{GUID: p.Shown.GUID, Outcomes: p.Shown.Outcomes, Plain: p.Shown.Plain, Rank: p.Rank}
+	pair := fuzz.RacePair{Lines: p.Shown.Messages, GUID: p.Shown.GUID, Outcomes: p.Shown.Outcomes, Plain: p.Shown.Plain, Rank: p.Rank}
 	for i := range pair.Records {
-		pair.Records[i] = replay.Record{Kind: replay.RecordIn, ID: p.Records[i], Time: duration(p.Shown.Seconds[i]), Message: spelled(p.Shown.Messages[i])}
+		pair.Records[i] = replay.Record{Kind: replay.RecordIn, ID: p.Records[i], Time: duration(p.Shown.Seconds[i])}
 	}
 	return &fuzz.Race{Finding: p.Finding, Pairs: []fuzz.RacePair{pair}, Logs: [2]*replay.Log{logs[p.Logs[0]], logs[p.Logs[1]]}}
 }
-
-// spelled is a message of which a result keeps only the text.
-type spelled string
-
-func (s spelled) Bytes() []byte  { return nil }
-func (s spelled) String() string { return string(s) }
 
 func duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }

@@ -98,7 +98,7 @@ func (s *Suite) Report(trials []*Trial) (rows []conform.Check) {
 		row := conform.Check{Subject: c.subject, Name: c.name, Title: c.title, Findings: c.pick(own.findings)}
 		for _, other := range trials {
 			if c.isEverywhere && other != own {
-				row.Findings = invariants.Merge(row.Findings, c.pick(other.findings)...)
+				row.Findings = rule.Merge(row.Findings, c.pick(other.findings)...)
 			}
 		}
 		switch isFaulty := slices.ContainsFunc(row.Findings, func(f invariants.Finding) bool { return f.Level != invariants.Info }); {

@@ -44,7 +44,7 @@ func Order(log *replay.Log, player sim.GUID, counts func(*replay.Record) bool) (
 		if counts(r) {
 			name := ""
 			if r.Kind == replay.RecordIn {
-				name = record.Message(r).Name()
+				name = r.Message.Name()
 			}
 			arrived = append(arrived, replay.Record{ID: r.ID, Time: r.Time, Delay: r.Delay, Emission: r.Emission, Repeat: r.Repeat})
 			names = append(names, name)

@@ -15,7 +15,6 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Replay is one side of a comparison.
@@ -134,8 +133,8 @@ func (s *side) take(step *sim.Step, r *sim.Report) {
 	cause := Side{Cause: "the passing of time", Record: step.ID, kind: "advance"}
 	switch {
 	case step.Message != nil:
-		cause.Cause, cause.kind = step.Message.String(), wire.Of(wire.In, step.Message).Name()
-		for _, g := range wire.Of(wire.In, step.Message).AppendNamed(nil) {
+		cause.Cause, cause.kind = step.Message.String(), step.Message.Name()
+		for _, g := range step.Message.AppendNamed(nil) {
 			s.touch(g)[""] = cause
 		}
 	case step.Input != nil:

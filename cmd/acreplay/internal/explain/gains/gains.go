@@ -83,7 +83,7 @@ func (l *lister) take(r *replay.Record) {
 		l.beginSession()
 		return
 	}
-	e := holdings.Entry{Message: record.Message(r), At: r.Time, ID: r.ID}
+	e := wire.Entry{Message: r.Message, At: r.Time, ID: r.ID}
 	isLogin := l.noteLogin(e) || r.Assumed
 	l.note(e, &l.book)
 	from := sim.GUID(0)
@@ -106,7 +106,7 @@ func (l *lister) take(r *replay.Record) {
 }
 
 // noteLogin keeps what a login lists, and reports whether a message is part of the login itself.
-func (l *lister) noteLogin(e holdings.Entry) bool {
+func (l *lister) noteLogin(e wire.Entry) bool {
 	const listing, describing = 20 * time.Second, 250 * time.Millisecond
 	switch m := e.Body.(type) {
 	case *wire.PlayerCreate, *wire.PlayerDescription:
@@ -136,7 +136,7 @@ func countOf(change holdings.Change) int64 {
 }
 
 // add counts a change with the deal that it belongs to. from held the message's subject before.
-func (l *lister) add(e holdings.Entry, it *holdings.Item, count int64, from sim.GUID) {
+func (l *lister) add(e wire.Entry, it *holdings.Item, count int64, from sim.GUID) {
 	const together, lookBack = 500 * time.Millisecond, 8
 	deal := l.explain(e, it, count, from)
 	recent := l.deals[max(len(l.deals)-lookBack, 0):]

@@ -72,14 +72,14 @@ const (
 
 // context is what has lately happened that could explain a change.
 type context struct {
-	requests []holdings.Entry
+	requests []wire.Entry
 	// offered holds the partner to whom, or by whom, each item was offered.
 	offered map[sim.GUID]sim.GUID
 	// tradedAt and diedAt are when a trade was last accepted and the player last died, or 0.
 	tradedAt, diedAt time.Duration
 }
 
-func (c *context) note(e holdings.Entry, book *holdings.Book) {
+func (c *context) note(e wire.Entry, book *holdings.Book) {
 	const kept = 16
 	switch m := e.Body.(type) {
 	case *wire.AddToTrade:
@@ -101,7 +101,7 @@ func (c *context) note(e holdings.Entry, book *holdings.Book) {
 }
 
 // explain returns an empty deal for a change of some count. from held the message's subject before.
-func (c *context) explain(e holdings.Entry, it *holdings.Item, count int64, from sim.GUID) *Deal {
+func (c *context) explain(e wire.Entry, it *holdings.Item, count int64, from sim.GUID) *Deal {
 	if partner, isOffered := c.offered[it.GUID]; isOffered && c.tradedAt != 0 && e.At-c.tradedAt < rewardTime && !c.isAskedSince(c.tradedAt, it.GUID) {
 		return &Deal{Kind: Traded, With: partner}
 	}
@@ -140,10 +140,10 @@ func holderUnlessPlayers(it *holdings.Item) sim.GUID {
 }
 
 func (c *context) isAskedSince(since time.Duration, g sim.GUID) bool {
-	return slices.ContainsFunc(c.requests, func(r holdings.Entry) bool { return r.At > since && names(r, g) })
+	return slices.ContainsFunc(c.requests, func(r wire.Entry) bool { return r.At > since && names(r, g) })
 }
 
-func names(r holdings.Entry, g sim.GUID) bool {
+func names(r wire.Entry, g sim.GUID) bool {
 	switch m := r.Body.(type) {
 	case *wire.StackableMerge:
 		return g == m.Item || g == m.Target
@@ -158,7 +158,7 @@ func names(r holdings.Entry, g sim.GUID) bool {
 }
 
 // dealOf returns the deal in which a request changes an item that it names, or nil if it would not change it that way.
-func dealOf(r holdings.Entry, count int64, from sim.GUID) *Deal {
+func dealOf(r wire.Entry, count int64, from sim.GUID) *Deal {
 	deal := &Deal{request: r.ID}
 	isGain := count > 0
 	switch m := r.Body.(type) {
@@ -191,7 +191,7 @@ func dealOf(r holdings.Entry, count int64, from sim.GUID) *Deal {
 }
 
 // sideEffectOf returns the deal in which a request changes an item that it does not name, or nil.
-func sideEffectOf(r holdings.Entry, it *holdings.Item, count int64) *Deal {
+func sideEffectOf(r wire.Entry, it *holdings.Item, count int64) *Deal {
 	isGain := count > 0
 	switch m := r.Body.(type) {
 	case *wire.Buy:

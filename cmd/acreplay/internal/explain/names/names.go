@@ -63,7 +63,7 @@ func Read(log *replay.Log) (x *Index, err error) {
 	x = New(log)
 	x.problems, err = log.Scan(func(r *replay.Record) error {
 		if r.Kind == replay.RecordIn {
-			x.learn(wire.Of(wire.In, r.Message), r.Time)
+			x.learn(r.Message, r.Time)
 		}
 		return nil
 	})
@@ -73,7 +73,7 @@ func Read(log *replay.Log) (x *Index, err error) {
 // Watch suits replay.Options, so that a replay learns the names without reading the log again.
 func (x *Index) Watch(now time.Duration, step *sim.Step, _ *sim.Report) {
 	if step.Kind == sim.StepIn {
-		x.learn(wire.Of(wire.In, step.Message), now)
+		x.learn(step.Message, now)
 	}
 }
 

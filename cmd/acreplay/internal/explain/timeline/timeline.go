@@ -22,7 +22,6 @@ import (
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Options tunes a timeline.
@@ -90,7 +89,7 @@ func (m *merger) watch(now time.Duration, step *sim.Step, r *sim.Report) {
 
 	m.step(now, step)
 	for _, sent := range r.Sent {
-		m.emit(&Event{Kind: Sent, Time: now, Object: wire.Of(wire.Out, sent.Message).Subject, Message: sent.Message})
+		m.emit(&Event{Kind: Sent, Time: now, Object: sent.Message.Subject, Message: sent.Message})
 	}
 	for i := range r.Played {
 		m.emit(&Event{Kind: Played, Time: now, Object: r.Played[i].Object, Played: &r.Played[i]})
@@ -109,9 +108,9 @@ func (m *merger) step(now time.Duration, step *sim.Step) {
 	case sim.StepInput:
 		e.Kind, e.Object, e.Input = Input, cmp.Or(step.Input.Item, step.Input.Target), step.Input
 	case sim.StepOut:
-		e.Kind, e.Object = Out, wire.Of(wire.Out, step.Message).Subject
+		e.Kind, e.Object = Out, step.Message.Subject
 	case sim.StepIn:
-		e.Kind, e.Object = In, wire.Of(wire.In, step.Message).Subject
+		e.Kind, e.Object = In, step.Message.Subject
 		if len(entries) > 0 && entries[0].ID == step.ID {
 			e.Decision, entries = m.decision(&entries[0]), entries[1:]
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // Outcome is what a client did with an inbound message when it came.
@@ -114,7 +113,7 @@ func (r *OutcomeReader) Event(e *timeline.Event, state *track.State) {
 	switch {
 	case e.Decision != nil:
 		r.current.Word = e.Decision.Outcome.String()
-		r.current.Reason = reason(e.Decision.Verdict, wire.Of(wire.In, e.Message), state.Get(e.Object).Stamps)
+		r.current.Reason = reason(e.Decision.Verdict, e.Message, state.Get(e.Object).Stamps)
 	case r.traced:
 		r.current.Word = trace.Ignored.String()
 	default:

@@ -16,7 +16,6 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -110,7 +109,7 @@ func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
 
 // isTimed picks the records whose own times and order matter.
 func (t *teller) isTimed(r *replay.Record) bool {
-	m := record.Message(r)
+	m := r.Message
 	if m == nil {
 		return false
 	}
@@ -230,7 +229,7 @@ func (t *teller) event(e *timeline.Event) error {
 
 // describe fills in a message's entry, and reports whether it names the object.
 func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
-	m := wire.Of(wire.In, e.Message)
+	m := e.Message
 	entry.What, entry.Message = m.Name(), m.String()
 	if t.followJourney(entry, e, m) {
 		return true

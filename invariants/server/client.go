@@ -1,12 +1,6 @@
-// Package server judges a server by what it said to one client: how items change hands, whether
-// requests are answered, and where things are put (SND-5 to SND-20, OUT-21).
-//
-// Every rule has one shape. A message makes it expect something by some time, and a small test
-// then says what is wrong, if anything. A test that the session's end cuts short is undecided.
 package server
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -20,27 +14,47 @@ import (
 // settling is how long after an operation's last event its effects may still come.
 const settling = 2 * time.Second
 
-type entry = holdings.Entry
+type entry = wire.Entry
 
-// Checks follows one log, whose messages it takes in emission order. Its zero value is ready for use.
-type Checks struct {
-	// Found and Undecided gather until the caller empties them. Undecided holds a rule's name for each time.
-	Found     []breach.Breach
-	Undecided []string
+// Client is what a Judge knows of the messages of one client.
+//
+// Most rules have one shape. A message makes it expect something by some time, and a small test
+// then says what is wrong, if anything. A test that the session's end cuts short is undecided.
+type Client struct {
+	// Undecided counts, by rule, what the recording leaves open.
+	Undecided rule.Counts
 	// Decided counts the exchanges that were put to the test, by their kind.
-	Decided map[string]int
+	Decided rule.Counts
 	// Endings holds what the player held at the end of each session so far.
 	Endings []Ending
 
+	dark   *gap.Dark
+	found  breach.Collector
+	sender sender
 	uses
-
 	session
+}
+
+// Findings returns what was found so far, with one finding for each cause.
+func (c *Client) Findings() (findings []rule.Finding) {
+	for i := range c.found {
+		findings = append(findings, c.found[i].Finding())
+	}
+	return findings
+}
+
+// Occurrences returns a finding for each time that something was found.
+func (c *Client) Occurrences() (each []rule.Finding) {
+	for i := range c.found {
+		each = append(each, c.found[i].Occurrences(c.found[i].Finding())...)
+	}
+	return each
 }
 
 type session struct {
 	holdings.Book
 	now, began time.Duration
-	// joined says that the login is missing, and modelled that the messages are the model server's.
+	// joined says that the login is missing, and modelled that the messages are the model server's, which imitates two faults of ACE.
 	started, joined, modelled bool
 	expected                  []*expectation
 	// disturbedAt is when the player last did or suffered something that may use or move any item.
@@ -74,9 +88,8 @@ type expectation struct {
 // maxExpected bounds the tests that wait. Beyond it the oldest are undecided.
 const maxExpected = 2000
 
-// Take reads the next message. An assumed one proves nothing, but tells that the login is missing.
-// modelled says that it is the model server's, which imitates two faults of ACE.
-func (c *Checks) Take(e entry, assumed, modelled bool) {
+// take reads the next message. An assumed one proves nothing, but tells that the login is missing.
+func (c *Client) take(e entry) {
 	if !c.started {
 		c.session = session{started: true, began: e.At, disturbedAt: never, trailingAt: never, murkyAt: never}
 		c.teleportedAt = never
@@ -85,13 +98,13 @@ func (c *Checks) Take(e entry, assumed, modelled bool) {
 		c.noteHeard(e.At)
 		c.runDue(e)
 	}
-	c.now, c.modelled = e.At, modelled
+	c.now, c.modelled = e.At, e.Modelled
 	switch login, isLogin := e.Body.(*wire.PlayerCreate); {
 	case e.EndsSession():
-		c.EndSession()
-	case assumed && isLogin:
+		c.endSession()
+	case e.Assumed && isLogin:
 		c.Player, c.joined = login.Player, true
-	case assumed:
+	case e.Assumed:
 		c.joined = true
 	case e.Dir == wire.Out:
 		c.takeSent(e)
@@ -100,7 +113,7 @@ func (c *Checks) Take(e entry, assumed, modelled bool) {
 	}
 }
 
-func (c *Checks) takeSent(e entry) {
+func (c *Client) takeSent(e entry) {
 	// These two ask whether another request is pending, so they come before this one is queued.
 	c.order(e)
 	c.expectTotal(e)
@@ -118,9 +131,9 @@ func (c *Checks) takeSent(e entry) {
 	}
 }
 
-func (c *Checks) disturb() { c.disturbedAt, c.trailingAt = c.now, c.now }
+func (c *Client) disturb() { c.disturbedAt, c.trailingAt = c.now, c.now }
 
-func (c *Checks) takeReceived(e entry) {
+func (c *Client) takeReceived(e entry) {
 	c.follow(e)
 	if _, isPrivate := e.Body.(*wire.PropertyInt); e.IsRoutine() && !isPrivate && !e.Kind.Is(wire.Exchange) {
 		return
@@ -137,7 +150,7 @@ func (c *Checks) takeReceived(e entry) {
 	c.checkThings(e)
 }
 
-func (c *Checks) noteMurk(e entry) {
+func (c *Client) noteMurk(e entry) {
 	switch e.Body.(type) {
 	case *wire.SetStackSize, *wire.InventoryRemoveObject:
 		if it := c.Item(e.Subject); it == nil || !it.Described {
@@ -149,7 +162,7 @@ func (c *Checks) noteMurk(e entry) {
 }
 
 // disturbs reports whether a message of the client's may use up or move an item of the player's.
-func (c *Checks) disturbs(e entry) bool {
+func (c *Client) disturbs(e entry) bool {
 	switch e.Body.(type) {
 	case *wire.Use:
 		return c.Holds(e.Subject)
@@ -162,7 +175,7 @@ func (c *Checks) disturbs(e entry) bool {
 }
 
 // expect has a test run once some time has passed.
-func (c *Checks) expect(name string, within time.Duration, test func() *breach.Breach) *expectation {
+func (c *Client) expect(name string, within time.Duration, test func() *breach.Breach) *expectation {
 	if len(c.expected) == maxExpected {
 		c.cannotDecide(c.expected[0].rule)
 		c.expected = c.expected[1:]
@@ -172,7 +185,7 @@ func (c *Checks) expect(name string, within time.Duration, test func() *breach.B
 	return x
 }
 
-func (c *Checks) runDue(e entry) {
+func (c *Client) runDue(e entry) {
 	for i := 0; i < len(c.expected); {
 		x := c.expected[i]
 		if e.At <= x.due || x.wakesOnEvent && e.Class != wire.ClassEvent {
@@ -187,8 +200,8 @@ func (c *Checks) runDue(e entry) {
 	}
 }
 
-// EndSession ends the session under way, if there is one.
-func (c *Checks) EndSession() {
+// endSession ends the session under way, if there is one.
+func (c *Client) endSession() {
 	if !c.started {
 		return
 	}
@@ -206,13 +219,10 @@ func (c *Checks) EndSession() {
 
 // fault returns a breach of a rule, at the time of the message that caused it. It rests on the
 // recording's being whole from an operation before that.
-func (c *Checks) fault(name string, cause entry, g wire.GUID, field, format string, args ...any) *breach.Breach {
-	r := ruleNamed(name)
-	return &breach.Breach{
-		Cause: rule.Cause{Rule: name, Kind: cause.Name(), Field: field}, Level: r.level, Fault: r.Fault,
-		GUID: g, Time: cause.At, Record: cause.ID, Text: fmt.Sprintf(format, args...),
-		Needs: gap.Every, Since: cause.At - gap.Operation, Until: c.now,
-	}
+func (c *Client) fault(name string, cause entry, g wire.GUID, field, format string, args ...any) *breach.Breach {
+	b := breach.At(cause, name, g, field, format, args...)
+	b.Needs, b.Since, b.Until = gap.Every, cause.At-gap.Operation, c.now
+	return b
 }
 
 // since makes a breach rest on the recording's being whole from an earlier time too.
@@ -222,21 +232,21 @@ func since(at time.Duration, b *breach.Breach) *breach.Breach {
 }
 
 func asWarning(b *breach.Breach) *breach.Breach {
-	b.Level = breach.Warning
+	b.Level = rule.Warning
 	return b
 }
 
-func (c *Checks) report(b *breach.Breach) { c.Found = append(c.Found, *b) }
-
-// cannotDecide counts an occasion on which a rule lacks what it needs. It returns nil, for a test to return.
-func (c *Checks) cannotDecide(name string) *breach.Breach {
-	c.Undecided = append(c.Undecided, name)
-	return nil
+// report records a breach, unless a gap in the recording could explain it.
+func (c *Client) report(b *breach.Breach) {
+	if b.IsHiddenBy(c.dark) {
+		c.cannotDecide(b.Rule)
+	} else {
+		c.found.Add(*b)
+	}
 }
 
-func (c *Checks) decided(kind string) {
-	if c.Decided == nil {
-		c.Decided = map[string]int{}
-	}
-	c.Decided[kind]++
+// cannotDecide counts an occasion on which a rule lacks what it needs. It returns nil, for a test to return.
+func (c *Client) cannotDecide(name string) *breach.Breach {
+	c.Undecided.Add(name, 1)
+	return nil
 }

@@ -1,13 +1,11 @@
-package recorded
+package server
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
-	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -20,11 +18,13 @@ const (
 	oneAnswer = 100 * time.Millisecond
 )
 
-// sender judges what the server sent, from the messages alone.
+var senderRules = []string{rule.WieldLocation, rule.WielderWithoutLocation, rule.FreshPropertyStale, rule.RemovedThenRefused}
+
+// sender holds the rules that single messages prove, so that they suit a log which is cut down.
 type sender struct {
-	player sim.GUID
+	player wire.GUID
 	now    time.Duration
-	items  map[sim.GUID]*sentItem
+	items  map[wire.GUID]*sentItem
 	// merge is the last request if it was a merge, and removed when its source was taken away.
 	merge    *wire.StackableMerge
 	removed  *time.Duration
@@ -61,9 +61,9 @@ type sentKind struct {
 	count, streak int
 }
 
-func (s *sender) item(g sim.GUID) *sentItem {
+func (s *sender) item(g wire.GUID) *sentItem {
 	if s.items == nil {
-		s.items = map[sim.GUID]*sentItem{}
+		s.items = map[wire.GUID]*sentItem{}
 	}
 	if s.items[g] == nil {
 		s.items[g] = &sentItem{since: s.now}
@@ -72,7 +72,7 @@ func (s *sender) item(g sim.GUID) *sentItem {
 }
 
 // take judges the next message (SND-1 to SND-4).
-func (s *sender) take(e Entry) []breach.Breach {
+func (s *sender) take(e wire.Entry) []breach.Breach {
 	s.breaches, s.now = nil, e.At
 	if d := e.Description(); d != nil {
 		s.checkDescribed(e, d)
@@ -104,7 +104,7 @@ func (s *sender) take(e Entry) []breach.Breach {
 	return s.breaches
 }
 
-func (s *sender) checkDescribed(e Entry, d *wire.Description) {
+func (s *sender) checkDescribed(e wire.Entry, d *wire.Description) {
 	var early wire.EquipMask
 	if item := s.items[d.Object]; item != nil {
 		early = item.early
@@ -125,7 +125,7 @@ func (s *sender) checkDescribed(e Entry, d *wire.Description) {
 	}
 }
 
-func (s *sender) checkWield(e Entry, g sim.GUID, location wire.EquipMask) {
+func (s *sender) checkWield(e wire.Entry, g wire.GUID, location wire.EquipMask) {
 	item := s.item(g)
 	offHand := location == wire.Shield && item.valid&wire.MeleeWeapon != 0
 	switch {
@@ -141,7 +141,7 @@ func (s *sender) checkWield(e Entry, g sim.GUID, location wire.EquipMask) {
 // checkProperty flags a stale stamp that is no late or repeated one: the
 // property has not had enough updates to pass it, or the stamp continues a
 // count that runs through the object's other properties.
-func (s *sender) checkProperty(e Entry, key sentKey, stamp uint8) {
+func (s *sender) checkProperty(e wire.Entry, key sentKey, stamp uint8) {
 	g := e.Subject
 	if g == 0 {
 		g = s.player
@@ -174,7 +174,7 @@ func (s *sender) checkProperty(e Entry, key sentKey, stamp uint8) {
 }
 
 // checkMerge looks for one answer to a merge that both removes the source and refuses.
-func (s *sender) checkMerge(e Entry) {
+func (s *sender) checkMerge(e wire.Entry) {
 	if merge, ok := e.Body.(*wire.StackableMerge); ok && s.merge == nil {
 		s.merge, s.removed = merge, nil
 		return
@@ -205,13 +205,13 @@ func (s *sender) checkMerge(e Entry) {
 	}
 }
 
-func (s *sender) flag(name string, e Entry, g sim.GUID, field, format string, args ...any) {
-	b := e.breach(name, g, field, fmt.Sprintf(format, args...))
+func (s *sender) flag(name string, e wire.Entry, g wire.GUID, field, format string, args ...any) {
+	b := breach.At(e, name, g, field, format, args...)
 	switch name {
 	case rule.RemovedThenRefused:
 		b.Rests(gap.Inbound|gap.Outbound|gap.Timing, gap.Operation)
 	case rule.WieldLocation, rule.FreshPropertyStale:
 		b.Needs, b.Since = gap.Inbound, s.item(g).since
 	}
-	s.breaches = append(s.breaches, b)
+	s.breaches = append(s.breaches, *b)
 }

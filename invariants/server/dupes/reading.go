@@ -1,4 +1,4 @@
-package record
+package dupes
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package dupes
+package replay
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -14,28 +15,24 @@ import (
 // maxExcerpt bounds the messages of one side, beyond its login. The latest are kept.
 const maxExcerpt = 100
 
-// Excerpt is the few messages that show one side of an incident. Its times are the recording's.
-type Excerpt struct {
-	Header  record.Header
-	Records []record.Record
-}
-
 // excerpter picks the messages of one side.
 type excerpter struct {
-	*Side
-	incident     *Incident
-	login, story []record.Record
+	*dupes.Side
+	// start is when the side's client began in its recording.
+	start        time.Duration
+	incident     *dupes.Incident
+	login, story []Record
 	ended        bool
 }
 
-// Excerpts reads the recordings again, for both sides of each incident.
-func Excerpts(recordings []*record.Recording, incidents []Incident) ([][2]Excerpt, error) {
+// Excerpts reads the logs again, for the few messages that show each side of each incident. They keep their recording's times.
+func (c *Comparison) Excerpts(incidents []dupes.Incident) ([][2]*Log, error) {
 	pickers := make([][2]*excerpter, len(incidents))
-	byClient := make([]map[int][]*excerpter, len(recordings))
+	byClient := make([]map[int][]*excerpter, len(c.recordings))
 	for i := range incidents {
 		for n := range pickers[i] {
 			side := &incidents[i].Sides[n]
-			pickers[i][n] = &excerpter{Side: side, incident: &incidents[i]}
+			pickers[i][n] = &excerpter{Side: side, start: c.recordings[side.Recording].clients[side.Client].Start, incident: &incidents[i]}
 			if byClient[side.Recording] == nil {
 				byClient[side.Recording] = map[int][]*excerpter{}
 			}
@@ -46,7 +43,7 @@ func Excerpts(recordings []*record.Recording, incidents []Incident) ([][2]Excerp
 		if wanted == nil {
 			continue
 		}
-		if _, err := recordings[index].Scan(func(client int, r *record.Record) error {
+		if _, err := c.recordings[index].scan(func(client int, r *Record) error {
 			for _, x := range wanted[client] {
 				x.take(r)
 			}
@@ -55,33 +52,34 @@ func Excerpts(recordings []*record.Recording, incidents []Incident) ([][2]Excerp
 			return nil, err
 		}
 	}
-	excerpts := make([][2]Excerpt, len(incidents))
+	excerpts := make([][2]*Log, len(incidents))
 	for i, pair := range pickers {
-		excerpts[i] = [2]Excerpt{pair[0].excerpt(), pair[1].excerpt()}
+		excerpts[i] = [2]*Log{pair[0].excerpt(), pair[1].excerpt()}
 	}
 	return excerpts, nil
 }
 
-func (x *excerpter) take(r *record.Record) {
-	if x.ended || r.ID < x.session.first || r.Kind != record.In && r.Kind != record.Out || r.Repeat || r.Assumed {
+func (x *excerpter) take(r *Record) {
+	first, last := x.Session()
+	if x.ended || r.ID < first || r.Kind != record.In && r.Kind != record.Out || r.Repeat || r.Assumed {
 		return
 	}
-	m, kept := record.Message(r), record.Record{ID: r.ID, Kind: r.Kind, Time: x.session.Start + r.Time, Message: r.Message, Emission: r.Emission}
+	m, kept := r.Message, Record{ID: r.ID, Kind: r.Kind, Time: x.start + r.Time, Message: r.Message, Emission: r.Emission}
 	_, isLogin := m.Body.(*wire.PlayerCreate)
 	_, isDescription := m.Body.(*wire.PlayerDescription)
 	isFirstOfPlayer := m.Description() != nil && holdings.IsPlayer(m.Subject) && x.isParty(m.Subject) &&
-		!slices.ContainsFunc(x.login, func(r record.Record) bool {
-			return record.Message(&r).Description() != nil && record.Message(&r).Subject == m.Subject
+		!slices.ContainsFunc(x.login, func(r Record) bool {
+			return r.Message.Description() != nil && r.Message.Subject == m.Subject
 		})
 	// The first message from the end on shows that the session lasted so long.
 	x.ended = r.Kind == record.In && kept.Time > x.Until || m.EndsSession()
 	switch {
-	case m.EndsSession() && kept.Time < x.Until && x.spansLogout:
+	case m.EndsSession() && kept.Time < x.Until && x.SpansLogout:
 		// Alone, its log would show no holding while the character is offline. A message that says nothing stands for that time.
-		x.story = append(x.story, record.Record{ID: r.ID, Kind: record.In, Time: x.Until, Message: wire.NewEvent(x.Player, 0, &wire.UpdateHealth{})})
+		x.story = append(x.story, Record{ID: r.ID, Kind: record.In, Time: x.Until, Message: wire.NewEvent(x.Player, 0, &wire.UpdateHealth{})})
 	case (isLogin || isDescription || isFirstOfPlayer) && len(x.login) < maxExcerpt:
 		x.login = append(x.login, kept)
-	case x.ended || x.tellsOf(m) || r.ID == x.session.last:
+	case x.ended || x.tellsOf(m) || r.ID == last:
 		x.story = append(x.story[max(len(x.story)-maxExcerpt+1, 0):], kept)
 	}
 }
@@ -97,33 +95,33 @@ func (x *excerpter) tellsOf(m *wire.Message) bool {
 	if m.IsRoutine() {
 		return false
 	}
-	return slices.Contains(x.about, m.Subject) && m.Subject != 0 || slices.Contains(m.AppendNamed(nil), x.incident.GUID) && !x.isParty(x.incident.GUID)
+	return slices.Contains(x.About, m.Subject) && m.Subject != 0 || slices.Contains(m.AppendNamed(nil), x.incident.GUID) && !x.isParty(x.incident.GUID)
 }
 
-func (x *excerpter) excerpt() Excerpt {
+func (x *excerpter) excerpt() *Log {
 	records := slices.Concat(x.login, x.story)
-	slices.SortStableFunc(records, func(a, b record.Record) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
+	slices.SortStableFunc(records, func(a, b Record) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
 	records = record.EmissionOrder(records)
 	events := uint32(0)
 	for i := range records {
 		r := &records[i]
-		if m := record.Message(r); r.Kind == record.In && m.Class == wire.ClassEvent {
+		if m := r.Message; r.Kind == record.In && m.Class == wire.ClassEvent {
 			events++
 			r.Message = m.Renumbered(events)
 		}
 		r.ID, r.Emission = 0, record.Emission{}
 	}
-	h := record.Header{Title: "one player's side of " + x.incident.Cause, Shrunk: true, Player: x.Player}
-	if x.spansLogout {
+	h := Header{Title: "one player's side of " + x.incident.Cause, Shrunk: true, Player: x.Player}
+	if x.SpansLogout {
 		h.Title += "; the last message is made up, and stands for the next login, at which the player still has the item"
 	}
 	if x.incident.OnServerClock {
 		for _, r := range records {
-			server, known := serverTime(x.session, r.Time)
+			server, known := x.ServerTime(r.Time)
 			if last := len(h.ServerClock) - 1; known && (last < 0 || r.Time-h.ServerClock[last].At > time.Minute) {
-				h.ServerClock = append(h.ServerClock, record.ClockReading{At: r.Time, Offset: r.Time - server})
+				h.ServerClock = append(h.ServerClock, dupes.ClockReading{At: r.Time, Offset: r.Time - server})
 			}
 		}
 	}
-	return Excerpt{h, records}
+	return NewLog("excerpt", h, records)
 }

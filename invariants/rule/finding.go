@@ -1,4 +1,4 @@
-package invariants
+package rule
 
 import (
 	"cmp"
@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -21,6 +19,12 @@ const (
 	Warning Level = "warning"
 	Info    Level = "info"
 )
+
+// Compare is negative if l matters more than other, and positive if it matters less.
+func (l Level) Compare(other Level) int {
+	order := []Level{Error, Warning, Info}
+	return slices.Index(order, l) - slices.Index(order, other)
+}
 
 // Fault says who must mend a finding.
 type Fault string
@@ -39,7 +43,7 @@ const (
 
 // Finding is a broken rule, with all its occurrences that have one cause.
 type Finding struct {
-	// Rule is a name from Rules.
+	// Rule is a name from the table.
 	Rule  string `json:"rule"`
 	Level Level  `json:"level"`
 	// Time, GUID, Message and Record tell of the first occurrence.
@@ -68,21 +72,13 @@ type Finding struct {
 	Run int64 `json:"-"`
 }
 
-// findingOf is the one place where a breach becomes a finding.
-func findingOf(b breach.Counted) Finding {
-	levels := [...]Level{breach.Error: Error, breach.Warning: Warning, breach.Info: Info}
-	root := b.String()
-	if b.Level == breach.Info {
-		root = b.Rule
-	}
+// NewFinding returns one occurrence of a cause, with the level and the fault that its rule usually has.
+func NewFinding(c Cause, at time.Duration, g sim.GUID, message string) Finding {
+	r := Named(c.Rule)
 	return Finding{
-		Root: root, Rule: b.Rule, Level: levels[b.Level], Time: b.Time, GUID: b.GUID, Message: b.Text,
-		Cause: b.String(), Count: b.Count, Fault: faultOf(b.Fault), Record: b.Record, Quiet: b.Kind == rule.Quiet,
+		Rule: c.Rule, Level: r.Level, Time: at, GUID: g, Message: message,
+		Cause: c.String(), Root: c.String(), Count: 1, Fault: r.Fault, Quiet: c.Kind == Quiet,
 	}
-}
-
-func faultOf(p breach.Party) Fault {
-	return [...]Fault{breach.Client: ClientFault, breach.RecordedClient: RecordedFault, breach.Server: ServerFault, breach.Nobody: NoFault}[p]
 }
 
 // String returns the finding as one line.
@@ -125,8 +121,7 @@ func Merge(findings []Finding, more ...Finding) []Finding {
 			findings[i].Count += f.Count
 		}
 	}
-	rank := func(f Finding) int { return slices.Index([]Level{Error, Warning, Info}, f.Level) }
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Level.Compare(b.Level) })
 	return findings
 }
 

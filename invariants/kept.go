@@ -13,39 +13,14 @@ import (
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/trace"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// Served checks a message against the rules on what a server says. The log must be as it was recorded,
-// and its messages come in emission order, each some time before its step. op is the record's.
-func (j *judge) Served(at time.Duration, id uint32, m *wire.Message, assumed bool, op uint32) {
-	j.served.Take(holdings.Entry{Message: m, At: at, ID: id}, assumed, op != 0)
-	j.takeServed()
-}
-
-// EndServed says that no more messages follow.
-func (j *judge) EndServed() {
-	j.served.EndSession()
-	j.takeServed()
-}
-
-// Decided counts the purchases, sales, trades and divisions of a stack that were judged since Reset.
-func (j *judge) Decided() map[string]int { return j.served.Decided }
-
-func (j *judge) takeServed() {
-	s := &j.served
-	if len(s.Found)+len(s.Undecided) == 0 {
-		return
-	}
-	j.addUnlessDark(s.Found...)
-	for _, name := range s.Undecided {
-		j.doubts.count(name)
-	}
-	s.Found, s.Undecided = s.Found[:0], s.Undecided[:0]
-}
+// Consult gives the judge the server's word on a log that is as it was recorded, until the next Reset. Its
+// messages must reach the server's judge some time before their steps reach this one.
+func (j *Judge) Consult(s *server.Client) { j.server = s }
 
 // noteLosses keeps, for each item that the client has just lost, the step in which that happened.
-func (j *judge) noteLosses() {
+func (j *Judge) noteLosses() {
 	m := j.view.Mirror
 	for _, o := range m.Changed {
 		hadHolder := o.WasKnown && (o.Before.Container != 0 || o.Before.Wielder != 0)
@@ -60,9 +35,9 @@ func (j *judge) noteLosses() {
 }
 
 // sweepLosses forgets the old losses of items that the server does not say that the player holds.
-func (j *judge) sweepLosses() {
+func (j *Judge) sweepLosses() {
 	for _, g := range slices.Clone(j.losses.Keys()) {
-		if j.Now()-j.losses.Get(g).at > holdings.KeptFor && !j.served.HoldsOrEndedWith(g) {
+		if j.Now()-j.losses.Get(g).at > holdings.KeptFor && (j.server == nil || !j.server.HoldsOrEndedWith(g)) {
 			j.losses.Delete(g)
 		}
 	}
@@ -77,11 +52,11 @@ type loss struct {
 
 // checkKept flags each item that the server says that the player holds, and that the correct core lacks once all is quiet (SND-19).
 func (e ending) checkKept() {
-	if len(e.served.Endings) == 0 {
+	if e.server == nil || len(e.server.Endings) == 0 {
 		return
 	}
-	end, v := e.served.Endings[0], e.view
-	e.served.Endings = e.served.Endings[1:]
+	end, v := e.server.Endings[0], e.view
+	e.server.Endings = e.server.Endings[1:]
 	if !v.Mirror.Reports.Has(sim.FieldContainer|sim.FieldWielder) || v.Ledger.Held() > 0 {
 		return
 	}
@@ -89,17 +64,15 @@ func (e ending) checkKept() {
 		if o := v.Mirror.Get(h.GUID); o != nil && (v.Mirror.Owns(o) || o.Container != 0 && v.Assumed[o.Container]) {
 			continue
 		}
-		b := breach.Breach{
-			Cause: rule.Cause{Rule: server.ClientCanKeep, Kind: rule.Quiet, Field: "known"}, Level: breach.Warning, Fault: breach.Server,
-			GUID: h.GUID, Time: e.Now(), Needs: gap.Every, Since: e.doubts.sessionBegan, Until: e.Now(),
-		}
+		b := *breach.New(rule.Cause{Rule: rule.ClientCanKeep, Kind: rule.Quiet, Field: "known"}, e.Now(), h.GUID, "")
+		b.Needs, b.Since, b.Until = gap.Every, e.doubts.sessionBegan, e.Now()
 		why := "no message shows why"
 		switch lost := e.losses.Get(h.GUID); {
 		case h.EarlyDelete.Message != nil:
 			b.Time, b.Record = h.EarlyDelete.At, h.EarlyDelete.ID
 			why = fmt.Sprintf("%v came before any description, waited for one, and then destroyed it", h.EarlyDelete)
 			if end.Modelled {
-				b.Level = breach.Info
+				b.Level = rule.Info
 			}
 		case lost != nil && lost.Message != nil:
 			b.Time, b.Record, why = lost.at, lost.ID, fmt.Sprintf("it lost the item on %v", lost.Message)
@@ -113,13 +86,9 @@ func (e ending) checkKept() {
 	}
 }
 
-// isToldAtItsCause reports whether a server's rule has told, at least as gravely, of the object of a breach that the correct core has too.
+// isToldAtItsCause reports whether a rule on servers has told of the object of a breach that the correct core has too.
 func (e ending) isToldAtItsCause(b *breach.Breach) bool {
 	v := e.view
-	return v.Recorded && v.CoreShares != nil && slices.ContainsFunc(e.found, func(told breach.Counted) bool {
-		isAbout := told.GUID == b.GUID || slices.ContainsFunc(told.Others, func(p breach.Place) bool { return p.GUID == b.GUID })
-		isAbout = isAbout || told.Rule == server.SlotShared && b.Field == "overlap" // either item may stand for the pair
-		isServed := slices.ContainsFunc(server.Rules, func(r server.Rule) bool { return r.Name == told.Rule })
-		return isAbout && isServed && told.Fault == breach.Server && (told.Level <= b.Level || told.Level == breach.Info || told.Rule == server.ClientCanKeep)
-	}) && v.CoreShares(b.String(), b.GUID)
+	isLost := slices.ContainsFunc(e.found, func(told breach.Counted) bool { return told.Rule == rule.ClientCanKeep && told.IsAbout(b.GUID) })
+	return e.server != nil && v.CoreShares != nil && (isLost || e.server.HasTold(b)) && v.CoreShares(b.String(), b.GUID)
 }

@@ -1,0 +1,171 @@
+package rule
+
+import (
+	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
+)
+
+// The rules on objects and inventory that hold after every step.
+var (
+	StampOrder = define(Rule{"stamp-order", "CHK-1", ClientFault, Error, sim.FieldStamps,
+		"A stamp only ever changes to a newer one.",
+		"Stamps are compared with a plain > or >=, which fails where they wrap."})
+	StampChannel = define(Rule{"stamp-channel", "CHK-2", ClientFault, Error, sim.FieldStamps,
+		"A message changes only the stamps of its own channels.",
+		"PlayerTeleport stores its stamp, or two channels share a counter."})
+	DroppedMessage = define(Rule{"dropped-message", "CHK-3", ClientFault, Error, 0,
+		"A message whose stamp is not newer changes nothing.",
+		"The message is applied before, or without, its stamp test."})
+	OneWriter = define(Rule{"one-writer", "CHK-4", ClientFault, Error, sim.FieldVelocity | sim.FieldState,
+		"Velocity, state word and appearance each have one kind of message that writes them.",
+		"A handler installs a field that it should decode and discard."})
+	OneInstance = define(Rule{"one-instance", "CHK-5", ClientFault, Error, 0,
+		"A message for another instance of an object leaves this one alone.",
+		"A late DeleteObject from an object's last life kills the present one."})
+	OnePlace = define(Rule{"one-place", "CHK-6", ClientFault, Error, sim.FieldParent | sim.FieldCell,
+		"An object is in the world, attached to a known parent, or nowhere, and the links agree.",
+		"Destroying or moving a parent or child mends only one end of the link."})
+	MoveApplied = define(Rule{"move-applied", "CHK-7", ClientFault, Error, mirror.Triple,
+		"After a move event an item's container, wielder and location are the event's.",
+		"The three fields are updated apart, and one is forgotten."})
+	OneList = define(Rule{"one-list", "CHK-8", ClientFault, Error, sim.FieldLists,
+		"After a move an item is listed at most once, by its new container.",
+		"A viewed list is not told when an item leaves it."})
+	EquipmentOrder = define(Rule{"equipment-order", "CHK-9", ClientFault, Error, sim.FieldEquipment,
+		"A wielded item goes to the head of the equipment, and an unwielded one leaves it.",
+		"Equipment is kept by guid or slot, or an entry outlives its item."})
+	OneOwner = define(Rule{"one-owner", "CHK-10", ClientFault, Error, sim.FieldContainer | sim.FieldWielder,
+		"No item is both wielded by the player and in a container.",
+		"Container and wielder have separate writers."})
+	ServerMovesItems = define(Rule{"server-moves-items", "CHK-11", ClientFault, Error, mirror.Triple,
+		"Only a move event or a description changes who has an item that the player owns.",
+		"The client acts on its own request, on ViewContents, or on the zeros that ACE sends with a wield."})
+	MoveNotice = define(Rule{"move-notice", "CHK-12", ClientFault, Error, sim.FieldNotices,
+		"Each move event gives exactly one notice, with the item's true old owner.",
+		"Notices for unknown items are held back, or the old owner is read after the change."})
+	NoStubs = define(Rule{"no-stubs", "CHK-13", ClientFault, Error, 0,
+		"Only a description makes an object known.",
+		"A move event or a list entry makes an empty object to hang on to."})
+	OneRequest = define(Rule{"one-request", "CHK-14", ClientFault, Error, sim.FieldRequest,
+		"One inventory request is outstanding at most, and only its answer or a refusal clears it.",
+		"A second request is let through, or any move clears the first."})
+	EventOrder = define(Rule{"event-order", "CHK-15", ClientFault, Error, 0,
+		"Game events take effect in number order, each once.",
+		"Events are handled as they arrive."})
+	Expiry = define(Rule{"expiry", "CHK-16", ClientFault, Error, sim.FieldDeadline,
+		"No object outlives its deadline, and DeleteObject never destroys the player.",
+		"A timer is lost, or the player is deleted like any object."})
+	ExchangeMovesNothing = define(Rule{"exchange-moves-nothing", "CHK-24", ClientFault, Error, mirror.Triple,
+		"No message of a vendor or a trade changes an item that the player owns.",
+		"An item leaves the pack as soon as it is offered or sold, or a ware overwrites it."})
+	ShopRequest = define(Rule{"shop-request", "CHK-25", ClientFault, Error, sim.FieldRequest,
+		"A request to buy or sell is cleared by that vendor's list or by a refusal, and by nothing else.",
+		"Only a move event clears requests, so the inventory stays locked after shopping."})
+	RequestOverlap = define(Rule{"request-overlap", "REC-1", RecordedFault, Error, sim.FieldRequest,
+		"A recorded client sends no inventory request while one is unanswered.",
+		"The capture lacks the answer, or that client is laxer than retail."})
+)
+
+// The rules that hold once the network is quiet, and those about a whole log.
+var (
+	MatchesServer = define(Rule{"matches-server", "CHK-17", ClientFault, Error, 0,
+		"Once all is quiet, the client has what the server has.",
+		"A message that came early was thrown away, or a stale one was applied."})
+	ListsAgree = define(Rule{"lists-agree", "CHK-18", ClientFault, Error, sim.FieldLists | sim.FieldContainer,
+		"Once all is quiet, lists hold exactly the known items of their containers.",
+		"An item's description or move was lost, or packs are listed among items."})
+	EquipmentAgrees = define(Rule{"equipment-agrees", "CHK-19", ClientFault, Error, sim.FieldEquipment | sim.FieldWielder | sim.FieldLocation,
+		"Once all is quiet, the equipment is exactly what the player wields, and every item fits its slot.",
+		"An entry is stale, or the server accepted a wield that it should refuse."})
+	ItemsInPlace = define(Rule{"items-in-place", "CHK-20", ClientFault, Error, mirror.Triple | sim.FieldParent | sim.FieldCell,
+		"Once all is quiet, hand items hang on the player and packed items are nowhere.",
+		"A ParentEvent or PickupEvent that came before its object was thrown away."})
+	NothingPending = define(Rule{"nothing-pending", "CHK-21", ClientFault, Error, sim.FieldRequest,
+		"Once all is quiet, no request, game event or message is still waiting.",
+		"A refusal that names another guid does not clear the request, or the log lacks a message."})
+	StackTotals = define(Rule{"stack-totals", "CHK-22", ClientFault, Error, mirror.Triple | sim.FieldStack,
+		"Once all is quiet, the player has as many of each kind of item as the server says.",
+		"A split or merge is applied both when it is asked for and when it is answered."})
+	CombatReady = define(Rule{"combat-ready", "CHK-23", ClientFault, Error, sim.FieldSent,
+		"Once all is quiet, combat mode and ammunition follow from the equipment, and a double click wields a weapon.",
+		"The equipment is stale, or an unwielded weapon has kept its wielder."})
+	ExpectedState = define(Rule{"expected-state", "LOG-3", ClientFault, Error, 0,
+		"An object is as the log's expect record says.",
+		"A bug that was once mended is back, or the expectation is out of date."})
+	OrderIndependent = define(Rule{"order-independent", "REC-4", ClientFault, Error, 0,
+		"A legal reordering ends in the same state as the log's own order.",
+		"Messages that come before their object are thrown away."})
+	DiffersFromCore = define(Rule{"differs-from-core", "LOG-4", ClientFault, Error, 0,
+		"On a legal log another client holds what the core holds, give or take what retail leaves open.",
+		"A message is ignored, or applied though it is early or stale."})
+	ListOrder = define(Rule{"list-order", "LOG-5", ClientFault, Error, sim.FieldLists,
+		"Lists and equipment end up in the order that the server's messages give them.",
+		"An item is appended where its slot was named, or the order is that of a hash table."})
+	NextLogin = define(Rule{"next-login", "LOG-6", ClientFault, Error, mirror.Triple,
+		"A character's next login lists the inventory with which the client ended its last session.",
+		"A message was lost or overtaken, or the character was played elsewhere in between."})
+	Race = define(Rule{"race", "ORD-6", ServerFault, Info, 0,
+		"Under this order even the retail client ends in another state.",
+		"The server sends two messages whose order matters and that nothing keeps in order."})
+	DamagedLog = define(Rule{"damaged-log", "LOG-1", NoFault, Error, 0,
+		"Every record of a log can be read and decoded.",
+		"The recorder was killed, the file was cut, or a message has a layout of its own."})
+	ClientFailed = define(Rule{"client-failed", "LOG-2", ClientFault, Error, 0,
+		"A client answers every step.",
+		"It panicked, exited, hung or answered with an error."})
+	Unparsed = define(Rule{"unparsed", "LOG-7", ClientFault, Error, 0,
+		"A client can read every message that a server writes.",
+		"Its parser has a field in the wrong place or of the wrong size, or lacks a branch of the layout."})
+)
+
+// The rules on the client's clock and movement.
+var (
+	ObjectClock = define(Rule{"object-clock", "SIM-1", ClientFault, Error, sim.FieldClock,
+		"Quanta last from 1/30 s to 0.2 s, at most ten a frame, and no time goes missing.",
+		"Physics is stepped by the frame's own length, or a remainder is lost or counted twice."})
+	ValidPosition = define(Rule{"valid-position", "SIM-2", ClientFault, Error, mirror.Pose,
+		"A body in the world has a valid position, which outdoors lies in the cell that it names.",
+		"The cell is not worked out again after a move, or a bad position is installed untested."})
+	OnePositionFrame = define(Rule{"one-position-frame", "SIM-3", ClientFault, Error, mirror.Pose | sim.FieldSent,
+		"The position that the client sends is exactly the one that the player has.",
+		"It is rebuilt from a render origin, which puts it 192 m off beyond a landblock's edge."})
+	OneHeading = define(Rule{"one-heading", "SIM-4", ClientFault, Error, sim.FieldCell | sim.FieldRotation,
+		"Only the movement system turns the player, and a force position keeps its heading.",
+		"The mouse writes the yaw directly, so the server never hears of the turn."})
+	OneVelocityWriter = define(Rule{"one-velocity-writer", "SIM-5", ClientFault, Error, sim.FieldVelocity,
+		"Only a description, a remote's VectorUpdate, time, and the player's jump or teleport write velocity.",
+		"A position's velocity field is installed, or its absence is taken for zero."})
+	EchoIgnored = define(Rule{"echo-ignored", "SIM-6", ClientFault, Error, mirror.Pose,
+		"The server's echo of the player's own position or motion changes nothing, nor does a rejected message.",
+		"The player's updates take the same path as those of other objects."})
+	MotionAsSent = define(Rule{"motion-as-sent", "SIM-7", ClientFault, Error, sim.FieldMotion | sim.FieldControl | sim.FieldSent,
+		"While the client has control, the player moves as its last MoveToState says.",
+		"Taking control leaves a server's move running, or a change of motion is not sent."})
+	PositionCadence = define(Rule{"position-cadence", "SIM-8", ClientFault, Error, mirror.Pose | sim.FieldSent,
+		"An AutonomousPosition goes out at the end of a frame, exactly when one is due, or on a force position.",
+		"The test runs before inbound messages, or compares with the wrong baseline."})
+	PosePublished = define(Rule{"pose-published", "SIM-9", ClientFault, Error, mirror.Pose | sim.FieldSent,
+		"A second after its last report, the server knows where a resting player stands and faces.",
+		"The test ignores orientation, or a MoveToState replaces its baseline."})
+	MouseTurn = define(Rule{"mouse-turn", "SIM-10", ClientFault, Error, sim.FieldSent,
+		"Mouse look reports at most twice a second, and turns at a speed from 0.04 to 1.5 with the hold key Run.",
+		"Every mouse sample is sent, or its speed is not capped."})
+	FreshActions = define(Rule{"fresh-actions", "SIM-11", ClientFault, Error, sim.FieldPlayed,
+		"An action plays only if the server sent it with a fresh stamp, or the player made it as an emote.",
+		"Action lists skip the stamp test, or the client picks a swing of its own."})
+	AttackStops = define(Rule{"attack-stops", "SIM-12", ClientFault, Error, sim.FieldSent,
+		"An attack begun under the client's control first stops the player and says so, and does not turn it.",
+		"The request is sent with movement keys still acting, or the client turns to the target itself."})
+	TurnEnds = define(Rule{"turn-ends", "SIM-13", ClientFault, Error, sim.FieldMotion | sim.FieldRotation,
+		"An undisturbed turn that the server ordered ends at its heading, within the time of half a circle.",
+		"The turn goes the long way round, misses its end at north, or is not snapped to its target."})
+	BodyBounds = define(Rule{"body-bounds", "SIM-14", ClientFault, Error, sim.FieldVelocity,
+		"No body is faster than 52 m/s, below its ground, or grounded above it.",
+		"A velocity is stored without the cap, or a landing is missed."})
+	OneJump = define(Rule{"one-jump", "SIM-15", ClientFault, Error, sim.FieldSent,
+		"Each accepted release of the jump key sends one Jump, and nothing else does.",
+		"The jump is sent on the press, again in the air, or after its charge was dropped."})
+	KeysAsHeld = define(Rule{"keys-as-held", "SIM-16", ClientFault, Error, sim.FieldSent,
+		"A MoveToState for a key or for mouse look has the axes of the keys that are held.",
+		"The sidestep is rebuilt from its own keys alone, which loses the turn keys during mouse look."})
+)
