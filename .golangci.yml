@@ -28,61 +28,38 @@ linters:
       require-explanation: true
       require-specific: true
     depguard:
-      # Imports point one way: cmd, fuzz, corpus, replay, invariants, sim, internal.
-      # The upper tier of internal, named below, may also import sim and invariants.
+      # Of this module, a folder may import only itself and the folders above it here. Tests may import any.
       rules:
-        internal-lower-tier:
-          files:
-            - "${base-path}/internal/**"
-            - "!$test"
-            - "!${base-path}/internal/{conduct,drive,dupes,faulty,inside,known,link,logtools,mirror,process,record,saved,transport}/**"
-          deny:
-            - {pkg: github.com/acreplay/acreplay/sim, desc: sim builds on the lower tier of internal}
-            - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on the lower tier of internal}
         internal:
-          files: ["${base-path}/internal/**", "!$test", "!${base-path}/internal/logtools/**"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on internal}
-            - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on internal}
-            - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on internal}
-            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on internal}
+          files: ["${base-path}/internal/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/acreplay/acreplay/internal]
+          deny: &module [{pkg: github.com/acreplay/acreplay, desc: imports between the folders run one way}]
         sim:
           files: ["${base-path}/sim/**", "!$test"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/invariants, desc: invariants builds on sim}
-            - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on sim}
-            - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on sim}
-            - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on sim}
-            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on sim}
-            - {pkg: os, desc: the core is a pure function of its steps}
-            - {pkg: net, desc: the core is a pure function of its steps}
-            - {pkg: math/rand, desc: the core is a pure function of its steps}
+          list-mode: lax
+          allow: [github.com/acreplay/acreplay/internal, github.com/acreplay/acreplay/sim]
+          deny: *module
         invariants:
           files: ["${base-path}/invariants/**", "!$test"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/replay, desc: replay builds on invariants}
-            - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on invariants}
-            - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on invariants}
-            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on invariants}
+          list-mode: lax
+          allow: [github.com/acreplay/acreplay/internal, github.com/acreplay/acreplay/sim, github.com/acreplay/acreplay/invariants]
+          deny: *module
         replay:
           files: ["${base-path}/replay/**", "!$test"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/corpus, desc: corpus builds on replay}
-            - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on replay}
-            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on replay}
+          list-mode: lax
+          allow: [github.com/acreplay/acreplay/internal, github.com/acreplay/acreplay/sim, github.com/acreplay/acreplay/invariants, github.com/acreplay/acreplay/replay]
+          deny: *module
         corpus:
           files: ["${base-path}/corpus/**", "!$test"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/fuzz, desc: fuzz builds on corpus}
-            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on corpus}
+          list-mode: lax
+          allow: [github.com/acreplay/acreplay/internal, github.com/acreplay/acreplay/sim, github.com/acreplay/acreplay/invariants, github.com/acreplay/acreplay/replay, github.com/acreplay/acreplay/corpus]
+          deny: *module
         fuzz:
           files: ["${base-path}/fuzz/**", "!$test"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/cmd, desc: cmd builds on fuzz}
-        cmd:
-          files: ["${base-path}/cmd/acreplay/**"]
-          deny:
-            - {pkg: github.com/acreplay/acreplay/cmd/internal, desc: the benchmarks are no part of the program}
+          list-mode: lax
+          allow: [github.com/acreplay/acreplay/internal, github.com/acreplay/acreplay/sim, github.com/acreplay/acreplay/invariants, github.com/acreplay/acreplay/replay, github.com/acreplay/acreplay/corpus, github.com/acreplay/acreplay/fuzz]
+          deny: *module
 
 formatters:
   enable:

@@ -30,14 +30,11 @@ type Process interface {
 }
 
 // StartClient runs a program and greets it. argv is its name and arguments;
-// no shell reads them. The result is also a sim.Saver if its hello says so.
+// no shell reads them.
 func StartClient(argv []string, o ClientOptions) (Process, error) {
 	p, err := process.Start(argv, process.Options(o))
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case p.Greeting.Saves:
-		return process.Saver{Process: p}, nil
 	}
 	return p, nil
 }

@@ -120,7 +120,7 @@ func (c *Client) takeSent(e entry) {
 	c.expectAnswer(e)
 	c.checkAsked(e)
 	c.followSent(e)
-	c.Book.Take(e)
+	c.Take(e)
 	switch e.Body.(type) {
 	case *wire.PutItemInContainer, *wire.DropItem, *wire.GetAndWieldItem:
 		c.disturbedAt = e.At
@@ -140,7 +140,7 @@ func (c *Client) takeReceived(e entry) {
 	}
 	c.checkMovedUnsaid(e)
 	c.noteMurk(e)
-	changes := c.Book.Take(e)
+	changes := c.Take(e)
 	c.hearAnswer(e)
 	c.hearShop(e, changes)
 	c.hearStack(e, changes)

@@ -205,29 +205,20 @@ func (p *Process) cut(steps []sim.Step, from int) (to, states int) {
 	return to, max(states, 1)
 }
 
-// Saver is a process whose hello offers save and restore.
-type Saver struct{ *Process }
-
 type savedJSON struct {
 	Op    string          `json:"op,omitempty"`
 	Saved json.RawMessage `json:"saved,omitempty"`
 	Error *string         `json:"error,omitempty"`
 }
 
-// Save returns nil if the client fails; restoring that fails in turn.
-func (p Saver) Save() []byte {
-	saved, _ := p.TrySave()
-	return saved
-}
-
-// TrySave is Save with the reason for a failure.
-func (p Saver) TrySave() ([]byte, error) {
+// Save asks a client whose hello offers it for its state. Only conform does so, to check that it works.
+func (p *Process) Save() ([]byte, error) {
 	answer, err := p.exchange(savedJSON{Op: "save"})
 	return answer.Saved, err
 }
 
 // Restore gives back what Save returned.
-func (p Saver) Restore(saved []byte) error {
+func (p *Process) Restore(saved []byte) error {
 	if saved == nil {
 		return fmt.Errorf(`%w: %s did not answer a save request with "saved"`, drive.ErrProtocol, p.argv[0])
 	}

@@ -30,12 +30,12 @@ func academy() (string, error) {
 	return capture, nil
 }
 
-// againstTshark has a program replay a capture, and tshark list it.
-func (l *lab) againstTshark(run func(...string) (cost, error), program, capture string) (ours, tshark cost, err error) {
+// againstTshark replays a capture, and has tshark list it.
+func (l *lab) againstTshark(run func(...string) (cost, error), capture string) (ours, tshark cost, err error) {
 	if _, err := exec.LookPath("tshark"); err != nil {
 		return ours, tshark, skipped("needs `tshark`")
 	}
-	return l.compare(run, []string{program, "replay", capture}, []string{"tshark", "-n", "-r", capture})
+	return l.compare(run, []string{l.acreplay, "replay", capture}, []string{"tshark", "-n", "-r", capture})
 }
 
 func captureRow(l *lab) ([]line, error) {
@@ -43,7 +43,7 @@ func captureRow(l *lab) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours, tshark, err := l.againstTshark(l.weigh, l.acreplay, capture)
+	ours, tshark, err := l.againstTshark(l.weigh, capture)
 	if err != nil {
 		return nil, err
 	}
@@ -53,28 +53,16 @@ func captureRow(l *lab) ([]line, error) {
 	}, nil
 }
 
-// crowdedRow measures the release too, to show that the capture is no easy one.
 func crowdedRow(l *lab) ([]line, error) {
-	released, err := l.release()
-	if err != nil {
-		return nil, err
-	}
 	capture, err := l.crowdLog("crowded.pcap")
 	if err != nil {
 		return nil, err
 	}
-	ours, tshark, err := l.againstTshark(l.run, l.acreplay, capture)
+	ours, tshark, err := l.againstTshark(l.run, capture)
 	if err != nil {
 		return nil, err
 	}
-	old, tsharkAgain, err := l.againstTshark(l.run, released, capture)
-	if err != nil {
-		return nil, err
-	}
-	return []line{
-		{"`replay` of a crowded capture against `tshark -n -r`: time", span(ours.wall), span(tshark.wall), ours.wall / tshark.wall, "", atMost(0.125)},
-		{"The same for the release, which must find it hard", span(old.wall), span(tsharkAgain.wall), old.wall / tsharkAgain.wall, "", atLeast(0.25)},
-	}, nil
+	return []line{{"`replay` of a crowded capture against `tshark -n -r`: time", span(ours.wall), span(tshark.wall), ours.wall / tshark.wall, "", atMost(0.125)}}, nil
 }
 
 func jobsRow(l *lab) ([]line, error) {

@@ -67,7 +67,7 @@ func (r *Reader) nextLine() ([]byte, error) {
 			// A crash can leave zeros, and a cut can leave half a UTF-16 character.
 			line = bytes.TrimSuffix(bytes.TrimRight(line, "\x00"), []byte("\ufffd"))
 		}
-		if len(skipSpace(line)) > 0 {
+		if len(bytes.TrimSpace(line)) > 0 {
 			return bytes.TrimSuffix(line, []byte("\r")), nil
 		}
 	}

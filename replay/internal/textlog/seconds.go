@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"time"
+
+	"github.com/go-faster/jx"
 )
 
 var (
@@ -35,7 +37,7 @@ func appendSeconds(b []byte, d time.Duration) []byte {
 // parseSeconds reads a JSON number, rounded to the nearest nanosecond. It works
 // on the digits because a float64 loses nanoseconds after some weeks.
 func parseSeconds(number []byte) (time.Duration, error) {
-	if !isNumber(number) {
+	if jx.DecodeBytes(number).Next() != jx.Number || !jx.Valid(number) {
 		return 0, errNotSeconds
 	}
 	digits, negative := bytes.CutPrefix(number, []byte("-"))

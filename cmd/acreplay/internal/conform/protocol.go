@@ -167,14 +167,13 @@ func (p *probe) checkIdles() error {
 }
 
 func (p *probe) checkSaves() error {
-	saver := process.Saver{Process: p.Process}
 	return p.eachStory(func(s *story) error {
 		half := len(s.steps) / 2
 		half += slices.IndexFunc(s.steps[half:], func(s sim.Step) bool { return s.Kind == sim.StepState }) + 1
 		if _, err := p.transcribe(s.steps[:half], process.Manner{}); err != nil {
 			return err
 		}
-		saved, err := saver.TrySave()
+		saved, err := p.Save()
 		if err != nil {
 			return err
 		}
@@ -184,7 +183,7 @@ func (p *probe) checkSaves() error {
 		want, err := p.transcribe(s.steps[half:], process.Manner{})
 		// Twice, since going on must leave what was saved as it is.
 		for i := 0; i < 2 && err == nil; i++ {
-			if err = saver.Restore(saved); err == nil {
+			if err = p.Restore(saved); err == nil {
 				err = p.matches(want, s.steps[half:], process.Manner{}, "after a restore")
 			}
 		}
