@@ -124,7 +124,7 @@ func (m *driftMeter) reach(id uint32) {
 
 // measure compares the poses that the last step brought with the client's before it.
 func (m *driftMeter) measure() {
-	step := &m.Ledger.Step
+	step := &m.Permits.Step
 	if step.Last.Message != nil {
 		m.noteDescribed()
 		for i := range step.Accepted {
@@ -143,11 +143,11 @@ func (m *driftMeter) measure() {
 
 // noteDescribed takes the poses of the objects that the step made anew.
 func (m *driftMeter) noteDescribed() {
-	guids, effects := m.Ledger.Step.Effects()
+	guids, effects := m.Permits.Step.Effects()
 	for i, g := range guids {
 		switch {
 		case !effects[i].Fresh:
-		case g == m.Ledger.Player:
+		case g == m.Permits.Player:
 			m.sent = wire.Position{}
 		default:
 			last, _ := m.poses.Add(g)
@@ -165,7 +165,7 @@ func (m *driftMeter) noteDescribed() {
 }
 
 func (m *driftMeter) measureAtSample(s *recorded.Sample) {
-	player := m.Ledger.Object(m.Ledger.Player)
+	player := m.Permits.Object(m.Permits.Player)
 	if player == nil || !pose.Valid(s.Position) {
 		return
 	}
@@ -175,7 +175,7 @@ func (m *driftMeter) measureAtSample(s *recorded.Sample) {
 		permit.Newer(now.ForcePosition, s.Stamps.ForcePosition) {
 		return
 	}
-	if shown, ok := m.shownPose(m.Mirror.Before(m.Ledger.Player)); ok && m.sent.Cell != 0 {
+	if shown, ok := m.shownPose(m.Mirror.Before(m.Permits.Player)); ok && m.sent.Cell != 0 {
 		one := measureAt(s.Position, &shown, &m.sent)
 		m.player.add(one)
 		if one.staysDegrees > 1 {
@@ -186,7 +186,7 @@ func (m *driftMeter) measureAtSample(s *recorded.Sample) {
 }
 
 func (m *driftMeter) measureAtPosition(a *permit.Accepted) {
-	if a.Subject == m.Ledger.Player {
+	if a.Subject == m.Permits.Player {
 		if a.Forced || a.Teleport {
 			m.sent = wire.Position{}
 		}
@@ -197,8 +197,8 @@ func (m *driftMeter) measureAtPosition(a *permit.Accepted) {
 		return
 	}
 	shown, placed := m.shownPose(m.Mirror.Before(a.Subject))
-	player, playing := m.shownPose(m.Mirror.Before(m.Ledger.Player))
-	if placed && playing && last.Cell != 0 && !a.Teleport && !m.Ledger.Step.Effect(a.Subject).Fresh &&
+	player, playing := m.shownPose(m.Mirror.Before(m.Permits.Player))
+	if placed && playing && last.Cell != 0 && !a.Teleport && !m.Permits.Step.Effect(a.Subject).Fresh &&
 		a.Grounded() && pose.Distance(&player, &shown) < driftRangeMetres {
 		m.others.add(measureAt(a.Position, &shown, last))
 	}

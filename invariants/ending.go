@@ -84,7 +84,7 @@ func (e ending) isUndecided(b *breach.Breach) bool {
 		since = e.doubts.sessionBegan
 	}
 	dark := v.Dark.Hides(gap.Every, since, b.Time) || v.Assumed[b.GUID]
-	underWay := e.Stopped && (v.Ledger.Held() > 0 || e.recent.names(b.GUID, b.Time-gap.Operation))
+	underWay := e.Stopped && (v.Permits.Held() > 0 || e.recent.names(b.GUID, b.Time-gap.Operation))
 	return (dark || underWay) && v.CoreShares(b.String(), b.GUID)
 }
 
@@ -142,7 +142,7 @@ func (e ending) checkAlone() {
 		switch {
 		case !e.view.Recorded:
 			b.Level, b.Fault = rule.Info, rule.NoFault
-		case e.view.Ledger.Held() > 0 || b.Rule == rule.NothingPending || e.recent.names(b.GUID, e.Now()-unfinished):
+		case e.view.Permits.Held() > 0 || b.Rule == rule.NothingPending || e.recent.names(b.GUID, e.Now()-unfinished):
 			b.Level, b.Fault = rule.Warning, rule.NoFault
 		case e.isUnreloaded(b):
 			b.Level = rule.Warning

@@ -165,7 +165,7 @@ func (j *Judge) Observe(steps []sim.Step, r *sim.Report) {
 	if r == nil {
 		return
 	}
-	if v.Ledger.Step.Ended {
+	if v.Permits.Step.Ended {
 		j.beginSession()
 	} else {
 		j.checkReport()

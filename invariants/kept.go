@@ -26,7 +26,7 @@ func (j *Judge) noteLosses() {
 		hadHolder := o.WasKnown && (o.Before.Container != 0 || o.Before.Wielder != 0)
 		if g := o.Now.GUID; hadHolder && (!o.Known || o.Diff&mirror.Triple != 0) {
 			b, _ := j.losses.Add(g)
-			*b = loss{j.view.Ledger.Step.Last, j.Now()}
+			*b = loss{j.view.Permits.Step.Last, j.Now()}
 		}
 	}
 	if holdings.IsSweepDue(j.losses.Len(), j.sweptLosses) {
@@ -57,7 +57,7 @@ func (e ending) checkKept() {
 	}
 	end, v := e.server.Endings[0], e.view
 	e.server.Endings = e.server.Endings[1:]
-	if !v.Mirror.Reports.Has(sim.FieldContainer|sim.FieldWielder) || v.Ledger.Held() > 0 {
+	if !v.Mirror.Reports.Has(sim.FieldContainer|sim.FieldWielder) || v.Permits.Held() > 0 {
 		return
 	}
 	for _, h := range end.Held {

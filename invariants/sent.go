@@ -27,7 +27,7 @@ func (j *Judge) checkSent() []breach.Breach {
 		return nil
 	}
 	var breaches []breach.Breach
-	sent, now := v.Report.Sent, v.Ledger.Now
+	sent, now := v.Report.Sent, v.Permits.Now
 	for i := range v.Steps {
 		if v.Steps[i].Kind == sim.StepAdvance {
 			now -= v.Steps[i].Length

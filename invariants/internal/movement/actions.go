@@ -29,7 +29,7 @@ func (g *actionGate) admits(stamp uint16) bool {
 
 // checkActions is SIM-11: each motion claims what it allows, and nothing may be left.
 func (j *judge) checkActions() {
-	step, played := &j.Ledger.Step, j.Report.Played
+	step, played := &j.Permits.Step, j.Report.Played
 	if !j.Mirror.Reports.Has(sim.FieldPlayed) || len(played) == 0 && step.Last.Message == nil {
 		return
 	}
@@ -59,7 +59,7 @@ func (j *judge) checkActions() {
 
 // claimDescription handles the motion with which g was made.
 func (j *judge) claimDescription(g sim.GUID, hidden bool) {
-	if d := j.Ledger.Step.Last.Description(); !hidden && d != nil && d.Object == g {
+	if d := j.Permits.Step.Last.Description(); !hidden && d != nil && d.Object == g {
 		if d.Physics.Movement != nil {
 			j.claimMotion(g, d.Physics.Movement, d.Physics.Autonomous != 0)
 		}
@@ -147,7 +147,7 @@ func plays(p *sim.Played, word wire.ShortCommand) bool {
 // unasked words the fault of something played that nothing allowed.
 func (j *judge) unasked(p *sim.Played) {
 	g := p.Object
-	for _, a := range j.Ledger.Step.Accepted {
+	for _, a := range j.Permits.Step.Accepted {
 		if a.Subject != g || a.Motion == nil || !p.Listed {
 			continue
 		}

@@ -96,9 +96,9 @@ func (j *judge) checkGround(o *sim.Object) {
 
 // checkVelocityWriter is SIM-5.
 func (j *judge) checkVelocityWriter(o *mirror.Object) {
-	step, g := &j.Ledger.Step, o.Now.GUID
+	step, g := &j.Permits.Step, o.Now.GUID
 	switch e := step.Effect(g); {
-	case step.Advanced, j.Ledger.Object(g) == nil:
+	case step.Advanced, j.Permits.Object(g) == nil:
 	case j.rejected(): // SIM-6 and CHK-3 name the cause better
 	case e != nil && (e.Described || e.May&sim.FieldVelocity != 0):
 	case g == j.Mirror.Player && slices.ContainsFunc(j.Steps, launches):
@@ -114,7 +114,7 @@ func launches(step sim.Step) bool {
 }
 
 func (j *judge) rejected() bool {
-	return !j.Ledger.Step.Active && j.Ledger.Step.Refusal != permit.NotRefused
+	return !j.Permits.Step.Active && j.Permits.Step.Refusal != permit.NotRefused
 }
 
 // checkEcho is SIM-6.
@@ -124,7 +124,7 @@ func (j *judge) checkEcho() {
 		return
 	}
 	fields, what := pose|sim.FieldVelocity|sim.FieldMotion|sim.FieldControl, "an ordinary position"
-	switch last := j.Ledger.Step.Last; {
+	switch last := j.Permits.Step.Last; {
 	case j.rejected():
 		what = "a rejected message"
 	case last.Subject != m.Player:
@@ -132,7 +132,7 @@ func (j *judge) checkEcho() {
 	case n.positions > 0 && (n.commanded != nil || last.Description() != nil):
 		fields = pose
 	case n.positions > 0:
-	case n.commanded != nil || last.Description() != nil || len(j.Ledger.Step.Accepted) == 0:
+	case n.commanded != nil || last.Description() != nil || len(j.Permits.Step.Accepted) == 0:
 		return
 	default:
 		what = "the echo of its own motion"

@@ -33,7 +33,7 @@ func (j *judge) checkClocks() {
 		}
 		b := j.body(t.Object)
 		j.checkElapsed(t, b)
-		b.remainder, b.tickedAt = t.Remainder, j.Ledger.Now
+		b.remainder, b.tickedAt = t.Remainder, j.Permits.Now
 		j.checkTurn(t, &b.turn)
 	}
 	if j.Mirror.Reports.Has(sim.FieldClock) {
@@ -69,7 +69,7 @@ func (j *judge) checkElapsed(t *sim.Tick, b *body) {
 	case j.Last.Length < 0:
 	case !(math.Abs(counted-length) <= timeTolerance):
 		j.fault(rule.ObjectClock, g, "elapsed", "the clock of %v accounts for %.9g s of a frame of %v s", g, counted, length)
-	case t.Carried != 0 && t.Carried != b.remainder && b.tickedAt == j.Ledger.Now-j.frame && j.Last.Kind != sim.StepIdle && j.frame > 0:
+	case t.Carried != 0 && t.Carried != b.remainder && b.tickedAt == j.Permits.Now-j.frame && j.Last.Kind != sim.StepIdle && j.frame > 0:
 		j.fault(rule.ObjectClock, g, "remainder", "%v carried %v s into a frame, but had %v s left of the last", g, t.Carried, b.remainder)
 	}
 }

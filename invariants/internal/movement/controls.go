@@ -199,10 +199,10 @@ func (j *judge) followLook() {
 
 // takeNews follows an inbound step.
 func (j *judge) takeNews(s *sent) {
-	c, n, last := &j.controls, &j.news, j.Ledger.Step.Last
+	c, n, last := &j.controls, &j.news, j.Permits.Step.Last
 	if n.remade {
 		c.loseControl()
-		if !j.exact || j.Ledger.Step.Effect(j.Mirror.Player).Doubtful {
+		if !j.exact || j.Permits.Step.Effect(j.Mirror.Player).Doubtful {
 			c.keys.doubt()
 			c.keys.autorun, c.charge = maybe, maybe
 		}

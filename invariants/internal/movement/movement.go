@@ -114,7 +114,7 @@ func (c *Checks) Judge(v *view.View) []breach.Breach {
 	if j.phase == input || j.phase == outbound || j.phase == several {
 		j.followMode()
 	}
-	named, _ := v.Ledger.Step.Effects()
+	named, _ := v.Permits.Step.Effects()
 	if len(m.Changed)+len(r.Sent)+len(r.Played)+len(named) > 0 || j.pending() {
 		j.player, j.before = j.inWorld(m.Get(m.Player)), j.inWorld(m.Before(m.Player))
 		j.readNews()
@@ -126,7 +126,7 @@ func (c *Checks) Judge(v *view.View) []breach.Breach {
 	} else if len(r.Ticks) > 0 {
 		j.checkClocks()
 	}
-	c.judgedAt = v.Ledger.Now
+	c.judgedAt = v.Permits.Now
 	return c.faults
 }
 
@@ -237,7 +237,7 @@ func (j *judge) slack() time.Duration {
 func (j *judge) fault(rule string, g sim.GUID, field, format string, args ...any) {
 	if before, now := j.Mirror.Before(g), j.Mirror.Get(g); before != nil && now != nil {
 		stamps := mirror.Diff(before, now) & sim.FieldStamps & j.Mirror.Reports &^ (before.Missing | now.Missing)
-		if e := j.Ledger.Step.Effect(g); e != nil && !e.Fresh && !e.Doubtful && stamps&^e.May != 0 {
+		if e := j.Permits.Step.Effect(g); e != nil && !e.Fresh && !e.Doubtful && stamps&^e.May != 0 {
 			return
 		}
 	}

@@ -21,7 +21,7 @@ type news struct {
 
 // readNews reads the step's messages, and mends the account of each body that they name.
 func (j *judge) readNews() {
-	step, player := &j.Ledger.Step, j.Mirror.Player
+	step, player := &j.Permits.Step, j.Mirror.Player
 	named, effects := step.Effects()
 	for i, g := range named {
 		switch e := effects[i]; {

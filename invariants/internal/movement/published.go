@@ -78,7 +78,7 @@ func (j *judge) positionFault(p *wire.Position, at *sim.Object) {
 
 // checkCadence is SIM-8 and SIM-9.
 func (j *judge) checkCadence() {
-	p, now := &j.published, j.Ledger.Now
+	p, now := &j.published, j.Permits.Now
 	if j.WithinIdle && j.Report.Frame > 0 && j.phase != several && p.owed && j.judgedAt < now {
 		// The frame before may have ended without a report.
 		j.checkNoneDue(j.before, now-j.frame)
@@ -114,7 +114,7 @@ func (j *judge) checkCadence() {
 
 // timeOf returns the client's time when it sent a message, and how much earlier it may have been.
 func (j *judge) timeOf(out sim.Sent) (at, doubt time.Duration) {
-	at = j.Ledger.Now
+	at = j.Permits.Now
 	switch {
 	case j.phase == advance && j.controls.lookOpen:
 		return at, j.frame
@@ -139,7 +139,7 @@ func (j *judge) timeOf(out sim.Sent) (at, doubt time.Duration) {
 		}
 		at -= length
 	}
-	return j.Ledger.Now, j.Ledger.Now - at
+	return j.Permits.Now, j.Permits.Now - at
 }
 
 func (j *judge) setBaseline(at *wire.Position) {
@@ -178,14 +178,14 @@ func (j *judge) due(o *sim.Object, late bool) string {
 // checkReport judges an AutonomousPosition that was sent.
 func (j *judge) checkReport(out sim.Sent) {
 	p, o := &j.published, j.player
-	since := j.Ledger.Now - p.sentAt
+	since := j.Permits.Now - p.sentAt
 	switch {
 	case j.news.forced:
 	case j.phase == several:
 		if i := out.Step - j.First; i >= 0 && i < len(j.Steps) && (j.Steps[i].Kind == sim.StepAdvance || j.Steps[i].Kind == sim.StepInput) {
 			j.playerFault(rule.PositionCadence, "early", "sent an AutonomousPosition before the frame's inbound messages")
 		}
-	case j.phase == inbound && j.news.remade: // its force position may be one that the ledger could not follow
+	case j.phase == inbound && j.news.remade: // its force position may be one that the permits could not follow
 	case j.phase != endFrame:
 		j.playerFault(rule.PositionCadence, "early", "sent an AutonomousPosition before the end of the frame, with no force position")
 	case j.shows(o, sim.FieldMotion) && !o.Motion.Grounded:

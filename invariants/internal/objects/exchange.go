@@ -9,7 +9,7 @@ import (
 
 // checkExchange flags an item of the player's that a message of a vendor or a trade has changed (CHK-24).
 func (c *Rules) checkExchange() {
-	step, sent := &c.Ledger.Step, c.Sent()
+	step, sent := &c.Permits.Step, c.Sent()
 	if !step.Exchanged && (sent == nil || !sent.Kind.Is(wire.Exchange)) || step.Relisted {
 		return
 	}
@@ -37,7 +37,7 @@ func (c *Rules) checkExchange() {
 // checkShopRequest flags a request to a vendor that outlives its answer (CHK-25). It reports whether the step's
 // request needs no other check: a purchase or sale may replace any request, and a vendor's answer clears its own (EXC-7).
 func (c *Rules) checkShopRequest() bool {
-	m, step := c.Mirror, &c.Ledger.Step
+	m, step := c.Mirror, &c.Permits.Step
 	if sent := c.Sent(); sent != nil && sent.Is(wire.Order) {
 		return true
 	}

@@ -13,7 +13,7 @@ import (
 
 // checkMoves judges what must hold right after the step's moves.
 func (c *Rules) checkMoves() {
-	step, m := &c.Ledger.Step, c.Mirror
+	step, m := &c.Permits.Step, c.Mirror
 	guids, effects := step.Effects()
 	for i, e := range effects {
 		g := guids[i]
@@ -55,7 +55,7 @@ func (c *Rules) checkMoved(o *sim.Object, move *permit.Move) {
 	case m.Shows(o, sim.FieldLocation) && o.Location != to.Location:
 		c.Flag(rule.MoveApplied, g, "location", "%v has the location %v, not %v", g, o.Location, to.Location)
 	}
-	if !c.Ledger.Described || !m.Parts.Has(sim.FieldEquipment) {
+	if !c.Permits.Described || !m.Parts.Has(sim.FieldEquipment) {
 		return
 	}
 	entries := 0
@@ -68,7 +68,7 @@ func (c *Rules) checkMoved(o *sim.Object, move *permit.Move) {
 	switch {
 	case to.Location != 0 && entries != 1:
 		c.Flag(rule.EquipmentOrder, g, "equipment", "%v is in the equipment %d times, not once", g, entries)
-	case c.Ledger.Step.Head == g && !c.Hello.Unordered.Has(sim.FieldEquipment) && m.Equipment[0].Item != g:
+	case c.Permits.Step.Head == g && !c.Hello.Unordered.Has(sim.FieldEquipment) && m.Equipment[0].Item != g:
 		c.Flag(rule.EquipmentOrder, g, "head", "the equipment starts with %v, not with %v", m.Equipment[0].Item, g)
 	case !isWield && move.First && before != nil && before.Wielder == m.Player && entries > 0:
 		c.Flag(rule.EquipmentOrder, g, "equipment", "%v is still in the equipment", g)
@@ -96,15 +96,15 @@ func (c *Rules) checkOneOwner(o *sim.Object) {
 	if o.Wielder != m.Player || o.Container == 0 || !m.Shows(o, sim.FieldContainer|sim.FieldWielder) {
 		return
 	}
-	if own := c.Ledger.Object(o.GUID); own != nil && !own.ByProperty && !own.Inconsistent {
+	if own := c.Permits.Object(o.GUID); own != nil && !own.ByProperty && !own.Inconsistent {
 		c.Flag(rule.OneOwner, o.GUID, "container", "%v is both wielded by the player and in %v", o.GUID, o.Container)
 	}
 }
 
 // checkNotices flags a move event without its one true notice, and a notice without its event (CHK-12).
 func (c *Rules) checkNotices(notices []sim.Notice) {
-	for i := range c.Ledger.Step.Moves {
-		move := &c.Ledger.Step.Moves[i]
+	for i := range c.Permits.Step.Moves {
+		move := &c.Permits.Step.Moves[i]
 		g := move.Subject
 		if len(notices) == 0 || notices[0].Item != g {
 			c.Flag(rule.MoveNotice, g, "notices", "no notice was given for %v", g)
@@ -130,7 +130,7 @@ func (c *Rules) checkNotices(notices []sim.Notice) {
 
 // checkRequest flags a request that is made while one is outstanding, or cleared without its answer (CHK-14, REC-1).
 func (c *Rules) checkRequest() {
-	m, step := c.Mirror, &c.Ledger.Step
+	m, step := c.Mirror, &c.Permits.Step
 	before, g := m.RequestBefore, m.RequestBefore.Item
 	if !before.Outstanding && (!m.Request.Outstanding || c.Acted != nil) {
 		return
@@ -145,7 +145,7 @@ func (c *Rules) checkRequest() {
 			b.Kind, b.Record, b.Time = sent.Name(), c.Acted.ID, c.Now()
 			// Whether an answer counts depends on who had the item, and so on all that was ever said of it.
 			b.Needs, b.Since = gap.Inbound|gap.Past, min(c.requestedAt, c.FirstNamed(g))
-			if c.Ledger.Held() > 0 {
+			if c.Permits.Held() > 0 {
 				b.Since = 0 // the answer may wait behind anything that was ever missed
 			}
 		}

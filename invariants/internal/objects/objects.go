@@ -38,7 +38,7 @@ func (c *Rules) Reset() { c.deadlines, c.vendor = c.deadlines[:0], 0 }
 // Judge checks the view's report. The breaches are valid until the next call.
 func (c *Rules) Judge() []breach.Breach {
 	c.List = c.List[:0]
-	if !c.Ledger.Step.Loose && !c.uneventful() {
+	if !c.Permits.Step.Loose && !c.uneventful() {
 		c.checkExchange()
 		c.checkObjects()
 		c.checkMoves()
@@ -60,13 +60,13 @@ func (c *Rules) Judge() []breach.Breach {
 // passed, as in most frames, so that no rule can be broken.
 func (c *Rules) uneventful() bool {
 	m := c.Mirror
-	return c.Ledger.Step.Last.Message == nil && c.Acted == nil && len(m.Changed)+len(c.Report.Notices) == 0 && m.Request == m.RequestBefore &&
-		(len(c.deadlines) == 0 || c.deadlines[0].at >= c.Ledger.Now)
+	return c.Permits.Step.Last.Message == nil && c.Acted == nil && len(m.Changed)+len(c.Report.Notices) == 0 && m.Request == m.RequestBefore &&
+		(len(c.deadlines) == 0 || c.deadlines[0].at >= c.Permits.Now)
 }
 
 // checkObjects judges each object that the last report changed.
 func (c *Rules) checkObjects() {
-	step := &c.Ledger.Step
+	step := &c.Permits.Step
 	if !step.Active && step.Refusal != permit.NotRefused {
 		c.checkUntouched()
 	}
@@ -83,7 +83,7 @@ func (c *Rules) checkObjects() {
 			if (e == nil || !e.Described) && !slices.Contains(step.Wares, g) {
 				c.Flag(rule.NoStubs, g, "known", "%v became known with no description", g)
 			}
-		case c.Ledger.Object(g) != nil && (e == nil || !e.Fresh && !e.Doubtful):
+		case c.Permits.Object(g) != nil && (e == nil || !e.Fresh && !e.Doubtful):
 			c.checkWrites(o, e)
 		case e != nil && e.NextLife != nil && !e.Doubtful:
 			c.checkReplaced(&o.Now, e)
@@ -102,7 +102,7 @@ func (c *Rules) checkObjects() {
 
 // checkUntouched judges a step whose messages all had to be held or dropped (CHK-3, CHK-5, CHK-15).
 func (c *Rules) checkUntouched() {
-	step, m := &c.Ledger.Step, c.Mirror
+	step, m := &c.Permits.Step, c.Mirror
 	broken, why := rule.DroppedMessage, "the message's stamp is not newer"
 	switch step.Refusal {
 	case permit.OtherInstance:
@@ -117,7 +117,7 @@ func (c *Rules) checkUntouched() {
 			diff &^= e.May
 		}
 		switch {
-		case o.WasKnown && c.Ledger.Object(g) == nil:
+		case o.WasKnown && c.Permits.Object(g) == nil:
 		case o.Known != o.WasKnown:
 			c.Flag(broken, g, "known", "%v was created or destroyed though %s", g, why)
 		case diff != 0:
@@ -147,7 +147,7 @@ func (c *Rules) checkReplaced(o *sim.Object, e *permit.Effect) {
 // checkStampOrder flags a stamp that changed to one that is not newer (CHK-1).
 func (c *Rules) checkStampOrder(o *mirror.Object, e *permit.Effect) {
 	// Several messages in one step can take a stamp more than half way round.
-	own := c.Ledger.Object(o.Now.GUID)
+	own := c.Permits.Object(o.Now.GUID)
 	for stamps := o.Diff & sim.FieldStamps; stamps != 0; stamps &= stamps - 1 {
 		channel := bits.TrailingZeros64(uint64(stamps))
 		now := o.Now.Stamps[channel]
@@ -160,7 +160,7 @@ func (c *Rules) checkStampOrder(o *mirror.Object, e *permit.Effect) {
 
 // checkWrites judges the guarded fields of an object that lived through the step (CHK-2, CHK-4, CHK-11).
 func (c *Rules) checkWrites(o *mirror.Object, e *permit.Effect) {
-	step, g, diff := &c.Ledger.Step, o.Now.GUID, o.Diff
+	step, g, diff := &c.Permits.Step, o.Now.GUID, o.Diff
 	if diff&sim.FieldStamps != 0 {
 		c.checkStampOrder(o, e)
 	}
@@ -201,7 +201,7 @@ func (c *Rules) wasOwned(o *sim.Object) bool {
 
 // checkVanished judges the loss of g (CHK-6, CHK-8, CHK-16).
 func (c *Rules) checkVanished(g sim.GUID) {
-	m, step := c.Mirror, &c.Ledger.Step
+	m, step := c.Mirror, &c.Permits.Step
 	if g == m.Player && step.PlayerDeleted {
 		c.Flag(rule.Expiry, g, "known", "the player %v was destroyed", g)
 	}
@@ -255,7 +255,7 @@ type deadline struct {
 // checkDeadlines flags an object that outlives its deadline (CHK-16). Deadlines come due in the order they were announced.
 func (c *Rules) checkDeadlines() {
 	due := 0
-	for ; due < len(c.deadlines) && c.deadlines[due].at < c.Ledger.Now; due++ {
+	for ; due < len(c.deadlines) && c.deadlines[due].at < c.Permits.Now; due++ {
 		d := c.deadlines[due]
 		if o := c.Mirror.Get(d.guid); o != nil && o.Deadline == d.at {
 			c.Flag(rule.Expiry, d.guid, "deadline", "%v is still known past its deadline of %.2f s", d.guid, (d.at - c.Silence).Seconds())

@@ -13,33 +13,33 @@ type propertyStamp struct {
 }
 
 // handleUI handles a game event or a bare UI message.
-func (l *Ledger) handleUI(a trace.Arrival) {
-	s := &l.Step
+func (ps *Permits) handleUI(a trace.Arrival) {
+	s := &ps.Step
 	if a.Kind.Is(wire.Exchange) {
 		s.Exchanged = true
 	}
 	switch m := a.Body.(type) {
 	case *wire.PropertyInt:
-		l.propertyInt(a, m)
+		ps.propertyInt(a, m)
 		return
 	case *wire.PropertyGUID:
-		l.propertyGUID(a, m)
+		ps.propertyGUID(a, m)
 		return
 	case *wire.SetStackSize:
-		if _, e := l.property(a, false, propertyStamp{wire.KeyStack, false, m.Stamp}); e != nil {
+		if _, e := ps.property(a, false, propertyStamp{wire.KeyStack, false, m.Stamp}); e != nil {
 			e.Answers = true
 		}
 		return
 	case *wire.PutObjInContainer:
-		l.moveEvent(a, sim.Triple{Container: m.Container}, m.Slot)
+		ps.moveEvent(a, sim.Triple{Container: m.Container}, m.Slot)
 	case *wire.WieldObject:
-		l.moveEvent(a, sim.Triple{Wielder: l.Player, Location: m.Location}, 0)
+		ps.moveEvent(a, sim.Triple{Wielder: ps.Player, Location: m.Location}, 0)
 	case *wire.PutObjectIn3D:
-		l.moveEvent(a, sim.Triple{}, 0)
+		ps.moveEvent(a, sim.Triple{}, 0)
 	case *wire.InventoryRemoveObject:
-		l.move(a, 0)
+		ps.move(a, 0)
 	case *wire.PlayerDescription:
-		l.Described, s.Relisted, s.Head = l.Player != 0, true, 0
+		ps.Described, s.Relisted, s.Head = ps.Player != 0, true, 0
 		for _, e := range s.effects.Values() {
 			e.Moved, e.Event = false, 0
 		}
@@ -61,27 +61,27 @@ func (l *Ledger) handleUI(a trace.Arrival) {
 	case *wire.Stub:
 		s.ShopOpened = s.ShopOpened || a.IsVendorInfo()
 	case *wire.LogOff, *wire.ServerReady:
-		l.endSession()
+		ps.endSession()
 		s.Ended = true
 	}
 	s.Active = true
 }
 
-func (l *Ledger) move(a trace.Arrival, to wire.GUID) (*Object, *Effect) {
-	o, e := l.objects.Get(a.Subject), l.Step.name(a.Subject, a)
+func (ps *Permits) move(a trace.Arrival, to wire.GUID) (*Object, *Effect) {
+	o, e := ps.objects.Get(a.Subject), ps.Step.name(a.Subject, a)
 	e.move(to)
-	if l.Step.Head == a.Subject {
-		l.Step.Head = 0
+	if ps.Step.Head == a.Subject {
+		ps.Step.Head = 0
 	}
 	return o, e
 }
 
-func (l *Ledger) moveEvent(a trace.Arrival, to sim.Triple, slot uint32) {
-	s := &l.Step
+func (ps *Permits) moveEvent(a trace.Arrival, to sim.Triple, slot uint32) {
+	s := &ps.Step
 	before := s.Effect(a.Subject)
 	first := !s.Relisted && (before == nil || before.May&sim.FieldLocation == 0 && !before.Property && !before.Doubtful)
 	s.Moves = append(s.Moves, Move{a, to, slot, first})
-	o, e := l.move(a, to.Container)
+	o, e := ps.move(a, to.Container)
 	if o == nil {
 		return
 	}
@@ -92,14 +92,14 @@ func (l *Ledger) moveEvent(a trace.Arrival, to sim.Triple, slot uint32) {
 }
 
 // property is the stamp test of INV-10. It returns nil unless the update goes on.
-func (l *Ledger) property(a trace.Arrival, private bool, p propertyStamp) (*Object, *Effect) {
+func (ps *Permits) property(a trace.Arrival, private bool, p propertyStamp) (*Object, *Effect) {
 	g := a.Subject
 	if private {
-		g = l.Player
+		g = ps.Player
 	}
-	o := l.objects.Get(g)
+	o := ps.objects.Get(g)
 	if o == nil {
-		l.Step.Active = true
+		ps.Step.Active = true
 		return nil, nil
 	}
 	at := 0
@@ -111,22 +111,22 @@ func (l *Ledger) property(a trace.Arrival, private bool, p propertyStamp) (*Obje
 	}
 	// Shifted into the high byte, 8-bit stamps compare like 16-bit ones.
 	if Newer(wire.Stamp(o.properties[at].stamp)<<8, wire.Stamp(p.stamp)<<8) {
-		l.Step.Refusal = StaleStamp
+		ps.Step.Refusal = StaleStamp
 		return nil, nil
 	}
-	o.properties[at], l.Step.Active = p, true
-	return o, l.Step.name(g, a)
+	o.properties[at], ps.Step.Active = p, true
+	return o, ps.Step.name(g, a)
 }
 
-func (l *Ledger) propertyGUID(a trace.Arrival, m *wire.PropertyGUID) {
-	o, e := l.property(a, m.Private, propertyStamp{m.Key, true, m.Stamp})
+func (ps *Permits) propertyGUID(a trace.Arrival, m *wire.PropertyGUID) {
+	o, e := ps.property(a, m.Private, propertyStamp{m.Key, true, m.Stamp})
 	if o != nil && (m.Key == wire.KeyContainer || m.Key == wire.KeyWielder) {
 		o.ByProperty, e.Property, e.Event = true, true, 0
 	}
 }
 
-func (l *Ledger) propertyInt(a trace.Arrival, m *wire.PropertyInt) {
-	o, e := l.property(a, m.Private, propertyStamp{m.Key, false, m.Stamp})
+func (ps *Permits) propertyInt(a trace.Arrival, m *wire.PropertyInt) {
+	o, e := ps.property(a, m.Private, propertyStamp{m.Key, false, m.Stamp})
 	if o == nil {
 		return
 	}

@@ -125,7 +125,7 @@ func (t *Twin) generalize(f *breach.Breach) aspects {
 	case f.Rule == rule.DiffersFromCore && aspect == aspectEquipment:
 		kind = "move" // by whichever message
 	case early && aspect&(sides[itemSide]&^aspectKnown) != 0:
-		kind = t.Ledger.Step.Last.Name() // what waited wrote none of these
+		kind = t.Permits.Step.Last.Name() // what waited wrote none of these
 	case f.Rule != rule.DiffersFromCore:
 	case early:
 		kind = "early"
@@ -142,7 +142,7 @@ func (t *Twin) generalize(f *breach.Breach) aspects {
 
 // cameEarly reports whether the step's description released a message about g.
 func (t *Twin) cameEarly(g sim.GUID) bool {
-	step := &t.Ledger.Step
+	step := &t.Permits.Step
 	e := step.Effect(g)
 	return e != nil && e.By.Message != step.Last.Message && e.By.Class == wire.ClassWorld && step.Last.Description() != nil
 }

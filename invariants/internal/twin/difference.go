@@ -59,7 +59,7 @@ func (d *difference) existence() aspects {
 // existenceDiffers reports whether it matters that only one of the two knows g.
 func (t *Twin) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 	deadline := t.gone.Get(g)
-	expired := core == nil && deadline != nil && *deadline != 0 && *deadline < t.Ledger.Now
+	expired := core == nil && deadline != nil && *deadline != 0 && *deadline < t.Permits.Now
 	switch {
 	case t.faultIn(g, aspectKnown) != nil, expired && t.faultIn(g, aspectOwner|aspectPlace) != nil:
 		return true
@@ -72,7 +72,7 @@ func (t *Twin) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 		return !ghost(core, t.core.Player)
 	}
 	// A client need not keep a child waiting for its parent, so only what the core destroyed counts.
-	e := t.Ledger.Step.Effect(g)
+	e := t.Permits.Step.Effect(g)
 	return (deadline != nil || e != nil && e.Fresh) && !ghost(own, t.core.Player)
 }
 
@@ -100,7 +100,7 @@ func (t *Twin) differingFields(own, core *sim.Object) sim.Fields {
 // unwrittenFields returns the field that the step's one message changed in the core and not in the
 // client, if it is one whose value the two need not share.
 func (t *Twin) unwrittenFields(own, core *sim.Object) sim.Fields {
-	last := t.Ledger.Step.Last
+	last := t.Permits.Step.Last
 	if last.Message == nil || last.Subject != own.GUID || len(t.Steps) != 1 || core.Cell == 0 && core.Appearance == 0 {
 		return 0
 	}
@@ -130,7 +130,7 @@ func (t *Twin) unwrittenFields(own, core *sim.Object) sim.Fields {
 func (t *Twin) equipmentDiffers(g sim.GUID) bool {
 	m := t.Mirror
 	equipped, core := m.Equipped(g), t.core.Get(g)
-	return m.Parts.Has(sim.FieldEquipment) && t.Ledger.Described &&
+	return m.Parts.Has(sim.FieldEquipment) && t.Permits.Described &&
 		equipped != t.core.Equipped(g) && equipped != (core != nil && core.Wielder == m.Player)
 }
 

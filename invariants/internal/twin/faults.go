@@ -40,7 +40,7 @@ type fault struct {
 
 // Suspect takes a rule that the report being judged broke. It returns its guess at the root, unless an earlier fault explains it.
 func (t *Twin) Suspect(b breach.Breach) root.Guess {
-	e, o := t.Ledger.Step.Effect(b.GUID), t.Mirror.Get(b.GUID)
+	e, o := t.Permits.Step.Effect(b.GUID), t.Mirror.Get(b.GUID)
 	switch {
 	case t.suspects.Get(b.GUID) != nil:
 		// Two mistakes may cancel out, and the one must not hide the other (VRD-5).
@@ -145,8 +145,8 @@ func (t *Twin) faultIn(g sim.GUID, touched aspects) *fault {
 
 // noteOutOfTurn remembers an event that changed the client while the core holds it. That is no fault unless its turn never comes.
 func (t *Twin) noteOutOfTurn() {
-	last := t.Ledger.Step.Last
-	if t.outOfTurn != nil || t.Hello.Unsequenced || t.Ledger.Step.Refusal != permit.OutOfTurn || len(t.Steps) != 1 || t.clientUnchanged() {
+	last := t.Permits.Step.Last
+	if t.outOfTurn != nil || t.Hello.Unsequenced || t.Permits.Step.Refusal != permit.OutOfTurn || len(t.Steps) != 1 || t.clientUnchanged() {
 		return
 	}
 	t.outOfTurn = &fault{ruleBroken: true, Breach: breach.Breach{

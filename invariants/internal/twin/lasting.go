@@ -122,7 +122,7 @@ func (t *Twin) mend(f *fault) {
 		return
 	}
 	f.matters = false
-	switch last, now := t.Ledger.Step.Last, t.Now(); {
+	switch last, now := t.Permits.Step.Last, t.Now(); {
 	case f.lasted != "":
 	case last.Message != nil && !t.wasUnderWay(f):
 		f.lasted, f.overwritten = fmt.Sprintf("it lasts until a later operation's %s, at %.2f s", last.Name(), now.Seconds()), true

@@ -97,7 +97,7 @@ func (t *Twin) followPoses() {
 	if !t.Mirror.Reports.Has(sim.FieldCell | sim.FieldOrigin) {
 		return
 	}
-	p, step, now := &t.poses, &t.Ledger.Step, t.Ledger.Now
+	p, step, now := &t.poses, &t.Permits.Step, t.Permits.Now
 	for _, g := range t.changed.Keys() {
 		t.followBody(g)
 	}
@@ -126,25 +126,25 @@ func (t *Twin) followBody(g sim.GUID) {
 		return
 	}
 	h, added := t.poses.tethers.Add(g)
-	if e := t.Ledger.Step.Effect(g); added || e != nil && e.Fresh {
+	if e := t.Permits.Step.Effect(g); added || e != nil && e.Fresh {
 		*h = tether{commanded: walks(&core.Motion) || core.Motion.Node != sim.NoNode || core.Motion.Stuck}
-		by := t.Ledger.Step.Last
+		by := t.Permits.Step.Last
 		if e != nil {
 			by = e.By
 		}
 		t.place(g, h, positionOf(core), by, 0)
 		if len(t.Steps) > 1 {
-			h.setMoving(t.Ledger.Now-longestGlide, 0) // it may have entered at any of the steps
+			h.setMoving(t.Permits.Now-longestGlide, 0) // it may have entered at any of the steps
 		}
 	}
 	if core.Velocity != [3]float32{} {
-		h.setMoving(t.Ledger.Now, math.Hypot(float64(core.Velocity[0]), float64(core.Velocity[1])))
+		h.setMoving(t.Permits.Now, math.Hypot(float64(core.Velocity[0]), float64(core.Velocity[1])))
 	}
 }
 
 // followUpdate takes a position or a motion that passed its stamp tests.
 func (t *Twin) followUpdate(h *tether, a *permit.Accepted) {
-	now, isPlayer := t.Ledger.Now, a.Subject == t.core.Player
+	now, isPlayer := t.Permits.Now, a.Subject == t.core.Player
 	switch {
 	case a.Motion != nil:
 		if h.commanded = displaces(a.Motion); h.commanded {
@@ -179,7 +179,7 @@ func displaces(m *wire.MovementBody) bool {
 
 // place ties a body to a new anchor, to which the client may take some time to glide.
 func (t *Twin) place(g sim.GUID, h *tether, to wire.Position, by trace.Arrival, glide time.Duration) {
-	now, wasMoving := t.Ledger.Now, h.speed != 0
+	now, wasMoving := t.Permits.Now, h.speed != 0
 	*h = tether{anchor: to, by: by, placedAt: t.Now(), unheeded: t.clientUnchanged(), due: now, commanded: h.commanded}
 	if wasMoving {
 		h.slack = overshoot
@@ -195,7 +195,7 @@ func (t *Twin) place(g sim.GUID, h *tether, to wire.Position, by trace.Arrival, 
 
 // isAstray reports whether the client has a body out of reach both of its anchor and of the core's.
 func (t *Twin) isAstray(own, core *sim.Object) bool {
-	h, now := t.poses.tethers.Get(own.GUID), t.Ledger.Now
+	h, now := t.poses.tethers.Get(own.GUID), t.Permits.Now
 	if h == nil || own.Cell == 0 || core.Cell == 0 || !t.Mirror.Shows(own, sim.FieldCell|sim.FieldOrigin) {
 		return false
 	}
@@ -210,7 +210,7 @@ func (t *Twin) isAstray(own, core *sim.Object) bool {
 func (t *Twin) wordsAstray(own, core *sim.Object) string {
 	inCore, h := positionOf(core), t.poses.tethers.Get(own.GUID)
 	return fmt.Sprintf("%v lies %v %v, %.2f m from where the core has it, and could have gone %.2f m since the server placed it",
-		own.GUID, own.Cell, own.Origin, apart(own, &inCore), h.reach(t.Ledger.Now)-poseTolerance)
+		own.GUID, own.Cell, own.Origin, apart(own, &inCore), h.reach(t.Permits.Now)-poseTolerance)
 }
 
 // openAstray opens the fault of a body that is out of reach. It is put down to the step's message
@@ -219,7 +219,7 @@ func (t *Twin) openAstray(b breach.Breach) *fault {
 	g, h := b.GUID, t.poses.tethers.Get(b.GUID)
 	by, ignored := h.by, h.unheeded
 	b.Time = h.placedAt
-	if before, last := t.Mirror.Before(g), t.Ledger.Step.Last; last.Message != nil && before != nil && mirror.Diff(before, t.Mirror.Get(g))&(sim.FieldCell|sim.FieldOrigin) != 0 {
+	if before, last := t.Mirror.Before(g), t.Permits.Step.Last; last.Message != nil && before != nil && mirror.Diff(before, t.Mirror.Get(g))&(sim.FieldCell|sim.FieldOrigin) != 0 {
 		by, ignored, b.Time = last, false, t.Now()
 	}
 	b.Cause, b.Level = rule.Cause{Rule: rule.DiffersFromCore, Kind: rule.Quiet, Field: "origin"}, rule.Warning

@@ -70,7 +70,7 @@ func (t *Twin) Conclude(x view.Excuses, endsUp func(g sim.GUID, core *sim.State)
 			}
 		}
 	}
-	if f := t.outOfTurn; f != nil && t.Ledger.Held() > 0 {
+	if f := t.outOfTurn; f != nil && t.Permits.Held() > 0 {
 		if !slices.Contains(t.faults[t.sessionStart:], f) {
 			t.faults = append(t.faults, f)
 		}

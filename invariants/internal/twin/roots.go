@@ -81,7 +81,7 @@ func (t *Twin) remember(step *sim.Step) {
 	}
 	m := step.Message
 	probes := root.ProbeOf(m.Name())
-	switch refusal := t.Ledger.Step.Refusal; {
+	switch refusal := t.Permits.Step.Refusal; {
 	case refusal == permit.OutOfTurn:
 		probes |= takingOutOfTurn
 	case refusal != permit.NotRefused:
@@ -134,7 +134,7 @@ func comesEarly(m *wire.Message, core *mirror.Mirror) bool {
 
 // forgetIfHandled takes the step's message out of its subject's past, if the client was seen to do as the core did.
 func (t *Twin) forgetIfHandled() {
-	last := t.Ledger.Step.Last
+	last := t.Permits.Step.Last
 	if last.Message == nil || t.suspects.Get(last.Subject) != nil {
 		return
 	}
@@ -215,7 +215,7 @@ func (t *Twin) clientUnchanged() bool {
 
 // guess suggests the root of a breach of the step being judged, whose Kind is its message's or input's.
 func (t *Twin) guess(b *breach.Breach) root.Guess {
-	g, step := b.GUID, &t.Ledger.Step
+	g, step := b.GUID, &t.Permits.Step
 	aspect := cmp.Or(aspectByName[b.Field], aspectOwner)
 	if m := t.unparsedBehind(g, aspect); m != nil {
 		return root.Guess{Root: root.Unparsed(m.Name())}
@@ -234,7 +234,7 @@ func (t *Twin) guess(b *breach.Breach) root.Guess {
 }
 
 func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
-	g, step := b.GUID, &t.Ledger.Step
+	g, step := b.GUID, &t.Permits.Step
 	own, core := t.Mirror.Get(g), t.core.Get(g)
 	onBody := aspect == aspectKnown || aspect.side() == bodySide
 	switch {
@@ -313,7 +313,7 @@ func (t *Twin) rootByAspect(b *breach.Breach, aspect aspects, own, core *sim.Obj
 			return root.MovesOnRequest
 		case b.Rule == rule.OneRequest || b.Rule == rule.ShopRequest:
 			return root.WrongRequest
-		case t.Ledger.Step.Last.Message == nil && t.Acted != nil:
+		case t.Permits.Step.Last.Message == nil && t.Acted != nil:
 			return root.MovesOnRequest
 		case strings.Contains(kind, "UpdateProperty") && own != nil && t.changedIn(b.GUID, aspect):
 			return root.ObeysProperties

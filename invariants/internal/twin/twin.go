@@ -126,7 +126,7 @@ func (t *Twin) Compare() {
 		return // the core takes an idle step whole, at its end
 	}
 	t.followPoses()
-	if t.Ledger.Ahead() {
+	if t.Permits.Ahead() {
 		t.noteOutOfTurn()
 		return // the client may rightly have handled what the core still holds
 	}
@@ -149,7 +149,7 @@ func (t *Twin) Compare() {
 
 // gatherChanged adds to those that the core changed the guids that the client changed, and those that the step named.
 func (t *Twin) gatherChanged() {
-	step, m := &t.Ledger.Step, t.Mirror
+	step, m := &t.Permits.Step, t.Mirror
 	for _, o := range m.Changed {
 		t.changed.Add(o.Now.GUID)
 	}
@@ -213,7 +213,7 @@ func (t *Twin) openDifference(d *difference, unexplained aspects) *fault {
 	if field == sim.FieldRequest {
 		f.Cause = rule.Cause{Rule: rule.NothingPending, Kind: rule.Quiet, Field: "request"}
 	}
-	if e := t.Ledger.Step.Effect(d.guid); e != nil && e.Fresh && t.unheeded.Get(d.guid) != nil && d.own != nil {
+	if e := t.Permits.Step.Effect(d.guid); e != nil && e.Fresh && t.unheeded.Get(d.guid) != nil && d.own != nil {
 		f.mayBeBetter = true
 	}
 	return f
@@ -221,7 +221,7 @@ func (t *Twin) openDifference(d *difference, unexplained aspects) *fault {
 
 // leader returns the open fault of another object, or of g's other side, that explains a new difference of g, or nil.
 func (t *Twin) leader(g sim.GUID, wrong aspects) *fault {
-	step := &t.Ledger.Step
+	step := &t.Permits.Step
 	candidates, touched := t.holders(g), aspectKnown
 	switch {
 	case wrong == aspectRequest:
@@ -251,7 +251,7 @@ func (t *Twin) leader(g sim.GUID, wrong aspects) *fault {
 }
 
 func (t *Twin) isParentEvent() bool {
-	if last := t.Ledger.Step.Last; last.Message != nil {
+	if last := t.Permits.Step.Last; last.Message != nil {
 		_, is := last.Body.(*wire.ParentEvent)
 		return is
 	}

@@ -45,7 +45,8 @@ type View struct {
 	FirstNamed func(sim.GUID) time.Duration
 
 	Mirror *mirror.Mirror
-	Ledger *permit.Ledger
+	// Permits says what the steps allow the client to change.
+	Permits *permit.Permits
 
 	// Report is the one being judged. Steps holds the steps that it answers,
 	// from index First of the client's batch, and Last is the last of them.
@@ -70,15 +71,15 @@ type View struct {
 
 // New returns the view of a client with this hello.
 func New(hello sim.Hello) *View {
-	v := &View{Hello: hello, Strictness: strictnessOf(hello), Mirror: &mirror.Mirror{}, Ledger: &permit.Ledger{}}
-	v.Ledger.Lenient, v.Ledger.Unsequenced = v.Strictness != Reference, hello.Unsequenced
+	v := &View{Hello: hello, Strictness: strictnessOf(hello), Mirror: &mirror.Mirror{}, Permits: &permit.Permits{}}
+	v.Permits.Lenient, v.Permits.Unsequenced = v.Strictness != Reference, hello.Unsequenced
 	return v
 }
 
 // Reset prepares for another log.
 func (v *View) Reset(options Options) {
-	*v = View{Hello: v.Hello, Strictness: v.Strictness, Options: options, FirstNamed: v.FirstNamed, Mirror: v.Mirror, Ledger: v.Ledger, unreported: v.unreported[:0]}
-	v.Ledger.Reset()
+	*v = View{Hello: v.Hello, Strictness: v.Strictness, Options: options, FirstNamed: v.FirstNamed, Mirror: v.Mirror, Permits: v.Permits, unreported: v.unreported[:0]}
+	v.Permits.Reset()
 	v.Mirror.Reset(v.Hello.Reports)
 }
 
@@ -107,37 +108,37 @@ func (v *View) Take(steps []sim.Step, r *sim.Report) {
 		v.Last = &steps[len(steps)-1]
 	}
 	v.Mirror.Apply(r)
-	v.Ledger.Resolve(v.shown)
+	v.Permits.Resolve(v.shown)
 }
 
 // Settle ends the judging of a report.
 func (v *View) Settle() {
 	for _, o := range v.Mirror.Changed {
 		if !o.Known {
-			v.Ledger.Lose(o.Now.GUID)
+			v.Permits.Lose(o.Now.GUID)
 		}
 	}
-	v.Ledger.Settle(v.shown)
+	v.Permits.Settle(v.shown)
 	v.Acted, v.unreported = nil, v.unreported[:0]
 }
 
-// deliver gives the ledger steps that the client has finished.
+// deliver works out the permits of steps that the client has finished.
 func (v *View) deliver(steps []sim.Step) {
-	l := v.Ledger
+	permits := v.Permits
 	for i := range steps {
 		switch step := &steps[i]; step.Kind {
 		case sim.StepReset:
-			l.Reset()
-			l.Step.Ended, v.Silence = true, 0
+			permits.Reset()
+			permits.Step.Ended, v.Silence = true, 0
 		case sim.StepIn:
-			l.Deliver(trace.Arrival{Message: step.Message, ID: step.ID})
+			permits.Deliver(trace.Arrival{Message: step.Message, ID: step.ID})
 		case sim.StepInput, sim.StepOut:
 			v.acted = *step
-			v.Acted, l.Step.Active = &v.acted, true
+			v.Acted, permits.Step.Active = &v.acted, true
 		case sim.StepAdvance:
 			v.advance(step.Length)
 		case sim.StepEndFrame:
-			l.Step.Active = true
+			permits.Step.Active = true
 		case sim.StepIdle:
 			v.idleTo(step, step.Frames)
 			v.idled = 0
@@ -151,11 +152,11 @@ func (v *View) idleTo(step *sim.Step, frames int64) {
 		v.advance(time.Duration(frames-v.idled) * step.Length)
 		v.idled = frames
 	}
-	v.Ledger.Step.Active = true
+	v.Permits.Step.Active = true
 }
 
 func (v *View) advance(length time.Duration) {
-	v.Ledger.Advance(length)
+	v.Permits.Advance(length)
 	if v.Silent {
 		v.Silence += length
 	}
@@ -171,7 +172,7 @@ func (v *View) shown(g sim.GUID) (*sim.Object, sim.Fields) {
 }
 
 // Now returns the log's time at the last report.
-func (v *View) Now() time.Duration { return v.Ledger.Now - v.Silence }
+func (v *View) Now() time.Duration { return v.Permits.Now - v.Silence }
 
 // Sent returns the message of Acted, if that is an out step, and else nil.
 func (v *View) Sent() *wire.Message {
@@ -183,7 +184,7 @@ func (v *View) Sent() *wire.Message {
 
 // Facts returns what g's description says, or nil if there is none to trust.
 func (v *View) Facts(g sim.GUID) *permit.Facts {
-	if own := v.Ledger.Object(g); own != nil && !v.Assumed[g] {
+	if own := v.Permits.Object(g); own != nil && !v.Assumed[g] {
 		return &own.Facts
 	}
 	return nil
@@ -191,8 +192,8 @@ func (v *View) Facts(g sim.GUID) *permit.Facts {
 
 // Attribute completes a breach of the report being judged with the step that is most to blame for it.
 func (v *View) Attribute(b *breach.Breach) {
-	by := v.Ledger.Step.Last
-	if e := v.Ledger.Step.Effect(b.GUID); e != nil {
+	by := v.Permits.Step.Last
+	if e := v.Permits.Step.Effect(b.GUID); e != nil {
 		by = e.By
 	} else if by.Message == nil && v.Sent() != nil {
 		by = trace.Arrival{Message: v.Sent(), ID: v.Acted.ID}

@@ -19,8 +19,8 @@ const parkedLife = 25 * time.Second
 // maxLapsed is how many guids are remembered whose parked messages have all gone.
 const maxLapsed = 1_000
 
-// Ledger tracks held events, parked messages and stamp gates.
-type Ledger struct {
+// Permits follows the held events, the parked messages and the stamps of a session, to tell in Step what a client may change.
+type Permits struct {
 	// Lenient says that the client need not wait for its login, as one that
 	// knows its player beforehand does not; Unsequenced, nor for an event's turn.
 	Lenient, Unsequenced bool
@@ -79,49 +79,49 @@ type parking struct {
 }
 
 // Reset forgets everything, the time too.
-func (l *Ledger) Reset() {
-	l.Now, l.swept = 0, 0
-	l.endSession()
-	l.Step.clear()
+func (ps *Permits) Reset() {
+	ps.Now, ps.swept = 0, 0
+	ps.endSession()
+	ps.Step.clear()
 }
 
-func (l *Ledger) endSession() {
-	l.objects.Clear()
-	l.parked.Clear()
-	l.streams.Clear()
-	l.Player, l.Described, l.held, l.early = 0, false, 0, l.early[:0]
+func (ps *Permits) endSession() {
+	ps.objects.Clear()
+	ps.parked.Clear()
+	ps.streams.Clear()
+	ps.Player, ps.Described, ps.held, ps.early = 0, false, 0, ps.early[:0]
 }
 
 // Object returns the known object g, or nil.
-func (l *Ledger) Object(g wire.GUID) *Object { return l.objects.Get(g) }
+func (ps *Permits) Object(g wire.GUID) *Object { return ps.objects.Get(g) }
 
 // Held returns the number of game events that wait.
-func (l *Ledger) Held() int { return l.held }
+func (ps *Permits) Held() int { return ps.held }
 
 // Ahead reports whether the client may have handled messages that still wait here.
-func (l *Ledger) Ahead() bool {
-	return l.Lenient && (l.held > 0 || len(l.early) > 0) && (l.Unsequenced || l.objects.Get(l.Player) == nil)
+func (ps *Permits) Ahead() bool {
+	return ps.Lenient && (ps.held > 0 || len(ps.early) > 0) && (ps.Unsequenced || ps.objects.Get(ps.Player) == nil)
 }
 
 // Advance lets time pass.
-func (l *Ledger) Advance(length time.Duration) {
-	l.Now += max(length, 0)
-	l.Step.Advanced, l.Step.Active = true, true
-	if l.Now-l.swept <= parkedLife {
+func (ps *Permits) Advance(length time.Duration) {
+	ps.Now += max(length, 0)
+	ps.Step.Advanced, ps.Step.Active = true, true
+	if ps.Now-ps.swept <= parkedLife {
 		return
 	}
-	l.swept = l.Now
-	for i := l.parked.Len() - 1; i >= 0; i-- {
-		if g, p := l.parked.Keys()[i], l.parked.Values()[i]; l.age(g, p) == 0 && l.parked.Len() > maxLapsed {
-			l.parked.Delete(g)
+	ps.swept = ps.Now
+	for i := ps.parked.Len() - 1; i >= 0; i-- {
+		if g, p := ps.parked.Keys()[i], ps.parked.Values()[i]; ps.age(g, p) == 0 && ps.parked.Len() > maxLapsed {
+			ps.parked.Delete(g)
 		}
 	}
 }
 
 // age lets a parking expire, and returns how many messages it keeps. Those
 // about g itself can go, since all of a new object is the client's to set.
-func (l *Ledger) age(g wire.GUID, p *parking) int {
-	if l.Now-p.last > parkedLife && p.doubtful < len(p.messages) {
+func (ps *Permits) age(g wire.GUID, p *parking) int {
+	if ps.Now-p.last > parkedLife && p.doubtful < len(p.messages) {
 		kept := p.messages[:0]
 		for _, a := range p.messages {
 			if _, isParent := a.Body.(*wire.ParentEvent); a.Subject != g || isParent || a.Description() != nil {
@@ -135,87 +135,87 @@ func (l *Ledger) age(g wire.GUID, p *parking) int {
 	return len(p.messages)
 }
 
-func (l *Ledger) park(g wire.GUID, a trace.Arrival) {
-	p, added := l.parked.Add(g)
+func (ps *Permits) park(g wire.GUID, a trace.Arrival) {
+	p, added := ps.parked.Add(g)
 	if added {
 		*p = parking{messages: p.messages[:0]}
 	}
-	l.age(g, p)
-	p.messages, p.last = append(p.messages, a), l.Now
-	l.Step.Active = true
+	ps.age(g, p)
+	p.messages, p.last = append(p.messages, a), ps.Now
+	ps.Step.Active = true
 }
 
 // Resolve learns from the client's report whether it still had the messages
 // that were parked for over 25 s, and handles what depends on that.
-func (l *Ledger) Resolve(view func(wire.GUID) (*sim.Object, sim.Fields)) {
-	s := &l.Step
+func (ps *Permits) Resolve(view func(wire.GUID) (*sim.Object, sim.Fields)) {
+	s := &ps.Step
 	for i, j := 0, 0; i < len(s.deferred) || j < len(s.doubted); {
 		if i < len(s.deferred) {
 			d := s.deferred[i]
 			shown, _ := view(d.on)
-			l.resume(d, shown != nil)
+			ps.resume(d, shown != nil)
 			i++
 			continue
 		}
 		a := s.doubted[j]
-		if shown, _ := view(a.Subject); shown != nil && l.objects.Get(a.Subject) == nil {
-			l.handleWorld(a)
+		if shown, _ := view(a.Subject); shown != nil && ps.objects.Get(a.Subject) == nil {
+			ps.handleWorld(a)
 		}
 		j++
 	}
 }
 
-func (l *Ledger) resume(d deferred, lived bool) {
+func (ps *Permits) resume(d deferred, lived bool) {
 	if lived && !d.doubtful {
-		l.handleWorld(d.Arrival)
+		ps.handleWorld(d.Arrival)
 		return
 	}
-	if l.doubt(d.Arrival); !lived {
-		l.parkInDoubt(d.on, d.Arrival)
-		l.parked.Get(d.on).doomed = true // there may have been more than one
+	if ps.doubt(d.Arrival); !lived {
+		ps.parkInDoubt(d.on, d.Arrival)
+		ps.parked.Get(d.on).doomed = true // there may have been more than one
 	}
 }
 
 // Settle ends the step. It takes the client's word on which of the objects
 // concerned still exist and on their stamps, so that a difference is judged
-// once and never makes the ledger misjudge what follows.
-func (l *Ledger) Settle(view func(wire.GUID) (*sim.Object, sim.Fields)) {
-	for _, g := range l.Step.effects.Keys() {
-		own := l.objects.Get(g)
+// once and never leads to wrong permits for the steps that follow.
+func (ps *Permits) Settle(view func(wire.GUID) (*sim.Object, sim.Fields)) {
+	for _, g := range ps.Step.effects.Keys() {
+		own := ps.objects.Get(g)
 		if own == nil {
 			continue
 		}
 		shown, fields := view(g)
 		if shown == nil {
-			l.Lose(g)
+			ps.Lose(g)
 			continue
 		}
-		own.unsure = (own.unsure || l.Step.Effect(g).Doubtful) && !fields.Has(sim.FieldStamps)
+		own.unsure = (own.unsure || ps.Step.Effect(g).Doubtful) && !fields.Has(sim.FieldStamps)
 		for channel := range own.Stamps {
 			if fields&(1<<channel) != 0 {
 				own.Stamps[channel] = shown.Stamps[channel]
 			}
 		}
 	}
-	l.Step.clear()
+	ps.Step.clear()
 }
 
 // Lose drops an object that the client does not know. Another client may keep its player
 // apart from its objects, and still handles game events.
-func (l *Ledger) Lose(g wire.GUID) {
-	if g != l.Player || !l.Lenient {
-		l.forget(g)
+func (ps *Permits) Lose(g wire.GUID) {
+	if g != ps.Player || !ps.Lenient {
+		ps.forget(g)
 	}
 }
 
-func (l *Ledger) forget(g wire.GUID) {
-	if l.objects.Get(g) == nil {
+func (ps *Permits) forget(g wire.GUID) {
+	if ps.objects.Get(g) == nil {
 		return
 	}
-	l.objects.Delete(g)
-	if s := l.streams.Get(g); s != nil {
-		l.held -= s.held.Len()
-		l.streams.Delete(g)
+	ps.objects.Delete(g)
+	if s := ps.streams.Get(g); s != nil {
+		ps.held -= s.held.Len()
+		ps.streams.Delete(g)
 	}
 }
 
