@@ -41,6 +41,8 @@ const (
 	// Steers is what movement and combat inputs make a client send, and Cast begins a spell.
 	Steers
 	Cast
+	// Sample tells the server how the player moves: a MoveToState, an AutonomousPosition or a Jump.
+	Sample
 	// Exchange is about a vendor, a trade, a salvage or a death, and Trade about a trade.
 	Exchange
 	Trade
@@ -61,7 +63,8 @@ const (
 
 var traitsByWord = map[string]Traits{
 	"keep": Kept, "account": Account, "defaults": Defaults, "routine": Routine, "effect": Effect, "lobby": Lobby, "ends": Ends,
-	"stamped": Stamped, "move": Move, "request": Request, "order": Order, "steers": Steers, "cast": Cast, "exchange": Exchange, "trade": Trade,
+	"stamped": Stamped, "move": Move, "request": Request, "order": Order,
+	"steers": Steers, "sample": Sample, "cast": Cast, "exchange": Exchange, "trade": Trade,
 	"writes=known": WritesKnown, "writes=owner": WritesOwner, "writes=stack": WritesStack, "writes=request": WritesRequest, "writes=place": WritesPlace,
 	"writes=motion": WritesMotion, "writes=velocity": WritesVelocity, "writes=state": WritesState, "writes=appearance": WritesAppearance,
 }

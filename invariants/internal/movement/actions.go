@@ -110,7 +110,7 @@ func (j *judge) claimOwn() {
 		case step.Kind == sim.StepInput && step.Input.Kind == sim.InputEmote:
 			count = 1
 		case step.Kind == sim.StepOut:
-			if m, ok := bodyOf(step.Message).(*wire.MoveToState); ok {
+			if m, ok := step.Message.Body.(*wire.MoveToState); ok {
 				count = len(m.State.Actions)
 			}
 		}

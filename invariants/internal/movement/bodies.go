@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants/internal/permit"
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
@@ -42,17 +43,17 @@ func (j *judge) checkBodies() {
 			if o.WasKnown {
 				j.checkVelocityWriter(o)
 			}
-			if speed := math.Sqrt(squared(now.Velocity[:])); speed > topSpeed || j.exact && math.IsNaN(speed) {
+			if speed := math.Sqrt(pose.SquaredNorm(now.Velocity[:])); speed > topSpeed || j.exact && math.IsNaN(speed) {
 				j.fault(rule.BodyBounds, now.GUID, "velocity", "%v moves at %.6g m/s, but the most is %d m/s", now.GUID, speed, topSpeed)
 			}
 		}
-		if now.Cell == 0 || !j.shows(now, pose) {
+		if now.Cell == 0 || !j.shows(now, mirror.Pose) {
 			continue
 		}
-		if diff&pose != 0 {
+		if diff&mirror.Pose != 0 {
 			j.checkValid(now)
 		}
-		if j.exact && diff&(pose|sim.FieldMotion|sim.FieldState) != 0 {
+		if j.exact && diff&(mirror.Pose|sim.FieldMotion|sim.FieldState) != 0 {
 			j.checkGround(now)
 		}
 	}
@@ -60,21 +61,21 @@ func (j *judge) checkBodies() {
 
 // checkValid is SIM-2.
 func (j *judge) checkValid(o *sim.Object) {
-	g, reach := o.GUID, squared(o.Origin[:])
-	switch norm := squared(o.Rotation[:]); {
-	case !validCell(o.Cell):
+	g, reach := o.GUID, pose.SquaredNorm(o.Origin[:])
+	switch norm := pose.SquaredNorm(o.Rotation[:]); {
+	case !pose.ValidCell(o.Cell):
 		j.fault(rule.ValidPosition, g, "cell", "%v is in %v, which is no cell", g, o.Cell)
 	case math.IsNaN(reach) || j.exact && math.IsInf(reach, 0):
 		j.fault(rule.ValidPosition, g, "origin", "%v is at %v, which is not finite", g, o.Origin)
 	case !(math.Abs(norm-1) <= normTolerance):
 		j.fault(rule.ValidPosition, g, "rotation", "%v has the rotation %v, whose squared norm is %.6g and not 1", g, o.Rotation, norm)
-	case outdoors(o.Cell):
+	case pose.Outdoors(o.Cell):
 		index := int(o.Cell&0xFFFF) - 1
-		for axis, low := range [2]int{index / 8 * cellSide, index % 8 * cellSide} {
+		for axis, low := range [2]int{index / 8 * pose.CellMetres, index % 8 * pose.CellMetres} {
 			v := float64(o.Origin[axis])
-			if v < float64(low)-cellTolerance || v < 0 || v > float64(low+cellSide)+cellTolerance || v > blockSide {
+			if v < float64(low)-cellTolerance || v < 0 || v > float64(low+pose.CellMetres)+cellTolerance || v > pose.LandblockMetres {
 				j.fault(rule.ValidPosition, g, "origin", "%v is at %s = %v, but its cell %v spans %d to %d",
-					g, axisNames[axis], o.Origin[axis], o.Cell, low, low+cellSide)
+					g, axisNames[axis], o.Origin[axis], o.Cell, low, low+pose.CellMetres)
 				return
 			}
 		}
@@ -89,7 +90,7 @@ func (j *judge) checkGround(o *sim.Object) {
 	switch g, z, ground := o.GUID, o.Origin[2], o.Motion.Ground; {
 	case z < ground:
 		j.fault(rule.BodyBounds, g, "ground", "%v is at z = %v, below its ground at %v", g, z, ground)
-	case o.Motion.Grounded && z > ground+epsilon:
+	case o.Motion.Grounded && z > ground+pose.Epsilon:
 		j.fault(rule.BodyBounds, g, "grounded", "%v is grounded at z = %v, above its ground at %v", g, z, ground)
 	}
 }
@@ -110,7 +111,7 @@ func (j *judge) checkVelocityWriter(o *mirror.Object) {
 // launches reports whether a step may write the player's velocity by itself.
 func launches(step sim.Step) bool {
 	return step.Kind == sim.StepInput && step.Input.Kind == sim.InputJump && !step.Input.Down ||
-		step.Kind == sim.StepOut && isSample(step.Message)
+		step.Kind == sim.StepOut && step.Message.Is(wire.Sample)
 }
 
 func (j *judge) rejected() bool {
@@ -123,14 +124,14 @@ func (j *judge) checkEcho() {
 	if j.phase != inbound || j.before == nil || n.remade || n.forced || n.teleported {
 		return
 	}
-	fields, what := pose|sim.FieldVelocity|sim.FieldMotion|sim.FieldControl, "an ordinary position"
+	fields, what := mirror.Pose|sim.FieldVelocity|sim.FieldMotion|sim.FieldControl, "an ordinary position"
 	switch last := j.Permits.Step.Last; {
 	case j.rejected():
 		what = "a rejected message"
 	case last.Subject != m.Player:
 		return
 	case n.positions > 0 && (n.commanded != nil || last.Description() != nil):
-		fields = pose
+		fields = mirror.Pose
 	case n.positions > 0:
 	case n.commanded != nil || last.Description() != nil || len(j.Permits.Step.Accepted) == 0:
 		return
@@ -178,7 +179,7 @@ func (j *judge) checkHeading() {
 	case j.phase == input:
 		why = "though no time passed"
 	case n.forced:
-		if apart(heading(before.Rotation), heading(now.Rotation)) <= headingTolerance {
+		if pose.Apart(pose.Heading(before.Rotation), pose.Heading(now.Rotation)) <= headingTolerance {
 			return
 		}
 		why = "though a force position keeps it"
@@ -187,7 +188,7 @@ func (j *judge) checkHeading() {
 	case j.phase == advance && (mayTurn(&before.Motion) || mayTurn(&now.Motion)):
 		return
 	}
-	j.playerFault(broken, "rotation", "the player's heading went from %.3f° to %.3f° %s", compass(before.Rotation), compass(now.Rotation), why)
+	j.playerFault(broken, "rotation", "the player's heading went from %.3f° to %.3f° %s", pose.Heading(before.Rotation), pose.Heading(now.Rotation), why)
 }
 
 func mayTurn(m *sim.Motion) bool {
@@ -195,6 +196,27 @@ func mayTurn(m *sim.Motion) bool {
 }
 
 func turnedInSteps(before, now *sim.Object) bool {
-	angle := apart(heading(before.Rotation), heading(now.Rotation))
+	angle := pose.Apart(pose.Heading(before.Rotation), pose.Heading(now.Rotation))
 	return angle > firstPersonStep/2 && math.Abs(math.Remainder(angle, firstPersonStep)) <= turnTolerance
+}
+
+// firstUnequal returns the index of the first pair that differs, or -1. A NaN equals itself.
+func firstUnequal(a, b []float32) int {
+	for i := range a {
+		if a[i] != b[i] && math.Float32bits(a[i]) != math.Float32bits(b[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// sameMotion is == except that a NaN equals itself.
+func sameMotion(a, b sim.Motion) bool {
+	take := func(m *sim.Motion) [8]float32 {
+		numbers := [8]float32{m.Forward.Speed, m.Sidestep.Speed, m.Turn.Speed, m.Omega[0], m.Omega[1], m.Omega[2], m.Ground, m.Heading}
+		m.Forward.Speed, m.Sidestep.Speed, m.Turn.Speed, m.Omega, m.Ground, m.Heading = 0, 0, 0, [3]float32{}, 0, 0
+		return numbers
+	}
+	x, y := take(&a), take(&b)
+	return a == b && firstUnequal(x[:], y[:]) < 0
 }

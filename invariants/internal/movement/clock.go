@@ -3,6 +3,7 @@ package movement
 import (
 	"math"
 
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -129,8 +130,8 @@ func (j *judge) checkTurn(tick *sim.Tick, t *turn) {
 	t.restart()
 	cancelled := !t.aimless && t.losses != j.losses || g == j.Mirror.Player && (!j.Mirror.ServerControl || j.controls.camera)
 	// Further quanta of the same frame may belong to later nodes.
-	if !cancelled && (t.alone || tick.Quanta == 1) && apart(heading(now.Rotation), float64(was.Heading)) > turnTolerance {
-		j.fault(rule.TurnEnds, g, "rotation", "%v ended its turn at %.3f°, but was sent to %v°", g, compass(now.Rotation), was.Heading)
+	if !cancelled && (t.alone || tick.Quanta == 1) && pose.Apart(pose.Heading(now.Rotation), float64(was.Heading)) > turnTolerance {
+		j.fault(rule.TurnEnds, g, "rotation", "%v ended its turn at %.3f°, but was sent to %v°", g, pose.Heading(now.Rotation), was.Heading)
 	}
 }
 

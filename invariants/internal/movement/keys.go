@@ -2,9 +2,9 @@ package movement
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -196,7 +196,7 @@ func wordAxis(command wire.Command, speed float32) string {
 const mouseDeltaMax = 1e9
 
 func bounded(delta float32) float32 {
-	if math.IsNaN(float64(delta)) || math.IsInf(float64(delta), 0) {
+	if !pose.Finite(delta) {
 		return 0
 	}
 	return max(-mouseDeltaMax, min(delta, mouseDeltaMax))

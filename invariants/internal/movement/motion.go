@@ -163,7 +163,7 @@ func (j *judge) checkMouse() {
 		return
 	}
 	for _, out := range j.Report.Sent {
-		m, ok := bodyOf(out.Message).(*wire.MoveToState)
+		m, ok := out.Message.Body.(*wire.MoveToState)
 		if !ok {
 			continue
 		}

@@ -14,9 +14,8 @@ import (
 	"github.com/acreplay/acreplay/invariants/internal/view"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/wire"
 )
-
-const pose = mirror.Pose
 
 // Checks is the account of one session. It is plain data, and ready after Reset.
 type Checks struct {
@@ -61,7 +60,7 @@ func (c *Checks) Reset(v *view.View) {
 			c.controls.skills.unsure = true
 		case step.Kind == sim.StepInput && step.Input.Kind.Moves():
 			c.controls.takeUnseen(step.Input, true, false)
-		case step.Kind == sim.StepOut && isSample(step.Message):
+		case step.Kind == sim.StepOut && step.Message.Is(wire.Sample):
 			c.observing, c.published.unsure = true, true
 		}
 	}
@@ -181,7 +180,7 @@ func (j *judge) followMode() {
 			j.controls.skills.take(step.Input)
 		case step.Kind == sim.StepInput && step.Input.Kind.Moves() && j.Mirror.Before(j.Mirror.Player) != nil:
 			j.observing, j.steered = false, true
-		case step.Kind == sim.StepOut && isSample(step.Message):
+		case step.Kind == sim.StepOut && step.Message.Is(wire.Sample):
 			j.observing, j.news.sampled = true, true
 			j.controls.observed()
 			j.published = published{unsure: true}

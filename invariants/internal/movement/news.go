@@ -2,7 +2,6 @@ package movement
 
 import (
 	"github.com/acreplay/acreplay/invariants/internal/permit"
-	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -86,7 +85,7 @@ type sent struct {
 
 func (j *judge) readSent() (s sent) {
 	for _, out := range j.Report.Sent {
-		switch m := bodyOf(out.Message).(type) {
+		switch m := out.Message.Body.(type) {
 		case *wire.MoveToState:
 			s.state, s.stopped = &m.State, s.stopped || isIdle(&m.State)
 		case *wire.Jump:
@@ -100,16 +99,6 @@ func (j *judge) readSent() (s sent) {
 
 func isIdle(s *wire.RawState) bool {
 	return s.Forward.Command == wire.Ready && s.Sidestep.Command == 0 && s.Turn.Command == 0
-}
-
-func bodyOf(m sim.Message) wire.Body { return m.Body }
-
-func isSample(m sim.Message) bool {
-	switch bodyOf(m).(type) {
-	case *wire.MoveToState, *wire.AutonomousPosition, *wire.Jump:
-		return true
-	}
-	return false
 }
 
 // positionOf returns the position in an outbound message, or nil.

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/internal/pose"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -14,6 +16,11 @@ const (
 	reportInterval = time.Second
 	// restTime is how long a body stands still before it surely rests: more than one quantum.
 	restTime = 250 * time.Millisecond
+)
+
+var (
+	axisNames     = [...]string{"x", "y", "z"}
+	rotationNames = [...]string{"w", "x", "y", "z"}
 )
 
 // published is what the server has been told of the player's position.
@@ -47,14 +54,14 @@ func (j *judge) checkPositions() {
 		return
 	}
 	for _, out := range j.Report.Sent {
-		body := bodyOf(out.Message)
+		body := out.Message.Body
 		_, isReport := body.(*wire.AutonomousPosition)
 		switch p := positionOf(body); {
 		case p == nil:
 		case isReport && j.phase == advance: // it may not be sent at all, which is SIM-8
 		case at == nil && j.Mirror.Reports.Has(sim.FieldCell):
 			j.playerFault(rule.OnePositionFrame, "cell", "sent a position in cell %v, but the player is not in the world", p.Cell)
-		case j.shows(at, pose) && !isAt(at, p):
+		case j.shows(at, mirror.Pose) && *pose.Of(at) != *p:
 			j.positionFault(p, at)
 		}
 	}
@@ -72,7 +79,7 @@ func (j *judge) positionFault(p *wire.Position, at *sim.Object) {
 		j.playerFault(rule.OnePositionFrame, "cell", "sent the cell %v, but the player is in %v", p.Cell, at.Cell)
 	} else if i := firstUnequal(p.Rotation[:], at.Rotation[:]); i >= 0 {
 		j.playerFault(rule.OnePositionFrame, "rotation", "sent a rotation with %s = %v (heading %.3f°), but the player's has %[1]s = %[4]v (heading %.3f°)",
-			rotationNames[i], p.Rotation[i], compass(p.Rotation), at.Rotation[i], compass(at.Rotation))
+			rotationNames[i], p.Rotation[i], pose.Heading(p.Rotation), at.Rotation[i], pose.Heading(at.Rotation))
 	}
 }
 
@@ -87,11 +94,11 @@ func (j *judge) checkCadence() {
 		p.unsure = true
 	}
 	p.unsettled = p.unsettled || j.news.teleported || j.news.forced
-	if a, b := j.before, j.player; a != b && (a == nil || b == nil || a.Cell != b.Cell || a.Origin != b.Origin || a.Rotation != b.Rotation) {
+	if a, b := j.before, j.player; a != b && (a == nil || b == nil || *pose.Of(a) != *pose.Of(b)) {
 		p.movedAt = now
 	}
 	for _, out := range j.Report.Sent {
-		switch m := bodyOf(out.Message).(type) {
+		switch m := out.Message.Body.(type) {
 		case *wire.MoveToState:
 			p.sentAt, p.sentDoubt = j.timeOf(out)
 			p.footing, p.hasFooting = m.Position.Origin[2], m.Contact&wire.ContactGround != 0
@@ -106,7 +113,7 @@ func (j *judge) checkCadence() {
 	if j.news.sampled {
 		*p = published{unsure: true}
 	}
-	p.owed = j.shows(j.player, pose) && j.difference(j.player, true) != ""
+	p.owed = j.shows(j.player, mirror.Pose) && j.difference(j.player, true) != ""
 	if p.owed && (j.phase == endFrame || j.phase == idled && j.Last.Frames > 0 || j.phase == several && j.Last.Kind == sim.StepEndFrame) {
 		j.checkNoneDue(j.player, now)
 	}
@@ -146,7 +153,7 @@ func (j *judge) setBaseline(at *wire.Position) {
 	z := at.Origin[2]
 	p := &j.published
 	*p = published{position: *at, ground: z, groundUnsure: true, movedAt: p.movedAt, footing: z, hasFooting: true}
-	if j.phase != several && j.shows(j.player, pose|sim.FieldMotion) && isAt(j.player, at) {
+	if j.phase != several && j.shows(j.player, mirror.Pose|sim.FieldMotion) && *pose.Of(j.player) == *at {
 		p.ground, p.groundUnsure = j.player.Motion.Ground, false
 	}
 }
@@ -157,11 +164,11 @@ func (j *judge) difference(o *sim.Object, late bool) string {
 	switch p := &j.published; {
 	case o.Cell != p.position.Cell:
 		return "cell"
-	case late && !sameOrigin(o.Origin, p.position.Origin):
+	case late && !pose.SameOrigin(o.Origin, p.position.Origin):
 		return "origin"
-	case late && !sameRotation(o.Rotation, p.position.Rotation):
+	case late && !pose.SameRotation(o.Rotation, p.position.Rotation):
 		return "rotation"
-	case j.exact && !p.groundUnsure && j.shows(o, sim.FieldMotion) && !(abs(o.Motion.Ground-p.ground) < epsilon):
+	case j.exact && !p.groundUnsure && j.shows(o, sim.FieldMotion) && !(pose.Abs(o.Motion.Ground-p.ground) < pose.Epsilon):
 		return "ground"
 	}
 	return ""
@@ -190,19 +197,19 @@ func (j *judge) checkReport(out sim.Sent) {
 		j.playerFault(rule.PositionCadence, "early", "sent an AutonomousPosition before the end of the frame, with no force position")
 	case j.shows(o, sim.FieldMotion) && !o.Motion.Grounded:
 		j.playerFault(rule.PositionCadence, "airborne", "sent an AutonomousPosition in the air, at z = %v over ground at %v", o.Origin[2], o.Motion.Ground)
-	case p.unsure || !j.shows(o, pose):
+	case p.unsure || !j.shows(o, mirror.Pose):
 	case j.exact && !p.groundUnsure && j.due(o, since > reportInterval) == "" && j.due(o, since+p.sentDoubt > reportInterval) == "",
 		// Another client's plane is unknown, but it cannot change under a player that stays put.
 		!j.exact && !p.unsettled && p.movedAt <= p.sentAt && j.difference(o, true) == "":
 		j.playerFault(rule.PositionCadence, "undue", "sent an AutonomousPosition that was not due, %.3f s after the last report: the player is at %s, and the last one said %s",
-			since.Seconds(), place(o.Cell, o.Origin, o.Rotation), place(p.position.Cell, p.position.Origin, p.position.Rotation))
+			since.Seconds(), wordPosition(pose.Of(o)), wordPosition(&p.position))
 	}
 }
 
 // checkNoneDue judges the player o at the end of a frame.
 func (j *judge) checkNoneDue(o *sim.Object, now time.Duration) {
 	p := &j.published
-	if !j.shows(o, pose) {
+	if !j.shows(o, mirror.Pose) {
 		return
 	}
 	if j.shows(o, sim.FieldMotion) && !o.Motion.Grounded || !j.shows(o, sim.FieldMotion) && !p.restsOnFooting(o, now) {
@@ -218,20 +225,20 @@ func (j *judge) checkNoneDue(o *sim.Object, now time.Duration) {
 	}
 	broken, told := rule.PositionCadence, "none was sent yet"
 	if p.position.Cell != 0 {
-		told = "the last one said " + place(p.position.Cell, p.position.Origin, p.position.Rotation)
+		told = "the last one said " + wordPosition(&p.position)
 	}
 	if late && p.movedAt < now {
 		broken = rule.PosePublished
 	}
 	j.playerFault(broken, field, "no AutonomousPosition for a change of %s, %.3f s after the last report: the player is at %s, but %s",
-		field, (now - p.sentAt).Seconds(), place(o.Cell, o.Origin, o.Rotation), told)
+		field, (now - p.sentAt).Seconds(), wordPosition(pose.Of(o)), told)
 }
 
 // restsOnFooting infers that o is grounded, for a client that does not say.
 func (p *published) restsOnFooting(o *sim.Object, now time.Duration) bool {
-	return p.hasFooting && o.State&wire.StateMissile == 0 && now-p.movedAt > restTime && abs(o.Origin[2]-p.footing) <= epsilon
+	return p.hasFooting && o.State&wire.StateMissile == 0 && now-p.movedAt > restTime && pose.Abs(o.Origin[2]-p.footing) <= pose.Epsilon
 }
 
-func place(cell sim.CellID, origin [3]float32, rotation [4]float32) string {
-	return fmt.Sprintf("%v %v heading %.2f°", cell, origin, compass(rotation))
+func wordPosition(p *wire.Position) string {
+	return fmt.Sprintf("%v %v heading %.2f°", p.Cell, p.Origin, pose.Heading(p.Rotation))
 }

@@ -1,27 +1,33 @@
-// Package pose measures and words the positions in messages, for the rules. It shares no code with the core's geometry.
+// Package pose measures and words positions, for the rules. It shares no code with the core's geometry.
 package pose
 
 import (
 	"fmt"
 	"math"
 
+	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
-	landblockMetres = 192
-	// CellMetres is the side of an outdoor cell.
-	CellMetres = 24
+	// LandblockMetres is the side of a landblock, and CellMetres that of an outdoor cell.
+	LandblockMetres = 192
+	CellMetres      = 24
 	// Epsilon is the tolerance of the game's geometry.
 	Epsilon float32 = 0.0002
 	// normSlack is how far a rotation's squared norm may be from 1 (OUT-1).
 	normSlack = 0.01
 )
 
+// Of returns the position of an object.
+func Of(o *sim.Object) *wire.Position {
+	return &wire.Position{Cell: o.Cell, Origin: o.Origin, Rotation: o.Rotation}
+}
+
 // Metres returns the horizontal distance between two positions (POS-7).
 func Metres(a, b *wire.Position) float64 {
-	dx := landblockMetres*(float64(b.Cell>>24)-float64(a.Cell>>24)) + float64(b.Origin[0]) - float64(a.Origin[0])
-	dy := landblockMetres*(float64(b.Cell>>16&0xFF)-float64(a.Cell>>16&0xFF)) + float64(b.Origin[1]) - float64(a.Origin[1])
+	dx := LandblockMetres*(float64(b.Cell>>24)-float64(a.Cell>>24)) + float64(b.Origin[0]) - float64(a.Origin[0])
+	dy := LandblockMetres*(float64(b.Cell>>16&0xFF)-float64(a.Cell>>16&0xFF)) + float64(b.Origin[1]) - float64(a.Origin[1])
 	return math.Sqrt(dx*dx + dy*dy)
 }
 
@@ -33,21 +39,23 @@ func Degrees(a, b *wire.Position) float64 {
 	if a.Rotation == b.Rotation {
 		return 0
 	}
-	turn := math.Abs(Heading(a) - Heading(b))
-	return min(turn, 360-turn)
+	return Apart(Heading(a.Rotation), Heading(b.Rotation))
 }
+
+// Apart returns the angle between two headings, the short way round.
+func Apart(a, b float64) float64 { return math.Abs(math.Remainder(a-b, 360)) }
 
 // Valid reports whether p names a place and an orientation (OUT-1).
 func Valid(p *wire.Position) bool {
-	return ValidCell(p.Cell) && Finite(p.Origin[:]...) && math.Abs(SquaredNorm(p.Rotation)-1) <= normSlack
+	return ValidCell(p.Cell) && Finite(p.Origin[:]...) && math.Abs(SquaredNorm(p.Rotation[:])-1) <= normSlack
 }
 
 // Rise returns the difference in height.
 func Rise(a, b *wire.Position) float64 { return math.Abs(float64(b.Origin[2]) - float64(a.Origin[2])) }
 
 // Heading is in degrees, clockwise from north (POS-9).
-func Heading(p *wire.Position) float64 {
-	w, x, y, z := float64(p.Rotation[0]), float64(p.Rotation[1]), float64(p.Rotation[2]), float64(p.Rotation[3])
+func Heading(q wire.Quat) float64 {
+	w, x, y, z := float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])
 	return math.Mod(360+math.Atan2(2*(x*y-w*z), w*w-x*x+y*y-z*z)*180/math.Pi, 360)
 }
 
@@ -60,10 +68,10 @@ func ValidCell(cell wire.CellID) bool {
 	return cell>>24 != 0xFF && cell>>16&0xFF != 0xFF && (Outdoors(cell) || low >= 0x100 && low != 0xFFFE)
 }
 
-// SquaredNorm is 1 for a rotation.
-func SquaredNorm(q wire.Quat) (sum float64) {
-	for _, c := range q {
-		sum += float64(c) * float64(c)
+// SquaredNorm returns the square of a vector's length. It is 1 for a rotation.
+func SquaredNorm(vector []float32) (sum float64) {
+	for _, c := range vector {
+		sum += float64(float64(c) * float64(c))
 	}
 	return sum
 }
@@ -80,18 +88,21 @@ func Finite(values ...float32) bool {
 
 // SameFrame reports whether two positions are the same within the game's tolerance, in one cell (POS-10).
 func SameFrame(a, b *wire.Position) bool {
-	for i := range a.Origin {
-		if d := a.Origin[i] - b.Origin[i]; max(d, -d) > Epsilon {
-			return false
-		}
-	}
-	for i := range a.Rotation {
-		if d := a.Rotation[i] - b.Rotation[i]; max(d, -d) >= Epsilon {
-			return false
-		}
-	}
-	return a.Cell == b.Cell
+	return a.Cell == b.Cell && SameOrigin(a.Origin, b.Origin) && SameRotation(a.Rotation, b.Rotation)
 }
+
+// SameOrigin is SameFrame for two origins.
+func SameOrigin(a, b wire.Vec3) bool {
+	return Abs(a[0]-b[0]) <= Epsilon && Abs(a[1]-b[1]) <= Epsilon && Abs(a[2]-b[2]) <= Epsilon
+}
+
+// SameRotation is SameFrame for two rotations.
+func SameRotation(a, b wire.Quat) bool {
+	return Abs(a[0]-b[0]) < Epsilon && Abs(a[1]-b[1]) < Epsilon && Abs(a[2]-b[2]) < Epsilon && Abs(a[3]-b[3]) < Epsilon
+}
+
+// Abs returns the magnitude of v.
+func Abs(v float32) float32 { return max(v, -v) }
 
 // Place words a position without its heading.
 func Place(p *wire.Position) string {
@@ -99,4 +110,6 @@ func Place(p *wire.Position) string {
 }
 
 // Facing words a position with its heading.
-func Facing(p *wire.Position) string { return fmt.Sprintf("%s facing %.1f°", Place(p), Heading(p)) }
+func Facing(p *wire.Position) string {
+	return fmt.Sprintf("%s facing %.1f°", Place(p), Heading(p.Rotation))
+}

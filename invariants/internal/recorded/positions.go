@@ -40,7 +40,7 @@ func (j *Judge) checkPosition(s *Sample) bool {
 	case !pose.Finite(p.Origin[:]...):
 		j.flag(validPosition, s.Entry, "has origin %v, which is not finite", p.Origin)
 	default:
-		j.flag(validPosition, s.Entry, "has rotation %v, whose squared norm is %.3f and not 1", p.Rotation, pose.SquaredNorm(p.Rotation))
+		j.flag(validPosition, s.Entry, "has rotation %v, whose squared norm is %.3f and not 1", p.Rotation, pose.SquaredNorm(p.Rotation[:]))
 	}
 	return false
 }
@@ -134,6 +134,6 @@ func (j *Judge) checkTurn(p *pair) {
 	j.Tested[turnSpeed]++
 	if most := topTurnRate*(p.length.Seconds()+jitterSeconds) + 5; p.degrees > most {
 		j.flag(turnSpeed, p.to.Entry, "faces %.1f°, %.1f° from the %.1f° of %v; the fastest turn covers %.1f° in that time",
-			pose.Heading(p.to.Position), p.degrees, pose.Heading(p.from.Position), p.from.Entry, most)
+			pose.Heading(p.to.Position.Rotation), p.degrees, pose.Heading(p.from.Position.Rotation), p.from.Entry, most)
 	}
 }

@@ -79,17 +79,9 @@ func (p *poses) reset() {
 	p.steered = false
 }
 
+// take follows a step with a message or an input.
 func (p *poses) take(step *sim.Step) {
-	switch step.Kind {
-	case sim.StepInput:
-		p.steered = p.steered || step.Input.Kind.Moves()
-	case sim.StepOut:
-		switch step.Message.Body.(type) {
-		case *wire.MoveToState, *wire.AutonomousPosition, *wire.Jump:
-			p.steered = true
-		}
-	default:
-	}
+	p.steered = p.steered || step.Kind == sim.StepInput && step.Input.Kind.Moves() || step.Kind == sim.StepOut && step.Message.Is(wire.Sample)
 }
 
 // followPoses moves the tethers as the step says, and has the bodies compared whose time has come.
@@ -132,7 +124,7 @@ func (t *Twin) followBody(g sim.GUID) {
 		if e != nil {
 			by = e.By
 		}
-		t.place(g, h, positionOf(core), by, 0)
+		t.place(g, h, *pose.Of(core), by, 0)
 		if len(t.Steps) > 1 {
 			h.setMoving(t.Permits.Now-longestGlide, 0) // it may have entered at any of the steps
 		}
@@ -187,7 +179,7 @@ func (t *Twin) place(g sim.GUID, h *tether, to wire.Position, by trace.Arrival, 
 	if core := t.core.Get(g); h.commanded || core != nil && core.Velocity != [3]float32{} {
 		h.setMoving(now, 0)
 	}
-	if own := t.Mirror.Get(g); own != nil && apart(own, &to) > poseTolerance {
+	if own := t.Mirror.Get(g); own != nil && pose.Metres(pose.Of(own), &to) > poseTolerance {
 		h.due += placingTime + glide
 		t.poses.waiting.Add(g)
 	}
@@ -203,14 +195,13 @@ func (t *Twin) isAstray(own, core *sim.Object) bool {
 	if now < h.due && t.faultIn(own.GUID, aspectPlace) == nil {
 		return false
 	}
-	inCore := positionOf(core)
-	return min(apart(own, &h.anchor), apart(own, &inCore)) > h.reach(now)
+	return min(pose.Metres(pose.Of(own), &h.anchor), metresApart(own, core)) > h.reach(now)
 }
 
 func (t *Twin) wordsAstray(own, core *sim.Object) string {
-	inCore, h := positionOf(core), t.poses.tethers.Get(own.GUID)
+	h := t.poses.tethers.Get(own.GUID)
 	return fmt.Sprintf("%v lies %v %v, %.2f m from where the core has it, and could have gone %.2f m since the server placed it",
-		own.GUID, own.Cell, own.Origin, apart(own, &inCore), h.reach(t.Permits.Now)-poseTolerance)
+		own.GUID, own.Cell, own.Origin, metresApart(own, core), h.reach(t.Permits.Now)-poseTolerance)
 }
 
 // openAstray opens the fault of a body that is out of reach. It is put down to the step's message
@@ -230,10 +221,5 @@ func (t *Twin) openAstray(b breach.Breach) *fault {
 	return t.open(aspectPlace, &fault{Breach: b})
 }
 
-func positionOf(o *sim.Object) wire.Position { return wire.Position{Cell: o.Cell, Origin: o.Origin} }
-
-// apart returns the horizontal distance of an object in the world from a position (POS-7).
-func apart(o *sim.Object, p *wire.Position) float64 {
-	at := positionOf(o)
-	return pose.Metres(&at, p)
-}
+// metresApart returns the horizontal distance between two objects in the world.
+func metresApart(a, b *sim.Object) float64 { return pose.Metres(pose.Of(a), pose.Of(b)) }

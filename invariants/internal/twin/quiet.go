@@ -124,8 +124,7 @@ func (t *Twin) comparePoses(x view.Excuses) {
 		if own == nil || own.Cell == 0 || core.Cell == 0 || !m.Shows(own, sim.FieldCell|sim.FieldOrigin) || core.Motion.Interpolating {
 			continue
 		}
-		inCore := positionOf(core)
-		switch metres := apart(own, &inCore); {
+		switch metres := metresApart(own, core); {
 		case metres <= poseTolerance || t.faultIn(core.GUID, aspectPlace) != nil:
 		case t.simulated.Get(core.GUID) != nil || core.GUID == m.Player:
 			t.note(rule.DiffersFromCore, core.GUID, "pose", "%v comes to rest %.2f m from where the core has it, whose terrain and animation are stand-ins", core.GUID, metres)
