@@ -80,7 +80,7 @@ func TestAProxyRecordsNoPing(t *testing.T) { // LIVE-37
 			request := transport.Packet{Flags: transport.FlagConnectRequest, Connection: transport.Connection{Cookie: 1}}
 			refusal := transport.Fragment{Count: 1, Data: wire.New(&wire.CharacterError{}).Bytes()}
 			upstream.host.Send(upstream.pair.Sockets[0], from, request.Append(nil, 0))
-			upstream.host.Send(upstream.pair.Sockets[0], from, transport.AppendPacket(nil, 2, 0, transport.NewKeyStream(0).Next(), refusal))
+			upstream.host.Send(upstream.pair.Sockets[0], from, keyedPacket(2, 0, transport.NewKeyStream(0).Next(), refusal))
 		}
 		return false
 	}

@@ -211,7 +211,7 @@ func TestStrangersGetNothingAndCostLittle(t *testing.T) {
 // FuzzEnds sends a datagram to each end of a session under way, as if from the other.
 func FuzzEnds(f *testing.F) {
 	f.Add(login("a"))
-	f.Add(transport.AppendPacket(nil, 30, 1, 0, transport.Fragment{Count: 1, Data: lobby.Answer()}))
+	f.Add(keyedPacket(30, 1, 0, transport.Fragment{Count: 1, Data: lobby.Answer()}))
 	f.Add((&transport.Packet{Sequence: 9, Flags: transport.FlagReferral | transport.FlagRequest | transport.FlagAcknowledge, Requested: []uint32{9}}).Append(nil, 0))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
 		if p := new(transport.Packet); p.Parse(datagram) == nil {
@@ -235,4 +235,10 @@ func FuzzEnds(f *testing.F) {
 		front.finish(t)
 		back.finish(t)
 	})
+}
+
+// keyedPacket returns a numbered packet that holds the fragments.
+func keyedPacket(sequence uint32, id uint16, key uint32, fragments ...transport.Fragment) []byte {
+	p := transport.Packet{Sequence: sequence, Flags: transport.FlagKeyed | transport.FlagFragments, ID: id, Fragments: fragments}
+	return p.Append(nil, key)
 }

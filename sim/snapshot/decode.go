@@ -125,10 +125,9 @@ func (d *decoder) message(m **wire.Message) error {
 	if old := *m; old != nil && byte(old.Dir) == data[0] && bytes.Equal(old.Bytes(), data[1:]) {
 		return nil
 	}
-	fresh := new(wire.Message)
-	if err := fresh.UnmarshalBinary(data); err != nil {
-		return err
+	if wire.Direction(data[0]) > wire.Out {
+		return errors.New("stored message does not start with a direction")
 	}
-	*m = fresh
+	*m, _ = wire.Decode(wire.Direction(data[0]), bytes.Clone(data[1:])) // one that did not decode comes back as the same stub
 	return nil
 }

@@ -50,7 +50,7 @@ func (p *plan) encodeAll(dst []byte, s *sliceHeader) []byte {
 	return dst
 }
 
-// appendMessage writes a length and what MarshalBinary would give, without its allocation.
+// appendMessage writes a length, the direction as one byte, and the message's bytes.
 func appendMessage(dst []byte, m *wire.Message) []byte {
 	if m == nil {
 		return append(dst, 0)

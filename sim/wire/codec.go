@@ -3,7 +3,6 @@ package wire
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // The opcodes of the two envelopes.
@@ -152,22 +151,6 @@ func (m *Message) Len() int {
 	defer c.release()
 	m.encode(c)
 	return c.pos
-}
-
-// MarshalBinary returns the direction as one byte, then the message's bytes.
-func (m *Message) MarshalBinary() ([]byte, error) {
-	return m.Append(append(make([]byte, 0, 1+m.Len()), byte(m.Dir))), nil
-}
-
-// UnmarshalBinary reverses MarshalBinary. A message that did not decode comes
-// back as the same stub, so that is no error here.
-func (m *Message) UnmarshalBinary(data []byte) error {
-	if len(data) == 0 || Direction(data[0]) > Out {
-		return errors.New("stored message does not start with a direction")
-	}
-	decoded, _ := Decode(Direction(data[0]), slices.Clone(data[1:]))
-	*m = *decoded
-	return nil
 }
 
 // PieceBytes is the most of a message that one packet carries.

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"bytes"
-	"encoding/gob"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -193,15 +192,6 @@ func TestAppearanceHash(t *testing.T) {
 		m, _ := Decode(In, New(&CreateObject{Description{Appearance: d}}).Bytes())
 		assert.Equal(t, d.Hash(), m.Description().Appearance.Hash())
 	}
-}
-
-func TestGob(t *testing.T) {
-	var stream bytes.Buffer
-	var got *Message
-	require.NoError(t, gob.NewEncoder(&stream).Encode(NewAction(3, &DropItem{Item: bow})))
-	require.NoError(t, gob.NewDecoder(&stream).Decode(&got))
-	assert.Equal(t, "DropItem item=0x80000012 seq=3", got.String())
-	require.Error(t, got.UnmarshalBinary(nil))
 }
 
 func TestIDsInJSON(t *testing.T) {

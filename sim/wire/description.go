@@ -17,7 +17,9 @@ type Description struct {
 	Weenie     WeenieDesc
 }
 
-func (d *Description) walk(c *coder) {
+func (d *Description) subject() GUID { return d.Object }
+
+func (d *Description) code(c *coder) {
 	u32(c, &d.Object)
 	d.Appearance.walk(c)
 	d.Physics.walk(c)

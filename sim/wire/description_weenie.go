@@ -117,7 +117,7 @@ func (d *WeenieDesc) walkItemFields(c *coder, f *flagWord) {
 
 func (d *WeenieDesc) spell(l *line) {
 	field(l, "name", &d.Name, asText)
-	fieldOr(l, "class", &d.Class, 0, plain(showClass, parseClass))
+	field(l, "class", &d.Class, asClass)
 	field(l, "type", &d.ItemType, asMask[uint32](itemTypeNames))
 	behavior := d.Behavior &^ BehaviorHasFlags2
 	field(l, "behavior", &behavior, asMask[uint32](behaviorNames))
@@ -140,14 +140,6 @@ func (d *WeenieDesc) spell(l *line) {
 	field(l, "usable", &d.Usable, asHex[uint32]())
 	unprinted(l, "use_radius", &d.UseRadius, asFloat)
 	unprinted(l, "target_type", &d.TargetType, asMask[uint32](itemTypeNames))
-}
-
-func showClass(class uint32) string { return asDecimal[uint32]().show(nil, class) }
-
-// parseClass takes the 31 bits that a packed number has.
-func parseClass(s string) (uint32, error) {
-	n, err := parseUint(s, 31)
-	return uint32(n), err
 }
 
 // HouseRestrictions says who may enter a house.

@@ -20,6 +20,8 @@ var fieldTypes = map[string]*fieldType{
 	"vec3": typeOf(fixed(asVec3)),
 	"guid": typeOf(fixed(asGUID)),
 
+	"guids": listType(asGUID), "wares": listType(asOrder),
+
 	"private": typeOf(fixed(asText)), "public": typeOf(fixed(asText)),
 
 	"error":          typeOf(func() notation[uint32] { return asEnum[uint32](errorNames()) }),
@@ -51,6 +53,10 @@ func typeOf[T comparable](spelled func() notation[T]) *fieldType {
 }
 
 func fixed[T any](n notation[T]) func() notation[T] { return func() notation[T] { return n } }
+
+func listType[T any](item notation[T]) *fieldType {
+	return &fieldType{reflect.TypeFor[[]T](), func(l *line, f *layoutField, p any) { listField(l, f.key, p.(*[]T), item) }}
+}
 
 func stampType(channel Channel) *fieldType {
 	return &fieldType{reflect.TypeFor[Stamp](), func(l *line, f *layoutField, p any) { l.stamp(f.key, channel, p.(*Stamp)) }}

@@ -26,10 +26,7 @@ func parseJSONID[T ~uint32](id *T, data []byte) error {
 }
 
 // ParseGUID reads decimal, or hex after 0x.
-func ParseGUID(s string) (GUID, error) {
-	n, err := parseUint(s, 32)
-	return GUID(n), err
-}
+func ParseGUID(s string) (GUID, error) { return parseNumber[GUID](s) }
 
 // String returns 0x and eight upper-case digits.
 func (g GUID) String() string { return string(appendID(make([]byte, 0, 10), uint32(g))) }

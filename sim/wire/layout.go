@@ -102,6 +102,10 @@ func codeField(c *coder, pointer any) {
 		p.walk(c)
 	case *string:
 		text(c, p)
+	case *[]GUID:
+		list(c, p, 4, func(g *GUID, c *coder) { u32(c, g) })
+	case *[]Ware:
+		list(c, p, wareBytesMin, (*Ware).walk)
 	}
 }
 

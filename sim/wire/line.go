@@ -173,8 +173,6 @@ func (l *line) float(key string, p *float32, absent float32) { fieldOr(l, key, p
 
 func (l *line) vector(key string, p *Vec3) { field(l, key, p, asVec3) }
 
-func (l *line) amount(p *int32) { fieldOr(l, "amount", p, 1, asInt) }
-
 // stamp is a field that may also be given by its channel in "stamps=".
 func (l *line) stamp(key string, channel Channel, p *Stamp) {
 	fieldOr(l, key, p, l.takeStamp(channel), asDecimal[Stamp]())

@@ -41,6 +41,14 @@ func asDecimal[T unsigned]() notation[T] {
 	return plain(func(n T) string { return strconv.FormatUint(uint64(n), 10) }, parseNumber[T])
 }
 
+// asBits is asDecimal for a number that has fewer bits on the wire than its type.
+func asBits[T unsigned](size int) notation[T] {
+	return plain(func(n T) string { return strconv.FormatUint(uint64(n), 10) }, func(s string) (T, error) {
+		n, err := parseUint(s, size)
+		return T(n), err
+	})
+}
+
 func asHex[T ~uint16 | ~uint32]() notation[T] {
 	return plain(func(n T) string { return hex(uint32(n)) }, parseNumber[T])
 }
@@ -111,6 +119,7 @@ var (
 	asFloat  = asReal[float32](32)
 	asDouble = asReal[float64](64)
 	asCell   = plain(CellID.String, parseNumber[CellID])
+	asClass  = asBits[uint32](31) // all that a packed number has
 	asMode   = plain(CombatMode.String, ParseCombatMode)
 	asText   = plain(strconv.Quote, parseText)
 	asGUID   = notation[GUID]{showGUID, parseNamedGUID}
@@ -268,18 +277,11 @@ var (
 	})
 	asAction = asTuple(func(t *tuple, a *Action) {
 		part(t, &a.Command, 0, asShortCommand)
-		part(t, &a.Stamp, 0, plain(showActionStamp, parseActionStamp))
+		part(t, &a.Stamp, 0, asBits[uint16](15))
 		part(t, &a.Speed, 1, asFloat)
 		part(t, &a.Autonomous, false, asBool)
 	})
 )
-
-func showActionStamp(stamp uint16) string { return strconv.Itoa(int(stamp)) }
-
-func parseActionStamp(s string) (uint16, error) {
-	n, err := parseUint(s, 15)
-	return uint16(n), err
-}
 
 // asContent spells an entry of a list in which most are of the usual type.
 func asContent(usual uint32) notation[Content] {

@@ -3,14 +3,8 @@ package wire
 // CreateObject describes an object.
 type CreateObject struct{ Description }
 
-func (m *CreateObject) subject() GUID { return m.Object }
-func (m *CreateObject) code(c *coder) { m.walk(c) }
-
 // UpdateObject replaces an object, with no stamp test.
 type UpdateObject struct{ Description }
-
-func (m *UpdateObject) subject() GUID { return m.Object }
-func (m *UpdateObject) code(c *coder) { m.walk(c) }
 
 // ObjDescEvent replaces an object's appearance.
 type ObjDescEvent struct {

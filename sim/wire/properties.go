@@ -14,31 +14,43 @@ func (m *SetStackSize) spell(l *line) {
 	number(l, "stamp", &m.Stamp)
 }
 
-// PropertyInt updates an int property. The private form has no Object and is about the player.
-type PropertyInt struct {
+// Property updates one property of an object. The private form has no Object and is about the player.
+type Property[T int32 | GUID] struct {
 	Private bool
 	Stamp   uint8
 	Object  GUID
 	Key     uint32
-	Value   int32
+	Value   T
 }
 
-func (m *PropertyInt) opcode() uint32 {
-	const private, public = 0x02CD, 0x02CE
-	if m.Private {
-		return private
+type (
+	// PropertyInt updates an int property.
+	PropertyInt = Property[int32]
+	// PropertyGUID updates an instance id property.
+	PropertyGUID = Property[GUID]
+)
+
+func (m *Property[T]) opcode() uint32 {
+	const privateInt, publicInt, privateGUID, publicGUID = 0x02CD, 0x02CE, 0x02D9, 0x02DA
+	switch _, isGUID := any(m).(*PropertyGUID); {
+	case isGUID && m.Private:
+		return privateGUID
+	case isGUID:
+		return publicGUID
+	case m.Private:
+		return privateInt
 	}
-	return public
+	return publicInt
 }
 
-func (m *PropertyInt) subject() GUID {
+func (m *Property[T]) subject() GUID {
 	if m.Private {
 		return 0
 	}
 	return m.Object
 }
 
-func (m *PropertyInt) code(c *coder) {
+func (m *Property[T]) code(c *coder) {
 	u8(c, &m.Stamp)
 	if !m.Private {
 		u32(c, &m.Object)
@@ -47,24 +59,34 @@ func (m *PropertyInt) code(c *coder) {
 	u32(c, &m.Value)
 }
 
-func (m *PropertyInt) spell(l *line) {
+func (m *Property[T]) spell(l *line) {
 	if !m.Private {
 		l.guid("guid", &m.Object)
 	}
-	always(l, "key", &m.Key, asEnum[uint32](intKeyNames()))
-	switch m.Key {
-	case KeyLocation, KeyValidLocations:
-		always(l, "value", &m.Value, signed(asMask[uint32](slotNames)))
-	case KeyItemType:
-		always(l, "value", &m.Value, signed(asMask[uint32](itemTypeNames)))
-	case KeyCombatUse:
-		always(l, "value", &m.Value, signed(asEnum[uint32](combatUseNames)))
-	case KeyCombatMode:
-		always(l, "value", &m.Value, signed(asMode))
-	default:
-		always(l, "value", &m.Value, asInt)
+	switch value := any(&m.Value).(type) {
+	case *GUID:
+		always(l, "key", &m.Key, asEnum[uint32](guidKeyNames()))
+		always(l, "value", value, asGUID)
+	case *int32:
+		always(l, "key", &m.Key, asEnum[uint32](intKeyNames()))
+		always(l, "value", value, asIntProperty(m.Key))
 	}
 	number(l, "stamp", &m.Stamp)
+}
+
+// asIntProperty spells the value of the int property with a key.
+func asIntProperty(key uint32) notation[int32] {
+	switch key {
+	case KeyLocation, KeyValidLocations:
+		return signed(asMask[uint32](slotNames))
+	case KeyItemType:
+		return signed(asMask[uint32](itemTypeNames))
+	case KeyCombatUse:
+		return signed(asEnum[uint32](combatUseNames))
+	case KeyCombatMode:
+		return signed(asMode)
+	}
+	return asInt
 }
 
 // signed spells an int property as the unsigned value that it stands for.
@@ -76,46 +98,4 @@ func signed[T ~uint32](n notation[T]) notation[int32] {
 			return int32(v), err
 		},
 	}
-}
-
-// PropertyGUID updates an instance id property. The private form has no Object and is about the player.
-type PropertyGUID struct {
-	Private bool
-	Stamp   uint8
-	Object  GUID
-	Key     uint32
-	Value   GUID
-}
-
-func (m *PropertyGUID) opcode() uint32 {
-	const private, public = 0x02D9, 0x02DA
-	if m.Private {
-		return private
-	}
-	return public
-}
-
-func (m *PropertyGUID) subject() GUID {
-	if m.Private {
-		return 0
-	}
-	return m.Object
-}
-
-func (m *PropertyGUID) code(c *coder) {
-	u8(c, &m.Stamp)
-	if !m.Private {
-		u32(c, &m.Object)
-	}
-	u32(c, &m.Key)
-	u32(c, &m.Value)
-}
-
-func (m *PropertyGUID) spell(l *line) {
-	if !m.Private {
-		l.guid("guid", &m.Object)
-	}
-	always(l, "key", &m.Key, asEnum[uint32](guidKeyNames()))
-	always(l, "value", &m.Value, asGUID)
-	number(l, "stamp", &m.Stamp)
 }

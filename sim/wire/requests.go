@@ -50,7 +50,7 @@ type GiveObjectRequest struct {
 func (m *GiveObjectRequest) spell(l *line) {
 	l.guid("item", &m.Item)
 	l.guid("target", &m.Target)
-	l.amount(&m.Amount)
+	fieldOr(l, "amount", &m.Amount, 1, asInt)
 }
 
 // Use asks to use an object.

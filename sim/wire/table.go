@@ -72,7 +72,7 @@ func parseTable(text string) (*kindTable, error) {
 	t := &kindTable{make(map[uint64]*Kind, keys), make(map[nameKey]*Kind, keys), map[reflect.Type][]*Kind{}, map[string]bool{}}
 	blanks := map[string][]func() *Message{}
 	for _, blank := range makers {
-		name := reflect.TypeOf(blank().Body).Elem().Name()
+		name, _, _ := strings.Cut(reflect.TypeOf(blank().Body).Elem().Name(), "[") // without a type argument
 		blanks[name] = append(blanks[name], blank)
 	}
 	var rows []*Kind

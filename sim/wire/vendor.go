@@ -54,7 +54,7 @@ var asListing = asTuple(func(t *tuple, w *Ware) {
 		d = &WeenieDesc{}
 	}
 	part(t, &w.Item, 0, asGUID)
-	part(t, &d.Class, 0, plain(showClass, parseClass))
+	part(t, &d.Class, 0, asClass)
 	part(t, &d.Value, 0, asDecimal[uint32]())
 	part(t, &w.Amount, Unlimited, asInt)
 	part(t, &d.Stack, 0, asDecimal[uint16]())
@@ -78,22 +78,6 @@ type VendorInfo struct {
 	Wares                  []Ware
 }
 
-func (m *VendorInfo) subject() GUID { return m.Vendor }
-
-func (m *VendorInfo) code(c *coder) {
-	u32(c, &m.Vendor)
-	u32(c, &m.ItemTypes)
-	u32(c, &m.ValueMin)
-	u32(c, &m.ValueMax)
-	u32(c, &m.DealsInMagic)
-	f32(c, &m.BuyRate)
-	f32(c, &m.SellRate)
-	u32(c, &m.Currency)
-	u32(c, &m.CurrencyHeld)
-	text(c, &m.CurrencyName)
-	list(c, &m.Wares, wareBytesMin, (*Ware).walk)
-}
-
 func (m *VendorInfo) spell(l *line) {
 	always(l, "vendor", &m.Vendor, asGUID)
 	l.float("buy_rate", &m.BuyRate, 1)
@@ -109,54 +93,16 @@ type Buy struct {
 	Currency uint32
 }
 
-func (m *Buy) subject() GUID { return m.Vendor }
-
-func (m *Buy) code(c *coder) {
-	u32(c, &m.Vendor)
-	list(c, &m.Wares, wareBytesMin, (*Ware).walk)
-	u32(c, &m.Currency)
-}
-
-func (m *Buy) spell(l *line) {
-	always(l, "vendor", &m.Vendor, asGUID)
-	listField(l, "items", &m.Wares, asOrder)
-	number(l, "currency", &m.Currency)
-}
-
 // Sell offers a vendor some of the player's items.
 type Sell struct {
 	Vendor GUID
 	Wares  []Ware
 }
 
-func (m *Sell) subject() GUID { return m.Vendor }
-
-func (m *Sell) code(c *coder) {
-	u32(c, &m.Vendor)
-	list(c, &m.Wares, wareBytesMin, (*Ware).walk)
-}
-
-func (m *Sell) spell(l *line) {
-	always(l, "vendor", &m.Vendor, asGUID)
-	listField(l, "items", &m.Wares, asOrder)
-}
-
 // CreateTinkeringTool asks to salvage some items.
 type CreateTinkeringTool struct {
 	Tool  GUID
 	Items []GUID
-}
-
-func (m *CreateTinkeringTool) subject() GUID { return m.Tool }
-
-func (m *CreateTinkeringTool) code(c *coder) {
-	u32(c, &m.Tool)
-	list(c, &m.Items, 4, func(g *GUID, c *coder) { u32(c, g) })
-}
-
-func (m *CreateTinkeringTool) spell(l *line) {
-	always(l, "tool", &m.Tool, asGUID)
-	listField(l, "items", &m.Items, asGUID)
 }
 
 // PlayerKilled tells all who are near of a player's death.

@@ -50,11 +50,11 @@ func pcapOf(datagrams ...datagram) []byte {
 
 // single is a packet with one whole message, numbered like the packet.
 func single(sequence uint32, data string) []byte {
-	return transport.AppendPacket(nil, sequence, 11, 0, transport.Fragment{Sequence: sequence, Count: 1, Data: []byte(data)})
+	return keyedPacket(sequence, 11, 0, transport.Fragment{Sequence: sequence, Count: 1, Data: []byte(data)})
 }
 
 func firstHalf(sequence uint32) []byte {
-	return transport.AppendPacket(nil, sequence, 11, 0, transport.Fragment{Sequence: sequence, Count: 2})
+	return keyedPacket(sequence, 11, 0, transport.Fragment{Sequence: sequence, Count: 2})
 }
 
 func handshake(flag uint32, serverTime, cookie byte) []byte {
@@ -299,4 +299,10 @@ func TestAStalledLiveReaderSeesNoClockStep(t *testing.T) {
 		live.Take(time.Duration(seconds)*time.Second, netip.MustParseAddrPort(serverUp), false, p.Append(nil, 0))
 	}
 	assert.Empty(t, live.End().Gaps)
+}
+
+// keyedPacket returns a numbered packet that holds the fragments.
+func keyedPacket(sequence uint32, id uint16, key uint32, fragments ...transport.Fragment) []byte {
+	p := transport.Packet{Sequence: sequence, Flags: transport.FlagKeyed | transport.FlagFragments, ID: id, Fragments: fragments}
+	return p.Append(nil, key)
 }

@@ -7,15 +7,8 @@ import (
 // checksumStandIn fills the checksum field while the header is hashed.
 const checksumStandIn = 0xBADD70DD
 
-// AppendPacket appends a packet that holds the fragments, which must fit in
-// 65535 bytes. Its checksum is keyed with key: word sequence-2 of the
-// connection's KeyStream.
-func AppendPacket(dst []byte, sequence uint32, id uint16, key uint32, fragments ...Fragment) []byte {
-	p := Packet{Sequence: sequence, Flags: FlagKeyed | FlagFragments, ID: id, Fragments: fragments}
-	return p.Append(dst, key)
-}
-
-// Append appends the packet, with the optional header of each of its flags. With FlagKeyed, its checksum is keyed with key.
+// Append appends the packet, with the optional header of each of its flags. Its fragments must fit in 65535 bytes.
+// With FlagKeyed, its checksum is keyed with key: word Sequence-2 of the connection's KeyStream.
 func (p *Packet) Append(dst []byte, key uint32) []byte {
 	le := binary.LittleEndian
 	start := len(dst)

@@ -2,7 +2,7 @@
 // their checksums, and the fragments that messages are cut into.
 //
 // Packet.Parse reads a datagram and an Assembler joins its fragments into
-// messages. AppendPacket goes the other way.
+// messages. Packet.Append goes the other way.
 package transport
 
 import (

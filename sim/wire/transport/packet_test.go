@@ -53,7 +53,7 @@ func TestKeyStream(t *testing.T) {
 
 func TestKnownPackets(t *testing.T) {
 	wield := Fragment{Sequence: 1, ID: 0x03000001, Count: 1, Queue: 3, Data: unhex(wieldAction)}
-	assert.Equal(t, unhex(wieldPacket), AppendPacket(nil, 2, 1, 0xFDD4AFEB, wield))
+	assert.Equal(t, unhex(wieldPacket), keyedPacket(2, 1, 0xFDD4AFEB, wield))
 
 	var p Packet
 	require.NoError(t, p.Parse(unhex(ackPacket)))
@@ -116,7 +116,7 @@ func FuzzPacket(f *testing.F) {
 		if len(p.Fragments) == 0 {
 			return
 		}
-		require.NoError(t, again.Parse(AppendPacket(nil, p.Sequence, p.ID, 0, p.Fragments...)))
+		require.NoError(t, again.Parse(keyedPacket(p.Sequence, p.ID, 0, p.Fragments...)))
 		require.Equal(t, p.Fragments, again.Fragments)
 
 		a := NewAssembler()
@@ -141,4 +141,10 @@ func TestKeysAreFoundAheadAndBehindButNotTwice(t *testing.T) { // LIVE-6
 		assert.Equal(t, c.found, found, "%+v", c)
 		assert.True(t, !found || index == c.index)
 	}
+}
+
+// keyedPacket returns a numbered packet that holds the fragments.
+func keyedPacket(sequence uint32, id uint16, key uint32, fragments ...Fragment) []byte {
+	p := Packet{Sequence: sequence, Flags: FlagKeyed | FlagFragments, ID: id, Fragments: fragments}
+	return p.Append(nil, key)
 }
