@@ -140,7 +140,7 @@ func (l *Log) scanEveryClient(yield func(int, *Record) error) ([]string, error) 
 	}
 	c, ids := l.file.capture, make([]uint32, len(l.file.clients))
 	var r Record
-	warnings, err := capture.ReadAll(in, c.format, c.options.Ports, func(client int, m capture.Message) error {
+	summary, err := capture.Read(in, c.format, capture.Options{Ports: c.options.Ports}, func(client int, m capture.Message) error {
 		if client > len(ids) {
 			return nil // the file has grown since it was opened
 		}
@@ -149,6 +149,7 @@ func (l *Log) scanEveryClient(yield func(int, *Record) error) ([]string, error) 
 		r.ID = ids[client-1]
 		return yield(client-1, &r)
 	})
+	warnings := summary.Warnings
 	if in.Damage != nil {
 		warnings = append(warnings, in.Damage.Error())
 	}

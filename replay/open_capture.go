@@ -88,7 +88,7 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 						}
 					}
 				}
-				return capture.Summary{Warnings: view.Warnings, Unfinished: chosen.Unfinished}, nil
+				return view, nil
 			})
 		}
 	}
@@ -96,7 +96,7 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 }
 
 // survey also returns the first client's messages, if they are wanted and few, and the file is undamaged.
-func (c *captureReader) survey(s source.Source, keep bool) (view capture.Overview, kept [][]imported, err error) {
+func (c *captureReader) survey(s source.Source, keep bool) (view capture.Summary, kept [][]imported, err error) {
 	const chunkMessages = 512 // one long slice would be copied as it grows
 	in, err := s.Open()
 	if err != nil {
@@ -104,7 +104,7 @@ func (c *captureReader) survey(s source.Source, keep bool) (view capture.Overvie
 	}
 	err = jobs.AheadEach(func(yield func(capture.Message) error) (err error) {
 		messages, size := 0, 0
-		view, err = capture.SurveyAndRead(in, c.format, c.options, func(m capture.Message) bool {
+		view, err = capture.Survey(in, c.format, c.options.Ports, func(m capture.Message) bool {
 			messages, size = messages+1, size+len(m.Data)
 			keep = keep && messages <= maxKeptMessages && size <= maxKeptBytes && yield(m) == nil
 			return keep
@@ -126,7 +126,7 @@ func (c *captureReader) survey(s source.Source, keep bool) (view capture.Overvie
 	return view, kept, err
 }
 
-func (c *captureReader) noTraffic(view capture.Overview) error {
+func (c *captureReader) noTraffic(view capture.Summary) error {
 	var why string
 	switch {
 	case view.Frames == 0:
@@ -179,7 +179,7 @@ func listClients(clients []capture.Client) string {
 func (c *captureReader) read(in io.Reader, s *scan) error {
 	return c.scan(s, func(take func(*imported) error) (summary capture.Summary, err error) {
 		err = jobs.AheadEach(func(yield func(imported) error) (err error) {
-			summary, err = capture.Read(in, c.format, c.options, func(m capture.Message) error { return yield(c.imported(m)) })
+			summary, err = capture.Read(in, c.format, c.options, func(_ int, m capture.Message) error { return yield(c.imported(m)) })
 			return err
 		}, take)
 		return summary, err
@@ -203,7 +203,7 @@ func (c *captureReader) scan(s *scan, read func(yield func(*imported) error) (ca
 	for _, warning := range summary.Warnings {
 		s.note(true, "%s", warning)
 	}
-	if atEdges := summary.Unfinished - c.piecesTold; atEdges > 0 {
+	if atEdges := summary.Clients[c.options.Client-1].Unfinished - c.piecesTold; atEdges > 0 {
 		s.note(false, "%s left unfinished, as is usual at the edges of a capture", words.Count(atEdges, "message"))
 	}
 	return nil

@@ -105,11 +105,11 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 		datagram{6, server, bob, single(3, "b3")},
 		datagram{8, server, bob, single(2, "b2")},
 	)
-	overview, err := Survey(bytes.NewReader(file), container.Pcap, Options{})
+	overview, err := Survey(bytes.NewReader(file), container.Pcap, nil, keepNone)
 	require.NoError(t, err)
 	assert.Equal(t, []Client{
 		{Number: 1, Port: 50000, In: 1, Player: 0x50000001, Conduct: conduct.Verdict{Undecided: map[string]int{"bad-packet": 1}}},
-		{Number: 2, Port: 50001, In: 2, Out: 1, Unfinished: 1, First: 2 * time.Second, Last: 4 * time.Second, Gaps: []gap.Gap{
+		{Number: 2, Port: 50001, In: 2, Out: 1, RepeatedPackets: 1, Unfinished: 1, First: 2 * time.Second, Last: 4 * time.Second, Gaps: []gap.Gap{
 			{Kind: gap.Clock, From: 2 * time.Second, Until: 2 * time.Second, Count: 1, Step: -time.Second},
 		}},
 	}, overview.Clients)
@@ -124,7 +124,7 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 		{Time: 2 * time.Second, Data: []byte("b2"), Key: Key{Stream: 2, Packet: 2, Fragment: 2}},
 		{Time: 2 * time.Second, Data: []byte("b3"), Key: Key{Stream: 2, Packet: 3, Fragment: 3}},
 	}, messages)
-	assert.Equal(t, Summary{
+	assert.Equal(t, counts{
 		Frames: 9, Datagrams: 9, Packets: 8, Rejected: 1, OtherClients: 1, RepeatedPackets: 1, In: 2, Out: 1, Unfinished: 1,
 		Warnings: []string{"1 of 8 packets are rejected, the first in frame 5: it is shorter than its header says"},
 	}, summary)
@@ -134,7 +134,7 @@ func TestSeveralClientsAmongOtherTraffic(t *testing.T) {
 		require.ErrorContains(t, err, "does not exist")
 	}
 	stop := errors.New("stop")
-	_, err = Read(bytes.NewReader(file), container.Pcap, Options{}, func(Message) error { return stop })
+	_, err = Read(bytes.NewReader(file), container.Pcap, Options{}, func(int, Message) error { return stop })
 	assert.Same(t, stop, err)
 }
 
@@ -171,7 +171,7 @@ func TestSuggestedPorts(t *testing.T) {
 		"no game":         {[]datagram{{0, alice, lower, make([]byte, 40)}}, nil, false},
 		"not needed":      {[]datagram{acts, {0, alice, server, single(2, action)}}, nil, false},
 	} {
-		overview, err := Survey(bytes.NewReader(pcapOf(c.traffic...)), container.Pcap, Options{})
+		overview, err := Survey(bytes.NewReader(pcapOf(c.traffic...)), container.Pcap, nil, keepNone)
 		require.NoError(t, err)
 		assert.Equal(t, c.ports, overview.SuggestedPorts, name)
 		assert.Equal(t, c.certain, overview.Certain, name)
@@ -246,14 +246,14 @@ func FuzzRead(f *testing.F) {
 		require.Len(t, order, len(messages)-summary.Repeats)
 		require.True(t, slices.IsSorted(place))
 
-		overview, err := Survey(bytes.NewReader(file), format, Options{})
+		overview, err := Survey(bytes.NewReader(file), format, nil, keepNone)
 		require.NoError(t, err)
 		require.Len(t, overview.Clients, summary.OtherClients+min(len(messages), 1))
 	})
 }
 
 func surveyOf(t *testing.T, datagrams ...datagram) []Client {
-	view, err := Survey(bytes.NewReader(pcapOf(datagrams...)), container.Pcap, Options{})
+	view, err := Survey(bytes.NewReader(pcapOf(datagrams...)), container.Pcap, nil, keepNone)
 	require.NoError(t, err)
 	return view.Clients
 }

@@ -16,15 +16,13 @@ import (
 const (
 	maxClients = 1 << 14
 	maxStreams = 1 << 16
-
-	everyClient = -1
 )
 
 // demux sorts datagrams by client and stream, and reassembles each apart.
 type demux struct {
 	ports   []uint16
-	only    int                      // the number of the one client to follow, or everyClient; 0 only counts
-	deliver func(int, Message) error // gets that client's messages, with borrowed data
+	only    int                      // the number of the one client to follow, or 0 for all
+	deliver func(int, Message) error // gets their messages; with nil they are only counted
 	clues   portClues                // nil unless ports are to be suggested
 	// surveys says that loss, clocks and the client's conduct are followed too, from a vantage.
 	surveys bool
@@ -47,10 +45,9 @@ type client struct {
 	Client  // First and Last are in the file's time
 	streams uint32
 
-	repeats, repeatedPackets, unfinished int
-	losses                               losses
-	readings                             readings
-	conduct                              conduct.Client
+	losses   losses
+	readings readings
+	conduct  conduct.Client
 	// connection is that of its last ConnectRequest.
 	connection transport.Connection
 	// isProven says that it has sent a ConnectResponse or a message. Until then early holds what it was sent.
@@ -100,7 +97,7 @@ func newDemux(ports []uint16) *demux {
 	}
 }
 
-func (d *demux) run(r io.Reader, f container.Format) error {
+func (d *demux) run(r io.Reader, f container.Format) (Summary, error) {
 	visit := d.takeDatagram
 	if f == container.DerethMessages {
 		visit = d.takeMessage
@@ -118,7 +115,10 @@ func (d *demux) run(r io.Reader, f container.Format) error {
 		d.warn("%d unfinished messages are dropped: those in flight exceed the limit of %d messages, %d pieces or %d bytes",
 			n, transport.MaxPartialMessages, transport.MaxPartialPieces, transport.MaxPartialBytes)
 	}
-	return err
+	for _, c := range d.speakers {
+		d.summary.Clients = append(d.summary.Clients, c.describe(d.speakers[0].First))
+	}
+	return d.summary, err
 }
 
 func (d *demux) end() {
@@ -278,11 +278,11 @@ func (d *demux) takeFragments(key streamKey, at time.Duration) error {
 	}
 	outcome := d.assembler.Take(s.Stream, &d.packet)
 	if outcome.Duplicate {
-		c.repeatedPackets++
+		c.RepeatedPackets++
 	} else if d.surveys {
 		d.notePieces(s, c.losses.now, outcome.Messages)
 	}
-	c.unfinished += outcome.Unfinished
+	c.Unfinished += outcome.Unfinished
 	for _, whole := range outcome.Messages {
 		a := arrival{whole, key, s, at, d.packet.Sequence}
 		if c.mayBePing(a) {
@@ -323,10 +323,7 @@ func (d *demux) takeArrival(a arrival) error {
 	if !d.follows(c) {
 		return nil
 	}
-	m.Key.Packet = a.packet
-	if m.Repeat = d.assembler.Repeat(a.stream.Stream, a.Message); m.Repeat {
-		c.repeats++
-	}
+	m.Key.Packet, m.Repeat, m.Data = a.packet, d.assembler.Repeat(a.stream.Stream, a.Message), bytes.Clone(m.Data)
 	return d.deliver(c.Number, m)
 }
 
@@ -338,6 +335,7 @@ func (d *demux) takeMessage(r *container.Record) error {
 	if !d.follows(key.client) {
 		return nil
 	}
+	m.Data = bytes.Clone(m.Data)
 	return d.deliver(key.client.Number, m)
 }
 
@@ -387,10 +385,10 @@ func (d *demux) connect(inbound streamKey, port uint16, connection transport.Con
 
 // ignores reports whether c is known not to be the client that is followed.
 func (d *demux) ignores(c *client) bool {
-	return d.only != 0 && c.Number != 0 && !d.follows(c)
+	return d.only != 0 && c.Number != 0 && c.Number != d.only
 }
 
-func (d *demux) follows(c *client) bool { return d.only == c.Number || d.only == everyClient }
+func (d *demux) follows(c *client) bool { return d.deliver != nil && !d.ignores(c) }
 
 // findClient returns nil if the client is new and there is no room for it.
 func (d *demux) findClient(key clientKey, at time.Duration) *client {

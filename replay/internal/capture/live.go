@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"bytes"
 	"net/netip"
 	"time"
 
@@ -20,7 +19,6 @@ func NewLive(now time.Duration, vantage conduct.Vantage, yield func(Message)) *L
 	d := newDemux(nil)
 	d.only, d.surveys, d.vantage = 1, true, vantage
 	d.deliver = func(_ int, m Message) error {
-		m.Data = bytes.Clone(m.Data)
 		yield(m)
 		return nil
 	}

@@ -40,20 +40,41 @@ type expectation struct {
 }
 
 // readAll detects the format of file and reads it.
-func readAll(t require.TestingT, file []byte, o Options) ([]Message, Summary) {
+func readAll(t require.TestingT, file []byte, o Options) ([]Message, counts) {
 	format, ok := container.Detect(file[:min(len(file), 64<<10)])
 	require.True(t, ok, "format is not detected")
 	return readAs(t, file, format, o)
 }
 
-func readAs(t require.TestingT, file []byte, format container.Format, o Options) (messages []Message, summary Summary) {
-	summary, err := Read(bytes.NewReader(file), format, o, func(m Message) error {
-		messages = append(messages, m)
+// counts is what Read says of a file and of one of its clients.
+type counts struct {
+	Frames, Datagrams, Packets, Rejected, OtherClients int
+	RepeatedPackets, In, Out, Repeats, Unfinished      int
+	Player                                             uint32
+	Warnings                                           []string
+}
+
+// readAs reads the client that o names, or else the first.
+func readAs(t require.TestingT, file []byte, format container.Format, o Options) (messages []Message, n counts) {
+	number, repeats := max(o.Client, 1), 0
+	s, err := Read(bytes.NewReader(file), format, o, func(client int, m Message) error {
+		if client == number {
+			messages = append(messages, m)
+			if m.Repeat {
+				repeats++
+			}
+		}
 		return nil
 	})
 	require.NoError(t, err)
-	return messages, summary
+	var c Client
+	if len(s.Clients) > 0 {
+		c = s.Clients[number-1]
+	}
+	return messages, counts{s.Frames, s.Datagrams, s.Packets, s.Rejected, max(len(s.Clients)-1, 0), c.RepeatedPackets, c.In, c.Out, repeats, c.Unfinished, c.Player, s.Warnings}
 }
+
+func keepNone(Message) bool { return false }
 
 // emissionOf returns the order in which messages were made, and the arrival at whose time each belongs.
 func emissionOf(messages []Message) (order, place []int) {
@@ -75,7 +96,7 @@ func digest(messages []Message) string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
-func observe(messages []Message, s Summary) expectation {
+func observe(messages []Message, s counts) expectation {
 	var made []Message
 	order, _ := emissionOf(messages)
 	for _, i := range order {
@@ -102,7 +123,7 @@ func TestRecordedCaptures(t *testing.T) {
 			assert.Empty(t, summary.Warnings)
 			assert.Zero(t, summary.OtherClients)
 
-			overview, err := Survey(bytes.NewReader(file), r.format, Options{})
+			overview, err := Survey(bytes.NewReader(file), r.format, nil, keepNone)
 			require.NoError(t, err)
 			require.Len(t, overview.Clients, 1)
 			c := overview.Clients[0]
@@ -127,7 +148,7 @@ func BenchmarkReadAcademy(b *testing.B) {
 	b.SetBytes(int64(len(file)))
 	b.ReportAllocs()
 	for b.Loop() {
-		_, err := Read(bytes.NewReader(file), container.Pcap, Options{}, func(Message) error { return nil })
+		_, err := Read(bytes.NewReader(file), container.Pcap, Options{}, func(int, Message) error { return nil })
 		require.NoError(b, err)
 	}
 }

@@ -1,10 +1,11 @@
 package capture
 
 import (
-	"container/heap"
 	"fmt"
 	"hash/maphash"
 	"net"
+	"slices"
+	"sort"
 
 	"github.com/acreplay/acreplay/internal/recent"
 	"github.com/acreplay/acreplay/sim/wire/transport"
@@ -46,7 +47,8 @@ type sender struct {
 	nextPacket   uint32
 	nextFragment uint32 // for messages without a key
 	stamp        uint32 // for ephemeral messages
-	unnumbered   byPacket
+	// unnumbered holds the messages that have no packet yet, in the order of their original packets, then of arrival.
+	unnumbered []*outgoing
 }
 
 // sentKey is shared by the messages that a reader could take for repeats of
@@ -65,7 +67,6 @@ type outgoing struct {
 	Message
 	sent
 	sender *sender
-	number int
 
 	firstPacket uint32
 	keys        []uint32 // one for each piece; nil until its packets are numbered
@@ -100,8 +101,9 @@ func (ss *senders) accept(m Message) (*outgoing, error) {
 	}
 	ss.sent.Set(key, identity)
 	ss.messages++
-	o := &outgoing{Message: m, sent: identity, sender: s, number: ss.messages}
-	heap.Push(&s.unnumbered, o)
+	o := &outgoing{Message: m, sent: identity, sender: s}
+	at := sort.Search(len(s.unnumbered), func(i int) bool { return s.unnumbered[i].Key.Packet > m.Key.Packet })
+	s.unnumbered = slices.Insert(s.unnumbered, at, o)
 	return o, nil
 }
 
@@ -144,7 +146,8 @@ func (s *sender) identify(m Message) sent {
 // piece needs one of its own, and messages may have been left out.
 func (s *sender) numberThrough(o *outgoing) {
 	for o.keys == nil {
-		next := heap.Pop(&s.unnumbered).(*outgoing)
+		next := s.unnumbered[0]
+		s.unnumbered[0], s.unnumbered = nil, s.unnumbered[1:]
 		next.firstPacket = s.nextPacket
 		next.keys = make([]uint32, max(1, (len(next.Data)+transport.PieceBytes-1)/transport.PieceBytes))
 		for i := range next.keys {
@@ -152,25 +155,4 @@ func (s *sender) numberThrough(o *outgoing) {
 			s.nextPacket++
 		}
 	}
-}
-
-// byPacket is a heap in the order of the original packets, then of arrival.
-type byPacket []*outgoing
-
-func (h byPacket) Len() int      { return len(h) }
-func (h byPacket) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h *byPacket) Push(o any)   { *h = append(*h, o.(*outgoing)) }
-
-func (h byPacket) Less(i, j int) bool {
-	if a, b := h[i].Key.Packet, h[j].Key.Packet; a != b {
-		return a < b
-	}
-	return h[i].number < h[j].number
-}
-
-func (h *byPacket) Pop() any {
-	last := len(*h) - 1
-	o := (*h)[last]
-	(*h)[last], *h = nil, (*h)[:last]
-	return o
 }

@@ -20,7 +20,7 @@ func readCapture(t *testing.T, name string) log {
 	t.Helper()
 	var records log
 	file := bytes.NewReader(shareddata.Read(t, "captures/"+name+".pcap"))
-	_, err := capture.Read(file, container.Pcap, capture.Options{}, func(m capture.Message) (err error) {
+	_, err := capture.Read(file, container.Pcap, capture.Options{}, func(_ int, m capture.Message) (err error) {
 		r := record.Record{Time: m.Time, Kind: record.In}
 		if m.Outbound {
 			r.Kind = record.Out

@@ -2,6 +2,7 @@ package container
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -20,24 +21,13 @@ const (
 	ACELog
 )
 
-// String returns the format's name as users know it.
-func (f Format) String() string {
-	switch f {
-	case Pcap:
-		return "pcap"
-	case Pcapng:
-		return "pcapng"
-	case Holtburger:
-		return "holtburger"
-	case DerethDatagrams:
-		return "Dereth datagrams"
-	case DerethMessages:
-		return "Dereth messages"
-	case ACELog:
-		return "ACE packet log"
-	}
-	return fmt.Sprintf("format %d", uint8(f))
+var formatNames = map[Format]string{
+	Pcap: "pcap", Pcapng: "pcapng", Holtburger: "holtburger",
+	DerethDatagrams: "Dereth datagrams", DerethMessages: "Dereth messages", ACELog: "ACE packet log",
 }
+
+// String returns the format's name as users know it.
+func (f Format) String() string { return cmp.Or(formatNames[f], fmt.Sprintf("format %d", uint8(f))) }
 
 // Detect tells the format from the first bytes of a file.
 func Detect(head []byte) (Format, bool) {

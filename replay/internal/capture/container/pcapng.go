@@ -66,14 +66,7 @@ func (s *scanner) scanPcapng() error {
 }
 
 func (s *scanner) readBlock(current *section, start [blockStartBytes]byte) error {
-	word := func(at int) uint32 {
-		value := binary.LittleEndian.Uint32(start[at:])
-		if current.order == binary.BigEndian {
-			return bits.ReverseBytes32(value)
-		}
-		return value
-	}
-	kind, length := word(0), word(4)
+	kind, length, third := current.order.Uint32(start[:]), current.order.Uint32(start[4:]), current.order.Uint32(start[8:])
 	switch {
 	case length < blockStartBytes || length%4 != 0:
 		return s.giveUp("block length %d is not a multiple of 4 from %d up", length, blockStartBytes)
@@ -96,7 +89,7 @@ func (s *scanner) readBlock(current *section, start [blockStartBytes]byte) error
 	half := current.order.Uint16(start[8:])
 	switch kind {
 	case blockPacket:
-		return s.readPacketBlock(current, word(8), rest)
+		return s.readPacketBlock(current, third, rest)
 	case blockObsolete:
 		return s.readPacketBlock(current, uint32(half), rest)
 	case blockSimple:
@@ -104,7 +97,7 @@ func (s *scanner) readBlock(current *section, start [blockStartBytes]byte) error
 			s.warn("record at byte %d is skipped: interface 0 is not described", s.start)
 			return nil
 		}
-		return s.emitFrame(current.interfaces[0].link, current.last, true, rest[:min(int64(word(8)), int64(len(rest)))])
+		return s.emitFrame(current.interfaces[0].link, current.last, true, rest[:min(int64(third), int64(len(rest)))])
 	}
 	if len(current.interfaces) == maxInterfaces {
 		return s.giveUp("interfaces exceed limit %d", maxInterfaces)
