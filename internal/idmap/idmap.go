@@ -33,6 +33,9 @@ func (m *Map[K, V]) Get(key K) *V {
 	return nil
 }
 
+// Has reports whether key is there.
+func (m *Map[K, V]) Has(key K) bool { return m.Get(key) != nil }
+
 // Add returns key's value, adding the key if it is new. A new key's value may
 // be one that was deleted, so that its buffers serve again: the caller resets it.
 func (m *Map[K, V]) Add(key K) (value *V, added bool) {
@@ -53,6 +56,16 @@ func (m *Map[K, V]) Add(key K) (value *V, added bool) {
 	m.keys, m.values = append(m.keys, key), append(m.values, value)
 	*s = slot[K]{key, uint32(n + 1)}
 	return value, true
+}
+
+// Ensure is Add for values without buffers: that of a new key is zero.
+func (m *Map[K, V]) Ensure(key K) *V {
+	value, added := m.Add(key)
+	if added {
+		var zero V
+		*value = zero
+	}
+	return value
 }
 
 // Delete removes key, if it is there. The last key takes its place in the order.

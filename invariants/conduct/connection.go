@@ -49,7 +49,7 @@ type connection struct {
 	isLossy bool
 	// isDoubtful says that packets of the server look wrong too, so the fault may be the recording's.
 	isDoubtful bool
-	undecided  map[string]int
+	undecided  rule.Counts
 }
 
 // moment is a number that the client sent, and when.
@@ -60,7 +60,7 @@ type moment struct {
 
 func newConnection(v Vantage, first Datagram) *connection {
 	const contentsKept = 1 << 10
-	c := &connection{vantage: v, server: first.Server, isLowerPort: first.Outbound, undecided: map[string]int{}}
+	c := &connection{vantage: v, server: first.Server, isLowerPort: first.Outbound}
 	c.contents.Limit = contentsKept
 	return c
 }
@@ -145,7 +145,7 @@ func (c *connection) blameIfWhole(f rule.Finding) { c.ifWhole = rule.Merge(c.ifW
 
 func (c *connection) leaveOpen(findings ...rule.Finding) {
 	for _, f := range findings {
-		c.undecided[f.Rule] += f.Count
+		c.undecided.Add(f.Rule, f.Count)
 	}
 }
 

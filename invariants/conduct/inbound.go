@@ -152,10 +152,10 @@ func (c *connection) checkUndelivered() {
 // giveUp takes it that the recorder lost a packet, though the client may have too.
 func (c *connection) giveUp(u *undelivered) {
 	if u.across.number != 0 {
-		c.undecided[rule.AcksAGap]++
+		c.undecided.Add(rule.AcksAGap, 1)
 	}
 	if u.isOverdue(c.now) {
-		c.undecided[rule.NeverAsks]++
+		c.undecided.Add(rule.NeverAsks, 1)
 	}
 	c.isLossy = true
 }

@@ -12,18 +12,18 @@ const maxProbes = 64
 
 var everyProbe = Probes(1)<<len(probes) - 1
 
-// ProbeOf returns the probe of a kind of message or of a mistake, or none.
-func ProbeOf(name string) Probes {
-	if at, ok := probeIndex[name]; ok {
-		return 1 << at
+// ProbeOf returns the probes of some kinds of message or mistakes. A name that has none adds nothing.
+func ProbeOf(names ...string) (set Probes) {
+	for _, name := range names {
+		set |= probeByName[name]
 	}
-	return 0
+	return set
 }
 
-var probeIndex = func() map[string]int {
-	index := map[string]int{}
+var probeByName = func() map[string]Probes {
+	index := map[string]Probes{}
 	for i, p := range probes {
-		index[p.name] = i
+		index[p.name] = 1 << i
 	}
 	return index
 }()
@@ -76,7 +76,7 @@ func (p probe) after(setup ...string) probe {
 	return p
 }
 
-func (p probe) whatever(mistake string) probe {
+func (p probe) unaffectedBy(mistake string) probe {
 	p.despite = mistake
 	return p
 }
@@ -152,5 +152,5 @@ var probes = []probe{
 	exactMistake(ReportsEarly, startsRunning, stopsRunning),
 	exactMistake(MovesUnreported, startsRunning, "soon "+stopsRunning),
 	// A turn that the server orders brings no MoveToState, which another mistake would take for a report.
-	exactMistake(TurnUnreported, stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1").whatever(MovesUnreported),
+	exactMistake(TurnUnreported, stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1").unaffectedBy(MovesUnreported),
 }

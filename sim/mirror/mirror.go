@@ -207,10 +207,7 @@ func (c *counts) add(g sim.GUID, delta int) {
 	if g == 0 {
 		return
 	}
-	n, added := c.Add(g)
-	if added {
-		*n = 0
-	}
+	n := c.Ensure(g)
 	*n += delta
 	if *n == 0 {
 		c.Delete(g)

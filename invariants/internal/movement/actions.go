@@ -66,7 +66,7 @@ func (j *judge) claimDescription(g sim.GUID, hidden bool) {
 		return
 	}
 	if j.Mirror.Get(g) != nil {
-		j.body(g).gate.unsure = true
+		j.bodies.Ensure(g).gate.unsure = true
 	}
 	for i := range j.Report.Played {
 		j.claimed[i] = j.claimed[i] || j.Report.Played[i].Object == g
@@ -86,7 +86,7 @@ func (j *judge) claimMotion(g sim.GUID, m *wire.MovementBody, autonomous bool) {
 	}
 	gate := &actionGate{unsure: true}
 	if j.Mirror.Get(g) != nil {
-		gate = &j.body(g).gate
+		gate = &j.bodies.Ensure(g).gate
 	}
 	for _, action := range m.State.Actions {
 		stamp := action.Stamp & actionStampMask
@@ -159,7 +159,7 @@ func (j *judge) unasked(p *sim.Played) {
 				return
 			default:
 				j.fault(rule.FreshActions, g, "stamp", "%v played %v with stamp %d, which is not newer than its stored %d",
-					g, p.Command, p.Stamp, j.body(g).gate.stamp)
+					g, p.Command, p.Stamp, j.bodies.Ensure(g).gate.stamp)
 				return
 			}
 		}

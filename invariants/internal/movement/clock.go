@@ -32,7 +32,7 @@ func (j *judge) checkClocks() {
 		if j.phase != advance || j.Mirror.Get(t.Object) == nil {
 			continue
 		}
-		b := j.body(t.Object)
+		b := j.bodies.Ensure(t.Object)
 		j.checkElapsed(t, b)
 		b.remainder, b.tickedAt = t.Remainder, j.Permits.Now
 		j.checkTurn(t, &b.turn)
@@ -45,7 +45,7 @@ func (j *judge) checkClocks() {
 	if j.phase == advance && j.shows(j.before, sim.FieldMotion) && j.before.Motion.Node == sim.TurnNode && j.frame.Seconds() < 2 {
 		length := j.frame.Seconds()
 		t := sim.Tick{Object: j.Mirror.Player, Quanta: quantaMax, Spent: length, Longest: quantumMax + float32(length)}
-		j.checkTurn(&t, &j.body(t.Object).turn)
+		j.checkTurn(&t, &j.bodies.Ensure(t.Object).turn)
 	}
 }
 
@@ -94,7 +94,7 @@ func (j *judge) orderTurn(g sim.GUID, m *wire.MovementBody) {
 	if m.Type < wire.MoveToObject || m.Type > wire.TurnToHeading || j.Mirror.Get(g) == nil {
 		return
 	}
-	t := &j.body(g).turn
+	t := &j.bodies.Ensure(g).turn
 	*t = turn{
 		alone:   m.Type == wire.TurnToObject || m.Type == wire.TurnToHeading,
 		aimless: m.Type == wire.MoveToPosition || m.Type == wire.TurnToHeading,

@@ -49,7 +49,7 @@ func (c *Checks) Reset(v *view.View) {
 	c.bodies.Clear()
 	*c = Checks{controls: newControls(), losses: 1, bodies: c.bodies, faults: c.faults, claimed: c.claimed}
 	for o := range v.Mirror.Objects {
-		c.body(o.GUID).gate.unsure = true
+		c.bodies.Ensure(o.GUID).gate.unsure = true
 	}
 	if v.Mirror.Get(v.Mirror.Player) != nil {
 		c.published.unsure, c.controls.dead = true, true
@@ -64,14 +64,6 @@ func (c *Checks) Reset(v *view.View) {
 			c.observing, c.published.unsure = true, true
 		}
 	}
-}
-
-func (c *Checks) body(g sim.GUID) *body {
-	b, added := c.bodies.Add(g)
-	if added {
-		*b = body{}
-	}
-	return b
 }
 
 // phase is what the one step before a report did.

@@ -103,8 +103,6 @@ type Effect struct {
 	NextLife *wire.PhysicsDesc
 	// Doubtful says that a client may or may not have kept a message about it.
 	Doubtful bool
-	// Forced says that its position stamp may go back.
-	Forced bool
 	// Moved says that it last went to the container To, which is 0 for none.
 	Moved bool
 	To    wire.GUID
@@ -135,15 +133,12 @@ func (s *Step) clear() {
 
 // name returns g's effect, with a as the last message to name it.
 func (s *Step) name(g wire.GUID, a trace.Arrival) *Effect {
-	e, added := s.effects.Add(g)
-	if added {
-		*e = Effect{}
-	}
+	e := s.effects.Ensure(g)
 	e.By = a
 	return e
 }
 
-// move notes a Move of INV-2.
+// move notes that the item goes to a container, or to none, and so may change its owner (INV-2).
 func (e *Effect) move(to wire.GUID) {
 	e.May |= sim.FieldContainer | sim.FieldWielder | sim.FieldLocation
 	e.Moved, e.To, e.Event, e.Answers = true, to, 0, true

@@ -1,6 +1,8 @@
 package permit
 
 import (
+	"slices"
+
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -102,12 +104,9 @@ func (ps *Permits) property(a trace.Arrival, private bool, p propertyStamp) (*Ob
 		ps.Step.Active = true
 		return nil, nil
 	}
-	at := 0
-	for at < len(o.properties) && (o.properties[at].key != p.key || o.properties[at].isGUID != p.isGUID) {
-		at++
-	}
-	if at == len(o.properties) {
-		o.properties = append(o.properties, p)
+	at := slices.IndexFunc(o.properties, func(last propertyStamp) bool { return last.key == p.key && last.isGUID == p.isGUID })
+	if at < 0 {
+		at, o.properties = len(o.properties), append(o.properties, p)
 	}
 	// Shifted into the high byte, 8-bit stamps compare like 16-bit ones.
 	if Newer(wire.Stamp(o.properties[at].stamp)<<8, wire.Stamp(p.stamp)<<8) {

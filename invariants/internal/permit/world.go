@@ -105,7 +105,7 @@ func (ps *Permits) position(o *Object, e *Effect, p *wire.Position, stamp, telep
 	case isPlayer && store(o, e, wire.ChannelForcePosition, force) && current:
 		o.Stamps[wire.ChannelPosition] = stamp
 		e.May |= 1 << wire.ChannelPosition
-		e.Forced, accepted.Forced = true, true
+		accepted.Forced = true
 	case current && store(o, e, wire.ChannelPosition, stamp):
 		// Taking an item from somebody else's hand clears its location.
 		e.May |= sim.FieldLocation

@@ -42,13 +42,13 @@ type fault struct {
 func (t *Twin) Suspect(b breach.Breach) root.Guess {
 	e, o := t.Permits.Step.Effect(b.GUID), t.Mirror.Get(b.GUID)
 	switch {
-	case t.suspects.Get(b.GUID) != nil:
+	case t.suspects.Has(b.GUID):
 		// Two mistakes may cancel out, and the one must not hide the other (VRD-5).
 		if f := t.faultIn(b.GUID, aspectOwner); f != nil && f.Field == aspectOwner.String() && f.Rule == rule.MoveApplied && b.Rule == rule.ServerMovesItems && f.Guess.Ignored == "" {
 			f.lasted = cmp.Or(f.lasted, "only a second mistake mends it")
 		}
 		return root.Guess{}
-	case e != nil && e.Fresh && t.unheeded.Get(b.GUID) != nil:
+	case e != nil && e.Fresh && t.unheeded.Has(b.GUID):
 		// It may have kept what retail forgets; the comparison with the core will tell.
 		t.Attribute(&b)
 		return t.guess(&b)
@@ -74,11 +74,7 @@ func (t *Twin) follow(g sim.GUID, aspect aspects, leader *fault) *fault {
 }
 
 func (t *Twin) open(aspect aspects, f *fault) *fault {
-	s, added := t.suspects.Add(f.GUID)
-	if added {
-		*s = suspect{}
-	}
-	f.wrong, s[aspect.side()] = aspect, f
+	f.wrong, t.suspects.Ensure(f.GUID)[aspect.side()] = aspect, f
 	t.faults = append(t.faults, f)
 	t.changed.Add(f.GUID)
 	return f
@@ -122,22 +118,20 @@ func (t *Twin) close(f *fault) {
 	}
 }
 
+// openFaults returns those of g, which are all nil for an object that has none.
+func (t *Twin) openFaults(g sim.GUID) suspect { return *cmp.Or(t.suspects.Get(g), &suspect{}) }
+
 // faultOf returns g's open fault, that of the aspect's side if there are several, or nil.
 func (t *Twin) faultOf(g sim.GUID, aspect aspects) *fault {
-	s := t.suspects.Get(g)
-	if s == nil {
-		return nil
-	}
+	s := t.openFaults(g)
 	return cmp.Or(s[aspect.side()], cmp.Or(s[:]...))
 }
 
 // faultIn returns g's open fault if it touches any of the aspects, or nil.
 func (t *Twin) faultIn(g sim.GUID, touched aspects) *fault {
-	if s := t.suspects.Get(g); s != nil {
-		for _, f := range s {
-			if f != nil && f.wrong&touched != 0 {
-				return f
-			}
+	for _, f := range t.openFaults(g) {
+		if f != nil && f.wrong&touched != 0 {
+			return f
 		}
 	}
 	return nil

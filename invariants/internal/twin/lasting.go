@@ -50,8 +50,7 @@ type lifetime struct {
 
 // Expect notes the operation of a record and when it was sent, before its step comes.
 func (t *Twin) Expect(id, op uint32, sentAt time.Duration) {
-	s, _ := t.sendings.expected.Add(id)
-	*s = sending{op, sentAt}
+	*t.sendings.expected.Ensure(id) = sending{op, sentAt}
 }
 
 // takeSending follows a step with a message or an input.
@@ -75,12 +74,10 @@ func (t *Twin) takeSending(step *sim.Step) {
 }
 
 func (t *Twin) askAgain(g sim.GUID) {
-	if s := t.suspects.Get(g); s != nil {
-		for _, f := range s {
-			// A log may give one request both as an input and as the message that it made.
-			if f != nil && t.Now() > f.since.at+sameRequest {
-				f.askedAgain = true
-			}
+	for _, f := range t.openFaults(g) {
+		// A log may give one request both as an input and as the message that it made.
+		if f != nil && t.Now() > f.since.at+sameRequest {
+			f.askedAgain = true
 		}
 	}
 }

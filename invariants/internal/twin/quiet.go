@@ -20,7 +20,7 @@ func (t *Twin) Absorb(b *breach.Breach) bool {
 	}
 	first := t.faultOf(b.GUID, aspectByName[b.Field])
 	if first == nil {
-		if t.expiryDiffers(b.GUID) || b.Field == "origin" && t.misplaced.Get(b.GUID) != nil {
+		if t.expiryDiffers(b.GUID) || b.Field == "origin" && t.misplaced.Has(b.GUID) {
 			return true
 		}
 		if first = t.faultAround(b); first == nil {
@@ -101,13 +101,9 @@ func (t *Twin) compareOrders(x view.Excuses) {
 			flag(l.Container, "order", l.Container.String()+" lists", slices.Concat(own.Items, own.Packs), slices.Concat(l.Items, l.Packs))
 		}
 	}
-	if own, core := itemsOf(m.Equipment), itemsOf(t.core.Equipment); !t.Hello.Unordered.Has(sim.FieldEquipment) && !t.unheededAny(own) && reordered(own, core) {
+	if own, core := itemsOf(m.Equipment), itemsOf(t.core.Equipment); !t.Hello.Unordered.Has(sim.FieldEquipment) && !slices.ContainsFunc(own, t.unheeded.Has) && reordered(own, core) {
 		flag(own[0], "equipment", "the equipment is", own, core)
 	}
-}
-
-func (t *Twin) unheededAny(items []sim.GUID) bool {
-	return slices.ContainsFunc(items, func(g sim.GUID) bool { return t.unheeded.Get(g) != nil })
 }
 
 // listsReordered reports whether a container lists what it does in the core, in another order.
@@ -126,9 +122,9 @@ func (t *Twin) comparePoses(x view.Excuses) {
 		}
 		switch metres := metresApart(own, core); {
 		case metres <= poseTolerance || t.faultIn(core.GUID, aspectPlace) != nil:
-		case t.simulated.Get(core.GUID) != nil || core.GUID == m.Player:
+		case t.simulated.Has(core.GUID) || core.GUID == m.Player:
 			t.note(rule.DiffersFromCore, core.GUID, "pose", "%v comes to rest %.2f m from where the core has it, whose terrain and animation are stand-ins", core.GUID, metres)
-		case t.failed.Get(core.GUID) == nil:
+		case !t.failed.Has(core.GUID):
 			text := fmt.Sprintf("%v lies %v %v, %.2f m from the server's last position for it", core.GUID, own.Cell, own.Origin, metres)
 			b := t.quietWarning(rule.DiffersFromCore, core.GUID, "origin", text)
 			if why := x.Reason(b.GUID); why != "" {

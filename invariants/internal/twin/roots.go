@@ -37,14 +37,6 @@ func (p *pasts) reset() {
 	p.all, p.everyItem = 0, 0
 }
 
-func (p *pasts) of(g sim.GUID) *past {
-	own, added := p.Add(g)
-	if added {
-		*own = past{}
-	}
-	return own
-}
-
 var (
 	droppingEarly   = root.ProbeOf(root.DropsEarly)
 	applyingStale   = root.ProbeOf(root.AppliesStale)
@@ -55,17 +47,10 @@ var (
 	movingOnRequest = root.ProbeOf(root.MovesOnRequest)
 
 	// bodyProbes are those whose mistakes can harm the body side of an object, and itemProbes the others.
-	bodyProbes = probesOf("UpdatePosition", "PositionAndMovement", "UpdateMotion", "VectorUpdate", "ObjDescEvent", "SetState", "ParentEvent", "PickupEvent")
-	itemProbes = probesOf("PlayerDescription", "PutObjInContainer", "WieldObject", "PutObjectIn3D", "InventoryRemoveObject", "SetStackSize", "ViewContents",
+	bodyProbes = root.ProbeOf("UpdatePosition", "PositionAndMovement", "UpdateMotion", "VectorUpdate", "ObjDescEvent", "SetState", "ParentEvent", "PickupEvent")
+	itemProbes = root.ProbeOf("PlayerDescription", "PutObjInContainer", "WieldObject", "PutObjectIn3D", "InventoryRemoveObject", "SetStackSize", "ViewContents",
 		"CloseGroundContainer", "InventoryServerSaveFailed", "PublicUpdatePropertyInstanceId", "PublicUpdatePropertyInt", root.MovesOnRequest, root.EventsOutOfOrder)
 )
-
-func probesOf(names ...string) (probes root.Probes) {
-	for _, name := range names {
-		probes |= root.ProbeOf(name)
-	}
-	return probes
-}
 
 // remember adds a step to the past of the guids that it names. The core has yet to take it.
 func (t *Twin) remember(step *sim.Step) {
@@ -111,7 +96,7 @@ func (t *Twin) remember(step *sim.Step) {
 
 func (p *pasts) add(g sim.GUID, probes root.Probes) {
 	if g != 0 {
-		p.of(g).probes |= probes
+		p.Ensure(g).probes |= probes
 		p.all |= probes
 	}
 }
@@ -135,19 +120,19 @@ func comesEarly(m *wire.Message, core *mirror.Mirror) bool {
 // forgetIfHandled takes the step's message out of its subject's past, if the client was seen to do as the core did.
 func (t *Twin) forgetIfHandled() {
 	last := t.Permits.Step.Last
-	if last.Message == nil || t.suspects.Get(last.Subject) != nil {
+	if last.Message == nil || t.suspects.Has(last.Subject) {
 		return
 	}
 	own, before := t.Mirror.Get(last.Subject), t.Mirror.Before(last.Subject)
 	if own != nil && (before == nil || mirror.Diff(own, before)&t.Mirror.Reports != 0) {
-		t.pasts.of(last.Subject).probes &^= root.ProbeOf(last.Name())
+		t.pasts.Ensure(last.Subject).probes &^= root.ProbeOf(last.Name())
 	}
 }
 
 // Unparsed takes a message that the client could not read.
 func (t *Twin) Unparsed(m *wire.Message) {
 	for _, g := range append(m.AppendNamed(nil), m.Recipient) {
-		own := t.pasts.of(g)
+		own := t.pasts.Ensure(g)
 		if !slices.ContainsFunc(own.unparsed, func(other *wire.Message) bool { return other.Code == m.Code }) {
 			own.unparsed = append(own.unparsed, m)
 		}
@@ -156,7 +141,7 @@ func (t *Twin) Unparsed(m *wire.Message) {
 
 // unparsedBehind returns the message that the client could not read and that would explain a fault in some aspect of g, or nil.
 func (t *Twin) unparsedBehind(g sim.GUID, aspect aspects) *wire.Message {
-	for _, m := range t.pasts.of(g).unparsed {
+	for _, m := range t.pasts.Ensure(g).unparsed {
 		if m.Subject == g && aspectsWrittenBy(m)&aspect != 0 || m.Subject != g && aspect&(aspectLists|aspectEquipment) != 0 && aspectsWrittenBy(m)&aspectLists != 0 {
 			return m
 		}
@@ -188,10 +173,10 @@ func aspectsWrittenBy(m *wire.Message) aspects {
 
 // rivals returns the probes whose mistakes could have led to a fault in some aspect of g.
 func (t *Twin) rivals(g sim.GUID, aspect aspects) root.Probes {
-	probes := t.pasts.of(g).probes
+	probes := t.pasts.Ensure(g).probes
 	for _, holder := range t.holders(g) {
 		if holder != t.core.Player {
-			probes |= t.pasts.of(holder).probes &^ bodyProbes
+			probes |= t.pasts.Ensure(holder).probes &^ bodyProbes
 		}
 	}
 	if aspect&(aspectLists|aspectEquipment|aspectOwner) != 0 {

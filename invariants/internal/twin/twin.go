@@ -102,8 +102,7 @@ func (t *Twin) take(r *sim.Report) {
 	for _, o := range t.core.Changed {
 		t.changed.Add(o.Now.GUID)
 		if !o.Known {
-			deadline, _ := t.gone.Add(o.Now.GUID)
-			*deadline = o.Before.Deadline
+			*t.gone.Ensure(o.Now.GUID) = o.Before.Deadline
 		}
 		if m := &o.Now.Motion; o.Now.Velocity != [3]float32{} || m.Node != sim.NoNode || m.Stuck || o.Known && o.Now.Cell != 0 && walks(m) {
 			t.simulated.Add(o.Now.GUID)
@@ -133,7 +132,7 @@ func (t *Twin) Compare() {
 	// A holder goes first, since its fate may explain that of what it holds.
 	var held []sim.GUID
 	for _, g := range t.changed.Keys() {
-		if slices.ContainsFunc(t.holders(g), func(h sim.GUID) bool { return t.changed.Get(h) != nil }) {
+		if slices.ContainsFunc(t.holders(g), t.changed.Has) {
 			held = append(held, g)
 		} else {
 			t.compareObject(g)
@@ -187,7 +186,7 @@ func (t *Twin) compareObject(g sim.GUID) {
 		t.listsParted = true
 	}
 	unexplained := t.review(&d)
-	if unexplained == 0 || t.failed.Get(g) != nil || t.expiryDiffers(g) {
+	if unexplained == 0 || t.failed.Has(g) || t.expiryDiffers(g) {
 		return
 	}
 	var f *fault
@@ -213,7 +212,7 @@ func (t *Twin) openDifference(d *difference, unexplained aspects) *fault {
 	if field == sim.FieldRequest {
 		f.Cause = rule.Cause{Rule: rule.NothingPending, Kind: rule.Quiet, Field: "request"}
 	}
-	if e := t.Permits.Step.Effect(d.guid); e != nil && e.Fresh && t.unheeded.Get(d.guid) != nil && d.own != nil {
+	if e := t.Permits.Step.Effect(d.guid); e != nil && e.Fresh && t.unheeded.Has(d.guid) && d.own != nil {
 		f.mayBeBetter = true
 	}
 	return f
@@ -282,5 +281,5 @@ func (t *Twin) holders(g sim.GUID) []sim.GUID {
 
 // expiryDiffers reports whether g, or what holds it, expired at another time than in the core.
 func (t *Twin) expiryDiffers(g sim.GUID) bool {
-	return slices.ContainsFunc(append(t.holders(g), g), func(h sim.GUID) bool { return t.expiredApart.Get(h) != nil })
+	return slices.ContainsFunc(append(t.holders(g), g), t.expiredApart.Has)
 }

@@ -121,8 +121,6 @@ func (c *Client) Close() {
 	w.result.Findings = rule.Merge(w.result.Findings, v.Findings...)
 	// A server lacks nothing, so all that it leaves open is of rules that are off.
 	if w.Vantage != conduct.Server {
-		for name, count := range v.Undecided {
-			w.result.Undecided[name] += count
-		}
+		w.result.Undecided.AddAll(v.Undecided)
 	}
 }

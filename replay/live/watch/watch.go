@@ -52,7 +52,7 @@ type Result struct {
 	Clients                 int
 	MessagesIn, MessagesOut int
 	Findings                []invariants.Finding
-	Undecided               map[string]int
+	Undecided               rule.Counts
 	Recordings              []string
 	// Errors holds what could not be recorded or judged, and Warnings what a recording lacks.
 	Errors   []error
@@ -61,7 +61,7 @@ type Result struct {
 
 // New returns a watch with no clients yet.
 func New(c Config) *Watch {
-	return &Watch{Config: c, told: map[string]bool{}, result: Result{Undecided: map[string]int{}}}
+	return &Watch{Config: c, told: map[string]bool{}, result: Result{Undecided: rule.Counts{}}}
 }
 
 // Open starts on a client that has just asked to log in.
