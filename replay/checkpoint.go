@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/internal/acr"
 	"github.com/acreplay/acreplay/sim"
@@ -159,7 +160,7 @@ func (r *run) resume(l *Log, at time.Duration) bool {
 				rec.Message, c.numbers = rec.Message.Renumbered(c.numbers[0]), c.numbers[1:]
 			}
 			return yield(rec)
-		}, func(acr.Damage) { whole = false })
+		}, func(gap.Problem) { whole = false })
 	})
 	return err == nil && whole
 }

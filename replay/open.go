@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/acr"
 	"github.com/acreplay/acreplay/replay/internal/capture/container"
 	"github.com/acreplay/acreplay/replay/internal/source"
@@ -111,7 +112,7 @@ func readBinaryLog(in io.Reader, s *scan) error {
 	if err != nil {
 		return err
 	}
-	return r.Scan(s.take, func(d acr.Damage) { s.add(&s.damaged, Problem(d)) })
+	return r.Scan(s.take, func(d gap.Problem) { s.add(&s.damaged, Problem(d)) })
 }
 
 func readTextLog(in io.Reader, s *scan) error {

@@ -207,7 +207,7 @@ func TestAnACELogMayStartWithOtherMatters(t *testing.T) {
 	entries := shareddata.Read(t, "captures/formats/ace-packet-log.txt")
 	line := []byte("2025-12-25 20:00:00,000 [1] INFO (Server) loading the world\n")
 	read := func(data []byte) []string {
-		spooled, release, err := source.Spool(bytes.NewReader(data))
+		spooled, release, err := source.Spool(bytes.NewReader(data), 0)
 		require.NoError(t, err)
 		if release != nil {
 			defer func() { require.NoError(t, release()) }()

@@ -82,7 +82,7 @@ func (r *redactor) header(h Header) Header {
 	if r.Names || r.GUIDs {
 		h.Names = nil
 		for name, g := range names {
-			if isPlayer := redact.InPlayerRange(g); isPlayer && (r.GUIDs || name != "player") || !isPlayer && r.names.Mentioned(name) {
+			if isPlayer := g.IsPlayer(); isPlayer && (r.GUIDs || name != "player") || !isPlayer && r.names.Mentioned(name) {
 				continue
 			}
 			if h.Names == nil {

@@ -10,22 +10,22 @@ import (
 	"github.com/acreplay/acreplay/internal/words"
 )
 
-// Summary tells of all the gaps of one kind (GAP-2).
-type Summary struct {
+// Problem tells a reader of something that a log lacks, or of a part of its file that could not be read.
+type Problem struct {
 	Time time.Duration
 	Text string
-	// Lost is false where no message is missing and no time is wrong.
+	// Lost says that records are or may be missing, or that times are wrong.
 	Lost bool
 }
 
-// Summarise returns a summary for each kind that is among the gaps. A late start is no damage.
-func Summarise(gaps []Gap) []Summary {
-	var all []Summary
+// Summarise returns one problem for each kind that is among the gaps (GAP-2). A late start is no damage.
+func Summarise(gaps []Gap) []Problem {
+	var all []Problem
 	for _, kind := range []Kind{Packets, Cut, Pieces, Events, Login, Clock, Untimed} {
 		own := slices.DeleteFunc(slices.Clone(gaps), func(g Gap) bool { return g.Kind != kind })
 		if len(own) > 0 {
 			slices.SortStableFunc(own, func(a, b Gap) int { return cmp.Compare(a.From, b.From) })
-			all = append(all, Summary{Time: own[0].Until, Text: describe(own), Lost: kind != Untimed})
+			all = append(all, Problem{Time: own[0].Until, Text: describe(own), Lost: kind != Untimed})
 		}
 	}
 	return all

@@ -3,6 +3,15 @@ package wire
 // GUID names an object; 0 is none.
 type GUID uint32
 
+// The guids that servers give to characters (SRV-1).
+const (
+	FirstPlayer GUID = 0x50000001
+	LastPlayer  GUID = 0x5FFFFFFF
+)
+
+// IsPlayer reports whether g is one of those.
+func (g GUID) IsPlayer() bool { return g >= FirstPlayer && g <= LastPlayer }
+
 // CellID names a cell: landblock X and Y in the two top bytes, then the cell.
 type CellID uint32
 

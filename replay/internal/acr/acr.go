@@ -54,12 +54,11 @@ func Detect(head []byte) bool {
 	return string(head[:4]) == frameMagic || string(head[8:12]) == tagHeader
 }
 
-// appendFrame adds one of our skippable frames.
-func appendFrame(b []byte, tag string, body []byte) []byte {
-	start := len(b)
-	b = le.AppendUint32(append(b, frameMagic...), uint32(len(tag)+len(body)+crc32.Size))
+// newFrame returns one of our skippable frames.
+func newFrame(tag string, body []byte) []byte {
+	b := le.AppendUint32([]byte(frameMagic), uint32(len(tag)+len(body)+crc32.Size))
 	b = append(append(b, tag...), body...)
-	return le.AppendUint32(b, crc32.ChecksumIEEE(b[start:]))
+	return le.AppendUint32(b, crc32.ChecksumIEEE(b))
 }
 
 // frameBody returns the body of a whole frame, if that is intact and has the tag.
@@ -83,18 +82,3 @@ type marker struct {
 }
 
 const markerSize = 40
-
-func (m marker) append(b []byte) []byte {
-	b = le.AppendUint64(le.AppendUint64(le.AppendUint64(b, m.Before), uint64(m.First)), uint64(m.Last))
-	for _, n := range []uint32{m.Records, m.Size, m.Packed, m.Checksum} {
-		b = le.AppendUint32(b, n)
-	}
-	return b
-}
-
-func parseMarker(b []byte) marker {
-	return marker{
-		Before: le.Uint64(b), First: time.Duration(le.Uint64(b[8:])), Last: time.Duration(le.Uint64(b[16:])),
-		Records: le.Uint32(b[24:]), Size: le.Uint32(b[28:]), Packed: le.Uint32(b[32:]), Checksum: le.Uint32(b[36:]),
-	}
-}

@@ -2,6 +2,7 @@ package acr
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/crc32"
 	"io"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -54,7 +56,7 @@ func newSample(t testing.TB, chunks int) sample {
 type result struct {
 	header  record.Header
 	records []record.Record
-	damage  []Damage
+	damage  []gap.Problem
 }
 
 func (r *result) take(rec *record.Record, _ error) error {
@@ -62,7 +64,7 @@ func (r *result) take(rec *record.Record, _ error) error {
 	return nil
 }
 
-func (r *result) damaged(d Damage) { r.damage = append(r.damage, d) }
+func (r *result) damaged(d gap.Problem) { r.damage = append(r.damage, d) }
 
 func read(file []byte) (result, error) { return readFrom(bytes.NewReader(file)) }
 
@@ -155,7 +157,7 @@ func TestSplicedFiles(t *testing.T) {
 
 func TestUnknownSkippableFramesAreSkipped(t *testing.T) {
 	s := newSample(t, 2)
-	for _, frame := range [][]byte{appendFrame(nil, "acrX", s.file), []byte("\x53\x2a\x4d\x18\x00\x00\x00\x00")} {
+	for _, frame := range [][]byte{newFrame("acrX", s.file), []byte("\x53\x2a\x4d\x18\x00\x00\x00\x00")} {
 		for _, at := range append(s.starts, len(s.file)) {
 			got, err := read(slices.Concat(s.file[:at], frame, s.file[at:]))
 			require.NoError(t, err)
@@ -166,7 +168,7 @@ func TestUnknownSkippableFramesAreSkipped(t *testing.T) {
 }
 
 func TestANewerVersionIsRefused(t *testing.T) {
-	_, err := read(appendFrame(nil, tagHeader, []byte("\x02\x00\x00\x00{}")))
+	_, err := read(newFrame(tagHeader, []byte("\x02\x00\x00\x00{}")))
 	assert.ErrorContains(t, err, "version 2")
 }
 
@@ -177,8 +179,9 @@ func withChunk(t testing.TB, data []byte, size int) []byte {
 	require.NoError(t, err)
 	packed := encoder.EncodeAll(data, nil)
 	m := marker{Records: 1, Size: uint32(size), Packed: uint32(len(packed)), Checksum: crc32.ChecksumIEEE(packed)}
-	file := appendFrame(nil, tagHeader, []byte("\x01\x00\x00\x00{}"))
-	return slices.Concat(appendFrame(file, tagMarker, m.append(nil)), packed, (&index{records: 1}).frame())
+	file := newFrame(tagHeader, []byte("\x01\x00\x00\x00{}"))
+	body, _ := binary.Append(nil, le, m)
+	return slices.Concat(file, newFrame(tagMarker, body), packed, (&index{records: 1}).frame())
 }
 
 func TestABombIsRefused(t *testing.T) {

@@ -21,16 +21,14 @@ const (
 
 // Checkpoint adds data that stands for the log up to a time. It comes after the last record.
 func (w *Writer) Checkpoint(at time.Duration, data []byte) error {
-	if w.marker.Records > 0 {
-		if err := w.closeChunk(); err != nil {
-			return err
-		}
+	if err := w.closeChunk(); err != nil {
+		return err
 	}
 	encoder, err := sharedEncoder()
 	if err != nil || len(data) > maxCheckpoint/2 {
 		return err
 	}
-	frame := appendFrame(nil, tagCheckpoint, encoder.EncodeAll(data, nil))
+	frame := newFrame(tagCheckpoint, encoder.EncodeAll(data, nil))
 	w.table = le.AppendUint32(le.AppendUint64(le.AppendUint64(w.table, uint64(at)), w.offset), uint32(len(frame)))
 	return w.write(frame)
 }
@@ -40,7 +38,7 @@ func (w *Writer) tableFrame() []byte {
 	if len(w.table) == 0 {
 		return nil
 	}
-	return appendFrame(nil, tagTable, le.AppendUint32(w.table, uint32(len(w.table)+4+frameOverhead)))
+	return newFrame(tagTable, le.AppendUint32(w.table, uint32(len(w.table)+4+frameOverhead)))
 }
 
 // frameBefore returns the body of the frame that ends at end with its own length, and where it starts.

@@ -4,6 +4,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 	"github.com/acreplay/acreplay/replay/record"
 )
@@ -33,7 +34,7 @@ func (x *index) frame() []byte {
 		b = le.AppendUint64(le.AppendUint64(le.AppendUint64(b, e.offset), e.before), uint64(e.time))
 	}
 	b = le.AppendUint32(b, uint32(len(b)+4+frameOverhead))
-	return appendFrame(nil, tagIndex, b)
+	return newFrame(tagIndex, b)
 }
 
 func parseIndex(body []byte) (x index, ok bool) {
@@ -57,7 +58,7 @@ func readIndex(file io.ReaderAt, size int64) index {
 // ScanFrom is Scan for the records at or after a time. It goes there by the
 // index; in a file without one it reads the markers on the way. Damage before
 // that place may go unreported.
-func ScanFrom(file io.ReaderAt, size int64, from time.Duration, yield textlog.Yield, damaged func(Damage)) error {
+func ScanFrom(file io.ReaderAt, size int64, from time.Duration, yield textlog.Yield, damaged func(gap.Problem)) error {
 	r, err := NewReader(io.NewSectionReader(file, 0, size))
 	if err != nil {
 		return err

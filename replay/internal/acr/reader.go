@@ -1,6 +1,7 @@
 package acr
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
 	"github.com/acreplay/acreplay/replay/record"
 )
@@ -19,16 +21,7 @@ var sharedDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxChunk), zstd.WithDecodeAllCapLimit(true))
 })
 
-// Damage is a part of a file that could not be read.
-type Damage struct {
-	// Time is that of the last record before it.
-	Time time.Duration
-	Text string
-	// Lost says that records or the header are, or may be, missing.
-	Lost bool
-}
-
-// Reader reads a binary log, once. Bytes that fail their checksum are Damage.
+// Reader reads a binary log, once. Bytes that fail their checksum are reported as damage.
 // Bytes that pass it and still make no sense were written so, and are an error.
 type Reader struct {
 	// Header is empty if it is damaged, which Scan reports.
@@ -40,7 +33,7 @@ type Reader struct {
 	time       time.Duration // of the last of them
 	skipped    int64         // damaged bytes passed since then
 	from       time.Duration // chunks that end before it are not unpacked
-	damaged    func(Damage)
+	damaged    func(gap.Problem)
 }
 
 // NewReader reads the header.
@@ -81,14 +74,16 @@ func (r *Reader) peekFrame(tag string) (body []byte, ok bool) {
 
 // Scan yields the records of every intact chunk, and reports the rest to
 // damaged. An error from yield ends it and is returned as it is.
-func (r *Reader) Scan(yield textlog.Yield, damaged func(Damage)) error {
+func (r *Reader) Scan(yield textlog.Yield, damaged func(gap.Problem)) error {
 	r.damaged = damaged
 	if r.headerLost {
 		r.report(true, "the header, before 0 s, is damaged: the log's title and settings are lost")
 	}
 	for len(r.in.peek(1)) > 0 {
 		if body, ok := r.peekFrame(tagMarker); ok && len(body) == markerSize {
-			if err := r.readChunk(parseMarker(body), yield); err != nil {
+			var m marker
+			_, _ = binary.Decode(body, le, &m) // its size was checked
+			if err := r.readChunk(m, yield); err != nil {
 				return err
 			}
 			continue
@@ -162,7 +157,7 @@ func (r *Reader) catchUp(records uint64, until time.Duration) {
 }
 
 func (r *Reader) report(lost bool, format string, args ...any) {
-	r.damaged(Damage{Time: r.time, Text: fmt.Sprintf(format, args...), Lost: lost})
+	r.damaged(gap.Problem{Time: r.time, Text: fmt.Sprintf(format, args...), Lost: lost})
 }
 
 func (r *Reader) readChunk(m marker, yield textlog.Yield) error {

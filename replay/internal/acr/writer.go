@@ -1,6 +1,7 @@
 package acr
 
 import (
+	"encoding/binary"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -42,7 +43,7 @@ func NewWriter(dst io.Writer, h record.Header) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{dst: dst, stride: 1}
-	return w, w.write(appendFrame(nil, tagHeader, append(le.AppendUint32(nil, version), header...)))
+	return w, w.write(newFrame(tagHeader, append(le.AppendUint32(nil, version), header...)))
 }
 
 // Write adds a record. It refuses one that could not be read back.
@@ -69,15 +70,17 @@ func (w *Writer) Write(r *record.Record) error {
 
 // Close writes the last chunk and the index. It does not close the destination.
 func (w *Writer) Close() error {
-	if w.marker.Records > 0 {
-		if err := w.closeChunk(); err != nil {
-			return err
-		}
+	if err := w.closeChunk(); err != nil {
+		return err
 	}
 	return w.write(append(w.tableFrame(), w.index.frame()...))
 }
 
+// closeChunk writes the open chunk, if that has any records.
 func (w *Writer) closeChunk() error {
+	if w.marker.Records == 0 {
+		return nil
+	}
 	encoder, err := sharedEncoder()
 	if err != nil {
 		return err
@@ -89,7 +92,8 @@ func (w *Writer) closeChunk() error {
 	w.listChunk()
 	w.index.records, w.index.last = m.Before+uint64(m.Records), m.Last
 	w.chunk, w.marker.Records = w.chunk[:0], 0
-	if err := w.write(appendFrame(nil, tagMarker, m.append(nil))); err != nil {
+	body, _ := binary.Append(nil, le, m) // a marker holds only numbers
+	if err := w.write(newFrame(tagMarker, body)); err != nil {
 		return err
 	}
 	return w.write(w.packed)

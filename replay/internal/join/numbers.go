@@ -5,11 +5,27 @@ import (
 	"slices"
 	"sort"
 	"time"
+
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // numbers is a set of game event numbers. Nearly all come in order, so runs
 // keep it small however long the log is.
 type numbers []run
+
+// playerEvents gathers the numbers of a session's game events for its player, who is the recipient of the first.
+type playerEvents struct {
+	recipient wire.GUID
+	events    numbers
+}
+
+func (p *playerEvents) noteEvent(m *wire.Message, at time.Duration) {
+	if m.Class == wire.ClassEvent && m.Recipient != 0 {
+		if p.recipient = cmp.Or(p.recipient, m.Recipient); m.Recipient == p.recipient {
+			p.events.add(m.Sequence, at)
+		}
+	}
+}
 
 // run is the numbers from first to last.
 type run struct {

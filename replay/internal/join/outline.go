@@ -1,7 +1,6 @@
 package join
 
 import (
-	"cmp"
 	"math"
 	"time"
 
@@ -28,8 +27,7 @@ type outline struct {
 	loginAssumed bool
 	playing      bool
 	playingSince time.Duration
-	recipient    wire.GUID
-	events       numbers
+	playerEvents
 }
 
 // outlines cuts a log into sessions.
@@ -50,7 +48,7 @@ func (o *outlines) add(r *record.Record) {
 	o.records++
 	s := &o.all[len(o.all)-1]
 	s.last, s.ended, s.captured = o.records, r.Time, s.captured || r.Emission.Stream != 0
-	if showsPlay(r, m) && !s.playing {
+	if showsPlay(r) && !s.playing {
 		s.playing, s.playingSince = true, r.Time
 	}
 	if r.Kind != record.In {
@@ -66,11 +64,7 @@ func (o *outlines) add(r *record.Record) {
 		_, announces := body.(*wire.ServerReady)
 		o.all = append(o.all, outline{first: o.records + 1, last: o.records, began: r.Time, ended: r.Time, announced: announces})
 	}
-	if m.Class == wire.ClassEvent && m.Recipient != 0 {
-		if s.recipient = cmp.Or(s.recipient, m.Recipient); m.Recipient == s.recipient {
-			s.events.add(m.Sequence, r.Time)
-		}
-	}
+	s.noteEvent(m, r.Time)
 }
 
 // isRestartedBy reports whether a message begins a new login, long into the session and just after a gap that may hide its end.
@@ -82,8 +76,8 @@ func (s *outline) isRestartedBy(r *record.Record, m *wire.Message, dark *gap.Dar
 }
 
 // showsPlay reports whether only a character in the world could account for a record.
-func showsPlay(r *record.Record, m *wire.Message) bool {
-	switch r.Kind {
+func showsPlay(r *record.Record) bool {
+	switch m := r.Message; r.Kind {
 	case record.In:
 		return m.Class != wire.ClassUI || m.Code < lobbyOpcodeFirst
 	case record.Out:

@@ -53,7 +53,7 @@ func (s *Survey) Plan(player wire.GUID) Plan {
 
 // unusedGUID counts down because servers hand out guids from the bottom.
 func (s *Survey) unusedGUID() wire.GUID {
-	g := playerLast
+	g := wire.LastPlayer
 	for s.objects[g] != nil {
 		g--
 	}

@@ -14,12 +14,6 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// The guids that servers give to players (SRV-1).
-const (
-	playerFirst wire.GUID = 0x50000001
-	playerLast  wire.GUID = 0x5FFFFFFF
-)
-
 // lobbyOpcodeFirst lies below every opcode used at character selection, so a
 // lower one shows a character in play.
 const lobbyOpcodeFirst = 0xF000
@@ -27,20 +21,19 @@ const lobbyOpcodeFirst = 0xF000
 // Survey gathers what a log's first session shows. It keeps a few facts per
 // guid and no message. The zero value is ready to use.
 type Survey struct {
-	login     wire.GUID // from the log's own PlayerCreate
-	recipient wire.GUID // the first guid in a game event's envelope
-	implied   wire.GUID // from the client's own messages
-	playing   bool      // a character was in the world in the first session
-	ended     bool      // the first session is over
-	done      bool
+	login   wire.GUID // from the log's own PlayerCreate
+	implied wire.GUID // from the client's own messages
+	playing bool      // a character was in the world in the first session
+	ended   bool      // the first session is over
+	done    bool
 
 	records int // how many were added; dates each sighting
 	objects map[wire.GUID]*object
 	// mentioned holds the candidates of JOIN-3, in order of first mention.
 	mentioned []*object
 	// self holds what messages show of the player without naming it.
-	self   physics
-	events numbers
+	self physics
+	playerEvents
 
 	// whole, if set, is the session of a recording that is surveyed to its end, with or without its login.
 	whole *outline
@@ -97,22 +90,15 @@ func (s *Survey) inbound(r *record.Record, m *wire.Message) {
 		s.ended, s.done = true, s.playing
 		return
 	}
-	s.playing = s.playing || showsPlay(r, m)
-	if m.Class == wire.ClassEvent && m.Recipient != 0 {
-		if s.recipient == 0 {
-			s.recipient = m.Recipient
-		}
-		if m.Recipient == s.recipient {
-			s.events.add(m.Sequence, r.Time)
-		}
-	}
+	s.playing = s.playing || showsPlay(r)
+	s.noteEvent(m, r.Time)
 	s.object(m.Subject)
 	s.noteInventory(r, m)
 	s.notePhysics(m)
 }
 
 func (s *Survey) outbound(r *record.Record, m *wire.Message) {
-	s.playing = s.playing || showsPlay(r, m)
+	s.playing = s.playing || showsPlay(r)
 	if s.whole != nil {
 		s.noteSent(r, m)
 	}
@@ -137,7 +123,7 @@ func (s *Survey) outbound(r *record.Record, m *wire.Message) {
 
 // imply notes a guid that the client used as only its own character's can be.
 func (s *Survey) imply(g wire.GUID) {
-	if s.implied == 0 && g >= playerFirst && g <= playerLast {
+	if s.implied == 0 && g.IsPlayer() {
 		s.implied = g
 	}
 }

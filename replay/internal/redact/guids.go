@@ -8,24 +8,19 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-const firstPlayer wire.GUID = 0x50000001
-
-// InPlayerRange reports whether g is of the kind that servers give to characters.
-func InPlayerRange(g wire.GUID) bool { return g >= firstPlayer && g <= 0x5FFFFFFF }
-
 // GUIDs numbers players in the order in which they are met. The zero value is ready.
 type GUIDs struct{ numbered map[wire.GUID]wire.GUID }
 
 // Of returns the stand-in for a player's guid, and any other as it is.
 func (p *GUIDs) Of(g wire.GUID) wire.GUID {
-	if !InPlayerRange(g) {
+	if !g.IsPlayer() {
 		return g
 	}
 	if p.numbered == nil {
 		p.numbered = map[wire.GUID]wire.GUID{}
 	}
 	if p.numbered[g] == 0 {
-		p.numbered[g] = firstPlayer + wire.GUID(len(p.numbered))
+		p.numbered[g] = wire.FirstPlayer + wire.GUID(len(p.numbered))
 	}
 	return p.numbered[g]
 }

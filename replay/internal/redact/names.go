@@ -34,7 +34,7 @@ const stranger = "a player"
 var alias = regexp.MustCompile(`^Player\d+$`)
 
 func isPlayer(d *wire.Description) bool {
-	return d.Weenie.Behavior&wire.BehaviorPlayer != 0 || InPlayerRange(d.Object)
+	return d.Weenie.Behavior&wire.BehaviorPlayer != 0 || d.Object.IsPlayer()
 }
 
 // Learn notes the name in a description.
@@ -157,7 +157,7 @@ func startsWithWord(text, word string) bool {
 // Apply returns m with the names replaced.
 func (n *Names) Apply(m *wire.Message) *wire.Message {
 	if _, isShop := m.Body.(*wire.VendorInfo); isShop {
-		return m.Rewritten(func(copied *wire.Message) { n.applyToWares(copied.Body) })
+		return m.Rewritten(func(copied *wire.Message) { n.applyToWares(copied.Body.(*wire.VendorInfo)) })
 	}
 	d := m.Description()
 	if d == nil {
@@ -173,11 +173,7 @@ func (n *Names) Apply(m *wire.Message) *wire.Message {
 }
 
 // applyToWares treats each ware of a VendorInfo like a description, since players sell things that are named after them.
-func (n *Names) applyToWares(body wire.Body) {
-	info, ok := body.(*wire.VendorInfo)
-	if !ok {
-		return
-	}
+func (n *Names) applyToWares(info *wire.VendorInfo) {
 	for _, ware := range info.Wares {
 		if w := ware.Weenie; w != nil {
 			w.Name, w.PluralName = n.Of(&wire.Description{Object: ware.Item, Weenie: *w})

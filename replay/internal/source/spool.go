@@ -28,7 +28,7 @@ func InMemory(data []byte) *io.SectionReader {
 // function that releases them if there is a need.
 func Open(path string) (data *io.SectionReader, release func() error, err error) {
 	if path == "-" {
-		return Spool(os.Stdin)
+		return Spool(os.Stdin, 0)
 	}
 	f, err := os.Open(path)
 	if err != nil {
@@ -46,15 +46,11 @@ func Open(path string) (data *io.SectionReader, release func() error, err error)
 	case info.IsDir():
 		return nil, nil, errors.New("is a directory: name a log in it")
 	}
-	return spool(f, info.Size())
+	return Spool(f, info.Size())
 }
 
 // Spool reads a stream to its end, into memory or else a temporary file.
-func Spool(src io.Reader) (data *io.SectionReader, release func() error, err error) {
-	return spool(src, 0)
-}
-
-func spool(src io.Reader, likelySize int64) (data *io.SectionReader, release func() error, err error) {
+func Spool(src io.Reader, likelySize int64) (data *io.SectionReader, release func() error, err error) {
 	read := bytes.NewBuffer(make([]byte, 0, min(likelySize, MaxHeldBytes)+bytes.MinRead))
 	if _, err := read.ReadFrom(io.LimitReader(src, MaxHeldBytes+1)); err != nil {
 		return nil, nil, withoutPath(err)
