@@ -37,35 +37,21 @@ type Scenario struct {
 func Scenarios() []Scenario { return slices.Clone(index()) }
 
 var index = sync.OnceValue(func() []Scenario {
-	scenarios, err := readHeaders()
-	if err != nil {
-		panic(err) // the files are part of the program
+	entries, _ := files.ReadDir("scenarios") // the files are part of the program, so they can be read
+	scenarios := make([]Scenario, len(entries))
+	for i, entry := range entries {
+		text, _ := files.ReadFile("scenarios/" + entry.Name())
+		header, _, _ := bytes.Cut(text, []byte("\n"))
+		if err := json.Unmarshal(header, &scenarios[i]); err != nil {
+			panic(fmt.Errorf("header of %s: %w", entry.Name(), err))
+		}
+		scenarios[i].Name = strings.TrimSuffix(entry.Name(), ".jsonl")
 	}
 	slices.SortFunc(scenarios, func(a, b Scenario) int {
 		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Name, b.Name))
 	})
 	return scenarios
 })
-
-func readHeaders() ([]Scenario, error) {
-	entries, err := files.ReadDir("scenarios")
-	if err != nil {
-		return nil, err
-	}
-	scenarios := make([]Scenario, len(entries))
-	for i, entry := range entries {
-		text, err := files.ReadFile("scenarios/" + entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		header, _, _ := bytes.Cut(text, []byte("\n"))
-		if err := json.Unmarshal(header, &scenarios[i]); err != nil {
-			return nil, fmt.Errorf("header of %s: %w", entry.Name(), err)
-		}
-		scenarios[i].Name = strings.TrimSuffix(entry.Name(), ".jsonl")
-	}
-	return scenarios, nil
-}
 
 // ScenarioText returns a built-in scenario as it is written, notes included.
 // An unknown name is an error that lists the known ones.

@@ -182,16 +182,14 @@ func (r *Race) setLogs(records [2][]replay.Record) {
 	r.Finding.Messages = record.CountInbound(records[1])
 	header, pair := replay.Header{Order: replay.OrderLoss, Shrunk: true}, &r.Pairs[0]
 	for i, outcome := range pair.Outcomes {
-		header.Title = fmt.Sprintf("%s before %s: %v ends up %s", nameOf(pair.Records[i]), nameOf(pair.Records[1-i]), pair.GUID, outcome)
+		header.Title = fmt.Sprintf("%s before %s: %v ends up %s", pair.Records[i].Message.Name(), pair.Records[1-i].Message.Name(), pair.GUID, outcome)
 		r.Logs[i] = replay.NewLog("race", header, records[i])
 	}
 }
 
-func nameOf(r replay.Record) string { return r.Message.Name() }
-
 func raceFinding(r *race.Race) invariants.Finding {
 	pair := r.Pair()
-	first, second := nameOf(pair[0]), nameOf(pair[1])
+	first, second := pair[0].Message.Name(), pair[1].Message.Name()
 	name, how := rule.Race, "only packet loss can cause that"
 	if r.Plain() {
 		how = "plain delivery can cause that, with no packet lost"

@@ -109,19 +109,16 @@ func hide[T any](reports, field sim.Fields, value *T) {
 }
 
 // Resend changes a copy of each sent message of type T, or leaves it out on a false.
-func Resend[T any, P interface {
-	*T
-	wire.Body
-}](change func(P) bool) Tampering {
+func Resend[T any](change func(*T) bool) Tampering {
 	return func(_ *sim.Step, r *sim.Report) {
 		var kept []sim.Sent
 		for _, s := range r.Sent {
-			if body, ok := s.Message.Body.(P); ok {
+			if body, ok := s.Message.Body.(*T); ok {
 				copied := *body
 				if !change(&copied) {
 					continue
 				}
-				s.Message = wire.New(P(&copied))
+				s.Message = wire.New(&copied)
 			}
 			kept = append(kept, s)
 		}

@@ -39,6 +39,11 @@ const (
 // Stamps holds one stamp for each Channel.
 type Stamps [Channels]Stamp
 
+// OfPlayer returns those of the stamps that a client sends with its position.
+func (s *Stamps) OfPlayer() PlayerStamps {
+	return PlayerStamps{s[ChannelInstance], s[ChannelServerControl], s[ChannelTeleport], s[ChannelForcePosition]}
+}
+
 // Vec3 is x (east), y (north) and z (up).
 type Vec3 [3]float32
 

@@ -83,7 +83,7 @@ func (w *Window) Search(ctx context.Context, client sim.Client) (*Result, error)
 		root.saved = s.cache.Save()
 	}
 	for s.queue = (queue{{node: root}}); err == nil && len(s.queue) > 0 && ctx.Err() == nil; {
-		if n := s.queue.take(); !n.settled {
+		if n := heap.Pop(&s.queue).(*node); !n.settled {
 			err = s.expand(n)
 		}
 	}
@@ -270,19 +270,11 @@ func (q queue) Len() int           { return len(q) }
 func (q queue) Less(i, j int) bool { return q[i].cost < q[j].cost }
 func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
 
-func (q *queue) Push(e any) {
-	if e, ok := e.(entry); ok {
-		*q = append(*q, e)
-	}
-}
+func (q *queue) Push(e any) { *q = append(*q, e.(entry)) }
 
+// Pop gives only the entry's node.
 func (q *queue) Pop() any {
+	n := (*q)[len(*q)-1].node
 	*q = (*q)[:len(*q)-1]
-	return nil
-}
-
-func (q *queue) take() *node {
-	n := (*q)[0].node
-	heap.Pop(q)
 	return n
 }

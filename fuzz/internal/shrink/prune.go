@@ -3,7 +3,6 @@ package shrink
 import (
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // fewEnough is the number of records up to which each one's deletion is tried alone.
@@ -33,9 +32,6 @@ func Prune(records []replay.Record, pinned func(*replay.Record) bool, needed fun
 	return s.records
 }
 
-// Names reports whether a record is about g.
-func Names(r *replay.Record, g sim.GUID) bool { return names(r, g) }
-
 // channel is one kind of message about one object.
 type channel struct {
 	subject sim.GUID
@@ -47,10 +43,8 @@ type channel struct {
 // one that needs more than a round's number is left as it is.
 func (s *shrinker) deleteSuperseded() {
 	s.deleteGroups(func(r *replay.Record) uint32 {
-		if m := r.Message; m != nil && !s.pinned(r) {
-			if _, isStub := m.Body.(*wire.Stub); isStub {
-				return m.Code
-			}
+		if m := r.Message; m != nil && !s.pinned(r) && m.IsStub() {
+			return m.Code
 		}
 		return 0
 	})

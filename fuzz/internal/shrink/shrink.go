@@ -96,10 +96,10 @@ func (s *shrinker) keepOnly(focus sim.GUID) {
 	s.keepIf(func(r *replay.Record) bool {
 		m := r.Message
 		if m == nil {
-			return r.Kind != replay.RecordInput || names(r, focus)
+			return r.Kind != replay.RecordInput || Names(r, focus)
 		}
 		_, describesPlayer := m.Body.(*wire.PlayerDescription)
-		return names(r, focus) || describesPlayer || m.Description() != nil && needed[m.Subject]
+		return Names(r, focus) || describesPlayer || m.Description() != nil && needed[m.Subject]
 	})
 }
 
@@ -174,10 +174,9 @@ func isLogin(r *replay.Record) bool {
 }
 
 func subject(r *replay.Record) sim.GUID {
-	if m := r.Message; m != nil {
-		return m.Subject
-	}
 	switch {
+	case r.Message != nil:
+		return r.Message.Subject
 	case r.Input != nil:
 		return r.Input.Item
 	case r.Expected != nil:
@@ -190,7 +189,7 @@ func subject(r *replay.Record) sim.GUID {
 func Naming(records []replay.Record, g sim.GUID) int {
 	needed, n := neededBy(records, g), 0
 	for i := range records {
-		if r := &records[i]; r.Kind == replay.RecordIn && (names(r, g) || r.Message.Description() != nil && needed[subject(r)]) {
+		if r := &records[i]; r.Kind == replay.RecordIn && (Names(r, g) || r.Message.Description() != nil && needed[subject(r)]) {
 			n++
 		}
 	}
@@ -201,7 +200,7 @@ func Naming(records []replay.Record, g sim.GUID) int {
 func neededBy(records []replay.Record, g sim.GUID) map[sim.GUID]bool {
 	needed := map[sim.GUID]bool{}
 	for i := range records {
-		if r := &records[i]; isLogin(r) || names(r, g) {
+		if r := &records[i]; isLogin(r) || Names(r, g) {
 			for _, other := range related(r) {
 				needed[other] = true
 			}
@@ -210,7 +209,8 @@ func neededBy(records []replay.Record, g sim.GUID) map[sim.GUID]bool {
 	return needed
 }
 
-func names(r *replay.Record, g sim.GUID) bool {
+// Names reports whether a record is about g.
+func Names(r *replay.Record, g sim.GUID) bool {
 	m := r.Message
 	return subject(r) == g || m != nil && slices.Contains(m.AppendNamed(nil), g)
 }

@@ -53,9 +53,7 @@ func (inv *Inventory) moveKeepingEntry(o *objects.Object, to Triple) {
 // DescribePlayer applies a PlayerDescription (INV-6).
 func (inv *Inventory) DescribePlayer(d *wire.PlayerDescription) {
 	player := inv.Table.Player
-	if len(d.Inventory) > maxListed {
-		inv.Table.Exceeded("entries of one list", maxListed)
-	}
+	inv.limitList(len(d.Inventory))
 	inv.Table.Sweep(len(inv.Table.Entries()))
 	for _, o := range inv.Table.Entries() {
 		if o.Known && (o.Item.Container == player || o.Item.Wielder == player) {

@@ -41,9 +41,7 @@ func (inv *Inventory) Trade(event wire.Body) {
 	case *wire.RegisterTrade:
 		x.Partner = m.Partner
 	case *wire.AddToTrade:
-		if x.list(m.Item, m.Side, true) > maxListed {
-			inv.Table.Exceeded("entries of one list", maxListed)
-		}
+		inv.limitList(x.list(m.Item, m.Side, true))
 		if m.Side == wire.PartnersSide && inv.Table.Known(m.Item) != nil {
 			inv.cancelTimer(m.Item)
 			inv.eachContent(m.Item, inv.cancelTimer)

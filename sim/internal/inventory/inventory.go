@@ -83,7 +83,12 @@ func (inv *Inventory) move(o *objects.Object, to Triple, slot uint32) {
 // relist takes g out of every list, and puts it in container's, if that has lists.
 func (inv *Inventory) relist(g, container wire.GUID, slot uint32, pack bool) {
 	inv.Lists.evict(g, inv.Table.Bugs.Has(bug.StaleViewList))
-	if inv.Lists.insert(g, container, slot, pack) > maxListed {
+	inv.limitList(inv.Lists.insert(g, container, slot, pack))
+}
+
+// limitList notes a list that has grown too long.
+func (inv *Inventory) limitList(entries int) {
+	if entries > maxListed {
 		inv.Table.Exceeded("entries of one list", maxListed)
 	}
 }

@@ -8,9 +8,7 @@ import (
 
 // View replaces a container's lists and changes no triple (INV-7).
 func (inv *Inventory) View(v *wire.ViewContents) {
-	if len(v.Contents) > maxListed {
-		inv.Table.Exceeded("entries of one list", maxListed)
-	}
+	inv.limitList(len(v.Contents))
 	inv.traceEntries(v.Container)
 	inv.Lists.replace(v.Container, v.Contents, true)
 	if inv.Table.Bugs.Has(bug.ViewTakesOwnership) {

@@ -66,11 +66,7 @@ func (g *generator) settings() *sim.Settings {
 
 // recordedAction returns what a recorded client might have sent.
 func (g *generator) recordedAction() wire.Body {
-	s := g.stampsOf(Player)
-	stamps := wire.PlayerStamps{
-		Instance: s[wire.ChannelInstance], ServerControl: s[wire.ChannelServerControl],
-		Teleport: s[wire.ChannelTeleport], ForcePosition: s[wire.ChannelForcePosition],
-	}
+	stamps := g.stampsOf(Player).OfPlayer()
 	axis := func(commands ...wire.Command) wire.RawAxis {
 		return wire.RawAxis{Command: oneOf(g, commands...), HoldKey: wire.HoldKey(g.below(3)), Speed: g.speed()}
 	}

@@ -30,14 +30,11 @@ type uplink World
 // sample returns what every movement message carries: the body's own position, never one rebuilt (POS-1).
 func (u *uplink) sample() (*objects.Object, wire.Position, wire.PlayerStamps) {
 	player := (*World)(u).player()
-	position, s := player.Body.Position, &player.Stamps
+	position := player.Body.Position
 	if u.Objects.Bugs.Has(bug.RenderOriginPosition) {
 		position = u.Origin.Rebuild(position)
 	}
-	return player, position, wire.PlayerStamps{
-		Instance: s[wire.ChannelInstance], ServerControl: s[wire.ChannelServerControl],
-		Teleport: s[wire.ChannelTeleport], ForcePosition: s[wire.ChannelForcePosition],
-	}
+	return player, position, player.Stamps.OfPlayer()
 }
 
 func (u *uplink) SendState() bool { return u.sendState(nil) }

@@ -52,10 +52,7 @@ func (o *Outbox) post(body wire.Body) *wire.Message {
 }
 
 // send posts a body that is kept in one of the outbox's buffers.
-func send[T any, B interface {
-	*T
-	wire.Body
-}](o *Outbox, buffer *[]T, body T) {
+func send[T any](o *Outbox, buffer *[]T, body T) {
 	*buffer = append(*buffer, body)
-	o.post(B(&(*buffer)[len(*buffer)-1]))
+	o.post(&(*buffer)[len(*buffer)-1])
 }
