@@ -27,7 +27,8 @@ func (g *actionGate) admits(stamp uint16) bool {
 	return g.stamp-stamp > actionStampHalf
 }
 
-// checkActions is SIM-11: each motion claims what it allows, and nothing may be left.
+// checkActions flags an action that a body played and that no motion allowed (SIM-11). Each motion
+// claims the actions that it allows, and none may be left unclaimed.
 func (j *judge) checkActions() {
 	step, played := &j.Permits.Step, j.Report.Played
 	if !j.Mirror.Reports.Has(sim.FieldPlayed) || len(played) == 0 && step.Last.Message == nil {

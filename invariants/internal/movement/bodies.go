@@ -59,7 +59,7 @@ func (j *judge) checkBodies() {
 	}
 }
 
-// checkValid is SIM-2.
+// checkValid flags a position that is not valid, or that lies outside the outdoor cell that it names (SIM-2).
 func (j *judge) checkValid(o *sim.Object) {
 	g, reach := o.GUID, pose.SquaredNorm(o.Origin[:])
 	switch norm := pose.SquaredNorm(o.Rotation[:]); {
@@ -82,7 +82,7 @@ func (j *judge) checkValid(o *sim.Object) {
 	}
 }
 
-// checkGround is the core's half of SIM-14.
+// checkGround flags a body that is below its ground, or grounded above it (SIM-14).
 func (j *judge) checkGround(o *sim.Object) {
 	if o.State&wire.StateMissile != 0 || !j.shows(o, sim.FieldMotion|sim.FieldState) {
 		return
@@ -95,7 +95,7 @@ func (j *judge) checkGround(o *sim.Object) {
 	}
 }
 
-// checkVelocityWriter is SIM-5.
+// checkVelocityWriter flags a change of velocity in a step that may not write it (SIM-5).
 func (j *judge) checkVelocityWriter(o *mirror.Object) {
 	step, g := &j.Permits.Step, o.Now.GUID
 	switch e := step.Effect(g); {
@@ -118,7 +118,7 @@ func (j *judge) rejected() bool {
 	return !j.Permits.Step.Active && j.Permits.Step.Refusal != permit.NotRefused
 }
 
-// checkEcho is SIM-6.
+// checkEcho flags a change of the player on an echo of its own movement, or on a rejected message (SIM-6).
 func (j *judge) checkEcho() {
 	n, m := &j.news, j.Mirror
 	if j.phase != inbound || j.before == nil || n.remade || n.forced || n.teleported {
@@ -163,7 +163,7 @@ func controller(server bool) string {
 	return "client"
 }
 
-// checkHeading is SIM-4, and the heading of SIM-12.
+// checkHeading flags a turn of the player that an input or a forced position made directly (SIM-4, SIM-12).
 func (j *judge) checkHeading() {
 	before, now, n := j.before, j.player, &j.news
 	if !j.shows(before, sim.FieldRotation) || !j.shows(now, sim.FieldRotation) || j.phase == several ||

@@ -104,7 +104,7 @@ func (j *judge) orderTurn(g sim.GUID, m *wire.MovementBody) {
 	}
 }
 
-// checkTurn is SIM-13.
+// checkTurn flags a turn that the server ordered and that takes too long, or ends on another heading (SIM-13).
 func (j *judge) checkTurn(tick *sim.Tick, t *turn) {
 	g := tick.Object
 	before := j.Mirror.Before(g)

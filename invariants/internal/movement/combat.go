@@ -26,7 +26,7 @@ func (j *judge) takeAttackKey(down bool, s *sent) {
 	c.charge.doubt()
 }
 
-// checkAttack is SIM-12.
+// checkAttack flags an attack request whose key press did not first stop the player (SIM-12).
 func (j *judge) checkAttack(s *sent) {
 	a := &j.controls.attack
 	if !s.attacked || j.phase == several {
@@ -57,7 +57,7 @@ func (j *judge) takeJumpKey(down bool, s *sent) {
 	}
 }
 
-// checkJumps is SIM-15.
+// checkJumps flags a Jump without an accepted release of the jump key, and such a release without its Jump (SIM-15).
 func (j *judge) checkJumps(s *sent) {
 	releases := 0
 	for i := range j.Steps {
@@ -80,7 +80,7 @@ func (j *judge) checkJumps(s *sent) {
 	}
 }
 
-// jumpAccepted is MOT-11 for a release of the key, with the reason for a no.
+// jumpAccepted says whether a release of the key makes the player jump, with the reason for a no (MOT-11).
 func (j *judge) jumpAccepted() (truth, string) {
 	c := &j.controls
 	loadKnown := j.exact && !c.skills.unsure

@@ -72,7 +72,7 @@ type attack struct {
 
 func newControls() controls { return controls{skills: defaultSkills()} }
 
-// loseControl is CMD-3.
+// loseControl notes that the server now moves the player, which ends autorun and any charge (CMD-3).
 func (c *controls) loseControl() {
 	c.client, c.toldKnown, c.keys.autorun, c.charge = false, false, no, no
 }

@@ -122,7 +122,7 @@ func (k *keys) doubt() {
 	k.autorun.doubt()
 }
 
-// checkAxes is SIM-16.
+// checkAxes flags a MoveToState whose axes are not those of the held keys (SIM-16).
 func (j *judge) checkAxes(s *wire.RawState) {
 	k, looking := &j.controls.keys, j.controls.looking
 	switch key, sure := k.forward.newest(); {

@@ -61,7 +61,7 @@ func assign[T any](to, from *T) {
 	}
 }
 
-// load is MOT-5.
+// load returns the burden as a share of what the character can carry (MOT-5).
 func (s *skills) load() float64 {
 	if s.strength <= 0 {
 		return 3
@@ -69,7 +69,7 @@ func (s *skills) load() float64 {
 	return float64(max(s.burden, 0)) / float64(s.strength*(150+30*min(max(s.augmentations, 0), 5)))
 }
 
-// runRate is MOT-6.
+// runRate returns the factor on the speed of a character that runs (MOT-6).
 func (s *skills) runRate() float64 {
 	k := float64(s.run)
 	switch {
@@ -81,7 +81,7 @@ func (s *skills) runRate() float64 {
 	return (min(max(2-s.load(), 0), 1)*11*k/(k+200) + 4) / 4
 }
 
-// checkMotion is SIM-7.
+// checkMotion flags a player under the client's control that does not move as its last MoveToState says (SIM-7).
 func (j *judge) checkMotion(s *sent) {
 	c := &j.controls
 	switch {
@@ -128,7 +128,7 @@ func (j *judge) checkInterpreted(name string, got sim.Axis, raw wire.RawAxis, ra
 		name, wordAxis(got.Command, got.Speed), wordAxis(command, float32(speed)))
 }
 
-// interpret is MOT-3.
+// interpret returns the command and the speed with which a raw axis moves a body (MOT-3).
 func interpret(raw wire.RawAxis, running bool, rate float64) (wire.Command, float64) {
 	speed, turnFactor := float64(raw.Speed), runTurnFactor
 	if !running {
@@ -156,7 +156,7 @@ func interpret(raw wire.RawAxis, running bool, rate float64) (wire.Command, floa
 	return raw.Command, speed
 }
 
-// checkMouse is SIM-10.
+// checkMouse flags a mouse turn with the wrong speed or hold key, or one that is reported too soon after the last (SIM-10).
 func (j *judge) checkMouse() {
 	c := &j.controls
 	if !c.looking || c.lookOpen || j.phase == several {

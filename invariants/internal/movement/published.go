@@ -43,7 +43,7 @@ type published struct {
 	owed bool
 }
 
-// checkPositions is SIM-3.
+// checkPositions flags a sent position that is not exactly the player's (SIM-3).
 func (j *judge) checkPositions() {
 	at := j.player
 	if j.phase == advance {
@@ -83,7 +83,7 @@ func (j *judge) positionFault(p *wire.Position, at *sim.Object) {
 	}
 }
 
-// checkCadence is SIM-8 and SIM-9.
+// checkCadence flags a position report that is sent when none is due, and one that is due and not sent (SIM-8, SIM-9).
 func (j *judge) checkCadence() {
 	p, now := &j.published, j.Permits.Now
 	if j.WithinIdle && j.Report.Frame > 0 && j.phase != several && p.owed && j.judgedAt < now {
@@ -174,7 +174,7 @@ func (j *judge) difference(o *sim.Object, late bool) string {
 	return ""
 }
 
-// due is CMD-13.
+// due names the change of o that calls for a report, or returns "". Once the interval is over, its ground no longer does (CMD-13).
 func (j *judge) due(o *sim.Object, late bool) string {
 	if field := j.difference(o, late); field != "ground" || !late {
 		return field

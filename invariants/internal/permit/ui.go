@@ -93,7 +93,7 @@ func (ps *Permits) moveEvent(a trace.Arrival, to sim.Triple, slot uint32) {
 	}
 }
 
-// property is the stamp test of INV-10. It returns nil unless the update goes on.
+// property tests a property's stamp, and returns nil unless the update goes on (INV-10).
 func (ps *Permits) property(a trace.Arrival, private bool, p propertyStamp) (*Object, *Effect) {
 	g := a.Subject
 	if private {

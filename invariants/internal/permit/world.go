@@ -56,7 +56,7 @@ func (ps *Permits) handleWorld(a trace.Arrival) {
 	}
 }
 
-// gate is the instance gate (OBJ-3). It returns nil unless the message goes on.
+// gate parks a message about an unknown object, and refuses one for another instance (OBJ-3). It returns nil unless the message goes on.
 func (ps *Permits) gate(a trace.Arrival, instance wire.Stamp) (*Object, *Effect) {
 	o, e := ps.objects.Get(a.Subject), ps.Step.name(a.Subject, a)
 	switch {
@@ -68,7 +68,7 @@ func (ps *Permits) gate(a trace.Arrival, instance wire.Stamp) (*Object, *Effect)
 	return o, e
 }
 
-// channel is the test of OBJ-4, and allows the field that the channel writes.
+// channel stores a stamp that is newer, and then allows the field that its channel writes (OBJ-4).
 func (ps *Permits) channel(o *Object, e *Effect, channel wire.Channel, stamp wire.Stamp) {
 	if !store(o, e, channel, stamp) {
 		ps.Step.Refusal = StaleStamp
@@ -96,7 +96,7 @@ func store(o *Object, e *Effect, channel wire.Channel, stamp wire.Stamp) bool {
 	return true
 }
 
-// position is the test of OBJ-6.
+// position tests the three stamps of a position, and allows what an accepted one changes (OBJ-6).
 func (ps *Permits) position(o *Object, e *Effect, p *wire.Position, stamp, teleport, force wire.Stamp) {
 	accepted := Accepted{Arrival: e.By, Position: p}
 	isPlayer := e.By.Subject == ps.Player
@@ -121,7 +121,7 @@ func (ps *Permits) position(o *Object, e *Effect, p *wire.Position, stamp, telep
 	ps.Step.Active, ps.Step.Accepted = true, append(ps.Step.Accepted, accepted)
 }
 
-// motion is the test of OBJ-5.
+// motion accepts a motion whose own stamp is newer and whose control stamp is not older (OBJ-5).
 func (ps *Permits) motion(o *Object, e *Effect, stamp, control wire.Stamp, autonomous bool, body *wire.MovementBody) {
 	if !store(o, e, wire.ChannelMovement, stamp) || Newer(o.Stamps[wire.ChannelServerControl], control) {
 		ps.Step.Refusal = StaleStamp
@@ -132,7 +132,7 @@ func (ps *Permits) motion(o *Object, e *Effect, stamp, control wire.Stamp, auton
 	ps.Step.Accepted = append(ps.Step.Accepted, Accepted{Arrival: e.By, Motion: body, Autonomous: autonomous})
 }
 
-// parent is the test of ATT-2.
+// parent parks a ParentEvent until both its objects are known, and then tests its stamps (ATT-2).
 func (ps *Permits) parent(a trace.Arrival, m *wire.ParentEvent) {
 	parent, child, e := ps.objects.Get(m.Parent), ps.objects.Get(m.Child), ps.Step.name(m.Child, a)
 	switch {
@@ -149,7 +149,7 @@ func (ps *Permits) parent(a trace.Arrival, m *wire.ParentEvent) {
 	}
 }
 
-// describe is the table of OBJ-8.
+// describe decides whether a description waits for its parent, makes a new object, refreshes one or is refused (OBJ-8).
 func (ps *Permits) describe(a trace.Arrival, d *wire.Description, isUpdate bool) {
 	o, e := ps.objects.Get(d.Object), ps.Step.name(d.Object, a)
 	e.Described = true

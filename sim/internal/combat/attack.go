@@ -59,14 +59,14 @@ func (s *System) Busy() bool { return s.held || s.pending }
 // Ticking reports whether frames can change anything.
 func (s *System) Ticking() bool { return s.building || (s.held || s.released) && !s.pending }
 
-// ready is CMB-3.
+// ready reports whether the player can attack: always in melee mode, and with missiles only while it stands in a shooting stance (CMB-3).
 func (s *System) ready(f Fighter) bool {
 	state := &f.Motion.Interpreted
 	return s.Mode == wire.ModeMelee ||
 		s.Mode == wire.ModeMissile && state.Forward.Command == wire.Ready && f.Settings.Catalog.Shoots(state.Style)
 }
 
-// Press is CMB-2. Its full stop publishes the heading from which the server times its turn.
+// Press starts an attack (CMB-2). Its full stop publishes the heading from which the server times its turn.
 func (s *System) Press(f Fighter, target wire.GUID, height uint32) {
 	if !s.armed() || !f.Arena.Attackable(target) {
 		return
@@ -80,7 +80,7 @@ func (s *System) Press(f Fighter, target wire.GUID, height uint32) {
 	s.startBar(f)
 }
 
-// Release is CMB-4.
+// Release lets go of the attack key. The request goes out now, once the bar is full enough, or after the pending answer (CMB-4).
 func (s *System) Release(f Fighter) { s.release(f, max(f.Settings.AttackPower, s.bar(f))) }
 
 func (s *System) release(f Fighter, power float32) {

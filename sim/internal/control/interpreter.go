@@ -32,7 +32,7 @@ type Server interface {
 	SendAction(wire.Action) bool
 	SendPosition() bool
 	SendJump(extent float32, velocity wire.Vec3)
-	// AbortAttack is CMB-6; with always, CancelAttack is sent even out of combat.
+	// AbortAttack ends any attack under way (CMB-6). With always, CancelAttack is sent even out of combat.
 	AbortAttack(always bool)
 }
 
@@ -79,14 +79,14 @@ func (c *Interpreter) LoseControl() {
 	c.InControl, c.autorun, c.charge = false, false, charge{}
 }
 
-// takeControl is CMD-4.
+// takeControl takes the player back from the server, and moves it by the held keys (CMD-4).
 func (c *Interpreter) takeControl(a *Avatar) {
 	if c.takeBody(a) {
 		c.applyMovement(a)
 	}
 }
 
-// takeBody is the part of CMD-4 that needs no keys.
+// takeBody stops a player that the server was moving, and reports whether the client has thereby taken control (CMD-4).
 func (c *Interpreter) takeBody(a *Avatar) bool {
 	if c.InControl || a.Motion.Dead() {
 		return false
@@ -116,7 +116,7 @@ func (c *Interpreter) Configure(a *Avatar) {
 	}
 }
 
-// holdKey is CMD-7.
+// holdKey says whether the player runs: the run key reverses the default (CMD-7).
 func (c *Interpreter) holdKey(a *Avatar) wire.HoldKey {
 	if c.runHeld != a.Settings.RunByDefault {
 		return wire.HoldRun

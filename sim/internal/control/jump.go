@@ -51,7 +51,7 @@ func (c *Interpreter) DropCharge(a *Avatar) {
 	}
 }
 
-// mayCharge is the first half of MOT-11.
+// mayCharge reports whether the player is upright, and light enough to jump (MOT-11).
 func mayCharge(a *Avatar) bool {
 	switch a.Motion.Interpreted.Forward.Command {
 	case catalog.Fallen, catalog.Crouch, catalog.Sitting, catalog.Sleeping:

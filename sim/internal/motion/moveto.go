@@ -129,7 +129,7 @@ func (m *MoveTo) planMove(self Mover, bearing float32) {
 	}
 }
 
-// distance is MTO-3.
+// distance returns how far away the target is: between the two bodies' edges if the move asks for that (MTO-3).
 func (m *MoveTo) distance(self Mover) float32 {
 	if m.has(useSpheres) {
 		return geom.CylinderDistance(self.Position, self.Size, m.Target.Position, m.Target.Size)
@@ -137,7 +137,7 @@ func (m *MoveTo) distance(self Mover) float32 {
 	return geom.Distance(self.Position, m.Target.Position)
 }
 
-// choose is MTO-4. It returns 0 if there is no need to walk.
+// choose returns the command that walks to or from the target, or 0 if there is no need to walk (MTO-4).
 func (m *MoveTo) choose(distance float32) (command wire.Command, away bool) {
 	switch p := &m.params; {
 	case m.has(moveAway) && !m.has(moveTowards):
@@ -182,7 +182,7 @@ func (s *State) beginWalk(self Mover) bool {
 	return true
 }
 
-// beginTurn is MTO-5.
+// beginTurn starts to turn the short way round, and reports false if the body already has the heading (MTO-5).
 func (s *State) beginTurn(self Mover) bool {
 	d := turnNeeded(self, s.MoveTo.Node().Heading)
 	if d <= geom.Epsilon || d+geom.Epsilon >= 360 {
@@ -243,7 +243,7 @@ func (s *State) StepMoveTo(self Mover) {
 	}
 }
 
-// stepWalk is MTO-7.
+// stepWalk steers a walking body, and ends the walk once it has arrived or strayed too far (MTO-7).
 func (s *State) stepWalk(self Mover) {
 	m := &s.MoveTo
 	wanted := geom.Bearing(geom.Offset(self.Position, m.Target.Position))

@@ -31,7 +31,7 @@ func (k Skills) skill(level int) float64 {
 	return float64(level)
 }
 
-// RunRate is MOT-6, with retail's oddity at a skill of exactly 800.
+// RunRate returns the factor on the speed of a run, with retail's oddity at a skill of exactly 800 (MOT-6).
 func (k Skills) RunRate() float32 {
 	run := k.skill(k.Run)
 	if run == 800 {

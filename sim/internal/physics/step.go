@@ -43,7 +43,7 @@ func (b *Body) Step(offset *Offset, q float32) {
 	}
 }
 
-// integrate is PHY-5.
+// integrate applies velocity, friction, gravity and spin for q seconds (PHY-5).
 func (b *Body) integrate(q float32) {
 	var fall float32
 	if b.Grounded {

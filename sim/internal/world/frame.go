@@ -158,7 +158,7 @@ func (w *World) tick(o *objects.Object, length time.Duration) {
 	}
 }
 
-// quantum is PHY-4.
+// quantum moves one body for q seconds: by its animation, path or stick, and then by physics (PHY-4).
 func (w *World) quantum(o *objects.Object, q float32) {
 	s, body, self := &w.Objects.Write(o, trace.Place).Motion, &o.Body, w.mover(o)
 	cell := body.Position.Cell

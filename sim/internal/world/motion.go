@@ -48,7 +48,7 @@ func (w *World) move(o *objects.Object, body *wire.MovementBody, autonomous bool
 	return true
 }
 
-// learnRunRate is MOT-6 for a remote, and OBS-6 for an observed player.
+// learnRunRate takes the run rate of a remote body, or of an observed player, from the server's motion (MOT-6, OBS-6).
 func (w *World) learnRunRate(o *objects.Object, body *wire.MovementBody) {
 	switch {
 	case body.Type == wire.MoveToObject || body.Type == wire.MoveToPosition:
@@ -93,7 +93,7 @@ func (w *World) play(o *objects.Object, action wire.Action, listed bool) {
 	w.Played = append(w.Played, Played{o.GUID, plan, listed, action.Stamp})
 }
 
-// refusesActions is MOT-9.
+// refusesActions reports whether o is a creature in the air, which plays no actions (MOT-9).
 func refusesActions(o *objects.Object) bool {
 	return isCreature(o) && o.Body.Is(wire.StateGravity) && o.Body.InWorld() && !o.Body.Grounded
 }

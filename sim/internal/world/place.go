@@ -39,7 +39,7 @@ func (w *World) force(player *objects.Object, p wire.Position) {
 	}
 }
 
-// teleport is NET-2 and the first row of NET-4.
+// teleport places o at once and ends its moves. The player also loses its velocity, and reports its arrival (NET-2, NET-4).
 func (w *World) teleport(o *objects.Object, p wire.Position) {
 	w.place(o, p)
 	w.cleanUp(o)

@@ -56,7 +56,7 @@ type session struct {
 	nextUse time.Duration
 	// viewCentre is a cell of the landblock from which the view was last judged.
 	viewCentre wire.CellID
-	// awaitsTeleport is the flag of OBJ-7.
+	// awaitsTeleport says that a teleport was announced and has not come (OBJ-7).
 	awaitsTeleport bool
 }
 
