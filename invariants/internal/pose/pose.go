@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	// LandblockMetres is the side of a landblock, and CellMetres that of an outdoor cell.
+	// LandblockMetres is the side of a landblock.
 	LandblockMetres = 192
-	CellMetres      = 24
+	// CellMetres is the side of an outdoor cell.
+	CellMetres = 24
 	// Epsilon is the tolerance of the game's geometry.
 	Epsilon float32 = 0.0002
 	// normSlack is how far a rotation's squared norm may be from 1 (OUT-1).

@@ -26,14 +26,14 @@ type past struct {
 
 // pasts holds the session's.
 type pasts struct {
-	idmap.Map[sim.GUID, past]
+	byGUID idmap.Map[sim.GUID, past]
 	// all is the union of their probes, and everyItem holds those that concern all lists and equipment.
 	all, everyItem root.Probes
 	named          []sim.GUID
 }
 
 func (p *pasts) reset() {
-	p.Clear()
+	p.byGUID.Clear()
 	p.all, p.everyItem = 0, 0
 }
 
@@ -96,7 +96,7 @@ func (t *Twin) remember(step *sim.Step) {
 
 func (p *pasts) add(g sim.GUID, probes root.Probes) {
 	if g != 0 {
-		p.Ensure(g).probes |= probes
+		p.byGUID.Ensure(g).probes |= probes
 		p.all |= probes
 	}
 }
@@ -125,14 +125,14 @@ func (t *Twin) forgetIfHandled() {
 	}
 	own, before := t.Mirror.Get(last.Subject), t.Mirror.Before(last.Subject)
 	if own != nil && (before == nil || mirror.Diff(own, before)&t.Mirror.Reports != 0) {
-		t.pasts.Ensure(last.Subject).probes &^= root.ProbeOf(last.Name())
+		t.pasts.byGUID.Ensure(last.Subject).probes &^= root.ProbeOf(last.Name())
 	}
 }
 
 // Unparsed takes a message that the client could not read.
 func (t *Twin) Unparsed(m *wire.Message) {
 	for _, g := range append(m.AppendNamed(nil), m.Recipient) {
-		own := t.pasts.Ensure(g)
+		own := t.pasts.byGUID.Ensure(g)
 		if !slices.ContainsFunc(own.unparsed, func(other *wire.Message) bool { return other.Code == m.Code }) {
 			own.unparsed = append(own.unparsed, m)
 		}
@@ -141,7 +141,7 @@ func (t *Twin) Unparsed(m *wire.Message) {
 
 // unparsedBehind returns the message that the client could not read and that would explain a fault in some aspect of g, or nil.
 func (t *Twin) unparsedBehind(g sim.GUID, aspect aspects) *wire.Message {
-	for _, m := range t.pasts.Ensure(g).unparsed {
+	for _, m := range t.pasts.byGUID.Ensure(g).unparsed {
 		if m.Subject == g && aspectsWrittenBy(m)&aspect != 0 || m.Subject != g && aspect&(aspectLists|aspectEquipment) != 0 && aspectsWrittenBy(m)&aspectLists != 0 {
 			return m
 		}
@@ -173,10 +173,10 @@ func aspectsWrittenBy(m *wire.Message) aspects {
 
 // rivals returns the probes whose mistakes could have led to a fault in some aspect of g.
 func (t *Twin) rivals(g sim.GUID, aspect aspects) root.Probes {
-	probes := t.pasts.Ensure(g).probes
+	probes := t.pasts.byGUID.Ensure(g).probes
 	for _, holder := range t.holders(g) {
 		if holder != t.core.Player {
-			probes |= t.pasts.Ensure(holder).probes &^ bodyProbes
+			probes |= t.pasts.byGUID.Ensure(holder).probes &^ bodyProbes
 		}
 	}
 	if aspect&(aspectLists|aspectEquipment|aspectOwner) != 0 {
