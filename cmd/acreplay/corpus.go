@@ -82,7 +82,7 @@ func newCorpusMerge(c *corpusCommand) *cobra.Command {
 If both sides have edited a case differently, both versions are kept.`,
 		Example: "  acreplay corpus merge nightly/corpus ../other/corpus",
 		Args:    atLeast("DIR"),
-		Run: func(_ *cobra.Command, args []string) {
+		RunE: func(_ *cobra.Command, args []string) error {
 			var all []corpus.Change
 			for _, from := range args {
 				changes, err := c.dir.Merge(corpus.Dir(from))
@@ -91,6 +91,7 @@ If both sides have edited a case differently, both versions are kept.`,
 				}
 			}
 			c.report(all)
+			return nil
 		},
 	}
 }

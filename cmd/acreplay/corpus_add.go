@@ -34,7 +34,7 @@ the keys that it holds are checked.`,
 		Example: `  acreplay corpus add findings
   acreplay corpus add session.pcap --expect 0x80000012 --title "The bow stays in its pack"`,
 		Args: atLeast("LOG"),
-		Run:  func(_ *cobra.Command, args []string) { c.run(args) },
+		RunE: c.run,
 	}
 	c.logs.register(cmd)
 	c.privacy.register(cmd)
@@ -45,7 +45,7 @@ the keys that it holds are checked.`,
 	return cmd
 }
 
-func (c *corpusAddCommand) run(args []string) {
+func (c *corpusAddCommand) run(_ *cobra.Command, args []string) error {
 	var changes []corpus.Change
 	for _, arg := range args {
 		paths, err := logsIn(arg)
@@ -61,6 +61,7 @@ func (c *corpusAddCommand) run(args []string) {
 		}
 	}
 	c.report(changes)
+	return nil
 }
 
 func (c *corpusAddCommand) add(path string) (corpus.Change, error) {

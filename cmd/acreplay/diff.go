@@ -37,12 +37,7 @@ With two logs, the same client plays both. With one, the client that --client or
 		Example: `  acreplay diff before.pcap after.pcap
   acreplay diff scenario:bow --bug stale-wielder
   acreplay diff session.pcap --client ./new --against ./old --ignore origin,rotation`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 2 {
-				return nil
-			}
-			return exactly("LOG")(cmd, args)
-		},
+		Args: takes(2, "LOG"),
 		RunE: c.run,
 	}
 	c.logs.register(cmd)

@@ -128,30 +128,6 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nusage: %s\nSee '%s --help'", err, cmd.UseLine(), cmd.CommandPath())
 }
 
-// exactly accepts one argument for each of the names.
-func exactly(names ...string) cobra.PositionalArgs {
-	return cobra.MatchAll(atMost(len(names)), atLeast(names...))
-}
-
-func atMost(count int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) > count {
-			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[count]))
-		}
-		return nil
-	}
-}
-
-// atLeast accepts one argument for each of the names, and any more.
-func atLeast(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < len(names) {
-			return usageError(cmd, fmt.Errorf("%s is missing", names[len(args)]))
-		}
-		return nil
-	}
-}
-
 // stampedVersion is set by make, through the linker.
 var stampedVersion string
 

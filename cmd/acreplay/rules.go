@@ -23,7 +23,7 @@ family of ids (OBJ), and the root of a client's mistake.`,
 		Example: `  acreplay rules
   acreplay rules one-owner
   acreplay rules OBJ-6`,
-		Args:              atMost(1),
+		Args:              takes(1),
 		ValidArgsFunction: completeFrom(ruleNames),
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch {

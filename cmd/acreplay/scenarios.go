@@ -19,12 +19,7 @@ With a NAME it prints that log with its notes, as a start for one of your own.`,
 		Example: `  acreplay scenarios
   acreplay scenarios double-swing > mine.jsonl
   acreplay replay scenario:bow --bug stale-wielder`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
-			}
-			return exactly("NAME")(cmd, args)
-		},
+		Args: takes(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return a.printScenario(strings.TrimPrefix(args[0], scenarioPrefix))

@@ -38,7 +38,7 @@ and sums up when it ends. Neither the account nor any chat is recorded.`,
 		Example: `  acreplay serve --once
   acreplay serve session.pcap --speed 10 --record mine.acr
   acreplay serve scenario:bow --loss 0.02 --repeat 0.02 --reorder 0.02 --seed 7`,
-		Args: atMost(1),
+		Args: takes(1),
 		RunE: c.run,
 	}
 	c.register(cmd, usualPort)

@@ -39,12 +39,7 @@ change of control or stance. As FIELD, one of these picks those alone:
   acreplay why scenario:bow bow wielder --bug stale-wielder
   acreplay why session.pcap player --from 555 --to 565
   acreplay why session.pcap player teleports`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 3 {
-				return nil
-			}
-			return exactly("LOG", "OBJECT")(cmd, args)
-		},
+		Args: takes(3, "LOG", "OBJECT"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return c.run(args[0], args[1], strings.Join(args[2:], ""))
 		},

@@ -1,11 +1,30 @@
 package main
 
 import (
+	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
+
+// takes accepts one argument for each of the names, and at most so many in all.
+func takes(most int, names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) > most:
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[most]))
+		case len(args) < len(names):
+			return usageError(cmd, fmt.Errorf("%s is missing", names[len(args)]))
+		}
+		return nil
+	}
+}
+
+func exactly(names ...string) cobra.PositionalArgs { return takes(len(names), names...) }
+
+func atLeast(names ...string) cobra.PositionalArgs { return takes(math.MaxInt, names...) }
 
 // expandWildcardsFor makes a command, and those below it, expand wildcards in their arguments, which Windows' shells leave to the program.
 func expandWildcardsFor(cmd *cobra.Command) {
