@@ -22,11 +22,7 @@ finding looks and what a search can catch.`,
 				rows = append(rows, []string{bug.Name, bug.Breaks, bug.Fault})
 				objects = append(objects, map[string]string{"name": bug.Name, "breaks": bug.Breaks, "fault": bug.Fault})
 			}
-			if a.asJSON {
-				a.out.JSON(map[string]any{"bugs": objects})
-			} else {
-				a.out.Table(rows)
-			}
+			a.printResult(map[string]any{"bugs": objects}, func() { a.out.Table(rows) })
 		},
 	}
 	a.addJSONFlag(cmd)

@@ -58,13 +58,13 @@ type signalled struct{ os.Signal }
 func (s signalled) Error() string { return "the signal " + strconv.Quote(s.String()) }
 
 // interruptible returns a context that the first signal ends. A later one ends the program.
-func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(parent)
+func interruptible(parent context.Context) context.Context {
 	children.Lock()
 	defer children.Unlock()
-	children.finish = cancel
 	watchSignals()
-	return ctx, func() { cancel(nil) }
+	ctx, cancel := context.WithCancelCause(parent)
+	children.finish = cancel
+	return ctx
 }
 
 // noteEnd keeps a search that a signal has ended from passing (VRD-10). On a terminal, Ctrl-C is the usual way to stop one.

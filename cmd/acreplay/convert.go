@@ -65,10 +65,8 @@ func (c *convertCommand) run(in, out string) error {
 	if err != nil {
 		return err
 	}
-	if c.asJSON {
-		c.out.JSON(map[string]any{"log": out, "from": log.Format(), "bytes": info.Size()})
-	} else {
+	c.printResult(map[string]any{"log": out, "from": log.Format(), "bytes": info.Size()}, func() {
 		c.out.Linef("%s: %s, from %s (%s)", out, words.Count(info.Size(), "byte"), log.Name, log.Format())
-	}
+	})
 	return nil
 }

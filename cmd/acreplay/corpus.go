@@ -66,11 +66,7 @@ func (c *corpusCommand) list() error {
 			cases = append(cases, present.Case{Case: found, Title: found.Log.Header.Title})
 		}
 	}
-	if c.asJSON {
-		c.out.JSON(map[string]any{"cases": cases})
-	} else {
-		c.out.Cases(cases)
-	}
+	c.printResult(map[string]any{"cases": cases}, func() { c.out.Cases(cases) })
 	return nil
 }
 
@@ -103,9 +99,5 @@ func (c *corpusCommand) report(changes []corpus.Change) {
 			c.cannot(errors.New(change.Reason))
 		}
 	}
-	if c.asJSON {
-		c.out.JSON(map[string]any{"changes": append([]corpus.Change{}, changes...)})
-	} else {
-		c.out.Changes(changes)
-	}
+	c.printResult(map[string]any{"changes": append([]corpus.Change{}, changes...)}, func() { c.out.Changes(changes) })
 }

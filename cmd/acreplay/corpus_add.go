@@ -34,7 +34,10 @@ the keys that it holds are checked.`,
 		Example: `  acreplay corpus add findings
   acreplay corpus add session.pcap --expect 0x80000012 --title "The bow stays in its pack"`,
 		Args: atLeast("LOG"),
-		RunE: c.run,
+		RunE: func(_ *cobra.Command, args []string) error {
+			c.report(readEach(c.app, args, c.add))
+			return nil
+		},
 	}
 	c.logs.register(cmd)
 	c.privacy.register(cmd)
@@ -43,25 +46,6 @@ the keys that it holds are checked.`,
 	flags.StringArrayVar(&c.objects, "expect", nil, "expect the last state of `object`: a guid, or a part of its name (repeatable)")
 	flags.StringVar(&c.title, "title", "", "the `text` that says what the case is about, and starts its name (default: the log's)")
 	return cmd
-}
-
-func (c *corpusAddCommand) run(_ *cobra.Command, args []string) error {
-	var changes []corpus.Change
-	for _, arg := range args {
-		paths, err := logsIn(arg)
-		if err != nil {
-			c.cannot(err)
-		}
-		for _, path := range paths {
-			if change, err := c.add(path); err != nil {
-				c.cannot(err)
-			} else {
-				changes = append(changes, change)
-			}
-		}
-	}
-	c.report(changes)
-	return nil
 }
 
 func (c *corpusAddCommand) add(path string) (corpus.Change, error) {

@@ -49,8 +49,7 @@ func (c *corpusMinimiseCommand) run(ctx context.Context) error {
 		return err
 	}
 	defer drive.Close(client)
-	ctx, stop := interruptible(ctx)
-	defer stop()
+	ctx = interruptible(ctx)
 	changes, err := c.dir.Minimise(ctx, client, corpus.MinimiseOptions{
 		DryRun: c.dryRun,
 		Shrink: func(log *replay.Log, cause string) (*replay.Log, error) {

@@ -69,11 +69,7 @@ func (c *corpusVerifyCommand) run() error {
 		results[i] = c.verdict(paths[i], outcome)
 	}
 	c.judgeReplays(results...)
-	if c.asJSON {
-		c.out.JSON(map[string]any{"logs": results})
-	} else {
-		c.out.Verified(results)
-	}
+	c.printResult(map[string]any{"logs": results}, func() { c.out.Verified(results) })
 	return nil
 }
 
@@ -107,11 +103,9 @@ func (c *corpusVerifyCommand) play(path string, client sim.Client) verified {
 
 func (c *corpusVerifyCommand) verdict(path string, v verified) *present.Replay {
 	if v.err != nil {
-		c.cannot(v.err)
-		return &present.Replay{Log: path, Error: v.err.Error(), Findings: present.Findings{}}
+		return c.unreadable(path, v.err)
 	}
-	c.keepPrivate(v.log, v.result.Findings)
-	result := replayVerdict(path, v.result, &c.known)
+	result := c.replayed(path, v.log, v.result)
 	for i := range result.Findings {
 		result.Findings[i].Reproduce = c.client.replayCommand(path)
 	}

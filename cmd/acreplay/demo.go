@@ -82,11 +82,7 @@ func (c *demoCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.asJSON {
-		c.out.JSON(story)
-	} else {
-		c.tell(log, story)
-	}
+	c.printResult(story, func() { c.tell(log, story) })
 	return nil
 }
 
@@ -104,7 +100,7 @@ func (c *demoCommand) workOut(ctx context.Context, log *replay.Log) (*demoStory,
 	found := search.Cases[0]
 	story := &demoStory{Runs: search.Runs, Finding: present.Finding{Finding: found.Finding}}
 	_, err = found.Log.Scan(func(r *replay.Record) error {
-		record := present.Describe(r, 0)
+		record := present.Describe(r)
 		story.Case = append(story.Case, record.Dir+" "+c.names.Replace(record.Text))
 		return nil
 	})

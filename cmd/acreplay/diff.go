@@ -10,20 +10,21 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/diff"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
 )
 
 type diffCommand struct {
-	*app
-	logs            logFlags
-	client, against clientFlags
-	options         diff.Options
-	all             bool
+	logCommand
+	against clientFlags
+	options diff.Options
+	all     bool
 }
 
 func newDiff(a *app) *cobra.Command {
-	c := &diffCommand{app: a}
+	c := &diffCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "diff LOG [LOG]",
 		Short: "Find where two logs, or two clients on one log, first part",
@@ -40,22 +41,20 @@ With two logs, the same client plays both. With one, the client that --client or
 		Args: takes(2, "LOG"),
 		RunE: c.run,
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	c.known.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.all, "all", false, "go on past the first difference, and list each")
 	flags.StringVar(&c.against.command, "against", "", "the `command` of the second client, in place of the core")
 	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "let this `field` differ (repeatable)")
 	flags.Float32Var(&c.options.Tolerance, "tolerance", 0.001, "how far two floats may differ")
-	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	for _, field := range c.options.Ignore {
-		if err := checkField(field); err != nil {
-			return err
+		if !slices.Contains(track.Fields, field) {
+			return words.Unknown("field", field, track.Fields)
 		}
 	}
 	chosen := c.client.command != "" || len(c.client.bugs) > 0

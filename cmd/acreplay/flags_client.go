@@ -26,8 +26,8 @@ type clientFlags struct {
 
 	// only is the client of a command that needs just one.
 	only sim.Client
-	// vouched says that the program has been checked for repeatable answers.
-	vouched bool
+	// isChecked says that the program has been checked for repeatable answers.
+	isChecked bool
 }
 
 func (f *clientFlags) register(cmd *cobra.Command) {
@@ -84,15 +84,15 @@ func (f *clientFlags) shared() (client sim.Client, err error) {
 	return f.only, err
 }
 
-// vouch fails if a program that has just been found at fault does not answer
+// checkRepeatable fails if a program that has just been found at fault does not answer
 // repeatably, since then that is the thing to mend.
-func (f *clientFlags) vouch(findings []invariants.Finding) error {
-	if f.command == "" || f.vouched || !slices.ContainsFunc(findings, func(f invariants.Finding) bool {
+func (f *clientFlags) checkRepeatable(findings []invariants.Finding) error {
+	if f.command == "" || f.isChecked || !slices.ContainsFunc(findings, func(f invariants.Finding) bool {
 		return f.Fault == invariants.ClientFault && f.Level != invariants.Info && f.Rule != rule.ClientFailed
 	}) {
 		return nil
 	}
-	f.vouched = true
+	f.isChecked = true
 	fresh, err := f.newClient()
 	if err != nil {
 		return err

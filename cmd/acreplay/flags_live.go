@@ -103,12 +103,8 @@ func (f *liveFlags) conclude(command string, result watch.Result, summary presen
 	}
 	summary.Clients, summary.MessagesIn, summary.MessagesOut, summary.Seed = result.Clients, result.MessagesIn, result.MessagesOut, f.faults.Seed
 	summary.Findings, summary.Recordings = f.known.mark(result.Findings), append([]string{}, result.Recordings...)
-	summary.SetUndecided(result.Undecided)
+	summary.Undecided = present.NewUndecided(result.Undecided)
 	f.judge(summary.Findings)
 	f.junit.cases = []junit.Case{junitCase(command, summary.Findings)}
-	if f.asJSON {
-		f.out.JSON(summary)
-	} else {
-		f.out.Live(&summary)
-	}
+	f.printResult(summary, func() { f.out.Live(&summary) })
 }

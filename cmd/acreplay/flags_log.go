@@ -19,6 +19,29 @@ import (
 
 const scenarioPrefix = "scenario:"
 
+// logCommand is what the commands share that play logs on a client.
+type logCommand struct {
+	*app
+	logs   logFlags
+	client clientFlags
+}
+
+func (c *logCommand) register(cmd *cobra.Command) {
+	c.logs.register(cmd)
+	c.client.register(cmd)
+	c.addJSONFlag(cmd)
+}
+
+// start returns the client, and a log that the caller must close.
+func (c *logCommand) start(path string) (*replay.Log, sim.Client, error) {
+	client, err := c.client.shared()
+	if err != nil {
+		return nil, nil, err
+	}
+	log, err := c.openShown(&c.logs, path)
+	return log, client, err
+}
+
 // logFlags say how to open a LOG. Every command that takes one has them.
 type logFlags struct {
 	cmd           *cobra.Command
@@ -65,11 +88,7 @@ func (f *logFlags) openWith(openFile func(string, replay.OpenOptions) (*replay.L
 	}
 	log, err := openFile(arg, options)
 	if errors.Is(err, fs.ErrNotExist) {
-		var scenarios []string
-		for _, s := range corpus.Scenarios() {
-			scenarios = append(scenarios, s.Name)
-		}
-		if meant := words.Nearest(arg, scenarios); meant != "" {
+		if meant := words.Nearest(arg, scenarioNames()); meant != "" {
 			err = fmt.Errorf("%w; did you mean %s%s?", err, scenarioPrefix, meant)
 		}
 	}
@@ -81,7 +100,7 @@ func scenarioName(arg string) (string, bool) {
 	if name, ok := strings.CutPrefix(arg, scenarioPrefix); ok {
 		return name, true
 	}
-	if !slices.ContainsFunc(corpus.Scenarios(), func(s corpus.Scenario) bool { return s.Name == arg }) {
+	if !slices.Contains(scenarioNames(), arg) {
 		return "", false
 	}
 	_, err := os.Lstat(arg)
@@ -99,6 +118,24 @@ func logsIn(arg string) ([]string, error) {
 		err = fmt.Errorf("%s: no file in this directory ends in .acr, .jsonl, .pcap, .pcapng, .cap, .gz, .zst, .zip", arg)
 	}
 	return paths, err
+}
+
+// readEach returns what read makes of each log that the arguments stand for. A log that fails is reported and left out.
+func readEach[T any](a *app, args []string, read func(path string) (T, error)) (all []T) {
+	for _, arg := range args {
+		paths, err := logsIn(arg)
+		if err != nil {
+			a.cannot(err)
+		}
+		for _, path := range paths {
+			if one, err := read(path); err != nil {
+				a.cannot(err)
+			} else {
+				all = append(all, one)
+			}
+		}
+	}
+	return all
 }
 
 func isDir(path string) bool {

@@ -76,7 +76,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, log := range c.openAll(args) {
+	for _, log := range readEach(c.app, args, c.openWhole) {
 		input, err := c.input(log)
 		if err != nil {
 			return err
@@ -97,8 +97,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 		line.Update(p.Elapsed, words.Count(p.Runs, "run")+", "+words.Count(p.Messages, "message")+", "+words.Count(p.Cases, "case"))
 	}
 
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
+	ctx := interruptible(cmd.Context())
 	result, err := fuzz.Search(ctx, config)
 	line.Clear()
 	if result == nil {
@@ -168,33 +167,12 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 		config.Time = 0 // a slow machine must not leave a hole in the campaign
 	}
 	for _, name := range c.orders {
-		switch order := replay.Order(name); order {
-		case replay.OrderWire, replay.OrderLoss, replay.OrderHostile:
-			config.Orders = append(config.Orders, order)
-		default:
+		if !slices.Contains(orderNames(), name) {
 			return config, fmt.Errorf("--order is %q: want wire, loss or hostile", name)
 		}
+		config.Orders = append(config.Orders, replay.Order(name))
 	}
 	return config, c.check()
-}
-
-// openAll opens the logs that args name, and reports those that it cannot.
-func (c *fuzzCommand) openAll(args []string) []*replay.Log {
-	var logs []*replay.Log
-	for _, arg := range args {
-		paths, err := logsIn(arg)
-		if err != nil {
-			c.cannot(err)
-		}
-		for _, path := range paths {
-			if log, err := c.openWhole(path); err != nil {
-				c.cannot(err)
-			} else {
-				logs = append(logs, log)
-			}
-		}
-	}
-	return logs
 }
 
 // openWhole reads a log into memory, since a fault that the search met in one

@@ -97,6 +97,15 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run or judged too
 	return root
 }
 
+// printResult prints the value if --json is given, and else leaves it to inWords.
+func (a *app) printResult(value any, inWords func()) {
+	if a.asJSON {
+		a.out.JSON(value)
+	} else {
+		inWords()
+	}
+}
+
 // notef prints a diagnostic, after the results so far.
 func (a *app) notef(format string, args ...any) {
 	_ = a.out.Flush() // run reports the error

@@ -75,8 +75,7 @@ func (c *proxyCommand) run(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("--server %s is the proxy's own address; give the proxy another --port", c.server)
 	}
 	w := c.newWatch(watch.Config{Vantage: conduct.Proxy})
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
+	ctx := interruptible(cmd.Context())
 	c.announce(pair, "for the server "+c.server)
 	x := forward(ctx, udp, pair, w, config)
 

@@ -71,8 +71,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	c.warnOfGaps(input, c.client.player.value)
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
+	ctx := interruptible(cmd.Context())
 	started, line := time.Now(), progress.New(c.stderr)
 	result, err := fuzz.Races(ctx, input, fuzz.RacesConfig{
 		NewClient: c.client.newClient, Player: c.client.player.value, MaxDelay: c.delay.value, MaxLossDelay: c.lossDelay.value,

@@ -10,17 +10,16 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
+	"github.com/acreplay/acreplay/sim"
 )
 
 type replayCommand struct {
-	*app
-	logs   logFlags
-	client clientFlags
+	logCommand
 	traced bool
 }
 
 func newReplay(a *app) *cobra.Command {
-	c := &replayCommand{app: a}
+	c := &replayCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "replay LOG...",
 		Short: "Replay logs and check the rules after every message",
@@ -35,22 +34,21 @@ get a line each, and their findings are grouped by rule.`,
 		Args: atLeast("LOG"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	cmd.Flags().BoolVar(&c.traced, "trace", false, "list all that happens in one log: inputs, messages and their effects, actions and findings")
-	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
 func (c *replayCommand) run(args []string) error {
 	// A wrong flag is one error, not one for each log.
-	if _, err := c.client.shared(); err != nil {
+	client, err := c.client.shared()
+	if err != nil {
 		return err
 	}
 	if c.traced {
-		return c.trace(args)
+		return c.trace(args, client)
 	}
 	var results []*present.Replay
 	for _, arg := range args {
@@ -59,11 +57,7 @@ func (c *replayCommand) run(args []string) error {
 			results = append(results, c.unreadable(arg, err))
 		}
 		for _, path := range paths {
-			result, err := c.play(path)
-			if err != nil {
-				result = c.unreadable(path, err)
-			}
-			results = append(results, result)
+			results = append(results, c.play(path, client))
 		}
 	}
 	c.judgeReplays(named(results)...)
@@ -85,25 +79,26 @@ func (a *app) judgeReplays(results ...*present.Replay) {
 	a.junit.cases = junitReplays(results...)
 }
 
-func (c *replayCommand) unreadable(path string, err error) *present.Replay {
-	c.cannot(err)
+// unreadable reports a log that could not be replayed, and returns its result.
+func (a *app) unreadable(path string, err error) *present.Replay {
+	a.cannot(err)
 	return &present.Replay{Log: path, Error: err.Error(), Findings: present.Findings{}}
 }
 
-func (c *replayCommand) play(path string) (*present.Replay, error) {
+func (c *replayCommand) play(path string, client sim.Client) *present.Replay {
 	log, err := c.openShown(&c.logs, path)
 	if err != nil {
-		return nil, err
+		return c.unreadable(path, err)
 	}
 	defer log.Close()
-	return c.check(log)
+	result, err := c.check(log, client)
+	if err != nil {
+		return c.unreadable(path, err)
+	}
+	return result
 }
 
-func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
-	client, err := c.client.shared()
-	if err != nil {
-		return nil, err
-	}
+func (c *replayCommand) check(log *replay.Log, client sim.Client) (result *present.Replay, err error) {
 	index, options := names.New(log), replay.Options{Player: c.client.player.value}
 	if c.client.command == "" {
 		options.Watch = index.Watch
@@ -113,13 +108,12 @@ func (c *replayCommand) check(log *replay.Log) (*present.Replay, error) {
 	}
 	r, err := replay.Play(log, drive.Ahead(client), options)
 	if err == nil {
-		err = c.client.vouch(r.Findings)
+		err = c.client.checkRepeatable(r.Findings)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.keepPrivate(log, r.Findings)
-	result := replayVerdict(log.Name, r, &c.known)
+	result = c.replayed(log.Name, log, r)
 	result.Contents = present.NewContents(log.Format(), index, result.Findings)
 	return result, nil
 }
@@ -133,18 +127,10 @@ func named(results []*present.Replay) []*present.Replay {
 	return told
 }
 
-func replayVerdict(name string, r *replay.Result, known *knownFlags) *present.Replay {
-	result := &present.Replay{
-		Log: name, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed,
-		Duration: float64(r.Duration) / 1e9, Hash: r.Hash, Drift: r.Drift, Findings: known.mark(r.Findings), UndecidedRules: r.Undecided, Decided: r.Decided,
-	}
-	for _, count := range r.Undecided {
-		result.Undecided += count
-	}
-	if result.Coverage = present.Cover(r.Client, false); r.Thinned {
-		result.Notes = append(result.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)
-	}
-	return result
+// replayed returns the result of a log under a name. The log may be nil if nothing was found in it.
+func (a *app) replayed(name string, log *replay.Log, r *replay.Result) *present.Replay {
+	a.keepPrivate(log, r.Findings)
+	return present.NewReplay(name, r, a.known.mark(r.Findings))
 }
 
 func (c *replayCommand) print(results []*present.Replay, several bool) {
@@ -162,7 +148,7 @@ func (c *replayCommand) print(results []*present.Replay, several bool) {
 }
 
 // trace replays one log twice: for its verdict, and then for its events.
-func (c *replayCommand) trace(args []string) error {
+func (c *replayCommand) trace(args []string, client sim.Client) error {
 	if len(args) > 1 || isDir(args[0]) {
 		return errors.New("--trace takes one log, not several or a directory")
 	}
@@ -171,14 +157,10 @@ func (c *replayCommand) trace(args []string) error {
 		return err
 	}
 	defer log.Close()
-	client, err := c.client.shared()
-	if err != nil {
-		return err
-	}
 	options := timeline.Options{Player: c.client.player.value}
 	events := func(yield func(*timeline.Event) error) error { return timeline.Play(log, client, options, yield) }
 
-	result, err := c.check(log)
+	result, err := c.check(log, client)
 	if err != nil {
 		return err
 	}

@@ -18,15 +18,13 @@ import (
 )
 
 type reportCommand struct {
-	*app
-	logs      logFlags
-	client    clientFlags
+	logCommand
 	keepNames bool
 	path      string
 }
 
 func newReport(a *app) *cobra.Command {
-	c := &reportCommand{app: a}
+	c := &reportCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "report LOG -o FILE.html",
 		Short: "Explain a replay in one HTML file",
@@ -42,13 +40,11 @@ command exits 1 if a rule was broken.`,
 		Args: exactly("LOG"),
 		RunE: c.run,
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.path, "out", "o", "", "the `file` to write")
 	markOutput(cmd.Flags(), "out", output.Document)
 	cmd.Flags().BoolVar(&c.keepNames, "keep-names", false, "do not replace the names of players")
-	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
@@ -56,7 +52,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if c.path == "" {
 		return usageError(cmd, errors.New("-o FILE.html is missing"))
 	}
-	log, err := c.openShown(&c.logs, args[0])
+	log, _, err := c.start(args[0])
 	if err != nil {
 		return err
 	}
@@ -78,11 +74,9 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	findings := c.known.mark(page.Findings())
 	c.judge(findings)
-	if c.asJSON {
-		c.out.JSON(map[string]any{"report": c.path, "bytes": size, "findings": findings})
-	} else {
+	c.printResult(map[string]any{"report": c.path, "bytes": size, "findings": findings}, func() {
 		c.out.Linef("%s: %s; %s", c.path, words.Count(size, "byte"), findings.Verdict())
-	}
+	})
 	return nil
 }
 

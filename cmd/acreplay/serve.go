@@ -68,8 +68,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	defer udp.CloseAll()
 	isUntimed := c.config.Speed != 1 || c.drag
 	w := c.newWatch(watch.Config{Vantage: conduct.Server, Untimed: isUntimed})
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
+	ctx := interruptible(cmd.Context())
 	summary := present.Live{Servable: c.config.Script.Messages(), Notes: []string{probe.Unseen}}
 	c.announce(pair, fmt.Sprintf("with %s of %s", words.Count(summary.Servable, "message"), name))
 	c.config.Faults = c.faults

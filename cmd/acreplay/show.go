@@ -18,9 +18,7 @@ import (
 )
 
 type showCommand struct {
-	*app
-	logs                 logFlags
-	client               clientFlags
+	logCommand
 	stretch              stretchFlags
 	objects, moreObjects []string
 	kinds, dirs          []string
@@ -34,7 +32,7 @@ type showCommand struct {
 }
 
 func newShow(a *app) *cobra.Command {
-	c := &showCommand{app: a}
+	c := &showCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "show LOG",
 		Short: "List a log's records, decoded",
@@ -53,8 +51,7 @@ A record must pass every filter; a filter that is repeated takes any of its valu
 		Args: exactly("LOG"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	flags := cmd.Flags()
 	c.stretch.register(cmd, "records")
 	flags.StringSliceVar(&c.objects, "object", nil, "only records that mention this `object`: a guid, or a part of a name")
@@ -63,22 +60,18 @@ A record must pass every filter; a filter that is repeated takes any of its valu
 	flags.StringSliceVar(&c.dirs, "dir", nil, "only records of this `direction`: in, out, input, frame, truth or expect")
 	flags.BoolVar(&c.inEmission, "emission", false, "list in the order of sending, and say what overtook each message")
 	flags.BoolVar(&c.counted, "count", false, "count the records by kind")
-	flags.BoolVar(&c.asJSON, "json", false, "print one JSON object a line")
+	flags.Lookup("json").Usage = "print one JSON object a line"
 	return a.withProgress(cmd)
 }
 
 func (c *showCommand) run(path string) error {
-	log, err := c.openShown(&c.logs, path)
+	log, client, err := c.start(path)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
 	c.index, _ = names.Read(log) // the scan below meets the same error, after the records that precede it
 	if err := c.prepare(c.index); err != nil {
-		return err
-	}
-	client, err := c.client.shared()
-	if err != nil {
 		return err
 	}
 	player := c.client.player.value
@@ -95,7 +88,7 @@ func (c *showCommand) run(path string) error {
 		if !c.stretch.holds(r.Time.Seconds()) {
 			return nil
 		}
-		described := present.Describe(r, r.ID)
+		described := present.Describe(r)
 		described.Outcome, described.Reason, described.Findings = outcome.Word, outcome.Reason, broken[r.ID]
 		if c.wants(&described) {
 			if shown++; log.Header.Unredacted && r.Message != nil {

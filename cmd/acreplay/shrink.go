@@ -18,9 +18,7 @@ import (
 )
 
 type shrinkCommand struct {
-	*app
-	logs          logFlags
-	client        clientFlags
+	logCommand
 	privacy       privacyFlags
 	output, cause string
 	object        string
@@ -28,7 +26,7 @@ type shrinkCommand struct {
 }
 
 func newShrink(a *app) *cobra.Command {
-	c := &shrinkCommand{app: a}
+	c := &shrinkCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "shrink LOG -o OUT",
 		Short: "Cut a log that breaks a rule down to a few messages",
@@ -46,8 +44,7 @@ OUT has stand-ins for the names of players, and no chat.`,
 		Args: exactly("LOG"),
 		RunE: c.run,
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
 	markOutput(cmd.Flags(), "out", output.Log)
@@ -56,7 +53,6 @@ OUT has stand-ins for the names of players, and no chat.`,
 	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
 	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")
 	c.privacy.register(cmd)
-	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
@@ -64,11 +60,7 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	if c.output == "" {
 		return usageError(cmd, errors.New("-o OUT is missing"))
 	}
-	client, err := c.client.shared()
-	if err != nil {
-		return err
-	}
-	log, err := c.openShown(&c.logs, args[0])
+	log, client, err := c.start(args[0])
 	if err != nil {
 		return err
 	}
@@ -85,9 +77,7 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
-	shrunk, err := fuzz.Shrink(ctx, log, client, options)
+	shrunk, err := fuzz.Shrink(interruptible(cmd.Context()), log, client, options)
 	switch {
 	case err == nil:
 		return c.save(log, shrunk)
@@ -124,12 +114,10 @@ func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
 	if shrunk.Partial {
 		c.omit(errors.New("the shrinking was cut short; shrink the case again to go on"))
 	}
-	if c.asJSON {
-		c.out.JSON(map[string]any{"log": f.Log, "messages_before": shrunk.Before, "messages": f.Messages, "findings": findings})
-		return nil
-	}
-	c.out.Linef("%s: shrunk from %s to %d\n", log.Name, words.Count(shrunk.Before, "inbound message"), f.Messages)
-	c.out.Finding(*f)
+	c.printResult(map[string]any{"log": f.Log, "messages_before": shrunk.Before, "messages": f.Messages, "findings": findings}, func() {
+		c.out.Linef("%s: shrunk from %s to %d\n", log.Name, words.Count(shrunk.Before, "inbound message"), f.Messages)
+		c.out.Finding(*f)
+	})
 	return nil
 }
 
@@ -161,8 +149,7 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(parent)
-	defer stop()
+	ctx := interruptible(parent)
 	cut, err := fuzz.Cut(ctx, log, client, options)
 	if err == nil {
 		err = c.write(cut)
@@ -174,11 +161,9 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 		c.omit(errors.New("the cutting was cut short, so the log holds more than it needs"))
 	}
 	before, after := countInbound(log), countInbound(cut)
-	if c.asJSON {
-		c.out.JSON(map[string]any{"log": c.output, "messages_before": before, "messages": after, "findings": present.Findings{}})
-	} else {
+	c.printResult(map[string]any{"log": c.output, "messages_before": before, "messages": after, "findings": present.Findings{}}, func() {
 		c.out.Linef("%s: cut from %s to %d, in %s", log.Name, words.Count(before, "inbound message"), after, c.output)
-	}
+	})
 	return nil
 }
 

@@ -10,14 +10,12 @@ import (
 )
 
 type stateCommand struct {
-	*app
-	logs   logFlags
-	client clientFlags
-	at     timeFlag
+	logCommand
+	at timeFlag
 }
 
 func newState(a *app) *cobra.Command {
-	c := &stateCommand{app: a}
+	c := &stateCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "state LOG",
 		Short: "Print the client's state as JSON, at the end or at a time",
@@ -30,19 +28,14 @@ shows what the client's timers make of the silence.`,
 		Args: exactly("LOG"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	cmd.Flags().Var(&c.at, "at", "time since the log's start, such as 12.5 or 1m30s (default: the end)")
-	cmd.Flags().Bool("json", false, "changes nothing: a state is always JSON")
+	cmd.Flags().Lookup("json").Usage = "changes nothing: a state is always JSON"
 	return a.withProgress(cmd)
 }
 
 func (c *stateCommand) run(path string) error {
-	client, err := c.client.shared()
-	if err != nil {
-		return err
-	}
-	log, err := c.openShown(&c.logs, path)
+	log, client, err := c.start(path)
 	if err != nil {
 		return err
 	}

@@ -69,13 +69,9 @@ func (c *udpClientCommand) run(cmd *cobra.Command, _ []string) error {
 			_ = c.out.Flush() // run reports the error
 		}
 	}
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
-	udp.Run(ctx, client)
-	if c.asJSON {
-		c.out.JSON(map[string]int{"messages_in": handled})
-	} else {
+	udp.Run(interruptible(cmd.Context()), client)
+	c.printResult(map[string]int{"messages_in": handled}, func() {
 		c.out.Linef("handled %s", words.Count(handled, "message"))
-	}
+	})
 	return client.Err
 }

@@ -15,14 +15,12 @@ import (
 )
 
 type whyCommand struct {
-	*app
-	logs    logFlags
-	client  clientFlags
+	logCommand
 	stretch stretchFlags
 }
 
 func newWhy(a *app) *cobra.Command {
-	c := &whyCommand{app: a}
+	c := &whyCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "why LOG OBJECT [FIELD]",
 		Short: "Tell an object's life, and what wrote each change",
@@ -44,10 +42,8 @@ change of control or stance. As FIELD, one of these picks those alone:
 			return c.run(args[0], args[1], strings.Join(args[2:], ""))
 		},
 	}
-	c.logs.register(cmd)
-	c.client.register(cmd)
+	c.register(cmd)
 	c.stretch.register(cmd, "what happened")
-	a.addJSONFlag(cmd)
 	return a.withProgress(cmd)
 }
 
@@ -58,7 +54,7 @@ func (c *whyCommand) run(path, object, field string) error {
 	if err := c.stretch.check(); err != nil {
 		return err
 	}
-	log, err := c.openShown(&c.logs, path)
+	log, client, err := c.start(path)
 	if err != nil {
 		return err
 	}
@@ -70,10 +66,6 @@ func (c *whyCommand) run(path, object, field string) error {
 	}
 	question := why.Question{Field: field, Label: index.Short, Player: c.client.player.value}
 	if question.Object, err = index.Find(object); err != nil {
-		return err
-	}
-	client, err := c.client.shared()
-	if err != nil {
 		return err
 	}
 	result, err := replay.Play(log, client, replay.Options{Player: question.Player})
@@ -89,17 +81,7 @@ func (c *whyCommand) run(path, object, field string) error {
 		return fmt.Errorf("%s: no message is about %v", log.Name, question.Object)
 	}
 	life.Keep(c.stretch.holds)
-	if life.Name = index.Name(life.GUID); c.asJSON {
-		c.out.JSON(life)
-	} else {
-		c.out.Life(life, index, log.Name)
-	}
-	return nil
-}
-
-func checkField(field string) error {
-	if !slices.Contains(track.Fields, field) {
-		return words.Unknown("field", field, track.Fields)
-	}
+	life.Name = index.Name(life.GUID)
+	c.printResult(life, func() { c.out.Life(life, index, log.Name) })
 	return nil
 }

@@ -18,21 +18,12 @@ type Live struct {
 	// Ignored counts the datagrams that were neither a client's nor a login.
 	Ignored int `json:"ignored"`
 	// Held counts the messages that were held, by rule.
-	Held           map[string]int `json:"held,omitempty"`
-	Recordings     []string       `json:"recordings"`
-	Findings       Findings       `json:"findings"`
-	Undecided      int            `json:"undecided"`
-	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
+	Held       map[string]int `json:"held,omitempty"`
+	Recordings []string       `json:"recordings"`
+	Findings   Findings       `json:"findings"`
+	Undecided
 	// Notes says what was not judged.
 	Notes []string `json:"notes,omitempty"`
-}
-
-// SetUndecided takes the counts by rule.
-func (l *Live) SetUndecided(byRule map[string]int) {
-	l.UndecidedRules = byRule
-	for _, count := range byRule {
-		l.Undecided += count
-	}
 }
 
 // Live prints who came, what was not judged, and what was found.
@@ -51,6 +42,6 @@ func (p *Printer) Live(l *Live) {
 	if len(l.Notes) > 0 {
 		p.Linef("%s", strings.Join(l.Notes, "\n"))
 	}
-	p.undecided(l.UndecidedRules)
+	p.undecided(l.Undecided.ByRule)
 	p.Findings(l.Findings)
 }

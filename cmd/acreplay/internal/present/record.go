@@ -48,14 +48,11 @@ type hexBytes []byte
 
 func (h hexBytes) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h), nil }
 
-// Describe words r, which is at the given place in its log, from 1.
-func Describe(r *replay.Record, place uint32) Record {
+// Describe puts a record into words.
+func Describe(r *replay.Record) Record {
 	d := Record{
 		ID: r.ID, Time: float64(r.Time) / 1e9, Delay: float64(r.Delay) / 1e9,
 		Repeat: r.Repeat, Assumed: r.Assumed,
-	}
-	if d.ID == 0 {
-		d.ID = place
 	}
 	switch r.Kind {
 	case replay.RecordIn:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
 
@@ -24,15 +25,40 @@ type Replay struct {
 	Findings Findings `json:"findings"`
 	// Decided counts the exchanges on which the server was judged, by kind.
 	Decided map[string]int `json:"decided,omitempty"`
-	// Undecided counts what a gap could explain, and UndecidedRules the same by rule.
-	Undecided      int            `json:"undecided"`
-	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
+	Undecided
 	// Drift is nil if the log has no poses to measure it at.
 	Drift *invariants.Drift `json:"drift,omitempty"`
 	// Error says why the log could not be replayed.
 	Error string `json:"error,omitempty"`
 	// Contents is nil if nobody counted.
 	Contents *Contents `json:"-"`
+}
+
+// NewReplay returns the summary of a log's result.
+func NewReplay(log string, r *replay.Result, findings Findings) *Replay {
+	s := &Replay{
+		Log: log, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed, Duration: float64(r.Duration) / 1e9, Hash: r.Hash,
+		Coverage: Cover(r.Client, false), Findings: findings, Decided: r.Decided, Undecided: NewUndecided(r.Undecided), Drift: r.Drift,
+	}
+	if r.Thinned {
+		s.Notes = append(s.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)
+	}
+	return s
+}
+
+// Undecided counts the findings that a gap in a recording could explain.
+type Undecided struct {
+	Total  int            `json:"undecided"`
+	ByRule map[string]int `json:"undecided_rules,omitempty"`
+}
+
+// NewUndecided sums the counts by rule.
+func NewUndecided(byRule map[string]int) Undecided {
+	u := Undecided{ByRule: byRule}
+	for _, count := range byRule {
+		u.Total += count
+	}
+	return u
 }
 
 // Replay prints what was replayed, what was not covered, and what was found.
@@ -45,7 +71,7 @@ func (p *Printer) Replay(r *Replay) {
 		p.Linef("In place of a login or descriptions that the log lacks: %s assumed, from what it shows later.", words.Count(r.Assumed, "message"))
 	}
 	p.decided(r.Decided)
-	p.undecided(r.UndecidedRules)
+	p.undecided(r.Undecided.ByRule)
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
 		p.drift("the player", &r.Drift.Player)
