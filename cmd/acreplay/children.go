@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"strconv"
@@ -11,7 +9,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/internal/child"
 	"github.com/acreplay/acreplay/internal/tempfiles"
 	"github.com/acreplay/acreplay/replay"
@@ -65,23 +62,6 @@ func interruptible(parent context.Context) context.Context {
 	ctx, cancel := context.WithCancelCause(parent)
 	children.finish = cancel
 	return ctx
-}
-
-// noteEnd keeps a search that a signal has ended from passing (VRD-10). On a terminal, Ctrl-C is the usual way to stop one.
-func (a *app) noteEnd(ctx context.Context) {
-	cause := context.Cause(ctx)
-	a.interrupted = cause != nil
-	if cause != nil && (!errors.Is(cause, signalled{os.Interrupt}) || !progress.IsTerminal(a.stderr)) {
-		a.omit(fmt.Errorf("the search is unfinished: it was ended by %w", cause))
-	}
-}
-
-// notePanics reports the bugs of our own that a search has gone on after, if err is not nil.
-func (a *app) notePanics(err error) {
-	if err != nil {
-		a.cannot(err)
-		a.out.SetUnfinished(err.Error())
-	}
 }
 
 // echoTime is how soon after a signal another is taken for the same. The program timeout sends one to the process and one to its group.

@@ -10,11 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -30,7 +34,7 @@ const (
 )
 
 type fuzzCommand struct {
-	searchFlags
+	searchCommand
 	seed   uint64
 	runs   int
 	time   timeFlag
@@ -40,7 +44,7 @@ type fuzzCommand struct {
 }
 
 func newFuzz(a *app) *cobra.Command {
-	c := &fuzzCommand{searchFlags: searchFlags{app: a}}
+	c := &fuzzCommand{searchCommand: searchCommand{logCommand: logCommand{app: a}}}
 	cmd := &cobra.Command{
 		Use:   "fuzz [LOG-or-DIR...]",
 		Short: "Search generated sessions, or reorderings of logs, for broken rules",
@@ -86,7 +90,7 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if len(config.Logs) == 0 && len(args) > 0 {
 		return nil // each has been reported
 	}
-	if c.dir, err = c.shard.begin(c.dir, config.Logs); err != nil {
+	if err := c.beginShard(config.Logs...); err != nil {
 		return err
 	}
 	// Saving at once keeps a case even if the search is killed. What cannot be
@@ -103,14 +107,13 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 	if result == nil {
 		return err
 	}
-	c.notePanics(err)
-	c.noteEnd(ctx)
-	c.conclude(config, result)
+	c.noteEnd(ctx, err)
+	c.tell(config, result)
 	return nil
 }
 
-// conclude saves and prints what a search found.
-func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result) {
+// tell saves and prints what a search found.
+func (c *fuzzCommand) tell(config fuzz.Config, result *fuzz.Result) {
 	for _, found := range result.Cases {
 		var err error
 		if found.Finding.Log, err = c.save(found); err != nil {
@@ -124,25 +127,46 @@ func (c *fuzzCommand) conclude(config fuzz.Config, result *fuzz.Result) {
 		c.notef("%s", note)
 	}
 	summary := present.NewSearch(result, c.seed, len(config.Logs), present.Cover(result.Client, true))
-	summary.Interrupted, summary.Findings = c.interrupted, searchFindings(result, &c.known, &c.client, &c.report)
+	summary.Interrupted = c.interrupted
 	if config.Runs > 0 && c.runs == 0 && config.Time > 0 && result.Runs < int64(config.Runs) && !summary.Interrupted {
 		c.notef("stopped after %v; --runs %d repeats this search", config.Time, result.Runs)
 	}
 	if c.shard.given() {
-		c.shard.finish(c.app, c.dir, c.shardResult(config, summary, result), c.interrupted)
+		c.finishShard(c.shardResult(config, summary, result))
 	}
 	if result.Messages == 0 {
 		c.partial = "no message was played"
 	}
-	c.judge(summary.Findings)
-	c.junit.cases = junitSearch(namedSearch(summary, result.Cases))
-	c.report.extent = func(p *present.Printer) { p.SearchExtent(summary) }
-	c.report.save(c.app, fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed), &c.client, result.Others)
-	if c.asJSON {
-		c.out.JSON(summary)
-	} else {
-		c.out.Search(namedSearch(summary, result.Cases))
+	title := fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed)
+	c.conclude(title, c.fuzzOutcome(result, summary, &c.client))
+}
+
+// fuzzOutcome gives a summary its findings: those of the saved cases, with commands that replay them on a client, and then the others.
+func (c *searchCommand) fuzzOutcome(result *fuzz.Result, summary *present.Search, client *clientFlags) outcome {
+	o := outcome{json: summary, others: result.Others, extent: func(p *present.Printer) { p.SearchExtent(summary) }}
+	var saved []invariants.Finding
+	logs := map[string]*replay.Log{}
+	for _, found := range result.Cases {
+		f := found.Finding
+		saved, logs[f.Log] = append(saved, f), found.Log
+		o.parts = append(o.parts, report.Part{
+			Title: f.Cause, Log: found.Log, Findings: []invariants.Finding{f}, Case: shareable(f.Log), Commands: []string{client.shareableCommand("replay", f.Log)},
+		})
 	}
+	summary.Findings = c.known.mark(rule.Merge(saved, result.Others...))
+	// For people, objects have the names that their cases give them. JSON keeps to guids.
+	named := *summary
+	named.Findings = slices.Clone(summary.Findings)
+	for i, f := range summary.Findings {
+		if f.Log != "" {
+			index, _ := names.Read(logs[f.Log]) // a case has been read whole before
+			summary.Findings[i].Reproduce = client.replayCommand(f.Log)
+			named.Findings[i] = summary.Findings[i]
+			named.Findings[i].Message = index.Annotate(f.Message)
+		}
+	}
+	o.findings, o.print = named.Findings, func(p *present.Printer) { p.Search(&named) }
+	return o
 }
 
 // config checks the flags and turns them into a search of no logs yet.
@@ -192,7 +216,7 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 
 // save writes a case, and its session if that is wanted. It returns the case's path.
 func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
-	path, err := c.saveCase(found.Finding.Root, found.Log)
+	path, err := c.privacy.save(c.app, c.dir, found.Finding.Root, found.Log)
 	if err != nil || c.sessionsDir == "" {
 		return path, err
 	}

@@ -89,10 +89,6 @@ func junitReplays(results ...*present.Replay) []junit.Case {
 	return cases
 }
 
-func junitSearch(s *present.Search) []junit.Case {
-	return junitErrors("search", printed(func(p *present.Printer) { p.Search(s) }), s.Findings)
-}
-
 // junitErrors makes one test of some work with its output, and one of each root that has an error or fails the run.
 func junitErrors(name, story string, findings present.Findings) []junit.Case {
 	cases := []junit.Case{{Name: name, Output: story}}
@@ -110,8 +106,4 @@ func printed(write func(*present.Printer)) string {
 	write(p)
 	_ = p.Flush() // a builder cannot fail
 	return strings.TrimSpace(text.String())
-}
-
-func junitRaces(r *present.Races) []junit.Case {
-	return junitErrors("search", printed(func(p *present.Printer) { p.Races(r) }), r.Findings)
 }

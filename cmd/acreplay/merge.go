@@ -19,30 +19,14 @@ import (
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/internal/words"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/replay"
 )
 
-type mergeCommand struct {
-	*app
-	client clientFlags
-	report reportFlag
-	dir    string
-}
-
-// merged is a campaign's verdict in each of its forms.
-type merged struct {
-	findings present.Findings
-	json     any
-	print    func(*present.Printer)
-	tests    []junit.Case
-	// others holds the findings that have no log.
-	others []invariants.Finding
-}
+type mergeCommand struct{ searchCommand }
 
 func newMerge(a *app) *cobra.Command {
-	c := &mergeCommand{app: a}
+	c := &mergeCommand{searchCommand{logCommand: logCommand{app: a}}}
 	cmd := &cobra.Command{
 		Use:   "merge DIR...",
 		Short: "Merge the shards of a campaign into one summary, corpus and report",
@@ -81,12 +65,20 @@ func (c *mergeCommand) run(args []string) error {
 	if campaign.Settings.Command == "races" {
 		merge = c.races
 	}
-	m, shards := merge(campaign), campaign.Shards
-	summary := printed(func(p *present.Printer) { p.JSON(m.json) })
+	found, shards := merge(campaign), campaign.Shards
+	summary := printed(func(p *present.Printer) {
+		p.AddToJSON("shards", shards)
+		p.JSON(found.json)
+	})
 	if err := atomicfile.WriteFile(filepath.Join(c.dir, "summary.json"), []byte(summary+"\n")); err != nil {
 		return err
 	}
-	c.saveReport(campaign, m.others)
+	title := fmt.Sprintf("acreplay %s: %d of %s", shards.Command, shards.Merged, words.Count(shards.Count, "shard"))
+	if campaign.Settings.Client != "" && c.client.command == "" {
+		title += ", played on the core"
+		c.notef("the shards tested a program, but the report plays their cases on the core: give --client to see them on it")
+	}
+	c.out.AddToJSON("shards", shards)
 	whole := junit.Case{Name: "shards"}
 	if problems := shards.Problems(); len(problems) > 0 {
 		incomplete := fmt.Errorf("the campaign is incomplete: %s missing, %s left out", words.Count(len(shards.Missing), "shard"), words.Count(len(shards.Rejected), "result"))
@@ -94,14 +86,12 @@ func (c *mergeCommand) run(args []string) error {
 		c.cannot(incomplete)
 		c.out.SetUnfinished(incomplete.Error())
 	}
-	c.judge(m.findings)
-	c.junit.cases = slices.Concat(m.tests, []junit.Case{whole})
-	if c.asJSON {
-		c.out.JSON(m.json)
-	} else {
+	if !c.asJSON {
 		c.out.Shards(shards, c.dir)
-		m.print(c.out)
 	}
+	c.pagePath = filepath.Join(c.dir, "report.html")
+	c.conclude(title, found)
+	c.junit.cases = append(c.junit.cases, whole)
 	return nil
 }
 
@@ -118,17 +108,6 @@ func (c *mergeCommand) adopt(s shard.Settings) {
 	}
 }
 
-func (c *mergeCommand) saveReport(campaign *shard.Campaign, others []invariants.Finding) {
-	s := campaign.Shards
-	title := fmt.Sprintf("acreplay %s: %d of %s", s.Command, s.Merged, words.Count(s.Count, "shard"))
-	if campaign.Settings.Client != "" && c.client.command == "" {
-		title += ", played on the core"
-		c.notef("the shards tested a program, but the report plays their cases on the core: give --client to see them on it")
-	}
-	c.report.path = filepath.Join(c.dir, "report.html")
-	c.report.save(c.app, title, &c.client, others)
-}
-
 func (c *mergeCommand) corpus() corpus.Dir { return corpus.Dir(filepath.Join(c.dir, "corpus")) }
 
 // keep adds a log to the corpus, and returns its path.
@@ -140,7 +119,7 @@ func (c *mergeCommand) keep(log *replay.Log) string {
 	return change.Path
 }
 
-func (c *mergeCommand) search(campaign *shard.Campaign) merged {
+func (c *mergeCommand) search(campaign *shard.Campaign) outcome {
 	result, coverage := campaign.Search()
 	summary := present.NewSearch(result, campaign.Settings.Seed, len(campaign.Settings.Logs), coverage)
 	for _, found := range result.Cases {
@@ -151,19 +130,10 @@ func (c *mergeCommand) search(campaign *shard.Campaign) merged {
 	if campaign.Settings.Client != "" {
 		reproducer.command = cmp.Or(c.client.command, "COMMAND")
 	}
-	summary.Findings = searchFindings(result, &c.known, &reproducer, &c.report)
-	c.report.extent = func(p *present.Printer) { p.SearchExtent(summary) }
-	named := namedSearch(summary, result.Cases)
-	return merged{
-		findings: summary.Findings, print: func(p *present.Printer) { p.Search(named) }, tests: junitSearch(named), others: result.Others,
-		json: struct {
-			*present.Search
-			Shards present.Shards `json:"shards"`
-		}{summary, campaign.Shards},
-	}
+	return c.fuzzOutcome(result, summary, &reproducer)
 }
 
-func (c *mergeCommand) races(campaign *shard.Campaign) merged {
+func (c *mergeCommand) races(campaign *shard.Campaign) outcome {
 	result, summary := campaign.Races()
 	summary.Annotate = func(text string) string {
 		for _, race := range result.Races {
@@ -172,13 +142,7 @@ func (c *mergeCommand) races(campaign *shard.Campaign) merged {
 		}
 		return text
 	}
-	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, func(race *fuzz.Race) [2]string {
+	return c.racesOutcome(result, summary, func(race *fuzz.Race) [2]string {
 		return [2]string{c.keep(race.Logs[0]), c.keep(race.Logs[1])}
-	}))
-	m := merged{findings: summary.Findings, others: result.Failures, print: func(p *present.Printer) { p.Races(summary) }, json: struct {
-		*present.Races
-		Shards present.Shards `json:"shards"`
-	}{summary, campaign.Shards}}
-	m.tests = junitRaces(summary)
-	return m
+	})
 }

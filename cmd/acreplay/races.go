@@ -22,13 +22,14 @@ import (
 )
 
 type racesCommand struct {
-	searchFlags
+	searchCommand
 	delay, lossDelay timeFlag
 	window, states   int
 }
 
 func newRaces(a *app) *cobra.Command {
-	c := &racesCommand{searchFlags: searchFlags{app: a}, delay: timeFlag{fuzz.DefaultMaxDelay, true}, lossDelay: timeFlag{fuzz.DefaultMaxLossDelay, true}}
+	c := &racesCommand{searchCommand: searchCommand{logCommand: logCommand{app: a}}}
+	c.delay, c.lossDelay = timeFlag{fuzz.DefaultMaxDelay, true}, timeFlag{fuzz.DefaultMaxLossDelay, true}
 	cmd := &cobra.Command{
 		Use:   "races LOG",
 		Short: "Try every order of a log's messages, and name the pairs whose order matters",
@@ -67,7 +68,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.dir, err = c.shard.begin(c.dir, []*replay.Log{input}); err != nil {
+	if err := c.beginShard(input); err != nil {
 		return err
 	}
 	c.warnOfGaps(input, c.client.player.value)
@@ -84,8 +85,7 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 	if result == nil {
 		return err
 	}
-	c.notePanics(err)
-	c.noteEnd(ctx)
+	c.noteEnd(ctx, err)
 	summary := present.NewRaces(result, time.Since(started), max(c.delay.value, c.lossDelay.value))
 	if summary.HoldFor, err = holdsFor(result, input, c.client.player.value); err != nil {
 		return err
@@ -94,22 +94,15 @@ func (c *racesCommand) run(cmd *cobra.Command, args []string) error {
 		index, _ := names.Read(input) // the search has read it whole
 		summary.Annotate = index.Annotate
 	}
-	summary.Findings = c.known.mark(raceFindings(result, summary, &c.report, c.save))
+	found := c.racesOutcome(result, summary, c.save)
 	if c.shard.given() {
 		summary.Shard = c.shard.String()
-		c.shard.finish(c.app, c.dir, c.shardResult(result, summary), c.interrupted)
+		c.finishShard(c.shardResult(result, summary))
 	}
 	if result.Windows == 0 {
 		c.partial = "the log has no messages to reorder"
 	}
-	c.judge(summary.Findings)
-	c.junit.cases = junitRaces(summary)
-	c.report.save(c.app, "acreplay races: "+filepath.Base(log.Name), &c.client, result.Failures)
-	if c.asJSON {
-		c.out.JSON(summary)
-	} else {
-		c.out.Races(summary)
-	}
+	c.conclude("acreplay races: "+filepath.Base(log.Name), found)
 	return nil
 }
 
@@ -137,22 +130,27 @@ func holdsFor(result *fuzz.RacesResult, log *replay.Log, player sim.GUID) (func(
 	return swaps.Rule, err
 }
 
-// raceFindings saves each race's logs, adds the race to the summary and the page, and returns all the findings.
-func raceFindings(result *fuzz.RacesResult, summary *present.Races, page *reportFlag, save func(*fuzz.Race) [2]string) []invariants.Finding {
+// racesOutcome saves each race's logs, and gives a summary its races and findings.
+func (c *searchCommand) racesOutcome(result *fuzz.RacesResult, summary *present.Races, save func(*fuzz.Race) [2]string) outcome {
 	var findings []invariants.Finding
-	page.extent = func(p *present.Printer) { p.RacesExtent(summary) }
+	var parts []report.Part
 	for _, race := range result.Races {
 		finding, paths := race.Finding, save(race)
 		finding.Log = paths[1]
 		findings = append(findings, finding)
-		summary.Add(race, paths)
-		commands := []string{new(clientFlags).shareableCommand("diff", paths[0], paths[1]), summary.Races[len(summary.Races)-1].ProxyCommand()}
-		page.add(report.Part{
-			Title: finding.Cause + ", swapped", Log: race.Logs[1], AsLogged: race.Logs[0], Findings: []invariants.Finding{locateRace(race)}, Case: paths[1], Commands: commands,
-		})
-		page.add(report.Part{Title: finding.Cause + ", as logged", Log: race.Logs[0]})
+		added := summary.Add(race, paths)
+		swapped := report.Part{
+			Title: finding.Cause + ", swapped", Log: race.Logs[1], AsLogged: race.Logs[0], Findings: []invariants.Finding{locateRace(race)},
+			Case: shareable(paths[1]), Commands: []string{new(clientFlags).shareableCommand("diff", paths[0], paths[1]), added.ProxyCommand()},
+		}
+		parts = append(parts, swapped, report.Part{Title: finding.Cause + ", as logged", Log: race.Logs[0], Findings: []invariants.Finding{}})
 	}
-	return append(findings, result.Failures...)
+	summary.Findings = c.known.mark(append(findings, result.Failures...))
+	return outcome{
+		findings: summary.Findings, json: summary, parts: parts, others: result.Failures,
+		print:  func(p *present.Printer) { p.Races(summary) },
+		extent: func(p *present.Printer) { p.RacesExtent(summary) },
+	}
 }
 
 // locateRace returns a race's finding, pointed at the overtaken message in the swapped log.
@@ -172,7 +170,7 @@ func locateRace(race *fuzz.Race) invariants.Finding {
 func (c *racesCommand) save(race *fuzz.Race) (paths [2]string) {
 	for i, order := range []string{"/logged", "/swapped"} {
 		var err error
-		if paths[i], err = c.saveCase(race.Finding.Cause+order, race.Logs[i]); err != nil {
+		if paths[i], err = c.privacy.save(c.app, c.dir, race.Finding.Cause+order, race.Logs[i]); err != nil {
 			c.cannot(err)
 		}
 	}

@@ -11,9 +11,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/report"
-	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/internal/words"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
@@ -52,7 +50,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if c.path == "" {
 		return usageError(cmd, errors.New("-o FILE.html is missing"))
 	}
-	log, _, err := c.start(args[0])
+	log, client, err := c.start(args[0])
 	if err != nil {
 		return err
 	}
@@ -64,11 +62,11 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	// A path may hold a user's name.
 	title := filepath.Base(log.Name)
 	part := report.Part{Title: title, Log: shared, Case: shareable(args[0]), Commands: []string{c.client.shareableCommand("replay", args[0])}}
-	page, err := newPage(title, []report.Part{part}, &c.client)
+	page, err := report.New(title, []report.Part{part}, client, c.client.player.value)
 	if err != nil {
 		return err
 	}
-	size, err := writePage(c.path, page)
+	size, err := page.Save(c.path)
 	if err != nil {
 		return err
 	}
@@ -78,41 +76,6 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 		c.out.Linef("%s: %s; %s", c.path, words.Count(size, "byte"), findings.Verdict())
 	})
 	return nil
-}
-
-func newPage(title string, parts []report.Part, flags *clientFlags) (*report.Report, error) {
-	client, err := flags.shared()
-	if err != nil {
-		return nil, err
-	}
-	return report.New(title, parts, client, flags.player.value)
-}
-
-func writePage(path string, page *report.Report) (size int, err error) {
-	text, err := page.HTML()
-	if err != nil {
-		return 0, err
-	}
-	return len(text), atomicfile.WriteFile(path, text)
-}
-
-// reportFlag gathers what a search found, and writes it as one page if asked to.
-type reportFlag struct {
-	path  string
-	parts []report.Part
-	// extent prints how far the search came.
-	extent func(*present.Printer)
-}
-
-func (f *reportFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.path, "report", "", "explain what is found in one HTML `file`")
-	markOutput(cmd.Flags(), "report", output.Document)
-}
-
-// add shows a log on the page, with its findings and no others.
-func (f *reportFlag) add(part report.Part) {
-	part.Findings, part.Case = append([]invariants.Finding{}, part.Findings...), shareable(part.Case)
-	f.parts = append(f.parts, part)
 }
 
 // shareable leaves of a path that may hold a user's name only its last part.
@@ -138,31 +101,4 @@ func (f *clientFlags) shareableCommand(name string, logs ...string) string {
 		words = append(words, shareable(log))
 	}
 	return present.Command(append(words, shared.words()...)...)
-}
-
-// save writes the page. The others are the findings that have no log.
-func (f *reportFlag) save(a *app, title string, client *clientFlags, others []invariants.Finding) {
-	if f.path == "" {
-		return
-	}
-	if err := f.write(title, client, others); err != nil {
-		a.cannot(err)
-	}
-}
-
-func (f *reportFlag) write(title string, client *clientFlags, others []invariants.Finding) (err error) {
-	for i := range f.parts {
-		// A case may keep its chat on request, but a page never does.
-		if f.parts[i].Log, err = f.parts[i].Log.Redacted(replay.Redaction{}); err != nil {
-			return err
-		}
-	}
-	page, err := newPage(title, f.parts, client)
-	if err != nil {
-		return err
-	}
-	page.AddOthers(others)
-	page.Extent = strings.Split(printed(f.extent), "\n")
-	_, err = writePage(f.path, page)
-	return err
 }

@@ -9,24 +9,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/output"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/shard"
 	"github.com/acreplay/acreplay/fuzz"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 )
 
 // shardFlag makes a search one share of a campaign.
 type shardFlag struct {
 	index, count int
-	// hashes holds one for each log, after begin.
+	// hashes holds one for each log, after beginShard.
 	hashes []string
-}
-
-func (f *shardFlag) register(cmd *cobra.Command, work string) {
-	cmd.Flags().Var(f, "shard", "take share `I/N` of the "+work+", and leave a result for 'acreplay merge' in shard-I-of-N below --out")
 }
 
 func (f *shardFlag) given() bool { return f.count != 0 }
@@ -51,49 +46,52 @@ func (f *shardFlag) Set(text string) error {
 	return nil
 }
 
-// begin returns the directory for cases: out, or for a shard an emptied one below it.
-func (f *shardFlag) begin(out string, logs []*replay.Log) (string, error) {
-	if !f.given() {
-		return out, nil
+// beginShard has the cases of a shard go to an emptied directory below --out.
+func (c *searchCommand) beginShard(logs ...*replay.Log) error {
+	if !c.shard.given() {
+		return nil
 	}
-	dir := shard.Dir(out, f.index, f.count)
+	c.dir = shard.Dir(c.dir, c.shard.index, c.shard.count)
 	for _, log := range logs {
-		if exists(log.Name) && output.IsWithin(log.Name, dir) {
-			return "", fmt.Errorf("%s is in %s, which this shard empties: give another --out", log.Name, dir)
+		if exists(log.Name) && output.IsWithin(log.Name, c.dir) {
+			return fmt.Errorf("%s is in %s, which this shard empties: give another --out", log.Name, c.dir)
 		}
 		hash := sha256.New()
 		if err := log.WriteText(hash); err != nil {
-			return "", err
+			return err
 		}
-		f.hashes = append(f.hashes, hex.EncodeToString(hash.Sum(nil)))
+		c.shard.hashes = append(c.shard.hashes, hex.EncodeToString(hash.Sum(nil)))
 	}
-	return dir, shard.Reset(dir)
+	return shard.Reset(c.dir)
 }
 
-// finish writes the result, unless some of the shard's work is undone.
-func (f *shardFlag) finish(a *app, dir string, result *shard.Result, interrupted bool) {
-	a.partial = "one shard is only a share of the search"
-	if interrupted || len(a.troubles) > 0 {
-		a.cannot(fmt.Errorf("shard %v is unfinished and leaves no result: run it again", f))
-	} else if err := result.Write(dir); err != nil {
-		a.cannot(err)
+// finishShard writes the result, unless some of the shard's work is undone.
+func (c *searchCommand) finishShard(result *shard.Result) {
+	c.partial = "one shard is only a share of the search"
+	if c.interrupted || len(c.troubles) > 0 {
+		c.cannot(fmt.Errorf("shard %v is unfinished and leaves no result: run it again", &c.shard))
+	} else if err := result.Write(c.dir); err != nil {
+		c.cannot(err)
 	}
 }
 
-// result returns a result with the settings that both searches have.
-func (f *shardFlag) result(command string, client *clientFlags, known *knownFlags, privacy *privacyFlags) *shard.Result {
-	return &shard.Result{Shard: f.index, Settings: shard.Settings{
-		Command: command, Acreplay: version(), Shards: f.count, Logs: f.hashes,
-		Bugs: client.bugs, Client: client.command, Player: client.player.value, Known: slices.Compact(slices.Sorted(slices.Values(known.list.Strings()))),
-		KeepNames: privacy.keepNames, Unredacted: privacy.unredacted,
+// newShardResult returns a result with the settings that both searches have, and the findings that have no log.
+func (c *searchCommand) newShardResult(command string, others []invariants.Finding) *shard.Result {
+	r := &shard.Result{Shard: c.shard.index, Settings: shard.Settings{
+		Command: command, Acreplay: version(), Shards: c.shard.count, Logs: c.shard.hashes,
+		Bugs: c.client.bugs, Client: c.client.command, Player: c.client.player.value,
+		Known: slices.Compact(slices.Sorted(slices.Values(c.known.list.Strings()))), KeepNames: c.privacy.keepNames, Unredacted: c.privacy.unredacted,
 	}}
+	for _, f := range others {
+		r.Others = append(r.Others, shard.Found{Run: f.Run, Finding: f})
+	}
+	return r
 }
 
 func (c *fuzzCommand) shardResult(config fuzz.Config, summary *present.Search, result *fuzz.Result) *shard.Result {
-	r := c.shard.result("fuzz", &c.client, &c.known, &c.privacy)
+	r := c.newShardResult("fuzz", result.Others)
 	r.Settings.Seed, r.Settings.Runs, r.Settings.Time, r.Settings.Orders = config.Seed, config.Runs, c.time.String(), config.Orders
-	r.Search, r.Others = new(*summary), shard.Others(result.Others)
-	r.Search.Findings, r.Reordered = present.Findings{}, result.Reordered
+	r.Search, r.Reordered = summary, result.Reordered
 	for _, found := range result.Cases {
 		finding := found.Finding
 		finding.Log = filepath.Base(finding.Log)
@@ -104,19 +102,19 @@ func (c *fuzzCommand) shardResult(config fuzz.Config, summary *present.Search, r
 
 // shardResult saves the logs of every pair, and returns the result that names them.
 func (c *racesCommand) shardResult(result *fuzz.RacesResult, summary *present.Races) *shard.Result {
-	r := c.shard.result("races", &c.client, &c.known, &c.privacy)
+	r := c.newShardResult("races", result.Failures)
 	r.Settings.MaxDelay, r.Settings.MaxLossDelay = c.delay.String(), c.lossDelay.String()
 	r.Settings.Window, r.Settings.MaxStates = c.window, c.states
-	r.Races, r.Others = new(*summary), shard.Others(result.Failures)
+	r.Races = new(*summary)
 	r.Races.Findings, r.Races.Races, r.Races.Bounds = present.Findings{}, []present.Race{}, []present.RaceBound{}
 	for i, b := range result.Bounds {
 		r.Bounds = append(r.Bounds, shard.Bound{RaceBound: summary.Bounds[i], Window: b.Window})
 	}
 	for _, race := range result.Candidates {
-		pair, paths, located := race.Pairs[0], c.save(race), locateRace(race)
+		pair, paths := race.Pairs[0], c.save(race)
 		r.Pairs = append(r.Pairs, shard.Pair{
 			Rank: pair.Rank, Records: [2]uint32{pair.Records[0].ID, pair.Records[1].ID}, Finding: race.Finding, Shown: summary.Pair(pair),
-			Logs: [2]string{filepath.Base(paths[0]), filepath.Base(paths[1])}, Overtaken: located.Record, OvertakenAt: located.Time,
+			Logs: [2]string{filepath.Base(paths[0]), filepath.Base(paths[1])},
 		})
 	}
 	return r

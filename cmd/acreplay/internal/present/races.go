@@ -36,7 +36,7 @@ type Races struct {
 	Partial bool `json:"-"`
 	// Shard is "I/N" if only that share of the windows was searched.
 	Shard string `json:"shard,omitempty"`
-	// Annotate, if set, gives the objects in the text their names.
+	// Annotate gives the objects in the text their names.
 	Annotate func(string) string `json:"-"`
 	// HoldFor returns the rule that swaps two records. It must be set before a pair is put into words.
 	HoldFor func([2]replay.Record) string `json:"-"`
@@ -75,6 +75,7 @@ func NewRaces(r *fuzz.RacesResult, elapsed, delay time.Duration) *Races {
 	s := &Races{
 		Complete: r.Complete(), Windows: r.Windows, Searched: r.Searched, Runs: r.Runs, Undecided: r.Undecided,
 		Seconds: elapsed.Seconds(), Delay: delay.Seconds(), Bounds: []RaceBound{}, Races: []Race{},
+		Annotate: func(text string) string { return text },
 	}
 	for _, b := range r.Bounds {
 		s.Bounds = append(s.Bounds, RaceBound{b.Limit, b.GUID, b.Time.Seconds(), b.Messages})
@@ -82,13 +83,14 @@ func NewRaces(r *fuzz.RacesResult, elapsed, delay time.Duration) *Races {
 	return s
 }
 
-// Add appends a race, with the paths of its two logs.
-func (s *Races) Add(r *fuzz.Race, paths [2]string) {
+// Add appends a race, with the paths of its two logs, and returns it.
+func (s *Races) Add(r *fuzz.Race, paths [2]string) Race {
 	added := Race{Cause: r.Finding.Cause, Logs: paths, Hold: s.HoldFor(r.Pairs[0].Records)}
 	for _, p := range r.Pairs {
 		added.Pairs = append(added.Pairs, s.Pair(p))
 	}
 	s.Races = append(s.Races, added)
+	return added
 }
 
 // Pair puts a pair into words.
@@ -102,9 +104,9 @@ func (p *Printer) Races(s *Races) {
 	p.racesSearched(s)
 	for i, f := range s.Findings {
 		p.Linef("")
-		f.Log, f.Message = "", s.named(f.Message)
+		f.Log, f.Message = "", s.Annotate(f.Message)
 		if p.Finding(f); i < len(s.Races) {
-			p.race(&s.Races[i], s.named)
+			p.race(&s.Races[i], s.Annotate)
 		}
 	}
 	p.Linef("")
@@ -118,13 +120,6 @@ func (p *Printer) RacesExtent(s *Races) {
 	p.racesBounds(s, 20*boundsShown)
 }
 
-func (s *Races) named(text string) string {
-	if s.Annotate == nil {
-		return text
-	}
-	return s.Annotate(text)
-}
-
 func (p *Printer) racesSearched(s *Races) {
 	p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
 	if s.Undecided > 0 {
@@ -134,7 +129,7 @@ func (p *Printer) racesSearched(s *Races) {
 
 func (p *Printer) racesBounds(s *Races, shown int) {
 	for _, b := range s.Bounds[:min(len(s.Bounds), shown)] {
-		if object := s.named(b.GUID.String()); b.Limit == "window" {
+		if object := s.Annotate(b.GUID.String()); b.Limit == "window" {
 			p.Linef("bound reached: --window, by %d messages about %s from %.2f s", b.Messages, object, b.Seconds)
 		} else {
 			p.Linef("bound reached: --max-states, for %s from %.2f s", object, b.Seconds)

@@ -33,7 +33,7 @@ type Search struct {
 
 // NewSearch returns the summary of a search of so many logs, without its findings.
 func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search {
-	s := &Search{Runs: r.Runs, Messages: r.Messages, Seconds: r.Elapsed.Seconds(), Seed: seed, Logs: logs, Coverage: coverage}
+	s := &Search{Runs: r.Runs, Messages: r.Messages, Seconds: r.Elapsed.Seconds(), Seed: seed, Logs: logs, Findings: Findings{}, Coverage: coverage}
 	s.Reordered, s.Undecided = r.Reordered.Share(), r.Undecided
 	if logs == 0 {
 		s.Unreached = append([]string{}, r.Unreached...)

@@ -11,6 +11,7 @@ import (
 	"html"
 	"io/fs"
 
+	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -97,4 +98,13 @@ func (r *Report) HTML() ([]byte, error) {
 	code = append(code, "start();\n"...)
 	sum := sha256.Sum256(code)
 	return fmt.Appendf(nil, page, base64.StdEncoding.EncodeToString(sum[:]), html.EscapeString(r.Title), style, data, code), nil
+}
+
+// Save writes the page to a file, and returns its size.
+func (r *Report) Save(path string) (size int, err error) {
+	text, err := r.HTML()
+	if err != nil {
+		return 0, err
+	}
+	return len(text), atomicfile.WriteFile(path, text)
 }

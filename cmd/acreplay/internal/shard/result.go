@@ -18,7 +18,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
@@ -97,26 +96,14 @@ type Pair struct {
 	Records [2]uint32          `json:"records"`
 	Finding invariants.Finding `json:"finding"`
 	Shown   present.RacePair   `json:"pair"`
-	// Logs holds the order as logged, and swapped. In the second, the overtaken
-	// message is record Overtaken, at OvertakenAt.
-	Logs        [2]string     `json:"logs"`
-	Overtaken   uint32        `json:"overtaken"`
-	OvertakenAt time.Duration `json:"overtaken_ns"`
+	// Logs holds the order as logged, and swapped.
+	Logs [2]string `json:"logs"`
 }
 
 // Bound is a place where orders were left out, and the number of its window.
 type Bound struct {
 	present.RaceBound
 	Window int `json:"window"`
-}
-
-// Others pairs findings that have no log with their runs.
-func Others(findings []invariants.Finding) []Found {
-	var found []Found
-	for _, f := range findings {
-		found = append(found, Found{f.Run, f})
-	}
-	return found
 }
 
 // Dir returns the directory of a shard below out.
