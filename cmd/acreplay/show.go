@@ -111,7 +111,7 @@ func (c *showCommand) run(path string) error {
 	if len(unplaced) > 0 {
 		c.notef("no one record is to blame for these, which 'replay' tells of: %s", present.Some(unplaced))
 	}
-	return outcomes.Err()
+	return outcomes.Err
 }
 
 // brokenRules returns the errors and warnings of each record, and those that belong to none.

@@ -43,28 +43,23 @@ func (p *Printer) Changes(changes []corpus.Change) {
 			p.Linef("%-7s %s: %s", c.Action, c.Path, c.Reason)
 		}
 	}
-	var totals []string
+	var sums []string
 	for _, action := range []corpus.Action{corpus.Added, corpus.Kept, corpus.Dropped, corpus.Unreadable} {
 		if counts[action] > 0 {
-			totals = append(totals, fmt.Sprintf("%d %s", counts[action], action))
+			sums = append(sums, fmt.Sprintf("%d %s", counts[action], action))
 		}
 	}
 	if len(changes) > 1 {
-		p.Linef("%s", strings.Join(totals, ", "))
+		p.Linef("%s", strings.Join(sums, ", "))
 	}
 }
 
 // Verified prints the cases that have an error or a warning, and then the totals.
 func (p *Printer) Verified(results []*Replay) {
-	var failed, unreadable int
 	var coverage Coverage
 	for _, r := range results {
-		if r.Error != "" {
-			unreadable++
-			continue
-		}
-		if coverage = r.Coverage; r.Findings.Failed() {
-			failed++
+		if r.Error == "" {
+			coverage = r.Coverage
 		}
 		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level != invariants.Info }) {
 			p.Linef("%s:", r.Log)
@@ -73,5 +68,5 @@ func (p *Printer) Verified(results []*Replay) {
 		}
 	}
 	p.Coverage(coverage)
-	p.Linef("%s: %d ok, %d failed, %d unreadable", words.Count(len(results), "case"), len(results)-failed-unreadable, failed, unreadable)
+	p.Linef("%s", totals(results, "case"))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/root"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // Finding is a finding with what the command line adds to it.
@@ -188,11 +189,9 @@ func indented(text, indent string) string {
 }
 
 func (p *Printer) rule(name string) {
-	for _, rule := range invariants.Rules() {
-		if rule.Name == name {
-			p.Linef("  rule:      %s", rule.Meaning)
-			p.Linef("  usually:   %s", rule.Cause)
-		}
+	if r := rule.Named(name); r.Meaning != "" {
+		p.Linef("  rule:      %s", r.Meaning)
+		p.Linef("  usually:   %s", r.Cause)
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/words"
@@ -77,7 +75,7 @@ func (d *Record) setMessage(dir string, m *wire.Message) {
 
 // Unveil adds to the text what a message holds that is not modelled: its words if it is chat, and else its bytes.
 func (d *Record) Unveil(m *wire.Message) {
-	if _, isStub := m.Body.(*wire.Stub); !isStub || !m.IsWhole() {
+	if !m.IsStub() || !m.IsWhole() {
 		return
 	}
 	speech, isChat := m.Speech()
@@ -106,11 +104,8 @@ func (p *Printer) KindCounts(counts []*KindCount) {
 	var rows [][]string
 	total := 0
 	for _, c := range counts {
-		var outcomes []string
-		for _, outcome := range slices.Sorted(maps.Keys(c.Outcomes)) {
-			outcomes = append(outcomes, fmt.Sprintf("%d %s", c.Outcomes[outcome], outcome))
-		}
-		rows, total = append(rows, []string{fmt.Sprintf("%6d", c.Count), c.Dir, c.Kind, strings.Join(outcomes, ", ")}), total+c.Count
+		rows = append(rows, []string{fmt.Sprintf("%6d", c.Count), c.Dir, c.Kind, spellCounts(c.Outcomes, countFirst, ", ")})
+		total += c.Count
 	}
 	p.Table(append(rows, []string{fmt.Sprintf("%6d", total), "", "in all"}))
 }

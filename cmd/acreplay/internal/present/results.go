@@ -2,9 +2,6 @@ package present
 
 import (
 	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/words"
@@ -70,7 +67,9 @@ func (p *Printer) Replay(r *Replay) {
 	if r.Assumed > 0 {
 		p.Linef("In place of a login or descriptions that the log lacks: %s assumed, from what it shows later.", words.Count(r.Assumed, "message"))
 	}
-	p.decided(r.Decided)
+	if len(r.Decided) > 0 {
+		p.Linef("The server was judged on these exchanges: %s.", spellCounts(r.Decided, countFirst, "; "))
+	}
 	p.undecided(r.Undecided.ByRule)
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
@@ -82,12 +81,8 @@ func (p *Printer) Replay(r *Replay) {
 
 // undecided says what the recording leaves open, if anything (GAP-4).
 func (p *Printer) undecided(byRule map[string]int) {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(byRule)) {
-		parts = append(parts, fmt.Sprintf("%s %d", name, byRule[name]))
-	}
-	if len(parts) > 0 {
-		p.Linef("Undecided, since what the recording lacks could explain them: %s.", strings.Join(parts, ", "))
+	if len(byRule) > 0 {
+		p.Linef("Undecided, since what the recording lacks could explain them: %s.", spellCounts(byRule, nameFirst, ", "))
 	}
 }
 
@@ -132,14 +127,4 @@ func (p *Printer) State(s *sim.State) {
 		}
 	}
 	p.Linef("%s", text)
-}
-
-func (p *Printer) decided(counts map[string]int) {
-	var parts []string
-	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[kind], kind))
-	}
-	if len(parts) > 0 {
-		p.Linef("The server was judged on these exchanges: %s.", strings.Join(parts, "; "))
-	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 )
 
-// listedMax bounds each list that fails nothing, so that a clean search fits a screen.
+// listedMax bounds each list of causes or situations, so that a summary fits a screen.
 const listedMax = 5
 
 // Search is the result of a search.
@@ -44,7 +44,27 @@ func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search
 // Search prints how much was searched, what was found and what was never reached.
 func (p *Printer) Search(s *Search) {
 	p.searched(s)
-	p.searchFound(s)
+	var races, others Findings
+	for _, f := range s.Findings {
+		if f.Rule == rule.Race && f.Level == invariants.Info {
+			races = append(races, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	if groups := others.ByRoot(); len(groups) > detailedMax {
+		p.compact(groups)
+		p.Linef("")
+		if len(races)+len(s.Unreached) > 0 {
+			p.Linef("--json also lists %s that a correct client loses too, and %s never reached.", words.Count(len(races), "race"), words.Count(len(s.Unreached), "situation"))
+		}
+	} else {
+		p.detailed(s, groups, races)
+	}
+	if s.Logs == 0 && len(s.Unreached) == 0 {
+		p.Linef("Every situation was reached.")
+	}
+	p.verdict(s.Findings)
 }
 
 // SearchExtent prints just how much was searched, and what was never reached.
@@ -67,30 +87,6 @@ func (p *Printer) searched(s *Search) {
 		p.reordered(s)
 	}
 	p.Coverage(s.Coverage)
-}
-
-func (p *Printer) searchFound(s *Search) {
-	var races, others Findings
-	for _, f := range s.Findings {
-		if f.Rule == rule.Race && f.Level == invariants.Info {
-			races = append(races, f)
-		} else {
-			others = append(others, f)
-		}
-	}
-	if groups := others.ByRoot(); len(groups) > detailedMax {
-		p.compact(groups)
-		p.Linef("")
-		if len(races)+len(s.Unreached) > 0 {
-			p.Linef("--json also lists %s that a correct client loses too, and %s never reached.", words.Count(len(races), "race"), words.Count(len(s.Unreached), "situation"))
-		}
-	} else {
-		p.detailed(s, groups, races)
-	}
-	if s.Logs == 0 && len(s.Unreached) == 0 {
-		p.Linef("Every situation was reached.")
-	}
-	p.verdict(s.Findings)
 }
 
 func (p *Printer) detailed(s *Search, groups []Findings, races Findings) {

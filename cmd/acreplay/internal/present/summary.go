@@ -11,23 +11,19 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 )
 
-// causesListedMax bounds the causes that a summary lists under one rule.
-const causesListedMax = 5
-
 // Contents is what a log holds.
 type Contents struct {
 	format, player string
 	census         names.Census
-	// messages holds the message of each finding, with its objects named.
-	messages []string
+	// findings holds those of the replay, with their objects named.
+	findings Findings
 }
 
 // NewContents takes from an index all that printing needs, so that the index need not be kept.
 func NewContents(format string, index *names.Index, findings Findings) *Contents {
-	c := &Contents{format: format, census: index.Census()}
-	c.player = index.Label(c.census.Player)
-	for _, f := range findings {
-		c.messages = append(c.messages, index.Annotate(f.Message))
+	c := &Contents{format: format, player: index.Label(index.Player()), census: index.Census(), findings: slices.Clone(findings)}
+	for i, f := range findings {
+		c.findings[i].Message = index.Annotate(f.Message)
 	}
 	return c
 }
@@ -36,10 +32,7 @@ func NewContents(format string, index *names.Index, findings Findings) *Contents
 func (r *Replay) Named() *Replay {
 	named := *r
 	if r.Contents != nil {
-		named.Findings = slices.Clone(r.Findings)
-		for i, message := range r.Contents.messages {
-			named.Findings[i].Message = message
-		}
+		named.Findings = r.Contents.findings
 	}
 	return &named
 }
@@ -64,16 +57,11 @@ func (p *Printer) contents(r *Replay) {
 
 // Summary prints a line for each log, the findings of all grouped by root or rule, and the totals.
 func (p *Printer) Summary(results []*Replay) {
-	var failed, unreadable int
 	var rows [][]string
 	for _, r := range results {
 		if r.Error != "" {
-			unreadable++
 			rows = append(rows, []string{r.Log, "", "", "", "", "unreadable"})
 			continue
-		}
-		if r.Findings.Failed() {
-			failed++
 		}
 		verdict := r.Findings.Verdict()
 		if r.Assumed > 0 && !r.broke(rule.DamagedLog) {
@@ -86,19 +74,26 @@ func (p *Printer) Summary(results []*Replay) {
 	}
 	p.Table(rows)
 	// One client played them all, so what it leaves unchecked is said once.
-	if at := slices.IndexFunc(results, func(r *Replay) bool { return r.Error == "" }); at >= 0 {
-		fullest := results[at]
-		for _, r := range results {
-			if len(r.Notes) > len(fullest.Notes) {
-				fullest = r
-			}
-		}
-		p.Coverage(fullest.Coverage)
+	if played := slices.DeleteFunc(slices.Clone(results), func(r *Replay) bool { return r.Error != "" }); len(played) > 0 {
+		p.Coverage(slices.MaxFunc(played, func(a, b *Replay) int { return len(a.Notes) - len(b.Notes) }).Coverage)
 	}
 	for _, group := range byHeading(results) {
 		p.headingGroup(group)
 	}
-	p.Linef("\n%s: %d ok, %d failed, %d unreadable", words.Count(len(results), "log"), len(results)-failed-unreadable, failed, unreadable)
+	p.Linef("\n%s", totals(results, "log"))
+}
+
+// totals counts the results by how they ended. The noun says what was replayed.
+func totals(results []*Replay, noun string) string {
+	var failed, unreadable int
+	for _, r := range results {
+		if r.Error != "" {
+			unreadable++
+		} else if r.Findings.Failed() {
+			failed++
+		}
+	}
+	return fmt.Sprintf("%s: %d ok, %d failed, %d unreadable", words.Count(len(results), noun), len(results)-failed-unreadable, failed, unreadable)
 }
 
 // sighting is a finding with the log that gave it.
@@ -152,11 +147,11 @@ func (p *Printer) headingGroup(group []sighting) {
 		head = "known " + head
 	}
 	p.Linef("\n%s: %s in %s", head, words.Count(times, "time"), words.Count(len(logs), "log"))
-	for _, s := range firsts[:min(len(firsts), causesListedMax)] {
+	for _, s := range firsts[:min(len(firsts), listedMax)] {
 		p.Linef("  %s in %s, first in %s at %.2f s (%s)", s.Cause, words.Count(logsByCause[s.Cause], "log"), s.from.Log, s.Time.Seconds(), blame(s.Fault))
 		p.Linef("    %s", indented(s.Message, "      "))
 	}
-	if more := len(firsts) - causesListedMax; more > 0 {
+	if more := len(firsts) - listedMax; more > 0 {
 		p.Linef("  and %s; --json lists all", words.Count(more, "more cause"))
 	}
 	if group[0].Level == invariants.Error && !group[0].Known {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -80,15 +81,11 @@ func DescribeEvent(e *timeline.Event) Event {
 
 // headingIn returns the heading that m reports, to a tenth of a degree, or nil (POS-9).
 func headingIn(m *wire.Message) *float64 {
-	var q wire.Quat
-	switch body := m.Body.(type) {
-	case *wire.MoveToState:
-		q = body.Position.Rotation
-	case *wire.AutonomousPosition:
-		q = body.Position.Rotation
-	default:
+	reported := track.Reported(m)
+	if reported == nil {
 		return nil
 	}
+	q := reported.Rotation
 	w, x, y, z := float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])
 	degrees := math.Atan2(2*(x*y-w*z), w*w-x*x+y*y-z*z) * 180 / math.Pi
 	if math.IsNaN(degrees) {

@@ -2,7 +2,9 @@ package present
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -51,4 +53,16 @@ func Some(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+}
+
+// The formats for spellCounts.
+const nameFirst, countFirst = "%s %d", "%[2]d %[1]s"
+
+// spellCounts spells counts in the order of their names.
+func spellCounts(counts map[string]int, format, separator string) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf(format, name, counts[name]))
+	}
+	return strings.Join(parts, separator)
 }

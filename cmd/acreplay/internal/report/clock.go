@@ -39,8 +39,6 @@ func (c *clock) follow(e *timeline.Event) {
 	}
 }
 
-func (c *clock) endStep() { c.stepRecord = 0 }
-
 // at returns the moment of something in the step under way, given the time by the client's frames.
 func (c *clock) at(now time.Duration) moment {
 	if len(c.times) == 0 {

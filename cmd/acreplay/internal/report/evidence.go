@@ -78,27 +78,24 @@ func (w *witness) event(e *timeline.Event) {
 	}
 }
 
-// beginReport sees those of the last frame that no one record caused.
-func (w *witness) beginReport(now time.Duration) {
-	if now == w.frameAt {
-		return
+// apply takes a report into the state, and calls changed as track.State.Apply does.
+func (w *witness) apply(now time.Duration, r *sim.Report, changed func(before, after *track.Object)) {
+	if now != w.frameAt {
+		// No one record caused those that are still waiting from the last frame.
+		w.see(func(o *occurrence) bool { return o.at <= w.frameAt }, w.frameBefore, w.frameSent)
+		clear(w.frameBefore)
+		w.frameAt, w.frameSent = now, nil
 	}
-	w.see(func(o *occurrence) bool { return o.at <= w.frameAt }, w.frameBefore, w.frameSent)
-	clear(w.frameBefore)
-	w.frameAt, w.frameSent = now, nil
-}
-
-func (w *witness) changed(before, after *track.Object) {
-	if len(w.waiting) == 0 {
-		return
-	}
-	if _, isKept := w.frameBefore[after.GUID]; !isKept {
-		w.frameBefore[after.GUID] = *before
-	}
-	w.stepBefore[after.GUID] = *before
-}
-
-func (w *witness) endReport(now time.Duration) {
+	w.state.Apply(r, func(before, after *track.Object) {
+		changed(before, after)
+		if len(w.waiting) == 0 {
+			return
+		}
+		if _, isKept := w.frameBefore[after.GUID]; !isKept {
+			w.frameBefore[after.GUID] = *before
+		}
+		w.stepBefore[after.GUID] = *before
+	})
 	w.see(func(o *occurrence) bool { return o.at <= now && slices.Contains(w.settled, o.Record) }, w.stepBefore, w.stepSent)
 	w.frameSent = append(w.frameSent, w.stepSent...)
 	w.settled, w.stepSent = w.settled[:0], nil
@@ -126,11 +123,8 @@ func (w *witness) see(isDue func(*occurrence) bool, changed map[sim.GUID]track.O
 func witnessCore(log *replay.Log, player sim.GUID, findings []*finding) (*witness, error) {
 	core := drive.CorrectCore()
 	w := newWitness(findings, track.New(core.Hello().Reports))
-	err := timeline.Play(log, core, stepwise(core, player, func(now time.Duration, r *sim.Report) {
-		w.beginReport(now)
-		w.state.Apply(r, w.changed)
-		w.endReport(now)
-	}), func(e *timeline.Event) error {
+	reported := func(now time.Duration, r *sim.Report) { w.apply(now, r, func(_, _ *track.Object) {}) }
+	err := timeline.Play(log, core, stepwise(core, player, reported), func(e *timeline.Event) error {
 		w.event(e)
 		return nil
 	})
@@ -176,7 +170,7 @@ func (o *observer) addEvidence(part Part, client sim.Client, player sim.GUID, le
 		return []*track.State{own, others}
 	})
 	for _, f := range o.Findings {
-		isAtEnd := (part.AsLogged != nil || f.Quiet && f.Time >= length) && quiet() != nil
+		isAtEnd := (part.AsLogged != nil || f.Finding.Quiet && f.Finding.Time >= length) && quiet() != nil
 		f.Columns = columnsOf(headings, isAtEnd)
 		for _, each := range f.Occurrences {
 			each.moment = o.momentOf(each)

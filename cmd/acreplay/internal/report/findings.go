@@ -1,12 +1,12 @@
 package report
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -19,12 +19,7 @@ const (
 
 // finding is one cause, with all that the page shows of it.
 type finding struct {
-	invariants.Finding
-	details
-}
-
-// details is what the page adds to a finding.
-type details struct {
+	Finding invariants.Finding `json:"finding"`
 	// Meaning and Usually explain its rule.
 	Meaning  string   `json:"meaning,omitempty"`
 	Usually  string   `json:"usually,omitempty"`
@@ -33,14 +28,6 @@ type details struct {
 	// Columns heads the evidence of each occurrence.
 	Columns     []string      `json:"columns,omitempty"`
 	Occurrences []*occurrence `json:"occurrences"`
-}
-
-// MarshalJSON puts the details beside the finding, whose own method would leave them out.
-func (f *finding) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Finding invariants.Finding `json:"finding"`
-		details
-	}{f.Finding, f.details})
 }
 
 // occurrence is one time that a rule was broken.
@@ -58,12 +45,8 @@ type occurrence struct {
 
 func describe(f invariants.Finding) *finding {
 	f.Log = "" // a path may hold a user's name
-	d := details{Occurrences: []*occurrence{}}
-	rules := invariants.Rules()
-	if at := slices.IndexFunc(rules, func(r invariants.Rule) bool { return r.Name == f.Rule }); at >= 0 {
-		d.Meaning, d.Usually = rules[at].Meaning, rules[at].Cause
-	}
-	return &finding{f, d}
+	r := rule.Named(f.Rule)
+	return &finding{Finding: f, Meaning: r.Meaning, Usually: r.Cause, Occurrences: []*occurrence{}}
 }
 
 // findingsOf returns those of a part, with their occurrences in the replay of its log.

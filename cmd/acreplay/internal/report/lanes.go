@@ -43,7 +43,7 @@ type laneSet struct {
 func (s *laneSet) start(findings []*finding, index *names.Index, lanes, spans int) {
 	*s = laneSet{index: index, byItem: map[sim.GUID]*lane{}, order: []*lane{}, wanted: map[sim.GUID]bool{}, lanesLeft: lanes, spansLeft: spans}
 	for _, f := range findings {
-		s.wanted[f.GUID] = true
+		s.wanted[f.Finding.GUID] = true
 	}
 }
 

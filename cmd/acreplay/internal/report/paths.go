@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -44,15 +45,10 @@ type path struct {
 	halved int
 }
 
-func (p *path) lift() { p.lifted = true }
-
 // addSample adds the position that a client's message reports, if it has one.
 func (p *path) addSample(at moment, m *wire.Message) {
-	switch sample := m.Body.(type) {
-	case *wire.MoveToState:
-		p.add(at, sample.Position.Cell, sample.Position.Origin)
-	case *wire.AutonomousPosition:
-		p.add(at, sample.Position.Cell, sample.Position.Origin)
+	if sample := track.Reported(m); sample != nil {
+		p.add(at, sample.Cell, sample.Origin)
 	}
 }
 

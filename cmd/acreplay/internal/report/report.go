@@ -75,7 +75,9 @@ func New(title string, parts []Part, client sim.Client, player sim.GUID) (*Repor
 func (r *Report) Findings() []invariants.Finding {
 	var all []invariants.Finding
 	for _, v := range r.Logs {
-		all = append(all, v.plain...)
+		for _, f := range v.Findings {
+			all = append(all, f.Finding)
+		}
 	}
 	return all
 }

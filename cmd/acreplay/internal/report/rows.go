@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/arrival"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -123,7 +122,8 @@ func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, bu
 func wantedRecords(findings []*finding) map[uint32]bool {
 	wanted := map[uint32]bool{}
 	for _, f := range findings {
-		for id := max(f.Record, neighbours) - neighbours; f.Record != 0 && id <= f.Record+neighbours; id++ {
+		first := f.Finding.Record
+		for id := max(first, neighbours) - neighbours; first != 0 && id <= first+neighbours; id++ {
 			wanted[id] = true
 		}
 		for _, o := range f.Occurrences {
@@ -142,7 +142,7 @@ func spell(r *replay.Record) *row {
 	} else {
 		m := r.Message
 		spelled.Kind, spelled.Object, spelled.Text = kinds[m.Class], m.Subject, shorten(m.String(), textMax)
-		if _, isStub := m.Body.(*wire.Stub); isStub {
+		if m.IsStub() {
 			spelled.Marks = append(spelled.Marks, "stub")
 		}
 	}
@@ -180,10 +180,6 @@ func (l *rowList) addNote(id uint32, note string) {
 	if r := l.byRecord[id]; r != nil && l.spend(textSize(note)) {
 		r.Note = strings.TrimPrefix(r.Note+"; "+note, "; ")
 	}
-}
-
-func (l *rowList) noteRelease(e *timeline.Event, fate string) {
-	l.addNote(e.Record, fmt.Sprintf("its wait is over at %.2f s: %s", e.Time.Seconds(), fate))
 }
 
 func (l *rowList) noteChanged(id uint32, g sim.GUID) {

@@ -14,7 +14,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -50,9 +49,6 @@ type view struct {
 	Gaps  [][2]float64 `json:"gaps"`
 	// LeftOut says what did not fit.
 	LeftOut []string `json:"leftOut"`
-
-	// plain holds the findings as a replay gives them.
-	plain []invariants.Finding
 }
 
 // observer gathers a view from a replay's events and reports.
@@ -115,7 +111,8 @@ func (o *observer) event(e *timeline.Event) error {
 	o.witness.event(e)
 	switch e.Kind {
 	case timeline.Released:
-		o.rows.noteRelease(e, why.Fate(e.Decision.Verdict, e.Message, o.state.Get(e.Object).Stamps))
+		fate := why.Fate(e.Decision.Verdict, e.Message, o.state.Get(e.Object).Stamps)
+		o.rows.addNote(e.Record, fmt.Sprintf("its wait is over at %.2f s: %s", e.Time.Seconds(), fate))
 	case timeline.Expired:
 		o.rows.addEvent(&row{moment: o.at(e.Time), Kind: "timer", Object: e.Object, Text: "the timer of " + e.Object.String() + " runs out"})
 	case timeline.Sent:
@@ -124,7 +121,7 @@ func (o *observer) event(e *timeline.Event) error {
 		o.sent.addSample(o.at(e.Time), m)
 	case timeline.Out:
 		o.recorded.addSample(o.at(e.Time), e.Message)
-		o.predicted.lift()
+		o.predicted.lifted = true
 	default:
 	}
 	return nil
@@ -133,10 +130,8 @@ func (o *observer) event(e *timeline.Event) error {
 func (o *observer) report(now time.Duration, r *sim.Report) {
 	at := o.at(now)
 	o.Duration = max(o.Duration, at.Time)
-	o.witness.beginReport(now)
-	o.state.Apply(r, func(before, after *track.Object) {
+	o.witness.apply(now, r, func(before, after *track.Object) {
 		o.outcomes.Changed(before, after)
-		o.witness.changed(before, after)
 		if after.GUID == o.state.Player {
 			o.predicted.add(at, after.Cell, after.Origin)
 		} else {
@@ -146,9 +141,8 @@ func (o *observer) report(now time.Duration, r *sim.Report) {
 			o.rows.noteChanged(o.stepRecord, after.GUID)
 		}
 	})
-	o.witness.endReport(now)
 	o.rows.noteOutcome(o.stepRecord, o.outcomes.Take())
-	o.endStep()
+	o.stepRecord = 0
 }
 
 // isMoreThanMoved reports whether a change is one that 'why' tells of.
@@ -203,8 +197,7 @@ func (o *observer) finish() {
 	o.LeftOut = append(o.LeftOut, slices.DeleteFunc(said, func(text string) bool { return text == "" })...)
 
 	for _, f := range o.Findings {
-		f.Message = o.index.Annotate(f.Message)
-		o.plain = append(o.plain, f.Finding)
+		f.Finding.Message = o.index.Annotate(f.Finding.Message)
 		for _, occurrence := range f.Occurrences {
 			o.name(occurrence.Object)
 			o.nameAllIn(fmt.Sprint(occurrence.Evidence))

@@ -82,14 +82,13 @@ func (x *Index) Problems() []replay.Problem { return x.problems }
 
 // Census is what a log holds.
 type Census struct {
-	Player sim.GUID
 	// Objects counts those that were described, and Items those that the player had at some time.
 	Sessions, Objects, Items int
 }
 
 // Census counts what the index has met.
 func (x *Index) Census() Census {
-	c := Census{Player: x.player, Sessions: x.logins}
+	c := Census{Sessions: x.logins}
 	for _, o := range x.objects {
 		if o.described {
 			c.Objects++

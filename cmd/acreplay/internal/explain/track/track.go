@@ -130,13 +130,7 @@ func Differs(a, b *Object, field string, tolerance float32) bool {
 
 // Text returns a field's value in words, with label for the guids in it.
 func (o *Object) Text(field string, label func(sim.GUID) string) string {
-	list := func(guids []sim.GUID) string {
-		words := make([]string, len(guids))
-		for i, g := range guids {
-			words[i] = label(g)
-		}
-		return "[" + strings.Join(words, ", ") + "]"
-	}
+	var parts []string
 	switch field {
 	case "known":
 		if o.Known {
@@ -149,24 +143,23 @@ func (o *Object) Text(field string, label func(sim.GUID) string) string {
 		return label(o.Wielder)
 	case "parent":
 		return label(o.Parent)
-	case "items":
-		return list(o.Items)
-	case "packs":
-		return list(o.Packs)
-	case "equipment":
-		var words []string
-		for _, p := range o.Equipment {
-			words = append(words, label(p.Item)+" in "+p.Location.String())
+	case "items", "packs":
+		for _, g := range o.Members(field) {
+			parts = append(parts, label(g))
 		}
-		return "[" + strings.Join(words, ", ") + "]"
+		return "[" + strings.Join(parts, ", ") + "]"
+	case "equipment":
+		for _, p := range o.Equipment {
+			parts = append(parts, label(p.Item)+" in "+p.Location.String())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
 	case "request":
 		return label(o.Request.Item)
 	case "stamps":
-		var words []string
 		for channel, stamp := range o.Stamps {
-			words = append(words, fmt.Sprintf("%v:%d", wire.Channel(channel), stamp))
+			parts = append(parts, fmt.Sprintf("%v:%d", wire.Channel(channel), stamp))
 		}
-		return strings.Join(words, ", ")
+		return strings.Join(parts, ", ")
 	case "cell":
 		if o.Cell == 0 {
 			return "none"
@@ -238,4 +231,15 @@ func (o *Object) Members(field string) []sim.GUID {
 		}
 	}
 	return members
+}
+
+// Reported returns the position that a client's message reports as it walks or stands, or nil.
+func Reported(m *wire.Message) *wire.Position {
+	switch body := m.Body.(type) {
+	case *wire.MoveToState:
+		return &body.Position
+	case *wire.AutonomousPosition:
+		return &body.Position
+	}
+	return nil
 }

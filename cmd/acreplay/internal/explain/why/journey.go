@@ -33,7 +33,7 @@ const (
 
 // journey follows where the server sends the player.
 type journey struct {
-	portals map[sim.GUID]wire.Position
+	portals map[sim.GUID]place
 	// request is the client's last use of something, or request for a teleport.
 	request   *wire.Message
 	requestAt time.Duration
@@ -90,15 +90,14 @@ func (p place) String() string {
 func (t *teller) followJourney(entry *Entry, e *timeline.Event, m *wire.Message) bool {
 	j, at := &t.journey, t.arrivalOf(e)
 	j.hasOuts = j.hasOuts || e.Kind == timeline.Out
+	if p := track.Reported(m); p != nil {
+		j.reported, j.reportedAt = place{p.Cell, p.Origin}, e.Time
+	}
 	switch body := m.Body.(type) {
 	case *wire.CreateObject:
 		if body.Weenie.ItemType&wire.TypePortal != 0 {
-			j.portals[body.Object] = body.Physics.Position
+			j.portals[body.Object] = place{body.Physics.Position.Cell, body.Physics.Position.Origin}
 		}
-	case *wire.MoveToState:
-		j.reported, j.reportedAt = place{body.Position.Cell, body.Position.Origin}, e.Time
-	case *wire.AutonomousPosition:
-		j.reported, j.reportedAt = place{body.Position.Cell, body.Position.Origin}, e.Time
 	case *wire.Use:
 		j.request, j.requestAt = m, e.Time
 	case *wire.Stub:
@@ -146,7 +145,7 @@ func (t *teller) portalTaken(at time.Duration) string {
 	j, here := &t.journey, placeOf(new(t.state.Get(t.Object)))
 	nearest, least := sim.GUID(0), float64(portalReach)
 	for _, g := range slices.Sorted(maps.Keys(j.portals)) {
-		if d := here.distance(place{j.portals[g].Cell, j.portals[g].Origin}); d < least {
+		if d := here.distance(j.portals[g]); d < least {
 			nearest, least = g, d
 		}
 	}

@@ -25,25 +25,36 @@ type Outcome struct {
 
 // Outcomes is a replay that keeps step with a scan of its log, so that neither is held in memory.
 type Outcomes struct {
+	// Close ends the replay, and Err says why the outcomes ended early, if they did.
+	Close func()
+	Err   error
+
 	pull func() (Outcome, bool)
-	stop func()
 	// next has been pulled and not yet asked for, if its record is not 0.
 	next Outcome
-	err  error
 }
-
-var errClosed = errors.New("no more outcomes are wanted")
 
 // Follow starts a replay, which the caller must close.
 func Follow(log *replay.Log, client sim.Client, player sim.GUID) *Outcomes {
 	o := &Outcomes{}
-	o.pull, o.stop = iter.Pull(func(yield func(Outcome) bool) {
-		f := follower{state: track.New(client.Hello().Reports), yield: yield, reader: NewOutcomeReader(client)}
-		options := timeline.Options{Player: player, EveryState: true, Reported: f.report, Failed: func(reason string) {
-			o.err = fmt.Errorf("%s: the later messages have no outcome: %s", log.Name, reason)
-		}}
-		if err := timeline.Play(log, client, options, f.event); err != nil {
-			o.err = err
+	o.pull, o.Close = iter.Pull(func(yield func(Outcome) bool) {
+		state, reader := track.New(client.Hello().Reports), NewOutcomeReader(client)
+		var closed error
+		options := timeline.Options{Player: player, EveryState: true}
+		options.Reported = func(_ time.Duration, r *sim.Report) {
+			state.Apply(r, reader.Changed)
+			if outcome := reader.Take(); outcome.record != 0 && closed == nil && !yield(outcome) {
+				closed = errors.New("no more outcomes are wanted")
+			}
+		}
+		options.Failed = func(reason string) {
+			o.Err = fmt.Errorf("%s: the later messages have no outcome: %s", log.Name, reason)
+		}
+		if err := timeline.Play(log, client, options, func(e *timeline.Event) error {
+			reader.Event(e, state)
+			return closed
+		}); err != nil {
+			o.Err = err
 		}
 	})
 	return o
@@ -62,34 +73,6 @@ func (o *Outcomes) Of(r *replay.Record) (outcome Outcome) {
 		outcome, o.next = o.next, Outcome{}
 	}
 	return outcome
-}
-
-// Err says why the outcomes ended early, if they did.
-func (o *Outcomes) Err() error { return o.err }
-
-// Close ends the replay.
-func (o *Outcomes) Close() { o.stop() }
-
-type follower struct {
-	state  *track.State
-	reader *OutcomeReader
-	yield  func(Outcome) bool
-	closed bool
-}
-
-func (f *follower) event(e *timeline.Event) error {
-	if f.closed {
-		return errClosed
-	}
-	f.reader.Event(e, f.state)
-	return nil
-}
-
-func (f *follower) report(_ time.Duration, r *sim.Report) {
-	f.state.Apply(r, f.reader.Changed)
-	if outcome := f.reader.Take(); outcome.record != 0 && !f.closed {
-		f.closed = !f.yield(outcome)
-	}
 }
 
 // OutcomeReader works out the outcome of the step under way, if that is an arrival.

@@ -93,7 +93,7 @@ type Change struct {
 // Tell replays a log and answers a question.
 func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
 	t := &teller{Question: q, life: Life{GUID: q.Object, Entries: []Entry{}}, state: track.New(client.Hello().Reports)}
-	t.journey.portals = map[sim.GUID]wire.Position{}
+	t.journey.portals = map[sim.GUID]place{}
 	var err error
 	if t.arrivals, err = arrival.Order(log, q.Player, t.isTimed); err != nil {
 		return nil, err
@@ -110,12 +110,10 @@ func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
 // isTimed picks the records whose own times and order matter.
 func (t *teller) isTimed(r *replay.Record) bool {
 	m := r.Message
-	if m == nil {
+	if m == nil || m.IsStub() {
 		return false
 	}
 	switch m.Body.(type) {
-	case *wire.Stub:
-		return false
 	case *wire.PlayerTeleport, *wire.LoginComplete:
 		return holdings.IsPlayer(t.Object)
 	}
@@ -234,7 +232,7 @@ func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
 	if t.followJourney(entry, e, m) {
 		return true
 	}
-	if _, isStub := m.Body.(*wire.Stub); isStub || !slices.Contains(m.AppendNamed(nil), t.Object) && target(m) != t.Object {
+	if m.IsStub() || !slices.Contains(m.AppendNamed(nil), t.Object) && target(m) != t.Object {
 		return false
 	}
 	switch {
