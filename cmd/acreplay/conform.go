@@ -87,12 +87,16 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 		row := c.row(check, rows)
 		rows, all = append(rows, row), append(all, row.Findings...)
 		counts[row.Result]++
+		test := junitCase(row.Subject+"/"+row.Name, row.Findings)
+		if row.Result == "skipped" {
+			test.Skipped = &junit.Problem{Message: row.Reason}
+		}
+		c.junit.cases = append(c.junit.cases, test)
 	}
 	if counts["skipped"] == len(rows) {
 		c.omit(errors.New("every check was skipped, so nothing was judged"))
 	}
 	c.judge(all)
-	c.junit.cases = junitConform(rows)
 	if c.asJSON {
 		if c.udp != "" {
 			c.out.AddToJSON("notes", []string{probe.Unseen})
@@ -250,15 +254,4 @@ func (c *conformCommand) printTable(rows []conformRow) {
 			c.out.Linef("%sreproduce: %s", indent, row.Reproduce)
 		}
 	}
-}
-
-// junitConform makes one test of each row.
-func junitConform(rows []conformRow) []junit.Case {
-	cases := make([]junit.Case, len(rows))
-	for i, row := range rows {
-		if cases[i] = junitCase(row.Subject+"/"+row.Name, row.Findings); row.Result == "skipped" {
-			cases[i].Skipped = &junit.Problem{Message: row.Reason}
-		}
-	}
-	return cases
 }

@@ -78,17 +78,6 @@ func junitCase(name string, findings present.Findings) junit.Case {
 	return c
 }
 
-// junitReplays makes one test of each log.
-func junitReplays(results ...*present.Replay) []junit.Case {
-	cases := make([]junit.Case, len(results))
-	for i, r := range results {
-		if cases[i] = junitCase(r.Log, r.Findings); r.Error != "" {
-			cases[i].Error = &junit.Problem{Message: r.Error}
-		}
-	}
-	return cases
-}
-
 // junitErrors makes one test of some work with its output, and one of each root that has an error or fails the run.
 func junitErrors(name, story string, findings present.Findings) []junit.Case {
 	cases := []junit.Case{{Name: name, Output: story}}

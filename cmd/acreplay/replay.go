@@ -7,6 +7,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
@@ -71,12 +72,16 @@ func (a *app) judgeReplays(results ...*present.Replay) {
 	messages := 0
 	for _, r := range results {
 		all, messages = append(all, r.Findings...), messages+r.MessagesIn
+		test := junitCase(r.Log, r.Findings)
+		if r.Error != "" {
+			test.Error = &junit.Problem{Message: r.Error}
+		}
+		a.junit.cases = append(a.junit.cases, test)
 	}
 	if messages == 0 {
 		a.partial = "no message was played"
 	}
 	a.judge(all)
-	a.junit.cases = junitReplays(results...)
 }
 
 // unreadable reports a log that could not be replayed, and returns its result.

@@ -46,7 +46,7 @@ func (a *app) explainRule(asked string) error {
 	rules := slices.DeleteFunc(invariants.Rules(), func(r invariants.Rule) bool {
 		return !strings.EqualFold(r.Name, name) && !slices.Contains(strings.Split(r.ID, ", "), strings.ToUpper(name))
 	})
-	entries := append([]reference.Entry{}, reference.Find(name)...)
+	entries := reference.Find(name)
 	if meaning := root.Meaning(asked); len(rules) == 0 && meaning != "" {
 		entries = append(entries, reference.Entry{ID: asked, Subject: "the root of a client's mistake", Text: meaning})
 	}

@@ -55,26 +55,39 @@ type Suite struct {
 	showsLogin bool
 }
 
-// Select returns the checks with these names or subjects; with none, all.
-func Select(names []string) (*Suite, error) {
-	known := []string{Protocol, "hello"}
-	wanted := func(subject, name string) bool {
-		known = append(known, subject, name)
-		return len(names) == 0 || slices.Contains(names, subject) || slices.Contains(names, name)
-	}
-	s := &Suite{
-		protocol:   slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !wanted(Protocol, c.name) }),
-		showsLogin: wanted(login, login),
-		layouts:    slices.DeleteFunc(slices.Clone(layoutChecks), func(c layoutCheck) bool { return !wanted(Layouts, c.name) }),
-		scenarios:  slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !wanted(s.Subject, s.Name) }),
-	}
-	slices.Sort(known)
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, words.Unknown("check or subject", name, slices.Compact(known))
+// Choice picks checks by their names or subjects. With no Names it takes all.
+type Choice struct {
+	Names []string
+	// offered holds the names and subjects that Takes has been asked about.
+	offered []string
+}
+
+// Takes reports whether a check is chosen.
+func (c *Choice) Takes(subject, name string) bool {
+	c.offered = append(c.offered, subject, name)
+	return len(c.Names) == 0 || slices.Contains(c.Names, subject) || slices.Contains(c.Names, name)
+}
+
+// Err refuses a name that no check has. Takes must have been asked about every check.
+func (c *Choice) Err() error {
+	for _, name := range c.Names {
+		if !slices.Contains(c.offered, name) {
+			return words.Unknown("check or subject", name, slices.Compact(slices.Sorted(slices.Values(c.offered))))
 		}
 	}
-	return s, nil
+	return nil
+}
+
+// Select returns the checks with these names or subjects; with none, all.
+func Select(names []string) (*Suite, error) {
+	choice := Choice{Names: names, offered: []string{"hello"}} // which is always checked
+	s := &Suite{
+		protocol:   slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !choice.Takes(Protocol, c.name) }),
+		showsLogin: choice.Takes(login, login),
+		layouts:    slices.DeleteFunc(slices.Clone(layoutChecks), func(c layoutCheck) bool { return !choice.Takes(Layouts, c.name) }),
+		scenarios:  slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !choice.Takes(s.Subject, s.Name) }),
+	}
+	return s, choice.Err()
 }
 
 // clientScenarios leaves out those about a server.

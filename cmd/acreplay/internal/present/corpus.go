@@ -21,7 +21,10 @@ type Case struct {
 func (p *Printer) Cases(cases []Case) {
 	rows := [][]string{{"CASE", "MESSAGES", "EXPECTS", "EDITED", "TITLE"}}
 	for _, c := range cases {
-		edited := map[bool]string{true: "yes", false: "no"}[c.Edited]
+		edited := "no"
+		if c.Edited {
+			edited = "yes"
+		}
 		rows = append(rows, []string{c.Path, strconv.Itoa(c.Messages), strconv.Itoa(c.Expects), edited, strings.Join(strings.Fields(c.Title), " ")})
 	}
 	if len(cases) > 0 {

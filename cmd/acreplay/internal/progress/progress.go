@@ -36,12 +36,11 @@ type Line struct {
 
 // New returns a line that has printed nothing yet.
 func New(out io.Writer) *Line {
-	file, ok := out.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !IsTerminal(out) || os.Getenv("TERM") == "dumb" {
 		return &Line{out: out, next: plainIntervalFirst}
 	}
 	return &Line{out: out, next: redrawInterval, width: func() int {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		if width, _, err := term.GetSize(int(out.(*os.File).Fd())); err == nil && width > 0 {
 			return width
 		}
 		return widthDefault

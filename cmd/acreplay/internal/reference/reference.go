@@ -18,31 +18,24 @@ type Entry struct {
 
 var (
 	heading = regexp.MustCompile(`^## [A-Z]+: (.*)$`)
-	row     = regexp.MustCompile(`^\| ([A-Z]+-\d+) \| (.*) \|$`)
+	row     = regexp.MustCompile(`^\| (([A-Z]+)-\d+) \| (.*) \|$`)
 	finding = regexp.MustCompile("^(`[a-z-]+`(, )?)* ?\\| ")
 	markup  = regexp.MustCompile("\\[([^\\]]*)\\]\\([^)]*\\)|[`*]")
 )
 
-// All returns the rules in the reference's order.
-func All() (entries []Entry) {
-	subject := ""
+// Find returns the rule with an id, or all of a family such as "OBJ", in any case. The result is never nil.
+func Find(id string) []Entry {
+	entries, subject := []Entry{}, ""
 	for line := range strings.Lines(docs.Rules) {
 		line = strings.TrimSpace(line)
 		if found := heading.FindStringSubmatch(line); found != nil {
 			subject = found[1]
 		} else if found := row.FindStringSubmatch(line); found != nil {
-			entries = append(entries, Entry{found[1], subject, markup.ReplaceAllString(finding.ReplaceAllString(found[2], ""), "$1")})
+			ownID, family, text := found[1], found[2], found[3]
+			if strings.EqualFold(ownID, id) || strings.EqualFold(family, id) {
+				entries = append(entries, Entry{ownID, subject, markup.ReplaceAllString(finding.ReplaceAllString(text, ""), "$1")})
+			}
 		}
 	}
 	return entries
-}
-
-// Find returns the rule with an id, or all of a family such as "OBJ", in any case.
-func Find(id string) (found []Entry) {
-	for _, e := range All() {
-		if family, _, _ := strings.Cut(e.ID, "-"); strings.EqualFold(e.ID, id) || strings.EqualFold(family, id) {
-			found = append(found, e)
-		}
-	}
-	return found
 }

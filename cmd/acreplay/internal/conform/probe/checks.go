@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
-	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 )
@@ -57,19 +56,9 @@ type Suite struct{ checks []check }
 
 // Select returns the checks with these names or subjects; with none, all.
 func Select(names []string) (*Suite, error) {
-	var known []string
-	for _, c := range checks {
-		known = append(known, c.subject, c.name)
-	}
-	slices.Sort(known)
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, words.Unknown("check or subject", name, slices.Compact(known))
-		}
-	}
-	return &Suite{slices.DeleteFunc(slices.Clone(checks), func(c check) bool {
-		return len(names) > 0 && !slices.Contains(names, c.name) && !slices.Contains(names, c.subject)
-	})}, nil
+	choice := conform.Choice{Names: names}
+	chosen := slices.DeleteFunc(slices.Clone(checks), func(c check) bool { return !choice.Takes(c.subject, c.name) })
+	return &Suite{chosen}, choice.Err()
 }
 
 // Trials returns those that the checks need, each of which takes a client of its own.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
 	"github.com/acreplay/acreplay/internal/child"
+	"github.com/acreplay/acreplay/internal/jobs"
 	"github.com/acreplay/acreplay/replay/live/network"
 )
 
@@ -17,21 +17,10 @@ import (
 const Placeholder = "{port}"
 
 // Run starts a program for each trial, on loopback and at most so many at once, or for 0 all.
-func (s *Suite) Run(argv []string, jobs int) ([]conform.Check, error) {
+func (s *Suite) Run(argv []string, most int) ([]conform.Check, error) {
 	trials := s.Trials()
-	if jobs == 0 {
-		jobs = len(trials)
-	}
-	errs, turns := make([]error, len(trials)), make(chan struct{}, jobs)
-	var running sync.WaitGroup
-	for i, trial := range trials {
-		turns <- struct{}{}
-		running.Go(func() {
-			errs[i] = trial.run(argv)
-			<-turns
-		})
-	}
-	running.Wait()
+	errs, workers := make([]error, len(trials)), make([]struct{}, min(cmp.Or(most, len(trials)), len(trials)))
+	jobs.Run(context.Background(), workers, len(trials), func(_ struct{}, i int) { errs[i] = trials[i].run(argv) }, nil)
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}

@@ -238,16 +238,19 @@ func (x *Index) matching(isCandidate func(sim.GUID) bool, match func(lowerName s
 
 // list spells candidates, the player's own first.
 func (x *Index) list(matches []object) string {
-	rank := map[bool]int{true: 0, false: 1}
-	slices.SortFunc(matches, func(a, b object) int {
-		return cmp.Or(rank[a.owned]-rank[b.owned], cmp.Compare(a.seen, b.seen), cmp.Compare(a.guid, b.guid))
-	})
-	var text strings.Builder
-	for _, o := range matches[:min(len(matches), listedMax)] {
-		fmt.Fprintf(&text, "\n  %s, first seen at %.2f s%s", x.Label(o.guid), o.seen.Seconds(), map[bool]string{true: ", the player's"}[o.owned])
+	slices.SortFunc(matches, func(a, b object) int { return cmp.Or(cmp.Compare(a.seen, b.seen), cmp.Compare(a.guid, b.guid)) })
+	var own, others []string
+	for _, o := range matches {
+		line := fmt.Sprintf("\n  %s, first seen at %.2f s", x.Label(o.guid), o.seen.Seconds())
+		if o.owned {
+			own = append(own, line+", the player's")
+		} else {
+			others = append(others, line)
+		}
 	}
-	if len(matches) > listedMax {
-		fmt.Fprintf(&text, "\n  and %d more", len(matches)-listedMax)
+	lines := slices.Concat(own, others)
+	if len(lines) > listedMax {
+		lines = append(lines[:listedMax], fmt.Sprintf("\n  and %d more", len(lines)-listedMax))
 	}
-	return text.String()
+	return strings.Join(lines, "")
 }

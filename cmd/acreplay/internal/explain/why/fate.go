@@ -63,7 +63,7 @@ func fateOf(e *timeline.Event, m *wire.Message, o track.Object) string {
 			return "the item is not known yet, so only lists change (INV-3)"
 		}
 	case d.Outcome != trace.Ignored:
-		return Fate(d.Verdict, m, o.Stamps)
+		return Fate(d.Verdict, m, o.Stamps).String()
 	case d.Rule == "INV-12":
 		return "ignored: the size is above the item's largest (INV-12)"
 	case d.Rule == "INV-11" && contradicts(m, &o):
@@ -105,12 +105,9 @@ func contradicts(m *wire.Message, o *track.Object) bool {
 	return false
 }
 
-// Fate words what became of a message, given its object's stamps before it came.
-func Fate(v trace.Verdict, m *wire.Message, stamps [wire.Channels]sim.Stamp) string {
-	if why := reason(v, m, stamps); why != "" {
-		return fmt.Sprintf("%v: %s", v.Outcome, why)
-	}
-	return v.Outcome.String()
+// Fate returns what became of a message, given its object's stamps before it came.
+func Fate(v trace.Verdict, m *wire.Message, stamps [wire.Channels]sim.Stamp) Outcome {
+	return Outcome{Word: v.Outcome.String(), Reason: reason(v, m, stamps)}
 }
 
 // waitsFor says, by rule, why a message is parked, held or lost.

@@ -92,16 +92,15 @@ func (r *OutcomeReader) Event(e *timeline.Event, state *track.State) {
 	if e.Kind != timeline.In {
 		return
 	}
-	r.current = Outcome{record: e.Record}
 	switch {
 	case e.Decision != nil:
-		r.current.Word = e.Decision.Outcome.String()
-		r.current.Reason = reason(e.Decision.Verdict, e.Message, state.Get(e.Object).Stamps)
+		r.current = Fate(e.Decision.Verdict, e.Message, state.Get(e.Object).Stamps)
 	case r.traced:
-		r.current.Word = trace.Ignored.String()
+		r.current = Outcome{Word: trace.Ignored.String()}
 	default:
-		r.current.Word = "unchanged"
+		r.current = Outcome{Word: "unchanged"}
 	}
+	r.current.record = e.Record
 }
 
 // Changed takes each object that the step may have changed.
