@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -58,4 +59,18 @@ func scenarioNames() (names []string) {
 
 func orderNames() []string {
 	return []string{string(replay.OrderWire), string(replay.OrderLoss), string(replay.OrderHostile)}
+}
+
+func ruleNames() (names []string) {
+	for _, rule := range invariants.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// completeFrom has the shell complete a word from a list, which is made only then.
+func completeFrom(words func() []string) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return words(), cobra.ShellCompDirectiveNoFileComp
+	}
 }
