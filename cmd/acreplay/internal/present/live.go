@@ -21,7 +21,7 @@ type Live struct {
 	Held       map[string]int `json:"held,omitempty"`
 	Recordings []string       `json:"recordings"`
 	Findings   Findings       `json:"findings"`
-	Undecided
+	UndecidedCounts
 	// Notes says what was not judged.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -42,6 +42,6 @@ func (p *Printer) Live(l *Live) {
 	if len(l.Notes) > 0 {
 		p.Linef("%s", strings.Join(l.Notes, "\n"))
 	}
-	p.undecided(l.Undecided.ByRule)
+	p.undecided(l.UndecidedRules)
 	p.Findings(l.Findings)
 }

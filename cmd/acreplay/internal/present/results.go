@@ -22,7 +22,7 @@ type Replay struct {
 	Findings Findings `json:"findings"`
 	// Decided counts the exchanges on which the server was judged, by kind.
 	Decided map[string]int `json:"decided,omitempty"`
-	Undecided
+	UndecidedCounts
 	// Drift is nil if the log has no poses to measure it at.
 	Drift *invariants.Drift `json:"drift,omitempty"`
 	// Error says why the log could not be replayed.
@@ -35,7 +35,7 @@ type Replay struct {
 func NewReplay(log string, r *replay.Result, findings Findings) *Replay {
 	s := &Replay{
 		Log: log, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed, Duration: float64(r.Duration) / 1e9, Hash: r.Hash,
-		Coverage: Cover(r.Client, false), Findings: findings, Decided: r.Decided, Undecided: NewUndecided(r.Undecided), Drift: r.Drift,
+		Coverage: Cover(r.Client, false), Findings: findings, Decided: r.Decided, UndecidedCounts: SumUndecided(r.Undecided), Drift: r.Drift,
 	}
 	if r.Thinned {
 		s.Notes = append(s.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)
@@ -43,17 +43,17 @@ func NewReplay(log string, r *replay.Result, findings Findings) *Replay {
 	return s
 }
 
-// Undecided counts the findings that a gap in a recording could explain.
-type Undecided struct {
-	Total  int            `json:"undecided"`
-	ByRule map[string]int `json:"undecided_rules,omitempty"`
+// UndecidedCounts counts the findings that a gap in a recording could explain, in all and by rule.
+type UndecidedCounts struct {
+	Undecided      int            `json:"undecided"`
+	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
 }
 
-// NewUndecided sums the counts by rule.
-func NewUndecided(byRule map[string]int) Undecided {
-	u := Undecided{ByRule: byRule}
+// SumUndecided takes the counts by rule.
+func SumUndecided(byRule map[string]int) UndecidedCounts {
+	u := UndecidedCounts{UndecidedRules: byRule}
 	for _, count := range byRule {
-		u.Total += count
+		u.Undecided += count
 	}
 	return u
 }
@@ -70,7 +70,7 @@ func (p *Printer) Replay(r *Replay) {
 	if len(r.Decided) > 0 {
 		p.Linef("The server was judged on these exchanges: %s.", spellCounts(r.Decided, countFirst, "; "))
 	}
-	p.undecided(r.Undecided.ByRule)
+	p.undecided(r.UndecidedRules)
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
 		p.drift("the player", &r.Drift.Player)

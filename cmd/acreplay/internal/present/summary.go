@@ -67,8 +67,8 @@ func (p *Printer) Summary(results []*Replay) {
 		if r.Assumed > 0 && !r.broke(rule.DamagedLog) {
 			verdict += " (begins after login)"
 		}
-		if r.Undecided.Total > 0 {
-			verdict += fmt.Sprintf("; %d undecided", r.Undecided.Total)
+		if r.Undecided > 0 {
+			verdict += fmt.Sprintf("; %d undecided", r.Undecided)
 		}
 		rows = append(rows, []string{r.Log, fmt.Sprintf("%d in", r.MessagesIn), fmt.Sprintf("%d out", r.MessagesOut), fmt.Sprintf("%.2f s", r.Duration), "hash " + r.Hash, verdict})
 	}
