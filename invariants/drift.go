@@ -170,7 +170,7 @@ func (m *driftMeter) measureAtSample(s *recorded.Sample) {
 		return
 	}
 	// A sample from before the last placement does not place the player (OBS-3).
-	now := recorded.PlayerStamps(&player.Stamps)
+	now := player.Stamps.OfPlayer()
 	if permit.Newer(now.Instance, s.Stamps.Instance) || permit.Newer(now.Teleport, s.Stamps.Teleport) ||
 		permit.Newer(now.ForcePosition, s.Stamps.ForcePosition) {
 		return

@@ -115,7 +115,7 @@ func (l *Log) recording() (*recording, error) {
 			return yield(0, &numbered)
 		})
 		var warnings []string
-		for _, p := range slices.Concat(problems, gapProblems(repairs.Gaps)) {
+		for _, p := range slices.Concat(problems, gap.Summarise(repairs.Gaps)) {
 			warnings = append(warnings, p.Text)
 		}
 		return warnings, err

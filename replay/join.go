@@ -47,18 +47,7 @@ func (l *Log) repairs(player sim.GUID) (*join.Repairs, error) {
 // scanJoined is Scan with the repairs made, and with the gaps that only they reveal among the problems.
 func (l *Log) scanJoined(r *join.Repairs, yield func(*Record) error) ([]Problem, error) {
 	problems, err := l.Scan(r.Apply(yield))
-	return slices.Concat(problems, gapProblems(r.Gaps)), err
-}
-
-func gapProblems(gaps []gap.Gap) []Problem {
-	if len(gaps) == 0 {
-		return nil
-	}
-	var problems []Problem
-	for _, summary := range gap.Summarise(gaps) {
-		problems = append(problems, Problem(summary))
-	}
-	return problems
+	return slices.Concat(problems, gap.Summarise(r.Gaps)), err
 }
 
 // ScanJoined is Scan for the records as a replay meets them: each with its ID, among the messages
@@ -93,12 +82,12 @@ func (l *Log) Lacks(player sim.GUID) ([]Problem, *gap.Dark, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return slices.Concat(l.headerProblems(), gapProblems(r.Gaps)), r.Dark, nil
+	return slices.Concat(l.headerProblems(), gap.Summarise(r.Gaps)), r.Dark, nil
 }
 
 func (l *Log) headerProblems() []Problem {
 	if !record.IsAsRecorded(l.Header) {
 		return nil
 	}
-	return gapProblems(l.Header.Gaps)
+	return gap.Summarise(l.Header.Gaps)
 }

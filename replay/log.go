@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/internal/source"
 	"github.com/acreplay/acreplay/replay/internal/textlog"
@@ -38,15 +39,9 @@ type Log struct {
 	keepsAll bool
 }
 
-// Problem is damage that did not stop the reading or saving of a log.
-type Problem struct {
-	// Time is where in the log it lies.
-	Time time.Duration
-	// Text is a complete line, without the log's name.
-	Text string
-	// Lost says that something is missing which could change a replay's verdict.
-	Lost bool
-}
+// Problem is damage that did not stop the reading or saving of a log. Its Text is a complete line without the
+// log's name, Time is where in the log it lies, and Lost says that something is missing which could change a verdict.
+type Problem = gap.Problem
 
 // NewLog returns a log of the records, and keeps the slice. If one lacks what its Kind calls for, or its time falls, reading the log fails.
 func NewLog(name string, h Header, records []Record) *Log {
@@ -187,9 +182,9 @@ func (s *scan) take(r *Record, flaw error) error {
 	switch {
 	case flaw == nil:
 	case isLeftOver(flaw):
-		s.add(&s.leftOver, Problem{r.Time, s.place() + flaw.Error(), false})
+		s.add(&s.leftOver, Problem{Time: r.Time, Text: s.place() + flaw.Error(), Lost: false})
 	default:
-		s.add(&s.undecodable, Problem{r.Time, s.place() + flaw.Error() + "; the message has no effect", true})
+		s.add(&s.undecodable, Problem{Time: r.Time, Text: s.place() + flaw.Error() + "; the message has no effect", Lost: true})
 	}
 	err := s.yield(r)
 	s.stopped = err != nil
@@ -205,7 +200,7 @@ func (s *scan) place() string {
 
 // note adds a problem that comes once, at the time reached.
 func (s *scan) note(lost bool, format string, args ...any) {
-	s.problems = append(s.problems, Problem{s.time, fmt.Sprintf(format, args...), lost})
+	s.problems = append(s.problems, Problem{Time: s.time, Text: fmt.Sprintf(format, args...), Lost: lost})
 }
 
 func (s *scan) add(kind *tally, p Problem) {

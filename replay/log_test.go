@@ -83,8 +83,8 @@ func TestProblemsAreNamedAndCapped(t *testing.T) {
 	require.Len(t, problems, 12)
 	assert.Contains(t, problems[0].Text, "record 4 at 2 s: decode PlayerCreate")
 	assert.Equal(t, []Problem{
-		{2 * time.Second, "the file ends inside line 30: whatever followed 2 s is lost", true},
-		{2 * time.Second, "15 more messages that do not decode, from 2 s on", true},
+		{Time: 2 * time.Second, Text: "the file ends inside line 30: whatever followed 2 s is lost", Lost: true},
+		{Time: 2 * time.Second, Text: "15 more messages that do not decode, from 2 s on", Lost: true},
 	}, problems[10:])
 }
 

@@ -112,7 +112,7 @@ func readBinaryLog(in io.Reader, s *scan) error {
 	if err != nil {
 		return err
 	}
-	return r.Scan(s.take, func(d gap.Problem) { s.add(&s.damaged, Problem(d)) })
+	return r.Scan(s.take, func(d gap.Problem) { s.add(&s.damaged, d) })
 }
 
 func readTextLog(in io.Reader, s *scan) error {

@@ -25,7 +25,7 @@ func rustClientRow(l *lab) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.againstClientAlone("`fuzz --jobs 1` on the Rust example", 2, example, l.search()...)
+	return l.againstClientAlone("`fuzz --jobs 1` on the Rust example", 4, example, l.search()...)
 }
 
 func rustReplayRow(l *lab) ([]line, error) {
@@ -37,7 +37,7 @@ func rustReplayRow(l *lab) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.againstClientAlone("`replay retail-academy.pcap` on the Rust example", 2, example, l.acreplay, "replay", capture)
+	return l.againstClientAlone("`replay retail-academy.pcap` on the Rust example", 3.5, example, l.acreplay, "replay", capture)
 }
 
 // quoted spells a path as one word of a command.

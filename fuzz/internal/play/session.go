@@ -74,9 +74,6 @@ func (g *Generator) Session(rng *rand.Rand, class replay.Order) []replay.Record 
 	return g.end()
 }
 
-// Spoiled returns the items and vendors that the Fault has struck in the last session.
-func (g *Generator) Spoiled() []wire.GUID { return g.server.Spoiled }
-
 func (g *Generator) begin(rng *rand.Rand, class replay.Order) {
 	g.rng, g.now, g.id, g.actions = rng, 0, 0, 0
 	g.plan, g.flying, g.records = g.plan[:0], g.flying[:0], g.records[:0]

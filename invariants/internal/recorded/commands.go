@@ -29,7 +29,7 @@ func moving(s *wire.RawState) bool {
 		s.Sidestep.Command != 0 || s.Turn.Command != 0
 }
 
-// checkKeys is OUT-12 and OUT-13.
+// checkKeys flags a MoveToState that is not valid, or that does not tell the keys as retail does (OUT-12, OUT-13).
 func (j *Judge) checkKeys(e wire.Entry, s *wire.RawState) {
 	j.Tested[validKeys]++
 	j.Tested[retailKeys]++
@@ -58,7 +58,7 @@ type actions struct {
 	count  int
 }
 
-// checkActions is OUT-17.
+// checkActions flags a new action whose stamp is not newer, or that lacks the autonomous bit (OUT-17).
 func (j *Judge) checkActions(s *Sample) {
 	seen := &j.past.actions
 	for _, a := range s.state.Actions {
@@ -82,7 +82,7 @@ func fresh(stamp, than uint16) bool { return permit.Newer(wire.Stamp(stamp<<1), 
 
 func onBar(reading float32) bool { return reading >= -barSlack && reading <= 1+barSlack }
 
-// checkJump is OUT-14 and OUT-15, and OUT-1 for the velocity.
+// checkJump flags an extent or a velocity that no player can reach (OUT-1, OUT-14, OUT-15).
 func (j *Judge) checkJump(e wire.Entry, m *wire.Jump) {
 	j.Tested[validPower]++
 	if !onBar(m.Extent) {
@@ -105,7 +105,7 @@ func (j *Judge) checkJump(e wire.Entry, m *wire.Jump) {
 	}
 }
 
-// checkAttack is OUT-14 and OUT-16.
+// checkAttack flags a power or a height out of range, and an attack begun on the move (OUT-14, OUT-16).
 func (j *Judge) checkAttack(e wire.Entry, m *wire.Attack) {
 	j.Tested[validPower]++
 	switch {

@@ -24,7 +24,7 @@ const (
 	jitterSeconds = 0.25
 )
 
-// checkPosition is OUT-1 and OUT-2. It reports whether the position can be compared with others.
+// checkPosition flags a position that is not valid or not in its cell (OUT-1, OUT-2). It reports whether it can be compared with others.
 func (j *Judge) checkPosition(s *Sample) bool {
 	p := s.Position
 	if placed := j.server.placement.position; placed != nil && placed.Cell == p.Cell && pose.Distance(placed, p) <= repeatMetres {
@@ -61,7 +61,7 @@ func (j *Judge) checkCell(s *Sample) {
 	}
 }
 
-// checkPlacement is OUT-5.
+// checkPlacement flags a first sample after a teleport that is far from where the server put the player (OUT-5).
 func (j *Judge) checkPlacement(s *Sample) {
 	placed := &j.server.placement
 	if placed.position == nil || placed.taken || !samePlacement(placed.stamps, s.Stamps) {
@@ -101,7 +101,7 @@ func (j *Judge) checkPair(to *Sample) {
 	}
 }
 
-// checkSpeed is OUT-3 and OUT-4.
+// checkSpeed flags two samples that are farther apart than the player can travel or run (OUT-3, OUT-4).
 func (j *Judge) checkSpeed(p *pair) {
 	seconds := p.length.Seconds()
 	j.Tested[positionLeap]++
@@ -126,7 +126,7 @@ func (j *Judge) checkSpeed(p *pair) {
 	}
 }
 
-// checkTurn is OUT-11.
+// checkTurn flags a turn that is faster than the mouse allows (OUT-11).
 func (j *Judge) checkTurn(p *pair) {
 	if p.driven {
 		return

@@ -18,7 +18,7 @@ const (
 	levelMetres = 0.5
 )
 
-// checkReport is OUT-7 and OUT-8.
+// checkReport flags an AutonomousPosition from the air, or from a player at rest (OUT-7, OUT-8).
 func (j *Judge) checkReport(s *Sample) {
 	p := &j.past
 	j.Tested[reportOnGround]++
@@ -59,7 +59,7 @@ func (j *Judge) checkPublished(e wire.Entry) {
 	}
 }
 
-// checkReporting is OUT-10, OUT-19 and OUT-20, on a grounded pair.
+// checkReporting flags movement on the ground that is reported late or too often (OUT-10, OUT-19, OUT-20).
 func (j *Judge) checkReporting(p *pair) {
 	report, to := &j.past.report, p.to
 	level, reported := p.rise < levelMetres, to.follows(report)

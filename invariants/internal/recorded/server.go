@@ -132,7 +132,7 @@ func (j *Judge) aboutPlayer(e wire.Entry) {
 	}
 }
 
-// describe is the table of OBJ-8.
+// describe takes a description of the player for a new instance or a refresh, by its instance stamp (OBJ-8).
 func (j *Judge) describe(e wire.Entry, p *wire.PhysicsDesc) {
 	s := &j.server
 	_, isUpdate := e.Body.(*wire.UpdateObject)
@@ -195,7 +195,7 @@ func (j *Judge) simple(e wire.Entry, instance wire.Stamp, channel wire.Channel, 
 	}
 }
 
-// position is the test of OBJ-6.
+// position takes a position of the player, if its stamps let a client accept it (OBJ-6).
 func (j *Judge) position(e wire.Entry, p *wire.Position, stamp, teleport, force wire.Stamp) {
 	s := &j.server
 	current := !permit.Newer(s.stamps[wire.ChannelTeleport], teleport)
@@ -213,11 +213,11 @@ func (j *Judge) position(e wire.Entry, p *wire.Position, stamp, teleport, force 
 }
 
 func (j *Judge) place(e wire.Entry, p *wire.Position) {
-	j.server.placement = placement{by: e, position: p, stamps: PlayerStamps(&j.server.stamps)}
+	j.server.placement = placement{by: e, position: p, stamps: j.server.stamps.OfPlayer()}
 	j.past.unpublished = Sample{}
 }
 
-// motion is the test of OBJ-5.
+// motion takes a motion of the player, if its stamps let a client accept it (OBJ-5).
 func (j *Judge) motion(e wire.Entry, stamp, control wire.Stamp, autonomous bool, body *wire.MovementBody) {
 	s := &j.server
 	if !s.store(wire.ChannelMovement, stamp) || permit.Newer(s.stamps[wire.ChannelServerControl], control) {

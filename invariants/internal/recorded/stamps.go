@@ -25,14 +25,6 @@ func sent(s wire.PlayerStamps) [len(sentChannels)]wire.Stamp {
 	return [...]wire.Stamp{s.Instance, s.ServerControl, s.Teleport, s.ForcePosition}
 }
 
-// PlayerStamps returns those of an object's stamps that a sample bears.
-func PlayerStamps(s *wire.Stamps) wire.PlayerStamps {
-	return wire.PlayerStamps{
-		Instance: s[wire.ChannelInstance], ServerControl: s[wire.ChannelServerControl],
-		Teleport: s[wire.ChannelTeleport], ForcePosition: s[wire.ChannelForcePosition],
-	}
-}
-
 // suspect is the first sample whose stamp differed from the server's, with the
 // newer of the two values, which the other side has yet to reach.
 type suspect struct {
@@ -40,7 +32,7 @@ type suspect struct {
 	stamp wire.Stamp
 }
 
-// checkStamps is OUT-18, and OUT-6 as far as a sample can settle it.
+// checkStamps flags a sample whose stamps are stale, go back, or run ahead of the server's (OUT-6, OUT-18).
 func (j *Judge) checkStamps(s *Sample) {
 	own, last := sent(s.Stamps), &j.past.last
 	if last.exists() {
