@@ -38,10 +38,12 @@ type Judge struct {
 	view     *view.View
 	objects  objects.Rules
 	movement movement.Checks
-	recorded recorded.Checks
+	recorded recorded.Judge
 	// server is what the judge of the server knows of the same log, or nil.
 	server *server.Client
-	losses idmap.Map[sim.GUID, loss]
+	// departures holds what the client had at the end of each character's last session.
+	departures map[sim.GUID]*server.Departure
+	losses     idmap.Map[sim.GUID, loss]
 	// sweptLosses is the number of losses after their last sweep.
 	sweptLosses int
 	// sent checks what the client under test sends.
@@ -86,8 +88,8 @@ func NewJudge(hello sim.Hello) *Judge {
 func (j *Judge) Reset(options Options) {
 	j.view.Reset(options)
 	j.recorded.Reset()
-	j.recorded.Client.Delivered = options.Delivered
-	j.server = nil
+	j.recorded.Delivered = options.Delivered
+	j.server, j.departures = nil, nil
 	j.drift.reset()
 	j.doubts.undecided = nil
 	if j.view.Strictness == view.Reference {
@@ -136,13 +138,13 @@ func (j *Judge) Sending(id, op uint32, at time.Duration) {
 func (j *Judge) Record(e wire.Entry) {
 	e.Assumed = e.Description() != nil && j.view.Assumed[e.Subject]
 	j.addUnlessDark(j.recorded.Take(e)...)
-	if j.recorded.Client.Gap && j.view.Recorded {
+	if j.recorded.Gap && j.view.Recorded {
 		j.drift.noteGap(e.ID)
 	}
 }
 
 // Waiting says that the recorded client lacks a packet at some time.
-func (j *Judge) Waiting(at time.Duration) { j.recorded.Client.WaitedUntil = at }
+func (j *Judge) Waiting(at time.Duration) { j.recorded.WaitedUntil = at }
 
 // Observe takes the steps that the client has taken since the last call, and checks
 // the report that the last of them asked for, unless that is nil. An idle step that
@@ -279,9 +281,11 @@ func (j *Judge) BeginSilence() { j.view.Silent = true }
 func (j *Judge) Finish(end End, truth []*Expected) {
 	j.view.Silent = false
 	e := ending{Judge: j, End: end}
-	if j.view.Recorded {
-		j.addUnlessDark(j.recorded.Logins.EndSession(j.view.Mirror, j.view.Assumed)...)
-		e.checkKept()
+	if j.server != nil && len(j.server.Endings) > 0 {
+		end := &j.server.Endings[0]
+		j.server.Endings = j.server.Endings[1:]
+		e.checkLogin(end)
+		e.checkKept(end)
 	}
 	switch {
 	case len(truth) > 0:

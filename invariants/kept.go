@@ -50,13 +50,35 @@ type loss struct {
 	at time.Duration
 }
 
-// checkKept flags each item that the server says that the player holds, and that the correct core lacks once all is quiet (SND-19).
-func (e ending) checkKept() {
-	if e.server == nil || len(e.server.Endings) == 0 {
+// checkLogin compares the session's login with what the client had at the end of the character's last one (LOG-6), and keeps what it has now.
+func (e ending) checkLogin(end *server.Ending) {
+	m := e.view.Mirror
+	if !m.Reports.Has(mirror.Triple) {
 		return
 	}
-	end, v := e.server.Endings[0], e.view
-	e.server.Endings = e.server.Endings[1:]
+	if before := e.departures[end.Player]; before != nil {
+		isTheServers := func(b breach.Breach) bool { return e.server.HasTold(&b) }
+		e.addUnlessDark(slices.DeleteFunc(end.Login.Compare(before), isTheServers)...)
+	}
+	now := &server.Departure{Began: end.Began, IsPartial: end.IsPartial}
+	for o := range m.Objects {
+		if o.GUID != m.Player && m.Owns(o) {
+			p := server.Possession{Item: o.GUID, Container: o.Container, Location: o.Location, IsAssumed: e.view.Assumed[o.GUID]}
+			if m.Shows(o, sim.FieldStack) {
+				p.Stack = int64(o.Stack)
+			}
+			now.Possessions = append(now.Possessions, p)
+		}
+	}
+	if e.departures == nil {
+		e.departures = map[sim.GUID]*server.Departure{}
+	}
+	e.departures[end.Player] = now
+}
+
+// checkKept flags each item that the server says that the player holds, and that the correct core lacks once all is quiet (SND-19).
+func (e ending) checkKept(end *server.Ending) {
+	v := e.view
 	if !v.Mirror.Reports.Has(sim.FieldContainer|sim.FieldWielder) || v.Permits.Held() > 0 {
 		return
 	}

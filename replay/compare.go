@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/server"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
+	"github.com/acreplay/acreplay/invariants/server/ledger"
 	"github.com/acreplay/acreplay/replay/internal/capture"
 	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -20,6 +21,8 @@ func OpenWhole(path string, o OpenOptions) (*Log, error) { return openPath(path,
 // Comparison is what the logs of one server's clients show together.
 type Comparison struct {
 	*dupes.Result
+	// Verdict holds the findings of the comparison, and those of each client's own count.
+	Verdict server.Verdict
 	// Messages counts those that were read. Warnings each start with a log's name.
 	Messages int
 	Warnings []string
@@ -29,7 +32,7 @@ type Comparison struct {
 
 // Compare reads each log once, and checks the rules across all their clients. The logs must stay open while the result is used.
 func Compare(logs []*Log, o dupes.Options) (*Comparison, error) {
-	c, judge := &Comparison{}, server.NewJudge(server.Options{Compare: &o, CompareOnly: true})
+	c, judge := &Comparison{}, server.NewJudge(server.Options{Compare: &o, ItemsOnly: true})
 	for i, log := range logs {
 		r, err := log.recording()
 		if err == nil {
@@ -40,7 +43,8 @@ func Compare(logs []*Log, o dupes.Options) (*Comparison, error) {
 		}
 		c.recordings = append(c.recordings, r)
 	}
-	c.Result = judge.Finish().Comparison
+	c.Verdict = judge.Finish()
+	c.Result = c.Verdict.Comparison
 	return c, nil
 }
 
@@ -64,7 +68,7 @@ func (c *Comparison) read(judge *server.Judge, number int, from *recording) erro
 		}
 		c.Messages++
 		slim = *r
-		if !dupes.Reads(r.Message) {
+		if !ledger.Reads(r.Message) {
 			if r.Kind == RecordOut {
 				return nil
 			}

@@ -228,6 +228,7 @@ func (r *run) feed(scan func(yield func(*Record) error) error) error {
 func (r *run) end(isCut bool) error {
 	if r.ordered {
 		r.emitter.Flush(r.serve)
+		r.server.Pass(0, r.last)
 		r.server.Finish()
 	}
 	if !isCut {

@@ -81,7 +81,7 @@ func (c *dupesCommand) run(args []string) error {
 	for _, warning := range result.Warnings {
 		c.notef("warning: %s", warning)
 	}
-	summary := present.NewDupes(result, paths, c.known.mark(result.Findings()))
+	summary := present.NewDupes(result, paths, c.known.mark(result.Verdict.Findings))
 	if err := c.save(result, summary); err != nil {
 		c.cannot(err)
 	}

@@ -28,7 +28,7 @@ func newGains(a *app) *cobra.Command {
 		Short: "List what the player gained and lost, coins included",
 		Long: `Gains lists each purchase, sale, trade, gift, pick-up and loss of the player: the
 items, the other party, the pyreals, and how many the player then had. It goes by
-what the server said, and takes the kind of each from the request before it.`,
+what the server said, and prints the same count by which the server is judged.`,
 		Example: `  acreplay gains session.pcap --from 8m --to 9m
   acreplay gains session.pcap --kind sold
   acreplay gains session.pcap --coins`,

@@ -1,86 +1,91 @@
 package server
 
 import (
-	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/invariants/server/ledger"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// answerTime is how long a request may wait for its answer, with a walk to its object.
-const answerTime = 30 * time.Second
+const (
+	// tooBusy is the error with which a server refuses a player who is in the middle of something.
+	tooBusy = 0x1D
+	// A player who is refused so often in a row, over so long, is busy for good.
+	busyRefusals, longestBusy = 3, time.Minute
+)
 
-// answers holds the requests that nothing has answered yet.
-type answers struct{ asked []*request }
-
-type request struct {
-	entry
-	// target is the other stack of a merge.
-	target   wire.GUID
-	answered bool
-	// wielded says that the player wielded the item, and takenOff that a property has since said otherwise.
-	wielded, takenOff bool
+// answers holds what the rules on refusals and on the combat mode need. The ledger checks that each request has an answer.
+type answers struct {
+	// takenOff is the last wielded item that a property has taken off the player, and when.
+	takenOff entry
+	// busy is the last error that said "too busy". firstBusy is the first of the refusals for that since anything succeeded.
+	busy, firstBusy entry
+	busyCount       int
+	// mode is the combat mode that was last stated or asked for, or 0. modeAnsweredAt is when the server last spoke of it.
+	mode           wire.CombatMode
+	modeAnsweredAt time.Duration
 }
 
-func (r *request) isUse() bool { return !r.Is(wire.Request) }
-
-// expectAnswer wants an answer to an inventory request, and a UseDone for a use (SND-13).
-func (c *Client) expectAnswer(e entry) {
-	r := &request{entry: e}
-	switch m := e.Body.(type) {
-	case *wire.Use, *wire.UseWithTarget:
-	case *wire.StackableMerge:
-		r.target = m.Target
-	default:
-		if !e.Is(wire.Request) {
-			return
-		}
-	}
-	r.wielded = c.Holds(e.Subject) && c.Item(e.Subject).Location != 0
-	c.asked = append(slices.DeleteFunc(c.asked, func(old *request) bool { return e.At-old.At > 2*answerTime }), r)
-	c.expect(rule.RequestAnswered, answerTime, func() *breach.Breach {
-		switch {
-		case r.answered:
-			return nil
-		case r.isUse():
-			return asWarning(c.fault(rule.RequestAnswered, e, e.Subject, "done", "%v for %v gets no UseDone within %v, so the client stays busy", e, e.Subject, answerTime))
-		}
-		return c.fault(rule.RequestAnswered, e, e.Subject, "request", "%v for %v gets neither an answer nor a refusal within %v, so the client's inventory stays locked", e, e.Subject, answerTime)
-	}).wakesOnEvent = true
-}
-
-// hearAnswer settles each request that a message answers (INV-14).
+// hearAnswer follows an inbound message before the ledger takes it.
 func (c *Client) hearAnswer(e entry) {
-	c.asked = slices.DeleteFunc(c.asked, func(r *request) bool {
-		switch m := e.Body.(type) {
-		case *wire.InventoryServerSaveFailed:
-			r.answered = true
-			c.expectStillWielded(r, e)
-		case *wire.UseDone:
-			r.answered = r.isUse()
-		case *wire.PropertyGUID:
-			r.takenOff = r.takenOff || m.Object == r.Subject && m.Key == wire.KeyWielder && m.Value == 0
-		case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D, *wire.InventoryRemoveObject, *wire.SetStackSize,
-			*wire.CreateObject, *wire.UpdateObject, *wire.DeleteObject, *wire.ViewContents, *wire.CloseGroundContainer:
-			r.answered = !r.isUse() && (e.Subject == r.Subject || e.Subject == r.target)
+	isSuccess := e.Is(wire.Move | wire.WritesStack)
+	switch m := e.Body.(type) {
+	case *wire.PropertyGUID:
+		if m.Key == wire.KeyWielder && m.Value == 0 && c.Holds(m.Object) && c.Item(m.Object).Location != 0 {
+			c.takenOff = e
 		}
-		return r.answered
-	})
+	case *wire.PropertyInt:
+		if m.Private && m.Key == wire.KeyCombatMode {
+			c.mode, c.modeAnsweredAt = wire.CombatMode(m.Value), e.At
+		}
+	case *wire.WeenieError:
+		c.modeAnsweredAt = e.At
+		if m.Error == tooBusy {
+			c.busy = e
+		}
+	case *wire.UseDone:
+		if m.Error == tooBusy {
+			c.busy = e
+		}
+		isSuccess = !c.isBusy()
+	case *wire.PlayerTeleport, *wire.AttackDone:
+		isSuccess = true
+	}
+	if isSuccess {
+		c.busyCount = 0
+	}
+}
+
+func (c *Client) isBusy() bool { return c.busy.Message != nil && c.now-c.busy.At <= holdings.SameTick }
+
+func (c *Client) hearRefusal(r *ledger.Request, refusal entry) {
+	if c.takenOff.Message != nil && c.takenOff.Subject == r.Subject && c.takenOff.At >= r.At {
+		c.expectStillWielded(r, refusal)
+	}
+	if !c.isBusy() {
+		return
+	}
+	if c.busyCount++; c.busyCount == 1 {
+		c.firstBusy = refusal
+	}
+	if first := c.firstBusy; c.busyCount >= busyRefusals && c.now-first.At > longestBusy {
+		c.report(asWarning(c.fault(rule.RequestAnswered, first, first.Subject, "busy",
+			"the server refuses %d requests in a row as too busy, over %.0f s, so the player may be busy for good", c.busyCount, (c.now - first.At).Seconds())))
+		c.busyCount = 0
+	}
 }
 
 // expectStillWielded wants a move event for an item that was taken off for a request which is then refused (SND-20).
-func (c *Client) expectStillWielded(r *request, refusal entry) {
-	if !r.wielded || !r.takenOff || r.isUse() {
-		return
-	}
-	modelled := c.modelled
+func (c *Client) expectStillWielded(r *ledger.Request, refusal entry) {
+	modelled, takenOffAt := c.modelled, c.takenOff.At
 	c.expect(rule.RefusalMoves, settling, func() *breach.Breach {
-		if c.thing(r.Subject).movedAt >= r.At && c.disturbedAt <= refusal.At {
+		if it := c.Item(r.Subject); c.thing(r.Subject).movedAt >= takenOffAt && (it == nil || !it.Gone || c.askedAt > r.At) {
 			return nil
 		}
-		b := since(r.At, c.fault(rule.RefusalMoves, refusal, r.Subject, "wielder", "the server takes %v off the player and then refuses %v, with no word of where the item is now", r.Subject, r.entry))
+		b := since(r.At, c.fault(rule.RefusalMoves, refusal, r.Subject, "wielder", "the server takes %v off the player and then refuses %v, with no word of where the item is now", r.Subject, r.Entry))
 		if modelled {
 			b.Level = rule.Info
 		}
@@ -88,7 +93,24 @@ func (c *Client) expectStillWielded(r *request, refusal entry) {
 	})
 }
 
-// isBusy reports whether an earlier request that can move or use an item may still have effects to come.
-func (c *Client) isBusy() bool {
-	return c.now-c.trailingAt < settling || slices.ContainsFunc(c.asked, func(r *request) bool { return c.disturbs(r.entry) })
+// expectMode wants a stance, a mode or an error in answer to a request for another combat mode (SND-13).
+func (c *Client) expectMode(e entry) {
+	change, isChange := e.Body.(*wire.ChangeCombatMode)
+	if !isChange {
+		return
+	}
+	was := c.mode
+	if was == 0 && c.hasLogin {
+		was = wire.ModePeace
+	}
+	c.mode = change.Mode
+	if was == 0 || was == change.Mode {
+		return
+	}
+	c.expect(rule.RequestAnswered, ledger.AnswerTime, func() *breach.Breach {
+		if c.modeAnsweredAt >= e.At {
+			return nil
+		}
+		return asWarning(c.fault(rule.RequestAnswered, e, c.Player, "mode", "%v gets no answer, so the client's stance stays as it was", e))
+	}).lapses = true
 }

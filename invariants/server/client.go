@@ -1,36 +1,41 @@
 package server
 
 import (
-	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/invariants/server/ledger"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // settling is how long after an operation's last event its effects may still come.
-const settling = 2 * time.Second
+const settling = ledger.Settling
 
 type entry = wire.Entry
 
 // Client is what a Judge knows of the messages of one client.
-//
-// Most rules have one shape. A message makes it expect something by some time, and a small test
-// then says what is wrong, if anything. A test that the session's end cuts short is undecided.
 type Client struct {
-	// Undecided counts, by rule, what the recording leaves open.
-	Undecided rule.Counts
+	// Undecided counts, by rule, what the recording leaves open, and Lacking counts the same by what it lacks.
+	Undecided, Lacking rule.Counts
 	// Decided counts the exchanges that were put to the test, by their kind.
 	Decided rule.Counts
 	// Endings holds what the player held at the end of each session so far.
 	Endings []Ending
 
-	dark   *gap.Dark
-	found  breach.Collector
-	sender sender
+	options *Options
+	source  dupes.Source
+	// follower is nil unless clients are compared.
+	follower *dupes.Follower
+	found    breach.Collector
+	sender   sender
+	// ahead holds the messages that wait for the description of an item.
+	ahead waiting
+	// departures holds what each character had when it last left.
+	departures map[wire.GUID]*Departure
 	uses
 	session
 }
@@ -52,21 +57,15 @@ func (c *Client) Occurrences() (each []rule.Finding) {
 }
 
 type session struct {
-	holdings.Book
+	ledger.Ledger
 	now, began time.Duration
-	// joined says that the login is missing, and modelled that the messages are the model server's, which imitates two faults of ACE.
-	started, joined, modelled bool
-	expected                  []*expectation
-	// disturbedAt is when the player last did or suffered something that may use or move any item.
-	disturbedAt time.Duration
-	// trailingAt is the same without the plain moves, which have no effect after their answer.
-	trailingAt time.Duration
-	// murkyAt is when a message last took or resized an item that was never described.
-	murkyAt time.Duration
-
+	// modelled says that the messages are the model server's, which imitates two faults of ACE.
+	started, modelled bool
+	expected          []*expectation
+	// askedAt is when the client last sent anything but routine traffic.
+	askedAt time.Duration
+	login   Login
 	answers
-	shop
-	stacks
 	purse
 	things
 	self
@@ -75,37 +74,31 @@ type session struct {
 // never is a time before any log's.
 const never = -time.Hour
 
-// expectation is a test that is due at a time.
-type expectation struct {
-	rule string
-	due  time.Duration
-	// test returns nil if all is well.
-	test func() *breach.Breach
-	// wakesOnEvent says that only a game event shows that nothing before it was lost.
-	wakesOnEvent bool
-}
-
-// maxExpected bounds the tests that wait. Beyond it the oldest are undecided.
-const maxExpected = 2000
-
-// take reads the next message. An assumed one proves nothing, but tells that the login is missing.
-func (c *Client) take(e entry) {
-	if !c.started {
-		c.session = session{started: true, began: e.At, disturbedAt: never, trailingAt: never, murkyAt: never}
-		c.teleportedAt = never
+// handle reads the next message. An assumed one proves nothing, but tells that the login is missing.
+func (c *Client) handle(e entry) {
+	if c.started && !e.Assumed && c.isNewLogin(e) {
+		c.endSession(false)
 	}
+	if !c.started {
+		c.session = session{started: true, began: e.At, askedAt: never}
+		c.Clerk, c.teleportedAt = clerk{c}, never
+		c.SetPlayer(c.source.Player)
+	}
+	c.pass(e.At)
+	c.modelled = e.Modelled
 	if e.Dir == wire.In {
 		c.noteHeard(e.At)
-		c.runDue(e)
 	}
-	c.now, c.modelled = e.At, e.Modelled
 	switch login, isLogin := e.Body.(*wire.PlayerCreate); {
-	case e.EndsSession():
-		c.endSession()
-	case e.Assumed && isLogin:
-		c.Player, c.joined = login.Player, true
 	case e.Assumed:
-		c.joined = true
+		c.Joined, c.JoinedAt = true, c.began
+		if isLogin {
+			c.SetPlayer(login.Player)
+		}
+	case e.EndsSession():
+		_, isLogout := e.Body.(*wire.LogOff)
+		c.follower.Take(e, &c.Book, nil)
+		c.keepEnding(isLogout)
 	case e.Dir == wire.Out:
 		c.takeSent(e)
 	default:
@@ -113,140 +106,102 @@ func (c *Client) take(e entry) {
 	}
 }
 
-func (c *Client) takeSent(e entry) {
-	// These two ask whether another request is pending, so they come before this one is queued.
-	c.order(e)
-	c.expectTotal(e)
-	c.expectAnswer(e)
-	c.checkAsked(e)
-	c.followSent(e)
-	c.Take(e)
-	switch e.Body.(type) {
-	case *wire.PutItemInContainer, *wire.DropItem, *wire.GetAndWieldItem:
-		c.disturbedAt = e.At
-	default:
-		if c.disturbs(e) {
-			c.disturb()
-		}
+// isNewLogin reports whether a message begins a session, though the end of the last was not recorded.
+func (c *Client) isNewLogin(e entry) bool {
+	switch m := e.Body.(type) {
+	case *wire.PlayerCreate:
+		return c.hasLogin || c.Player != 0 && m.Player != c.Player || c.login.isListed && e.At-c.login.at > gap.Operation
+	case *wire.PlayerDescription:
+		return c.login.isListed && e.Sequence == 1 || c.Player != 0 && e.Recipient != c.Player && holdings.IsPlayer(e.Recipient)
 	}
+	return false
 }
 
-func (c *Client) disturb() { c.disturbedAt, c.trailingAt = c.now, c.now }
+func (c *Client) pass(now time.Duration) {
+	c.now = max(c.now, now)
+	c.Pass(c.now)
+	if c.login.isListed && !c.login.isOver && c.now > c.login.at+loginLasts {
+		c.endLogin()
+	}
+	c.runDue()
+}
+
+func (c *Client) takeSent(e entry) {
+	if !e.IsRoutine() {
+		c.askedAt = e.At
+	}
+	if e.Is(wire.Request | wire.Order) {
+		c.endLogin()
+	}
+	if !c.options.ItemsOnly {
+		c.checkAsked(e)
+		c.followSent(e)
+		c.expectMode(e)
+	}
+	if ledger.Reads(e.Message) {
+		c.Take(e)
+	}
+}
 
 func (c *Client) takeReceived(e entry) {
-	c.follow(e)
-	if _, isPrivate := e.Body.(*wire.PropertyInt); e.IsRoutine() && !isPrivate && !e.Kind.Is(wire.Exchange) {
+	if _, isLogin := e.Body.(*wire.PlayerCreate); isLogin {
+		c.hasLogin = true
+	}
+	if !c.options.ItemsOnly {
+		c.follow(e)
+	}
+	if _, isState := e.Body.(*wire.SetState); !ledger.Reads(e.Message) && !isState {
+		c.follower.Take(e, &c.Book, nil)
 		return
 	}
-	c.checkMovedUnsaid(e)
-	c.noteMurk(e)
+	c.login.take(e)
+	if !c.options.ItemsOnly {
+		c.checkMovedUnsaid(e)
+		c.hearAnswer(e)
+	}
 	changes := c.Take(e)
-	c.hearAnswer(e)
-	c.hearShop(e, changes)
-	c.hearStack(e, changes)
+	c.follower.Take(e, &c.Book, changes)
 	c.checkUsedUp(e, changes)
-	c.expectCoinTotal(e, changes)
-	c.checkCompletion(e)
-	c.checkThings(e)
-}
-
-func (c *Client) noteMurk(e entry) {
-	switch e.Body.(type) {
-	case *wire.SetStackSize, *wire.InventoryRemoveObject:
-		if it := c.Item(e.Subject); it == nil || !it.Described {
-			c.murkyAt = e.At
-		}
-	case *wire.VictimNotification:
-		c.disturb()
+	if !c.options.ItemsOnly {
+		c.expectCoinTotal(e, changes)
+		c.checkThings(e)
 	}
 }
 
-// disturbs reports whether a message of the client's may use up or move an item of the player's.
-func (c *Client) disturbs(e entry) bool {
-	switch e.Body.(type) {
-	case *wire.Use:
-		return c.Holds(e.Subject)
-	case *wire.UseWithTarget, *wire.StackableSplitToWield, *wire.CreateTinkeringTool, *wire.AcceptOffer:
-		return true
-	case *wire.Stub:
-		return e.Kind.Is(wire.Cast | wire.Exchange)
+// keepEnding ends the session under way, if there is one, and keeps what the player held.
+func (c *Client) keepEnding(isLogout bool) {
+	if c.started && c.Player != 0 && c.loggedIn() && !c.options.ItemsOnly {
+		c.endLogin()
+		c.Endings = append(c.Endings, c.ending())
 	}
-	return e.Is(wire.Request)
+	c.endSession(isLogout)
 }
 
-// expect has a test run once some time has passed.
-func (c *Client) expect(name string, within time.Duration, test func() *breach.Breach) *expectation {
-	if len(c.expected) == maxExpected {
-		c.cannotDecide(c.expected[0].rule)
-		c.expected = c.expected[1:]
-	}
-	x := &expectation{rule: name, due: c.now + within, test: test}
-	c.expected = append(c.expected, x)
-	return x
-}
-
-func (c *Client) runDue(e entry) {
-	for i := 0; i < len(c.expected); {
-		x := c.expected[i]
-		if e.At <= x.due || x.wakesOnEvent && e.Class != wire.ClassEvent {
-			i++
-			continue
-		}
-		c.expected = slices.Delete(c.expected, i, i+1)
-		if b := x.test(); b != nil {
-			b.Until = x.due
-			c.report(b)
-		}
-	}
-}
-
-// endSession ends the session under way, if there is one.
-func (c *Client) endSession() {
+func (c *Client) endSession(isLogout bool) {
 	if !c.started {
 		return
 	}
-	c.checkListedAreDescribed()
-	for _, x := range c.expected {
-		if x.test() != nil {
-			c.cannotDecide(x.rule)
-		}
-	}
-	if c.Player != 0 && c.loggedIn() {
-		c.Endings = append(c.Endings, c.ending())
-	}
+	c.endLogin()
+	c.End(isLogout)
+	c.checkListedAreDescribed(isLogout)
+	c.runAll(isLogout)
+	c.depart(isLogout)
+	c.follower.EndSession(c.Player)
 	c.session = session{}
 }
 
-// fault returns a breach of a rule, at the time of the message that caused it. It rests on the
-// recording's being whole from an operation before that.
-func (c *Client) fault(name string, cause entry, g wire.GUID, field, format string, args ...any) *breach.Breach {
-	b := breach.At(cause, name, g, field, format, args...)
-	b.Needs, b.Since, b.Until = gap.Every, cause.At-gap.Operation, c.now
-	return b
-}
+// clerk is a client as its ledger sees it.
+type clerk struct{ *Client }
 
-// since makes a breach rest on the recording's being whole from an earlier time too.
-func since(at time.Duration, b *breach.Breach) *breach.Breach {
-	b.Since = min(b.Since, at)
-	return b
-}
+func (c clerk) Report(b *breach.Breach) bool                  { return c.report(b) }
+func (c clerk) Undecide(name string, lack gap.Lack)           { c.cannotDecide(name, lack) }
+func (c clerk) Decide(kind string)                            { c.Decided.Add(kind, 1) }
+func (c clerk) Refused(r *ledger.Request, refusal wire.Entry) { c.hearRefusal(r, refusal) }
 
-func asWarning(b *breach.Breach) *breach.Breach {
-	b.Level = rule.Warning
-	return b
-}
-
-// report records a breach, unless a gap in the recording could explain it.
-func (c *Client) report(b *breach.Breach) {
-	if b.IsHiddenBy(c.dark) {
-		c.cannotDecide(b.Rule)
-	} else {
-		c.found.Add(*b)
+func (c clerk) Post(p *ledger.Posting) {
+	c.follower.Post(p)
+	c.expectDescription(p)
+	if c.options.Post != nil {
+		c.options.Post(p, c.login.brings(p))
 	}
-}
-
-// cannotDecide counts an occasion on which a rule lacks what it needs. It returns nil, for a test to return.
-func (c *Client) cannotDecide(name string) *breach.Breach {
-	c.Undecided.Add(name, 1)
-	return nil
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"slices"
 
+	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
@@ -30,7 +31,7 @@ func (c *Client) expectCoinTotal(e entry, changes []holdings.Change) {
 	default:
 		return
 	}
-	if c.traffic = e; !c.hasStated || !c.hasHeld || c.joined {
+	if c.traffic = e; !c.hasStated || !c.hasHeld || c.Joined {
 		return
 	}
 	if c.check == nil {
@@ -41,12 +42,18 @@ func (c *Client) expectCoinTotal(e entry, changes []holdings.Change) {
 
 func (c *Client) wrongCoinTotal() *breach.Breach {
 	c.check = nil
-	switch held := c.count(); {
-	case held.units[holdings.CoinClass] == c.stated:
-		return nil
-	case held.undescribed > 0:
-		return c.cannotDecide(rule.CoinTotal)
-	default:
-		return since(c.began, c.fault(rule.CoinTotal, c.traffic, c.Player, "coins", "the player holds %d coins, but the total that the server last stated is %d", held.units[holdings.CoinClass], c.stated))
+	held, isAnyUndescribed := c.Coins(), false
+	for it := range c.Held {
+		isAnyUndescribed = isAnyUndescribed || !it.Described
 	}
+	for _, view := range c.listed {
+		isAnyUndescribed = isAnyUndescribed || c.Holds(view.Subject)
+	}
+	switch {
+	case held == c.stated:
+		return nil
+	case isAnyUndescribed:
+		return c.cannotDecide(rule.CoinTotal, gap.Description)
+	}
+	return since(c.began, c.fault(rule.CoinTotal, c.traffic, c.Player, "coins", "the player holds %d coins, but the total that the server last stated is %d", held, c.stated))
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"time"
 
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
@@ -10,7 +11,12 @@ import (
 
 // Ending is what the player held at a session's end, by the server's word.
 type Ending struct {
-	Held []Holding
+	Player wire.GUID
+	Held   []Holding
+	// Login is how the session began, at the time Began. IsPartial says that it was joined in mid-play.
+	Login     Login
+	Began     time.Duration
+	IsPartial bool
 	// Modelled says that the server is the model.
 	Modelled bool
 }
@@ -23,7 +29,7 @@ type Holding struct {
 }
 
 func (c *Client) ending() Ending {
-	end := Ending{Modelled: c.modelled}
+	end := Ending{Player: c.Player, Login: c.login, Began: c.began, IsPartial: c.Joined, Modelled: c.modelled}
 	for it := range c.Held {
 		// If a View has since listed it elsewhere, the server's word is not clear.
 		if t := c.thing(it.GUID); it.Described && t.listedAt <= max(t.movedAt, it.Since) {

@@ -9,8 +9,12 @@
 package server
 
 import (
+	"math"
+	"time"
+
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
+	"github.com/acreplay/acreplay/invariants/server/ledger"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -18,8 +22,10 @@ import (
 type Options struct {
 	// Compare, if set, adds the rules across clients, for which every holding of every item is remembered.
 	Compare *dupes.Options
-	// CompareOnly leaves out the rules on a single client.
-	CompareOnly bool
+	// ItemsOnly leaves out all but the count of items, which needs only the messages that ledger.Reads, and the times of the others.
+	ItemsOnly bool
+	// Post, if set, is given each change to a player's holdings. isOld says that it is only a login's list of what the player had before.
+	Post func(p *ledger.Posting, isOld bool)
 	// CutDown says that messages were deleted, so that only the rules which single messages prove are checked.
 	CutDown bool
 }
@@ -43,10 +49,11 @@ func NewJudge(o Options) *Judge {
 
 // Add makes a client known, and returns its number.
 func (j *Judge) Add(s dupes.Source) int {
-	j.clients = append(j.clients, &Client{dark: s.Dark})
+	c := &Client{options: &j.options, source: s}
 	if j.world != nil {
-		j.world.Add(s)
+		c.follower = j.world.Add(s)
 	}
+	j.clients = append(j.clients, c)
 	return len(j.clients) - 1
 }
 
@@ -56,26 +63,30 @@ func (j *Judge) Client(number int) *Client { return j.clients[number] }
 // Take reads a message to or from a client. Each client's messages must come in the order
 // in which they were made, with that client's own times. How the clients take turns does not matter.
 func (j *Judge) Take(client int, e wire.Entry) {
-	if j.world != nil {
-		j.world.Take(client, e)
-	}
-	if j.options.CompareOnly {
-		return
-	}
 	c := j.clients[client]
-	for _, b := range c.sender.take(e) {
-		c.report(&b)
+	if !j.options.ItemsOnly {
+		for _, b := range c.sender.take(e) {
+			c.report(&b)
+		}
 	}
 	if !j.options.CutDown {
 		c.take(e)
 	}
 }
 
+// Pass says that a client's time has come to now, and that all its messages up to then have been taken.
+func (j *Judge) Pass(client int, now time.Duration) {
+	c := j.clients[client]
+	if c.release(now); c.started && len(c.ahead.entries) == 0 {
+		c.pass(now)
+	}
+}
+
 // Verdict is what a judge found in all.
 type Verdict struct {
 	// Findings holds the worst first.
-	Findings  []rule.Finding
-	Undecided rule.Counts
+	Findings           []rule.Finding
+	Undecided, Decided rule.Counts
 	// Comparison is nil unless clients are compared.
 	Comparison *dupes.Result
 }
@@ -84,9 +95,11 @@ type Verdict struct {
 func (j *Judge) Finish() Verdict {
 	var v Verdict
 	for _, c := range j.clients {
-		c.endSession()
+		c.release(math.MaxInt64)
+		c.keepEnding(false)
 		v.Findings = rule.Merge(v.Findings, c.Findings()...)
 		v.Undecided.AddAll(c.Undecided)
+		v.Decided.AddAll(c.Decided)
 	}
 	if j.world != nil {
 		v.Comparison = j.world.Finish()

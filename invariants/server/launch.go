@@ -53,13 +53,23 @@ func (c *Client) checkJumpEcho(e entry, echo wire.Vec3) {
 	}
 }
 
+// shoots reports whether the player's missile attack could launch an object of a class. A cloak's spells also begin beside the player.
+func (c *Client) shoots(class uint32) bool {
+	for it := range c.Held {
+		if it.Location&(wire.Ammunition|wire.MissileWeapon) != 0 && it.Class == class {
+			return c.attacking
+		}
+	}
+	return false
+}
+
 // checkShot flags a projectile of the player's that leaves backwards (SND-18).
-func (c *Client) checkShot(e entry, d *wire.PhysicsDesc) {
+func (c *Client) checkShot(e entry, d *wire.PhysicsDesc, class uint32) {
 	course := vector{float64(d.Velocity[0]), float64(d.Velocity[1]), 0}
 	behind := c.place
 	behind.Origin[0], behind.Origin[1] = behind.Origin[0]-d.Velocity[0]/1000, behind.Origin[1]-d.Velocity[1]/1000
 	from := pose.Metres(&c.place, &d.Position)
-	if isLeaving := pose.Metres(&behind, &d.Position) > from; !c.attacking || c.place.Cell == 0 || from > ownShotMetres || !isLeaving {
+	if isLeaving := pose.Metres(&behind, &d.Position) > from; c.place.Cell == 0 || from > ownShotMetres || !isLeaving || !c.shoots(class) {
 		return
 	}
 	if !c.facing {

@@ -42,7 +42,7 @@ type stay struct {
 	from time.Duration
 }
 
-func (c *Client) loggedIn() bool { return c.hasLogin || c.joined }
+func (c *Client) loggedIn() bool { return c.hasLogin || c.Joined }
 
 func blocksApart(a, b wire.CellID) int {
 	dx, dy := int(a>>24)-int(b>>24), int(a>>16&0xFF)-int(b>>16&0xFF)
@@ -63,8 +63,6 @@ func (c *Client) standAt(p *wire.Position) {
 func (c *Client) follow(e entry) {
 	ofPlayer := e.Subject == c.Player
 	switch m := e.Body.(type) {
-	case *wire.PlayerCreate:
-		c.hasLogin = true
 	case *wire.PlayerTeleport:
 		c.expectArrival(e)
 	case *wire.UpdatePosition:
@@ -82,6 +80,7 @@ func (c *Client) follow(e entry) {
 	case *wire.UpdateMotion:
 		if ofPlayer && m.Autonomous == 0 {
 			c.takeOrder(e, m.Body.Type)
+			c.modeAnsweredAt = e.At
 		}
 	case *wire.AttackDone:
 		c.attacking = c.attacking && m.Error == 0
@@ -122,7 +121,7 @@ func (c *Client) checkDescribedPlace(e entry, d *wire.PhysicsDesc) {
 	case e.Subject == c.Player:
 		c.standAt(&d.Position)
 	case d.State&wire.StateMissile != 0:
-		c.checkShot(e, d)
+		c.checkShot(e, d, e.Description().Weenie.Class)
 	case here != 0 && blocksApart(here, d.Position.Cell) > farthestBlocks:
 		c.expect(rule.PositionSound, teleportSlack, func() *breach.Breach {
 			if c.teleportedAt >= e.At-teleportSlack || blocksApart(c.place.Cell, d.Position.Cell) <= farthestBlocks {
@@ -130,7 +129,7 @@ func (c *Client) checkDescribedPlace(e entry, d *wire.PhysicsDesc) {
 			}
 			return since(c.stays[len(c.stays)-1].from, c.fault(rule.PositionSound, e, e.Subject, "cell",
 				"%v is described in %v, %d landblocks from the player in %v", e.Subject, d.Position.Cell, blocksApart(here, d.Position.Cell), here))
-		})
+		}).lapses = true
 	}
 }
 
@@ -146,7 +145,7 @@ func (c *Client) expectArrival(e entry) {
 			b.Fault, b.Field, b.Text = rule.ServerFault, "unanswered", fmt.Sprintf("%s, though the client sent LoginComplete at %.2f s", b.Text, c.completedAt.Seconds())
 		}
 		return b
-	})
+	}).lapses = true
 }
 
 func (c *Client) followSent(e entry) {

@@ -10,6 +10,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/invariants/server/ledger"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -33,6 +34,8 @@ type things struct {
 
 type thing struct {
 	described bool
+	// isEthereal says that its state, as last told, lets bodies pass through it.
+	isEthereal bool
 	// stamp is the newest of its position channel, if it is described.
 	stamp wire.Stamp
 	// cell is set while it is in the world, and hand while it is attached.
@@ -92,6 +95,10 @@ func (c *Client) checkThings(e entry) {
 		if hand := (wire.Link{Object: m.Parent, Location: m.Location}); c.put(m.Child, m.Stamp, 0, hand) {
 			c.expectOneChild(e, m.Child, hand)
 		}
+	case *wire.SetState:
+		if t := c.all[m.Object]; t != nil {
+			t.isEthereal = m.State&wire.StateEthereal != 0
+		}
 	case *wire.PickupEvent:
 		c.put(m.Object, m.Stamp, 0, wire.Link{})
 	case *wire.DeleteObject:
@@ -110,6 +117,7 @@ func (c *Client) checkThings(e entry) {
 	case *wire.PutObjectIn3D:
 		c.thing(m.Item).movedAt = e.At
 		c.expectPosition(e)
+		c.expectSolid(e)
 	case *wire.ViewContents:
 		for _, entry := range m.Contents {
 			if c.Holds(entry.Item) && !c.Holds(m.Container) && m.Container != c.Player {
@@ -132,7 +140,7 @@ func (c *Client) describeThing(e entry, d *wire.Description) {
 	if t.described = false; c.put(d.Object, p.Stamps[wire.ChannelPosition], cell, p.Parent) && p.Parent.Object != 0 {
 		c.expectOneChild(e, d.Object, p.Parent)
 	}
-	t.described = true
+	t.described, t.isEthereal = true, p.State&wire.StateEthereal != 0
 	delete(c.listed, d.Object)
 	for location := range uint32(holdingLocations) {
 		delete(c.hands, wire.Link{Object: d.Object, Location: location})
@@ -192,14 +200,46 @@ func (c *Client) expectPosition(e entry) {
 	})
 }
 
+// expectDescription wants a description of each new stack that a split or an order has put in the player's hands (SND-15).
+func (c *Client) expectDescription(p *ledger.Posting) {
+	r := p.Cause
+	if r == nil || !p.IsUnsized || !p.IsWhole || p.Units < 0 || r.Kind != ledger.Split && r.Kind != ledger.Buy && r.Kind != ledger.Sell {
+		return
+	}
+	it := c.Item(p.Item.GUID)
+	c.expect(rule.ItemPlaced, gap.Operation, func() *breach.Breach {
+		if it == nil || it.Described {
+			return nil
+		}
+		return since(r.At, c.fault(rule.ItemPlaced, p.Entry, it.GUID, "known", "%v brings the player %v, which is never described, so no client can show it", r.Entry, it.GUID))
+	}).began = p.At
+}
+
+// expectSolid wants a solid item to be solid again after a drop, for which ACE makes it ethereal (SND-15).
+func (c *Client) expectSolid(e entry) {
+	t := c.thing(e.Subject)
+	if !t.described || t.isEthereal {
+		return
+	}
+	c.expect(rule.ItemPlaced, placingTime, func() *breach.Breach {
+		if !t.isEthereal || t.movedAt > e.At || t.cell == 0 || c.teleportedAt > e.At {
+			return nil
+		}
+		return asWarning(c.fault(rule.ItemPlaced, e, e.Subject, "state", "%v was solid, but stays ethereal after it is dropped, so bodies pass through it", e.Subject))
+	})
+}
+
 // checkListedAreDescribed flags each item that a pack of the player's listed, and that was never described (SND-15).
-func (c *Client) checkListedAreDescribed() {
+func (c *Client) checkListedAreDescribed(isLogout bool) {
 	for _, g := range slices.Sorted(maps.Keys(c.listed)) {
 		view := c.listed[g]
 		switch pack := c.Item(view.Subject); {
 		case pack == nil || !pack.Held && pack.LostAt <= view.At+settling || pack.GainedAt > view.At+settling:
-		case c.joined || c.now-view.At < gap.Operation:
-			c.cannotDecide(rule.ItemPlaced)
+		case c.Joined:
+			c.cannotDecide(rule.ItemPlaced, gap.TheStart)
+		case !isLogout && c.now-view.At < gap.Operation:
+			c.cannotDecide(rule.ItemPlaced, gap.TheEnd)
+		case c.now-view.At < settling:
 		default:
 			c.report(since(c.began, c.fault(rule.ItemPlaced, view, g, "known", "the player's pack %v lists %v, which is never described", view.Subject, g)))
 		}

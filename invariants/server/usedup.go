@@ -45,11 +45,11 @@ func (c *Client) checkUsedUp(e entry, changes []holdings.Change) {
 			mayBeReused := was.at < c.began && was.at < c.restartAt
 			// Its description may follow, and show that it is another item; or a DeleteObject that was overtaken.
 			c.expect(rule.StaysUsedUp, settling, func() *breach.Breach {
-				if !holdings.IsSameItem(was.Facts, change.Facts) || e.At-was.at >= holdings.ReuseAfter || change.Gone && c.disturbedAt < e.At {
+				if !holdings.IsSameItem(was.Facts, change.Facts) || e.At-was.at >= holdings.ReuseAfter || change.Gone && c.askedAt < e.At {
 					return nil
 				}
 				if mayBeReused {
-					return c.cannotDecide(rule.StaysUsedUp)
+					return c.cannotDecide(rule.StaysUsedUp, gap.Uptime)
 				}
 				return since(was.at-gap.Operation, c.fault(rule.StaysUsedUp, e, change.GUID, "known", "%v was used up at %.2f s, but %v gives it to the player again", change.GUID, was.at.Seconds(), e))
 			})

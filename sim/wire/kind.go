@@ -43,6 +43,9 @@ const (
 	Cast
 	// Sample tells the server how the player moves: a MoveToState, an AutonomousPosition or a Jump.
 	Sample
+	// MovesItems is any other action after which the server may take or give items. Notice is the line of text with which a server announces a gift.
+	MovesItems
+	Notice
 	// Exchange is about a vendor, a trade, a salvage or a death, and Trade about a trade.
 	Exchange
 	Trade
@@ -65,6 +68,7 @@ var traitsByWord = map[string]Traits{
 	"keep": Kept, "account": Account, "defaults": Defaults, "routine": Routine, "effect": Effect, "lobby": Lobby, "ends": Ends,
 	"stamped": Stamped, "move": Move, "request": Request, "order": Order,
 	"steers": Steers, "sample": Sample, "cast": Cast, "exchange": Exchange, "trade": Trade,
+	"moves-items": MovesItems, "notice": Notice,
 	"writes=known": WritesKnown, "writes=owner": WritesOwner, "writes=stack": WritesStack, "writes=request": WritesRequest, "writes=place": WritesPlace,
 	"writes=motion": WritesMotion, "writes=velocity": WritesVelocity, "writes=state": WritesState, "writes=appearance": WritesAppearance,
 }

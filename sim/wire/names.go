@@ -45,7 +45,7 @@ var (
 		KeyCombatMode: "CombatMode", KeyAmmoType: "AmmoType", KeyCombatUse: "CombatUse",
 	})
 	stateNames = enum{
-		StateStatic: "Static", 0x4: "Ethereal", 0x8: "ReportCollisions", 0x10: "IgnoreCollisions", 0x20: "NoDraw",
+		StateStatic: "Static", StateEthereal: "Ethereal", 0x8: "ReportCollisions", 0x10: "IgnoreCollisions", 0x20: "NoDraw",
 		StateMissile: "Missile", StateGravity: "Gravity", StateHidden: "Hidden", 0x400000: "EdgeSlide",
 		StateFrozen: "Frozen", 0x80: "Pushable", 0x100: "AlignPath", 0x200: "PathClipped", 0x800: "LightingOn", 0x1000: "ParticleEmitter",
 		0x8000: "ScriptedCollision", 0x10000: "HasPhysicsBSP", 0x20000: "Inelastic", 0x40000: "HasDefaultAnim", 0x80000: "HasDefaultScript",
@@ -58,7 +58,7 @@ var (
 	}
 	itemTypeNames = enum{
 		0x1: "MeleeWeapon", 0x2: "Armor", 0x4: "Clothing", 0x8: "Jewelry", TypeCreature: "Creature",
-		0x100: "MissileWeapon", 0x200: "Container", TypeCaster: "Caster", TypeTinkering: "Tinkering",
+		0x100: "MissileWeapon", TypeContainer: "Container", TypeCaster: "Caster", TypeTinkering: "Tinkering",
 		TypeGameboard: "Gameboard", TypePortal: "Portal",
 	}
 	combatUseNames     = enum{0: "None", 1: "Melee", 2: "Missile", 3: "Ammunition", 4: "Shield", 5: "TwoHanded"}

@@ -73,11 +73,12 @@ const (
 
 // Bits of an object's physics state word.
 const (
-	StateStatic  uint32 = 0x1
-	StateMissile uint32 = 0x40
-	StateGravity uint32 = 0x400
-	StateHidden  uint32 = 0x4000
-	StateFrozen  uint32 = 0x01000000
+	StateStatic   uint32 = 0x1
+	StateEthereal uint32 = 0x4
+	StateMissile  uint32 = 0x40
+	StateGravity  uint32 = 0x400
+	StateHidden   uint32 = 0x4000
+	StateFrozen   uint32 = 0x01000000
 )
 
 // Bits of WeenieDesc.Behavior.
@@ -86,6 +87,7 @@ const (
 	BehaviorStuck      uint32 = 0x4
 	BehaviorPlayer     uint32 = 0x8
 	BehaviorAttackable uint32 = 0x10
+	BehaviorVendor     uint32 = 0x200
 	BehaviorCorpse     uint32 = 0x2000
 	BehaviorPackSlot   uint32 = 0x00800000
 	BehaviorHasFlags2  uint32 = 0x04000000
@@ -96,6 +98,7 @@ const (
 // Bits of WeenieDesc.ItemType.
 const (
 	TypeCreature  uint32 = 0x10
+	TypeContainer uint32 = 0x200
 	TypeCaster    uint32 = 0x8000
 	TypeTinkering uint32 = 0x20000000
 	TypePortal    uint32 = 0x10000

@@ -126,10 +126,10 @@ func (w *World) countUnaligned(clocks []*clock) {
 			}
 		}
 	}
-	for _, f := range w.followers {
-		if unaligned[f.client.Recording] {
-			w.Unaligned = append(w.Unaligned, f.client.Name)
-			delete(unaligned, f.client.Recording)
+	for _, source := range w.sources {
+		if unaligned[source.Recording] {
+			w.Unaligned = append(w.Unaligned, source.Name)
+			delete(unaligned, source.Recording)
 		}
 	}
 	if len(w.Unaligned) > 0 {

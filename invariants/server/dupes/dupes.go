@@ -86,8 +86,8 @@ type Mark struct {
 type World struct {
 	Options
 	Result
-	followers []*follower
-	sessions  []*session
+	sources  []*Source
+	sessions []*session
 }
 
 // NewWorld returns one with no client.
@@ -96,30 +96,22 @@ func NewWorld(o Options) *World {
 	return &World{Options: o, Result: Result{Undecided: map[string]int{}, Names: map[wire.GUID]string{}}}
 }
 
-// Add makes the next client known. They are numbered from 0.
-func (w *World) Add(s Source) {
-	w.followers = append(w.followers, &follower{world: w, client: &s})
+// Add makes a client known, and returns what its messages are to be given to.
+func (w *World) Add(s Source) *Follower {
+	w.sources = append(w.sources, &s)
 	w.Clients++
+	return &Follower{world: w, client: &s}
 }
 
-// Take reads a client's next message, in the order in which they were made.
-func (w *World) Take(client int, e wire.Entry) {
-	if !e.Assumed {
-		w.followers[client].take(e)
-	}
-}
-
-// Finish compares the clients.
+// Finish compares the clients, whose sessions must all have ended.
 func (w *World) Finish() *Result {
-	for _, f := range w.followers {
-		f.endSession()
-	}
 	w.spanLogouts()
 	clocks := w.clocks()
 	for _, c := range clocks {
 		w.checkOwners(c)
 	}
 	w.checkTransfers(clocks)
+	w.checkTakings(clocks)
 	w.countUnaligned(clocks)
 	slices.SortStableFunc(w.Incidents, func(a, b Incident) int {
 		return cmp.Or(a.Sides[1].Recording-b.Sides[1].Recording, cmp.Compare(a.Time, b.Time), cmp.Compare(a.GUID, b.GUID))

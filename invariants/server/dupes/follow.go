@@ -1,11 +1,13 @@
 package dupes
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/invariants/server/ledger"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -13,167 +15,105 @@ const (
 	// firstDynamic is the lowest guid of anything that can be picked up (WLD-7).
 	firstDynamic = 0x80000000
 	// operation is how far apart the messages of one operation may be made.
-	operation = 2 * time.Second
+	operation = ledger.Settling
 	// maxAbout bounds the packs that are remembered of one holding.
 	maxAbout = 8
 )
 
-// follower turns one client's messages into sessions.
-type follower struct {
+// Follower keeps what the comparison needs of one client's book and ledger. A nil Follower keeps nothing.
+type Follower struct {
 	world  *World
 	client *Source
-	// live is nil between sessions.
-	*live
-}
-
-// live is what is needed only while a session lasts.
-type live struct {
+	// session is nil between sessions.
 	*session
-	book holdings.Book
 	open map[wire.GUID]*holding
-	// arriving holds each gain whose description may still follow.
-	arriving map[wire.GUID]*gain
-	giving
-	// entered says that its PlayerCreate has come. loginAt is when its PlayerDescription did.
-	entered bool
+	// loginAt is when the PlayerDescription came.
 	loginAt time.Duration
 }
 
-func (f *follower) take(e wire.Entry) {
-	e.At += f.client.Start
-	if f.live != nil && f.isNewLogin(e) {
-		f.endSession()
-	}
-	if f.live == nil {
-		if e.Dir == wire.Out {
-			return
-		}
-		f.live = &live{
-			session: &session{Source: f.client, from: e.At, until: e.At, first: e.ID},
-			open:    map[wire.GUID]*holding{}, arriving: map[wire.GUID]*gain{}, book: holdings.Book{Player: f.client.Player},
-		}
-	}
-	f.first, f.last = min(f.first, e.ID), max(f.last, e.ID)
-	if e.Dir == wire.Out {
-		f.book.Take(e)
-		f.noteGive(e)
+// Take follows a message of the server's, which the book has taken with some changes.
+func (f *Follower) Take(e wire.Entry, book *holdings.Book, changes []holdings.Change) {
+	if f == nil {
 		return
 	}
+	e.At += f.client.Start
+	if f.session == nil {
+		f.session, f.open = &session{Source: f.client, from: e.At, until: e.At, first: e.ID}, map[wire.GUID]*holding{}
+	}
+	f.first, f.last = min(f.first, e.ID), max(f.last, e.ID)
 	// A gap may hide a loss, so every holding ends before it.
 	if len(f.open) > 0 && f.hides(gap.Inbound|gap.Timing, f.until, e.At) {
 		f.endHoldings(false)
 	}
 	f.until = e.At
-	if e.EndsSession() {
-		f.endSession()
-	} else if Reads(e.Message) {
-		f.hear(e)
+	if _, isLogin := e.Body.(*wire.PlayerDescription); isLogin {
+		f.hasLogin, f.loginAt = true, e.At
+	}
+	if d := e.Description(); d != nil {
+		f.takeDescription(e, book)
+	}
+	for _, change := range changes {
+		if change.GUID >= firstDynamic {
+			f.takeChange(e, book.Player, change)
+		}
+	}
+	if !e.IsRoutine() {
+		f.noteHandover(e, book)
+		f.noteUnseenGain(e, book)
 	}
 }
 
-// isNewLogin reports whether a message begins a session, though the end of the last was not recorded.
-func (f *follower) isNewLogin(e wire.Entry) bool {
-	switch m := e.Body.(type) {
-	case *wire.PlayerCreate:
-		return f.entered || f.book.Player != 0 && m.Player != f.book.Player || f.hasLogin && e.At-f.loginAt > gap.Operation
-	case *wire.PlayerDescription:
-		return f.hasLogin && e.Sequence == 1 || f.book.Player != 0 && e.Recipient != f.book.Player && holdings.IsPlayer(e.Recipient)
-	}
-	return false
-}
-
-func (f *follower) endSession() {
-	if f.live == nil {
+// EndSession says that the session is over, and whose it was.
+func (f *Follower) EndSession(player wire.GUID) {
+	if f == nil || f.session == nil {
 		return
 	}
 	f.endHoldings(true)
-	if f.player = f.book.Player; f.player != 0 {
+	if f.player = player; player != 0 {
+		slices.SortStableFunc(f.gains, func(a, b *gain) int { return cmp.Compare(a.at, b.at) })
+		slices.SortStableFunc(f.transfers, func(a, b *transfer) int { return cmp.Compare(a.at, b.at) })
 		f.world.sessions = append(f.world.sessions, f.session)
 	}
-	f.live = nil
+	f.session = nil
 }
 
 // endHoldings ends all of them at the last inbound message.
-func (l *live) endHoldings(atLogout bool) {
-	for _, h := range l.open {
-		h.until, h.atLogout = l.until, atLogout
+func (f *Follower) endHoldings(atLogout bool) {
+	for _, h := range f.open {
+		h.until, h.atLogout = f.until, atLogout
 	}
-	clear(l.open)
+	clear(f.open)
 }
 
-func (f *follower) hear(e wire.Entry) {
-	switch e.Body.(type) {
-	case *wire.PlayerCreate:
-		f.entered = true
-	case *wire.PlayerDescription:
-		f.hasLogin, f.loginAt = true, e.At
+// takeDescription completes what is known of an item that has just arrived.
+func (f *Follower) takeDescription(e wire.Entry, book *holdings.Book) {
+	if e.Subject == book.Player {
+		f.world.Names[e.Subject] = e.Description().Weenie.Name
 	}
-	d := e.Description()
-	if d != nil && d.Object == f.book.Player {
-		f.world.Names[d.Object] = d.Weenie.Name
-	}
-	if d != nil && d.Weenie.ItemType&wire.TypeCreature != 0 && d.Weenie.Behavior&wire.BehaviorStuck != 0 {
-		return // nobody holds a creature, and most of a server's objects are that
-	}
-	f.noteHandover(e)
-	changes := f.book.Take(e)
-	redescribed := d != nil && f.takeDescription(e)
-	for _, change := range changes {
-		if change.GUID >= firstDynamic && (!redescribed || change.Kind != holdings.Resized) {
-			f.takeChange(e, change)
-		}
-	}
-	f.noteUnseenGain(e)
-}
-
-// takeDescription completes what is known of an item that has just arrived, and reports whether it is one.
-func (l *live) takeDescription(e wire.Entry) bool {
-	it := l.book.Item(e.Subject)
-	if it == nil {
-		return false
-	}
-	if h := l.open[it.GUID]; h != nil && (h.class == 0 || e.At-h.from <= operation) {
+	if h, it := f.open[e.Subject], book.Item(e.Subject); h != nil && it != nil && (h.class == 0 || e.At-h.from <= operation) {
 		h.item = itemOf(it)
 	}
-	g := l.arriving[it.GUID]
-	delete(l.arriving, it.GUID)
-	if g == nil || g.class != 0 && e.At-g.at > operation {
-		return false
-	}
-	g.item, g.units = itemOf(it), it.Size
-	return true
 }
 
-func (l *live) takeChange(e wire.Entry, change holdings.Change) {
-	switch h := l.open[change.GUID]; {
+func (f *Follower) takeChange(e wire.Entry, player wire.GUID, change holdings.Change) {
+	switch h := f.open[change.GUID]; {
 	case change.Kind == holdings.UsedUp:
-		if !l.hides(gap.Inbound|gap.Outbound, e.At-gap.Operation, e.At) {
-			l.usedUp = append(l.usedUp, &holding{item: itemOf(change.Item), session: l.session, from: e.At, until: e.At, began: markOf(e), about: []wire.GUID{change.Into}})
+		if !f.hides(gap.Inbound|gap.Outbound, e.At-gap.Operation, e.At) {
+			f.usedUp = append(f.usedUp, &holding{item: itemOf(change.Item), session: f.session, from: e.At, until: e.At, began: markOf(e), about: []wire.GUID{change.Into}})
 		}
 	case change.Kind == holdings.Resized:
-		if change.By > 0 {
-			l.gains = append(l.gains, &gain{item: itemOf(change.Item), at: e.At, mark: markOf(e), units: change.By})
-		}
 	case change.Kind == holdings.Lost:
 		if h != nil {
 			h.until = e.At
-			delete(l.open, change.GUID)
+			delete(f.open, change.GUID)
 		}
 	case h != nil:
 		h.notePack(change.Holder)
-	default:
-		l.arrive(e, change.Item)
-		// After a gap, the pack that it is said to be in may be somebody else's.
-		if change.Holder == l.book.Player || l.open[change.Holder] != nil {
-			l.begin(e, change.Item)
-		}
+	case change.Holder == player || f.open[change.Holder] != nil: // after a gap, the pack that it is said to be in may be somebody else's
+		h = &holding{item: itemOf(change.Item), session: f.session, from: e.At, began: markOf(e), atLogin: f.hasLogin && e.At-f.loginAt <= operation}
+		h.notePack(change.Holder)
+		f.open[change.GUID], f.holdings = h, append(f.holdings, h)
 	}
-}
-
-func (l *live) begin(e wire.Entry, it *holdings.Item) {
-	h := &holding{item: itemOf(it), session: l.session, from: e.At, began: markOf(e), atLogin: l.hasLogin && e.At-l.loginAt <= operation}
-	h.notePack(it.Holder)
-	l.open[it.GUID], l.holdings = h, append(l.holdings, h)
 }
 
 func (h *holding) notePack(holder wire.GUID) {
@@ -182,39 +122,90 @@ func (h *holding) notePack(holder wire.GUID) {
 	}
 }
 
-func (l *live) arrive(e wire.Entry, it *holdings.Item) {
-	if _, isLogin := e.Body.(*wire.PlayerDescription); isLogin {
+// noteUnseenGain keeps what may be a gain, in a log that does not show all that the player has: an item that goes into a container of which nothing is known.
+func (f *Follower) noteUnseenGain(e wire.Entry, book *holdings.Book) {
+	move, isMove := e.Body.(*wire.PutObjInContainer)
+	if !isMove || move.Container < firstDynamic {
 		return
 	}
-	g := &gain{item: itemOf(it), at: e.At, mark: markOf(e), units: it.Size}
-	l.gains = append(l.gains, g)
-	if e.Description() == nil || e.Subject != it.GUID {
-		l.arriving[it.GUID] = g
+	if it, pack := book.Item(move.Item), book.Item(move.Container); it != nil && !it.Held && pack != nil && !pack.Described {
+		f.gains = append(f.gains, &gain{item: itemOf(it), at: e.At, mark: markOf(e), units: it.Size})
 	}
 }
 
-// noteUnseenGain keeps what may be a gain, in a log that does not show all that the player has: an item that
-// goes into a container of which nothing is known, and a change to a stack that was never described.
-func (l *live) noteUnseenGain(e wire.Entry) {
-	it := l.book.Item(e.Subject)
-	if it == nil {
+// noteHandover keeps each whole item that a message shows to go to another player (WLD-5).
+func (f *Follower) noteHandover(e wire.Entry, book *holdings.Book) {
+	if move, isMove := e.Body.(*wire.PutObjInContainer); isMove && holdings.IsPlayer(move.Container) && move.Container != cmp.Or(book.Player, e.Recipient) {
+		f.handOver(e, book, move.Item, move.Container)
+	}
+	if !e.Completes() {
 		return
 	}
-	switch e.Body.(type) {
-	case *wire.PutObjInContainer:
-		if pack := l.book.Item(it.Holder); !it.Held && it.Holder >= firstDynamic && pack != nil && !pack.Described {
-			l.arrive(e, it)
+	trade, opened := &book.Trade, book.Trade.Opened+f.Start
+	f.completions = append(f.completions, completion{opened, e.At, markOf(e), trade.Partner})
+	if !trade.Whole || f.hides(gap.Inbound, opened, e.At) {
+		return
+	}
+	for _, offered := range trade.Offers[0] {
+		// An item that is offered along with its pack goes with that.
+		it := book.Item(offered.GUID)
+		if it == nil || !slices.ContainsFunc(trade.Offers[0], func(pack holdings.Offered) bool { return pack.GUID == it.Holder }) {
+			f.handOver(e, book, offered.GUID, trade.Partner)
 		}
-	case *wire.SetStackSize:
-		if !it.Described {
-			l.gains = append(l.gains, &gain{item: item{guid: it.GUID}, at: e.At, mark: markOf(e)})
+	}
+}
+
+// handOver adds the transfer of a whole item, with its contents.
+func (f *Follower) handOver(e wire.Entry, book *holdings.Book, g, to wire.GUID) {
+	if g < firstDynamic {
+		return
+	}
+	it := cmp.Or(book.Item(g), &holdings.Item{GUID: g})
+	f.transfers = append(f.transfers, f.newTransfer(e, it, to))
+	for _, inner := range it.Contents() {
+		// With no size, a gap may hide that it was taken out.
+		if t := f.newTransfer(e, inner, to); t.units != 0 {
+			t.pack, f.transfers = g, append(f.transfers, t)
+		}
+	}
+}
+
+func (f *Follower) newTransfer(e wire.Entry, it *holdings.Item, to wire.GUID) *transfer {
+	t := &transfer{item: itemOf(it), from: f.session, to: to, at: e.At, mark: markOf(e)}
+	if it.Described && !f.hides(gap.Inbound, f.Start+it.Since, e.At) {
+		t.units = it.Size
+	}
+	return t
+}
+
+// Post keeps what the ledger says of the player's gains, of the parts of stacks that it gave, and of what it took from stacks that others can reach (LED-6).
+func (f *Follower) Post(p *ledger.Posting) {
+	if f == nil || f.session == nil || p.Stated != nil || p.Item.GUID < firstDynamic {
+		return
+	}
+	e, r := p.Entry, p.Cause
+	e.At += f.Start
+	_, isLogin := e.Body.(*wire.PlayerDescription)
+	switch {
+	case p.IsOutside:
+		if !p.IsWhole && p.Units < 0 {
+			f.takings = append(f.takings, &taking{item: itemOf(&p.Item), session: f.session, at: e.At, mark: markOf(e), units: -p.Units, left: p.Item.Size, alike: p.Alike})
+		}
+	case p.Units >= 0 && !isLogin:
+		// What answers the player's own split, merge or order came from nobody else.
+		if r == nil || r.Kind == ledger.Move || r.Kind >= ledger.Trade || !p.IsWhole && !r.Names(p.Item.GUID) {
+			g := &gain{item: itemOf(&p.Item), at: e.At, mark: markOf(e), isUnasked: r == nil && p.IsLoose()}
+			if p.Item.Described {
+				g.units = p.Units
+			}
+			f.gains = append(f.gains, g)
+		}
+	case r != nil && r.Kind == ledger.Give && holdings.IsPlayer(r.With) && !p.IsWhole && r.Gives(p) && !f.hides(gap.Inbound|gap.Outbound, r.At+f.Start, e.At+operation):
+		if t := f.newTransfer(e, &p.Item, r.With); t.units != 0 {
+			t.units, t.isPart = -p.Units, true
+			f.transfers = append(f.transfers, t)
 		}
 	}
 }
 
 func markOf(e wire.Entry) Mark { return Mark{e.Name(), e.ID} }
-
-// Reads reports whether more of a message counts than its time.
-func Reads(m *wire.Message) bool {
-	return !m.IsRoutine() || m.Kind.Is(wire.Exchange) || m.Class == wire.ClassEvent
-}

@@ -45,6 +45,7 @@ type session struct {
 	usedUp      []*holding
 	gains       []*gain
 	transfers   []*transfer
+	takings     []*taking
 	completions []completion
 }
 
@@ -87,6 +88,8 @@ type gain struct {
 	at    time.Duration
 	mark  Mark
 	units int64
+	// isUnasked says that it is a new stack which no request explains, and that is not in a pack which has just come.
+	isUnasked bool
 	// claims holds the transfers that it is the end of. There are several only if several recordings have the giver.
 	claims []*transfer
 }
@@ -98,9 +101,9 @@ type transfer struct {
 	to   wire.GUID
 	at   time.Duration
 	mark Mark
-	// units is 0 if it is not known. taken is how much the stack shrank by, if only a part was given.
-	units, taken int64
-	isPart       bool
+	// units is 0 if it is not known.
+	units  int64
+	isPart bool
 	// pack is the one that it went in, or 0.
 	pack wire.GUID
 }

@@ -70,16 +70,15 @@ func (w *World) checkTransfers(clocks []*clock) {
 		}
 	}
 	w.Transfers = len(open)
-	for _, d := range open {
-		if d.isPart && d.taken != d.units {
-			w.reportTransfer(d, nil, "stack", fmt.Sprintf("the stack shrinks by %d", d.taken))
-		}
-	}
+	all := slices.Clone(open)
 	for _, matches := range []func(due) bool{due.matchItem, due.matchUnits, due.matchSum} {
 		open = slices.DeleteFunc(open, matches)
 	}
 	for _, d := range open {
 		w.judgeUnmatched(d)
+	}
+	for _, d := range all {
+		w.checkTwin(d)
 	}
 }
 
@@ -147,6 +146,22 @@ func (w *World) judgeUnmatched(d due) {
 		w.reportTransfer(d, same[0], "grown", fmt.Sprintf("%d arrive", same[0].units))
 	default:
 		w.reportTransfer(d, same[0], "shrunk", fmt.Sprintf("only %d of them arrive", same[0].units))
+	}
+}
+
+// checkTwin flags a second stack that arrives in the same instant as a transfer's own, is just like it, and that nobody gave.
+func (w *World) checkTwin(d due) {
+	const instant = 30 * time.Millisecond
+	at := slices.IndexFunc(d.gains, func(g *gain) bool { return slices.Contains(g.claims, d.transfer) })
+	if at < 0 || d.pack != 0 || d.gains[at].units == 0 {
+		return
+	}
+	own := d.gains[at]
+	twins := d.free(func(g *gain) bool {
+		return len(g.claims) == 0 && g.isUnasked && d.isOfItsClass(g) && g.units == own.units && (g.at-own.at).Abs() <= instant
+	})
+	if d.claim(twins) {
+		w.reportTransfer(d, twins[0], "grown", "it arrives twice")
 	}
 }
 

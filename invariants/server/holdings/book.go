@@ -13,11 +13,16 @@ import (
 // Item is what the server has said of one guid.
 type Item struct {
 	GUID wire.GUID
-	// Described says that the facts, the size and the value are known. Since is when they were last stated in full.
-	Described   bool
-	Since       time.Duration
+	// Described says that the facts are known. Since is when they were last stated in full.
+	Described bool
+	Since     time.Duration
+	// Sized says that the size and the value are known, as stated at SizedAt.
+	Sized       bool
+	SizedAt     time.Duration
 	Size, Value int64
-	Name        string
+	// ValueIncludesContents says that it is a pack whose value may have been stated while it held something.
+	ValueIncludesContents bool
+	Name                  string
 	Facts
 	// Holder is its container or wielder, or 0. Location is set while it is wielded.
 	Holder   wire.GUID
@@ -30,6 +35,8 @@ type Item struct {
 	GoneAt time.Duration
 
 	contents []*Item
+	// movedUntil and resizedUntil are for how long a move event and a SetStackSize are newer than a CreateObject that follows them.
+	movedUntil, resizedUntil time.Duration
 }
 
 // Contents returns what it holds directly. The caller must not change the slice.
@@ -75,6 +82,8 @@ type Book struct {
 const (
 	// maxDepth bounds a chain of holders, which a faulty server can make into a ring.
 	maxDepth = 8
+	// SameTick is by how much a CreateObject may arrive after a message that was made later, since ACE sends its UI queue first.
+	SameTick = 250 * time.Millisecond
 	// KeptFor is how long an item that is gone is remembered at least.
 	KeptFor = 2 * time.Minute
 )
@@ -110,6 +119,16 @@ func (b *Book) Held(yield func(*Item) bool) {
 	}
 }
 
+// Coins adds up the described stacks of coins that the player holds.
+func (b *Book) Coins() (sum int64) {
+	for it := range b.Held {
+		if it.Class == CoinClass {
+			sum += it.Size
+		}
+	}
+	return sum
+}
+
 // Take applies a message of either direction. The changes are valid until the next call.
 func (b *Book) Take(e wire.Entry) []Change {
 	b.now, b.changes = e.At, b.changes[:0]
@@ -118,13 +137,14 @@ func (b *Book) Take(e wire.Entry) []Change {
 		return nil
 	}
 	if b.Player == 0 && IsPlayer(e.Recipient) {
-		b.setPlayer(e.Recipient)
+		b.SetPlayer(e.Recipient)
 	}
 	switch m := e.Body.(type) {
 	case *wire.PlayerCreate:
-		b.setPlayer(m.Player)
+		b.SetPlayer(m.Player)
 	case *wire.CreateObject, *wire.UpdateObject:
-		b.describe(e.Description())
+		_, isCreate := m.(*wire.CreateObject)
+		b.describe(e.Description(), isCreate)
 	case *wire.PlayerDescription:
 		for _, entry := range m.Inventory {
 			b.place(b.item(entry.Item), b.Player, 0)
@@ -139,11 +159,11 @@ func (b *Book) Take(e wire.Entry) []Change {
 		}
 		b.keepOnly(m.Container, e.AppendNamed(nil))
 	case *wire.PutObjInContainer:
-		b.place(b.item(m.Item), m.Container, 0)
+		b.move(m.Item, m.Container, 0)
 	case *wire.WieldObject:
-		b.place(b.item(m.Item), b.Player, m.Location)
+		b.move(m.Item, b.Player, m.Location)
 	case *wire.PutObjectIn3D:
-		b.place(b.item(m.Item), 0, 0)
+		b.move(m.Item, 0, 0)
 	case *wire.InventoryRemoveObject:
 		b.remove(b.item(m.Item))
 	case *wire.DeleteObject:
@@ -151,7 +171,9 @@ func (b *Book) Take(e wire.Entry) []Change {
 			b.remove(it)
 		}
 	case *wire.SetStackSize:
-		b.resize(b.item(m.Item), int64(m.Size)).Value = int64(m.Value)
+		it := b.item(m.Item)
+		b.resize(it, int64(m.Size))
+		it.Value, it.resizedUntil = int64(m.Value), b.now+SameTick
 	case *wire.PropertyInt:
 		b.setProperty(m)
 	default:
@@ -161,8 +183,8 @@ func (b *Book) Take(e wire.Entry) []Change {
 	return b.changes
 }
 
-// setPlayer makes g the root of all that is held. Descriptions may have come before it was known.
-func (b *Book) setPlayer(g wire.GUID) {
+// SetPlayer makes g the root of all that is held. Descriptions may have come before it was known.
+func (b *Book) SetPlayer(g wire.GUID) {
 	if g == b.Player {
 		return
 	}
@@ -205,22 +227,35 @@ func (b *Book) sweep() {
 	b.swept = len(b.items)
 }
 
-func (b *Book) describe(d *wire.Description) {
-	if d.Object == b.Player {
-		return
+func (b *Book) describe(d *wire.Description, mayBeStale bool) {
+	w := &d.Weenie
+	if d.Object == b.Player || w.ItemType&wire.TypeCreature != 0 && w.Behavior&wire.BehaviorStuck != 0 {
+		return // nobody holds a creature, and most of a server's objects are that
 	}
-	it, w := b.item(d.Object), &d.Weenie
-	if it.Described && it.Held {
-		b.resize(it, int64(max(w.Stack, 1)))
+	it := b.item(d.Object)
+	if !mayBeStale || b.now >= it.resizedUntil {
+		if it.Described || !it.Sized {
+			b.resize(it, int64(max(w.Stack, 1)))
+		}
+		it.Size, it.Value = int64(max(w.Stack, 1)), int64(w.Value)
 	}
-	it.Described, it.Since, it.Size, it.Value = true, b.now, int64(max(w.Stack, 1)), int64(w.Value)
-	it.Facts, it.Name = FactsOf(w), w.Name
+	it.Described, it.Since, it.Facts, it.Name = true, b.now, FactsOf(w), w.Name
 	it.Instance = d.Physics.Stamps[wire.ChannelInstance]
-	if w.Container != 0 {
+	switch {
+	case mayBeStale && b.now < it.movedUntil:
+	case w.Container != 0:
 		b.place(it, w.Container, 0)
-	} else {
+	case it.Gone && w.Wielder == 0 && d.Physics.Position.Cell == 0: // ACE describes a stack that a merge has just used up (LED-1)
+	default:
 		b.place(it, w.Wielder, w.Location)
 	}
+	it.ValueIncludesContents = it.IsContainer && (!it.Held || len(it.contents) > 0)
+}
+
+func (b *Book) move(g, holder wire.GUID, location wire.EquipMask) {
+	it := b.item(g)
+	b.place(it, holder, location)
+	it.movedUntil = b.now + SameTick
 }
 
 // keepOnly takes from a holder all that its list leaves out.
@@ -238,7 +273,7 @@ func (b *Book) keepOnly(holder wire.GUID, listed []wire.GUID) {
 
 func (b *Book) remove(it *Item) {
 	b.place(it, 0, 0)
-	it.Gone, it.GoneAt = true, b.now
+	it.Gone, it.GoneAt, it.movedUntil = true, b.now, 0
 }
 
 func (b *Book) place(it *Item, holder wire.GUID, location wire.EquipMask) {
@@ -251,7 +286,7 @@ func (b *Book) place(it *Item, holder wire.GUID, location wire.EquipMask) {
 		}
 		if it.Holder = holder; holder != 0 {
 			into := b.item(holder)
-			into.contents = append(into.contents, it)
+			into.contents, into.ValueIncludesContents = append(into.contents, it), true
 		}
 	}
 	it.Location, it.Gone = location, false
@@ -291,12 +326,11 @@ func (b *Book) setHeld(it *Item, held, within bool) {
 	}
 }
 
-func (b *Book) resize(it *Item, size int64) *Item {
-	if by := size - it.Size; by != 0 && it.Held && it.Described {
+func (b *Book) resize(it *Item, size int64) {
+	if by := size - it.Size; by != 0 && it.Held && it.Sized {
 		b.changes = append(b.changes, Change{Item: it, Kind: Resized, By: by})
 	}
-	it.Size = size
-	return it
+	it.Size, it.Sized, it.SizedAt = size, true, b.now
 }
 
 func (b *Book) setProperty(m *wire.PropertyInt) {

@@ -11,11 +11,15 @@ type Facts struct {
 	AmmoType, MaxStack    uint16
 	CombatUse             uint8
 	Instance              wire.Stamp
+	IsContainer           bool
 }
 
 // FactsOf returns those of a description, but for its instance.
 func FactsOf(w *wire.WeenieDesc) Facts {
-	return Facts{Class: w.Class, Type: w.ItemType, Priority: w.Priority, AmmoType: w.AmmoType, MaxStack: w.MaxStack, CombatUse: w.CombatUse}
+	return Facts{
+		Class: w.Class, Type: w.ItemType, Priority: w.Priority, AmmoType: w.AmmoType, MaxStack: w.MaxStack, CombatUse: w.CombatUse,
+		IsContainer: w.ItemType&wire.TypeContainer != 0 || w.ItemCapacity != 0 || w.Behavior&wire.BehaviorCorpse != 0,
+	}
 }
 
 // IsLauncher reports whether the item shoots ammunition.

@@ -1,0 +1,190 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+const (
+	// rewardTime is how long after its answer an NPC may go on taking and giving.
+	rewardTime = 5 * time.Second
+	// longestWalk is after how long ACE gives up a walk, with some seconds for the animation.
+	longestWalk = 17 * time.Second
+)
+
+// answer notes a message that belongs to a request, which then stays live for a little longer. r may be nil.
+func (l *Ledger) answer(r *Request) {
+	if r == nil || r.Kind == Trade && !r.isDone {
+		return
+	}
+	if !r.isAnswered {
+		r.isAnswered, r.isHeard, r.answeredAt = true, true, l.now
+	}
+	r.due = l.now + Settling
+	if r.isWithNPC() {
+		r.due = l.now + rewardTime
+	}
+	l.nextDue = min(l.nextDue, r.due)
+}
+
+// hear takes from an inbound message what it says of the requests, beyond its postings.
+func (l *Ledger) hear(e wire.Entry) {
+	switch m := e.Body.(type) {
+	case *wire.InventoryServerSaveFailed:
+		l.hearRefusal(e, m.Item)
+	case *wire.UseDone:
+		l.hearUseDone()
+	case *wire.PutObjInContainer, *wire.WieldObject, *wire.PutObjectIn3D:
+		l.hearMove(e)
+	case *wire.ViewContents:
+		l.downgradeUse(m.Container)
+	case *wire.CommenceAttack:
+		l.begin(e, Shot)
+	case *wire.AttackDone:
+		l.answerAll(Shot)
+	case *wire.VictimNotification:
+		l.begin(e, Death)
+	case *wire.PlayerTeleport:
+		l.answerAll(Death)
+	}
+	switch {
+	case e.Kind.Is(wire.Notice):
+		l.hearNotice()
+	case e.IsVendorInfo():
+		l.hearVendor(e)
+	case e.Kind.Is(wire.Trade) || e.Completes():
+		l.hearTrade(e)
+	case e.Subject != 0 && e.Is(wire.WritesRequest|wire.WritesKnown):
+		// Any of these frees the inventory of a client that waits for this item (INV-14).
+		for _, r := range l.live {
+			r.isHeard = r.isHeard || r.Kind <= Give && r.Names(e.Subject)
+		}
+	}
+}
+
+func (l *Ledger) answerAll(kind Kind) {
+	for _, r := range l.live {
+		if r.Kind == kind && !r.isAnswered {
+			l.answer(r)
+		}
+	}
+}
+
+// hearMove answers a move that changes no count, such as one between the player's packs.
+func (l *Ledger) hearMove(e wire.Entry) {
+	hasPosted := func(r *Request) bool {
+		return slices.ContainsFunc(r.postings, func(p *Posting) bool { return p.Entry == e })
+	}
+	if l.first(hasPosted) == nil {
+		l.answer(l.first(func(r *Request) bool { return !r.isAnswered && r.isMoveAnsweredBy(e) }))
+	}
+}
+
+func (r *Request) isMoveAnsweredBy(e wire.Entry) bool {
+	var asked bool
+	switch e.Body.(type) {
+	case *wire.PutObjInContainer:
+		_, asked = r.Body.(*wire.PutItemInContainer)
+	case *wire.WieldObject:
+		_, asked = r.Body.(*wire.GetAndWieldItem)
+	case *wire.PutObjectIn3D:
+		_, asked = r.Body.(*wire.DropItem)
+	}
+	return asked && r.Subject == e.Subject
+}
+
+// hearRefusal gives a refusal to a request that it can answer (LED-2). It may bear any guid (SRV-6), and bears the player's for an order.
+func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
+	isOpen := func(r *Request) bool { return r.Kind <= Sell && !r.isAnswered }
+	refused := cmp.Or(
+		l.first(func(r *Request) bool { return g == l.Player && r.isOrder() && !r.isDone && !r.isRefused }),
+		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) }),
+		l.last(func(r *Request) bool { return r.Names(g) }),
+		l.last(func(r *Request) bool {
+			return r.Kind == Split && !r.isRefused && r.isAnswered && l.now-r.answeredAt <= oneTick && l.Item(g) == nil
+		}),
+		l.first(isOpen),
+	)
+	if refused != nil {
+		refused.isRefused = true
+		if refused.Kind <= Sell {
+			l.answer(refused)
+			l.Clerk.Refused(refused, e)
+		}
+	}
+}
+
+func (l *Ledger) hearUseDone() {
+	done := cmp.Or(
+		l.first(func(r *Request) bool { return !r.isDone && r.isOrder() && r.isHeard }),
+		l.first(func(r *Request) bool { return !r.isDone && (r.Kind == Look || r.Kind == Use || r.Kind == Cast) }),
+		l.first(func(r *Request) bool { return !r.isDone && r.isOrder() }),
+	)
+	if done != nil {
+		isHeard := done.isHeard || !done.isOrder() // a UseDone does not free the inventory (EXC-7)
+		l.answer(done)
+		done.isDone, done.isHeard = true, isHeard
+	}
+}
+
+// downgradeUse takes back what a use may do, once its object shows itself to be a vendor or a container.
+func (l *Ledger) downgradeUse(g wire.GUID) {
+	for _, r := range l.live {
+		if _, isUse := r.Body.(*wire.Use); isUse && r.Subject == g {
+			r.Kind = Look
+		}
+	}
+}
+
+// hearNotice marks what has just arrived as a likely gift, since a server announces each.
+func (l *Ledger) hearNotice() {
+	l.hasNotices, l.noticeAt = true, l.now
+	for _, p := range slices.Backward(l.recent) {
+		if l.now-p.At > holdings.SameTick {
+			break
+		}
+		p.isAnnounced = true
+	}
+}
+
+// checkAnswered wants an answer to an inventory request or an order, and a UseDone for a use (SND-5, SND-13).
+func (l *Ledger) checkAnswered(r *Request, why ending) {
+	isUse := r.Kind == Look || r.Kind == Use
+	var b *breach.Breach
+	switch {
+	case r.isHeard || r.Kind > Sell && !isUse || l.isLeaving && r.At > l.leavingAt:
+		return
+	case why == cutShort:
+		l.Clerk.Undecide(rule.RequestAnswered, gap.TheEnd)
+		return
+	case why == loggedOut && !l.hadTimeBeforeLogout(r):
+		return
+	case isUse:
+		b = breach.At(r.Entry, rule.RequestAnswered, r.Subject, "done", "%v for %v gets no UseDone, so the client stays busy", r.Entry, r.Subject)
+		b.Level = rule.Warning
+	case r.isOrder():
+		b = breach.At(r.Entry, rule.RequestAnswered, r.With, "request",
+			"%v to %v gets neither that vendor's list nor a refusal, so the client's inventory stays locked", r.Entry, r.With)
+	default:
+		b = breach.At(r.Entry, rule.RequestAnswered, r.Subject, "request",
+			"%v for %v gets neither an answer nor a refusal, so the client's inventory stays locked", r.Entry, r.Subject)
+	}
+	b.Needs, b.Since, b.Until = whole, r.At-gap.Operation, min(l.now, r.due)
+	l.Clerk.Report(b)
+}
+
+// hadTimeBeforeLogout reports whether a request could have been carried out before the player began to leave.
+func (l *Ledger) hadTimeBeforeLogout(r *Request) bool {
+	waited := l.now - r.At
+	if l.isLeaving {
+		waited = l.leavingAt - r.At
+	}
+	return r.isOrder() || waited >= longestWalk || waited >= Settling && !r.isSlow
+}

@@ -1,0 +1,190 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+// attribute gives a posting to the live request that explains it best. New stacks, and changes to
+// stacks that are not the player's, wait until a request is concluded and claims them.
+func (l *Ledger) attribute(p *Posting) {
+	if l.followsItsPack(p) {
+		return
+	}
+	named, fit := l.bestFit(p)
+	var wide *Request
+	switch {
+	case p.IsOutside:
+	case p.IsWhole && p.Units > 0:
+		l.attributeArrival(p, named, fit)
+		return
+	case p.Units <= 0:
+		wide = cmp.Or(l.last(func(r *Request) bool { return r.mayUseUp(p) && r.Names(p.Subject) }), l.last(func(r *Request) bool { return r.mayUseUp(p) }))
+	default:
+		wide = l.last((*Request).mayAdd)
+	}
+	switch {
+	case wide != nil && named != nil && named != wide:
+		// Either may have done it, so the count may be off by any part of it.
+		named.expect(p.Item.Class, between(0, p.Units))
+		if fit < fitsExactly {
+			p.Cause = wide
+			named.postings = append(named.postings, p)
+			return
+		}
+	case wide != nil && fit < fitsExactly:
+		p.Cause = wide
+		if wide.isAnswered {
+			l.answer(wide)
+		} else if wide.Kind == Give && wide.Subject == p.Subject {
+			l.answer(wide)
+		}
+		return
+	case named == nil:
+		return
+	}
+	named.take(p)
+	if fit > fitsClass || named.isAnswered {
+		isHeard := named.isHeard || !named.isOrder()
+		l.answer(named)
+		named.isHeard = isHeard
+	}
+}
+
+func (r *Request) take(p *Posting) {
+	p.Cause, r.postings = r, append(r.postings, p)
+}
+
+func (l *Ledger) attributeArrival(p *Posting, named *Request, fit fitness) {
+	if fit >= fitsAgain {
+		named.take(p)
+		l.answer(named)
+		return
+	}
+	p.during = l.last(func(r *Request) bool { return r.Kind == Use || r.Kind == Salvage || r.mayAdd() })
+}
+
+// followsItsPack gives a posting the cause of its pack's arrival, if it only brings the pack's contents up to date.
+func (l *Ledger) followsItsPack(p *Posting) bool {
+	pack := l.Item(cmp.Or(p.Item.Holder, p.Subject))
+	if _, isList := p.Body.(*wire.ViewContents); pack == nil || !pack.Held || l.now-pack.GainedAt > Settling || !isList && p.Description() == nil {
+		return false
+	}
+	for arrival := range l.lately {
+		if arrival.Item.GUID == pack.GUID && arrival.Units > 0 && !arrival.IsOutside {
+			p.pack = arrival
+			return !p.isNew || p.IsWhole && p.Units < 0
+		}
+	}
+	return false
+}
+
+// fitness is how well a request explains a posting.
+type fitness uint8
+
+const (
+	fitsNot fitness = iota
+	// fitsClass is a request that can touch the class, but does not name the stack.
+	fitsClass
+	// fitsAgain is one that names the stack, but has had its change to it. fitsRoughly still waits for one, of another amount.
+	fitsAgain
+	fitsRoughly
+	fitsExactly
+)
+
+// bestFit returns the request that has most likely made a change, or nil.
+func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
+	// Among equals, one that is under way goes before one that has not begun, a quick one before a slow one, and a refused one last.
+	rank := func(r *Request) int {
+		switch {
+		case r.isRefused || r.isOrder() && r.isDone:
+			return 0
+		case r.isAnswered:
+			return 3
+		case r.isSlow:
+			return 1
+		}
+		return 2
+	}
+	for _, r := range l.live {
+		fit := l.fitOf(r, p)
+		if fit == fitsNot || fit < bestFit {
+			continue
+		}
+		// What nobody waits for goes to the latest request.
+		if fit > bestFit || rank(r) > rank(best) || rank(r) == rank(best) && (fit <= fitsAgain || rank(r) == 0 && !r.isRefused) {
+			best, bestFit = r, fit
+		}
+	}
+	return best, bestFit
+}
+
+func (l *Ledger) fitOf(r *Request, p *Posting) fitness {
+	isArrival := p.IsWhole && p.Units > 0
+	hasChanged := slices.ContainsFunc(r.postings, func(own *Posting) bool { return own.Item.GUID == p.Item.GUID && own.Units*p.Units >= 0 })
+	isNamed := r.Names(p.Subject) || r.Names(p.Item.GUID)
+	switch {
+	case p.IsOutside && (r.Kind != Merge || r.Subject != p.Subject):
+		return fitsNot
+	case r.isUnreadOrder():
+		return fitsNot
+	case r.Kind == Trade:
+		return l.fitOfTrade(r, p)
+	case r.isOrder() && r.isPayment(p):
+		return fitsRoughly
+	case r.Kind > Sell:
+		if !p.IsWhole && p.Units > 0 && r.Kind >= Use {
+			return fitsClass // what only uses up excuses no growth
+		}
+		return fitsNot
+	case isArrival && isNamed && r.Kind != Move:
+		if slices.ContainsFunc(r.postings, func(own *Posting) bool { return own.Item.GUID == p.Item.GUID && own.IsWhole }) {
+			return fitsAgain // it comes back
+		}
+		return fitsNot
+	case !isNamed || r.Kind == Buy:
+		if p.Item.Class != 0 && slices.Contains(r.classes, p.Item.Class) {
+			return fitsClass
+		}
+		return fitsNot
+	case hasChanged:
+		return fitsAgain
+	}
+	return r.fitOfNamed(p)
+}
+
+// fitOfNamed compares the first change to a stack with what the request asks of it.
+func (r *Request) fitOfNamed(p *Posting) fitness {
+	isLoss := p.Units < 0 || p.IsUnsized && !p.IsWhole
+	var isExact, isRough bool
+	switch r.Kind {
+	case Move:
+		isExact, isRough = r.isMoveAnsweredBy(p.Entry), p.IsWhole && !r.isAnswered
+	case Split:
+		isExact, isRough = !p.IsWhole && (p.Units == -r.Amount || p.IsUnsized), !p.IsWhole && isLoss
+	case Merge:
+		isRough = !p.isPlaced && (p.Subject == r.Subject && isLoss || p.Subject == r.target && !p.IsWhole && p.Units >= 0)
+		isExact = isRough && (max(p.Units, -p.Units) == r.Amount || p.IsUnsized)
+	case Give:
+		isRough = isLoss && (!p.isPlaced || p.Other == r.With)
+		isExact = isRough && r.givesExactly(p)
+	case Sell:
+		isRough = isLoss && (!p.isPlaced || p.Other == r.With)
+		isExact = isRough && p.isPlaced
+	default:
+	}
+	switch {
+	case isExact:
+		return fitsExactly
+	case isRough:
+		return fitsRoughly
+	}
+	return fitsAgain
+}
+
+// givesExactly reports whether a loss is what a gift asks for. A whole stack goes for any amount from its size up.
+func (r *Request) givesExactly(p *Posting) bool {
+	return p.IsUnsized || p.Units == -r.Amount || p.IsWhole && (p.isWithin() || r.Amount > -p.Units || p.Item.MaxStack <= 1 && p.Units == -1)
+}
