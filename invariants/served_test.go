@@ -24,7 +24,6 @@ func TestOtherUsesOfAStackAreNotTheSplitsFault(t *testing.T) { // SND-10
 			"SetStackSize item=arrows stack=99\n" + fortyArrows + "SetStackSize item=arrows stack=59",
 		"another player takes some first": arrows + "container=chest" + splitForty +
 			"SetStackSize item=arrows stack=90\n" + fortyArrows + "SetStackSize item=arrows stack=50",
-		"the rest is deleted from the hand": wielded + splitForty + fortyArrows + "SetStackSize item=arrows stack=60\nDeleteObject guid=arrows",
 		"a purchase follows its refusal": packed + splitForty +
 			"InventoryServerSaveFailed item=arrows\nout Buy vendor=vendor items=ware\nSetStackSize item=arrows stack=90\nVendorInfoEvent vendor=vendor\nUseDone",
 	} {

@@ -15,9 +15,6 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// OpenWhole is Open for a file that may hold several clients. The log is only for Compare and Close.
-func OpenWhole(path string, o OpenOptions) (*Log, error) { return openPath(path, o, true) }
-
 // Comparison is what the logs of one server's clients show together.
 type Comparison struct {
 	*dupes.Result
@@ -138,6 +135,12 @@ func (l *Log) everyClient() *recording {
 }
 
 func (l *Log) scanEveryClient(yield func(int, *Record) error) ([]string, error) {
+	// The stub that is left of a message with a flaw shows as one.
+	warnings, err := l.readEveryClient(func(client int, r *Record, _ error) error { return yield(client, r) })
+	return append(warnings, lossWarnings(l.file.clients)...), err
+}
+
+func (l *Log) readEveryClient(yield func(client int, r *Record, flaw error) error) ([]string, error) {
 	in, err := l.file.source.Open()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", l.Name, err)
@@ -148,10 +151,10 @@ func (l *Log) scanEveryClient(yield func(int, *Record) error) ([]string, error) 
 		if client > len(ids) {
 			return nil // the file has grown since it was opened
 		}
-		_ = c.fill(&r, m) // the stub that is left of such a message shows as one
+		flaw := c.fill(&r, m)
 		ids[client-1]++
 		r.ID = ids[client-1]
-		return yield(client-1, &r)
+		return yield(client-1, &r, flaw)
 	})
 	warnings := summary.Warnings
 	if in.Damage != nil {
@@ -160,7 +163,7 @@ func (l *Log) scanEveryClient(yield func(int, *Record) error) ([]string, error) 
 	if err != nil {
 		return warnings, fmt.Errorf("%s: %w", l.Name, err)
 	}
-	return append(warnings, lossWarnings(l.file.clients)...), nil
+	return warnings, nil
 }
 
 // lossWarnings says what the capture lacks of its clients, in all.

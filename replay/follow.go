@@ -144,7 +144,8 @@ type LiveVerdict struct {
 	Origin                  time.Duration
 	MessagesIn, MessagesOut int
 	Findings                []invariants.Finding
-	Undecided               rule.Counts
+	// These are as in a Result.
+	Undecided, Lacking, Decided rule.Counts
 }
 
 // Verdict returns what was found so far.
@@ -157,7 +158,7 @@ func (f *Follower) Verdict() LiveVerdict {
 	v.MessagesIn, v.MessagesOut = run.in, run.out
 	findings := run.findings(nil)
 	blame(findings, isTheCore)
-	v.Undecided = run.undecided()
+	v.Undecided, v.Lacking, v.Decided = run.undecided(), run.served().Lacking, run.served().Decided
 	for _, found := range slices.Concat(findings, run.damage) {
 		isOfServer := found.Fault == invariants.ServerFault || found.Fault == invariants.ClientFault
 		if f.isLossy && isOfServer && !slices.ContainsFunc(f.beforeLoss, func(early invariants.Finding) bool { return early.Cause == found.Cause }) {

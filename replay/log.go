@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/gap"
@@ -35,8 +36,6 @@ type Log struct {
 	file *logFile
 	// mending is nil for a log in memory.
 	mending *mending
-	// keepsAll says that it is opened for all the clients of a capture.
-	keepsAll bool
 }
 
 // Problem is damage that did not stop the reading or saving of a log. Its Text is a complete line without the
@@ -105,7 +104,7 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 	if err != nil && !s.stopped {
 		err = fmt.Errorf("%s: %w", l.Name, err)
 	}
-	return append(s.finish(), l.headerProblems()...), err
+	return slices.Concat(l.file.inherited, s.finish(), l.headerProblems()), err
 }
 
 // Records returns all the records in a new slice. With an error it returns
@@ -137,6 +136,8 @@ type logFile struct {
 	// capture and clients are set in place of read, for a capture that is opened for all of several clients.
 	capture *captureReader
 	clients []capture.Client
+	// inherited holds the problems of the capture that it was split from.
+	inherited []Problem
 }
 
 func (f *logFile) scan(s *scan) error {

@@ -22,6 +22,10 @@ type OpenOptions struct {
 	// AllMessages keeps whole the messages that would become stubs, chat among
 	// them. Those of the login and the account never are.
 	AllMessages bool
+	// AllClients opens a capture of several clients whole. Such a log is only for Compare, Split and Close.
+	AllClients bool
+	// Unkept decodes even a short capture anew for each scan, which saves memory when many are open.
+	Unkept bool
 }
 
 // Open opens a text log, a binary log or a capture, told apart by content. The
@@ -31,9 +35,7 @@ type OpenOptions struct {
 // A capture loses its chat, account names and all else that a replay does not
 // need. Errors start with the path. Open checks the header; faults further on
 // come from Scan.
-func Open(path string, o OpenOptions) (*Log, error) { return openPath(path, o, false) }
-
-func openPath(path string, o OpenOptions, keepsAll bool) (*Log, error) {
+func Open(path string, o OpenOptions) (*Log, error) {
 	name := path
 	if path == "-" {
 		name = "standard input"
@@ -42,7 +44,7 @@ func openPath(path string, o OpenOptions, keepsAll bool) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	l, err := openLog(name, data, o, keepsAll)
+	l, err := openLog(name, data, o)
 	if err != nil {
 		if release != nil {
 			_ = release()
@@ -55,11 +57,11 @@ func openPath(path string, o OpenOptions, keepsAll bool) (*Log, error) {
 
 // Parse is Open for a file's contents, with the default options. It keeps data.
 func Parse(name string, data []byte) (*Log, error) {
-	return openLog(name, source.InMemory(data), OpenOptions{}, false)
+	return openLog(name, source.InMemory(data), OpenOptions{})
 }
 
-func openLog(name string, data *io.SectionReader, o OpenOptions, keepsAll bool) (*Log, error) {
-	l := &Log{Name: name, mending: &mending{}, keepsAll: keepsAll}
+func openLog(name string, data *io.SectionReader, o OpenOptions) (*Log, error) {
+	l := &Log{Name: name, mending: &mending{}}
 	src, head, err := source.Unwrap(data)
 	if err == nil {
 		l.file = &logFile{source: src}

@@ -40,7 +40,6 @@ type imported struct {
 }
 
 // openCapture settles the ports, the client and the gaps, in a pass over the whole file.
-// With keepsAll, a capture of several clients is no error, but only Recording can read it.
 func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 	f := l.file
 	c := &captureReader{format: format, options: capture.Options{Ports: append([]uint16(nil), o.Ports...)}}
@@ -48,17 +47,17 @@ func (l *Log) openCapture(format container.Format, o OpenOptions) error {
 	if o.AllMessages {
 		c.take = wire.ImportWhole
 	}
-	view, kept, err := c.survey(f.source, !l.keepsAll)
+	view, kept, err := c.survey(f.source, !o.Unkept)
 	if err == nil && len(view.Clients) == 0 && view.Certain && len(view.SuggestedPorts) > 0 && len(o.Ports) == 0 {
 		c.options.Ports, c.guessed = view.SuggestedPorts, true
-		view, kept, err = c.survey(f.source, !l.keepsAll)
+		view, kept, err = c.survey(f.source, !o.Unkept)
 	}
 	switch clients := len(view.Clients); {
 	case err != nil:
 		return err
 	case clients == 0:
 		return c.noTraffic(view)
-	case o.CaptureClient == 0 && clients > 1 && l.keepsAll:
+	case o.CaptureClient == 0 && clients > 1 && o.AllClients:
 		f.format, f.capture, f.clients = format.String(), c, view.Clients
 		return nil
 	case o.CaptureClient == 0 && clients > 1:

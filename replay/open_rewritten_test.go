@@ -212,7 +212,7 @@ func TestAnACELogMayStartWithOtherMatters(t *testing.T) {
 		if release != nil {
 			defer func() { require.NoError(t, release()) }()
 		}
-		l, err := openLog("ace.log", spooled, OpenOptions{CaptureClient: 1}, false)
+		l, err := openLog("ace.log", spooled, OpenOptions{CaptureClient: 1})
 		require.NoError(t, err)
 		return timedMessages(t, l)
 	}

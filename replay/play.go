@@ -62,6 +62,8 @@ type Result struct {
 	// Undecided counts, by rule, what would be findings against the server or the recorded client
 	// but could be explained by a gap in the recording, or by the time before or after it.
 	Undecided map[string]int
+	// Lacking counts those of them that rules on the server left undecided, by what the recording lacks.
+	Lacking map[string]int
 	// Decided counts the exchanges on which the server was judged: "Buy", "Sell", "trade", and "split, merge or part gift".
 	Decided map[string]int
 	// Thinned says that the client was asked for only some states of a long log,
@@ -217,7 +219,7 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	}
 	undecided := p.run.undecided()
 	undecided.AddAll(packets.Undecided)
-	result.Undecided, result.Decided = undecided, p.run.served().Decided
+	result.Undecided, result.Lacking, result.Decided = undecided, p.run.served().Lacking, p.run.served().Decided
 	result.Findings = rule.Merge(nil, slices.Concat(findings, p.run.damage, packets.Findings)...)
 	if o.KeepOccurrences {
 		result.Occurrences = slices.Concat(p.run.served().Occurrences(), p.run.judge.Occurrences(name), packets.Findings)

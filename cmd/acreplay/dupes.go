@@ -29,7 +29,7 @@ type dupesCommand struct {
 }
 
 func newDupes(a *app) *cobra.Command {
-	c := &dupesCommand{app: a, reuse: timeFlag{holdings.ReuseAfter, true}}
+	c := &dupesCommand{app: a, logs: logFlags{allClients: true, unkept: true}, reuse: timeFlag{holdings.ReuseAfter, true}}
 	cmd := &cobra.Command{
 		Use:   "dupes LOG...",
 		Short: "Find items that two players of one server hold, and gifts that never arrive",
@@ -67,7 +67,7 @@ func (c *dupesCommand) run(args []string) error {
 	}
 	var logs []*replay.Log
 	for _, path := range paths {
-		log, err := c.logs.openWith(replay.OpenWhole, path)
+		log, err := c.logs.open(path)
 		if err != nil {
 			return err
 		}

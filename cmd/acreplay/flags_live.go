@@ -103,7 +103,7 @@ func (f *liveFlags) conclude(command string, result watch.Result, summary presen
 	}
 	summary.Clients, summary.MessagesIn, summary.MessagesOut, summary.Seed = result.Clients, result.MessagesIn, result.MessagesOut, f.faults.Seed
 	summary.Findings, summary.Recordings = f.known.mark(result.Findings), append([]string{}, result.Recordings...)
-	summary.UndecidedCounts = present.SumUndecided(result.Undecided)
+	summary.Decided, summary.UndecidedCounts = result.Decided, present.SumUndecided(result.Undecided, result.Lacking)
 	f.judge(summary.Findings)
 	f.junit.cases = []junit.Case{junitCase(command, summary.Findings)}
 	f.printResult(summary, func() { f.out.Live(&summary) })

@@ -51,6 +51,8 @@ type logFlags struct {
 	portFlag      string
 	captureClient int
 	allMessages   bool
+	// These are set by the command, and are as in replay.OpenOptions.
+	allClients, unkept bool
 }
 
 func (f *logFlags) register(cmd *cobra.Command) { f.registerAs(cmd, "port") }
@@ -65,7 +67,7 @@ func (f *logFlags) registerAs(cmd *cobra.Command, portFlag string) {
 
 // open opens a file, or the built-in scenario that arg names.
 func (f *logFlags) open(arg string) (*replay.Log, error) {
-	log, err := f.openWith(replay.Open, arg)
+	log, err := f.openFile(arg)
 	if player := namedPlayer(f.cmd); err == nil && player != nil {
 		if err = player.lookUp(log); err != nil {
 			log.Close()
@@ -74,21 +76,21 @@ func (f *logFlags) open(arg string) (*replay.Log, error) {
 	return log, err
 }
 
-func (f *logFlags) openWith(openFile func(string, replay.OpenOptions) (*replay.Log, error), arg string) (*replay.Log, error) {
+func (f *logFlags) openFile(arg string) (*replay.Log, error) {
 	if name, ok := scenarioName(arg); ok {
 		return corpus.OpenScenario(name)
 	}
 	if f.captureClient < 0 {
 		return nil, fmt.Errorf("--capture-client is %d: clients count from 1", f.captureClient)
 	}
-	options := replay.OpenOptions{CaptureClient: f.captureClient, AllMessages: f.allMessages}
+	options := replay.OpenOptions{CaptureClient: f.captureClient, AllMessages: f.allMessages, AllClients: f.allClients, Unkept: f.unkept}
 	for _, port := range f.ports {
 		if port < 1 || port > math.MaxUint16 {
 			return nil, fmt.Errorf("--%s is %d: want 1 to %d", f.portFlag, port, math.MaxUint16)
 		}
 		options.Ports = append(options.Ports, uint16(port))
 	}
-	log, err := openFile(arg, options)
+	log, err := replay.Open(arg, options)
 	if errors.Is(err, fs.ErrNotExist) {
 		if meant := words.Nearest(arg, scenarioNames()); meant != "" {
 			err = fmt.Errorf("%w; did you mean %s%s?", err, scenarioPrefix, meant)

@@ -39,8 +39,8 @@ func TestWhatPlayersReportIsAnsweredFromTheCaptureAlone(t *testing.T) {
 	assert.Contains(t, answer(t, 120, "why", capture, "player", "origin"), "teleported to cell 0x33D90008")
 	assert.Regexp(t, `sold to \S+ "Academy Shopkeep".*58 pyreals`, answer(t, twoScreens, "why", capture, "sack"))
 	assert.Regexp(t, `bought from \S+ "Academy Researcher".*-1 pyreal`, answer(t, twoScreens, "why", capture, "0xDCBE30CF"))
-	// The server's own count of coins goes from 10,000 to 9,666.
-	assert.Contains(t, answer(t, twoScreens, "gains", capture, "--coins"), "which leaves 9666\n\n8 events. Pyreals: 58 gained, 392 lost, -334 in all.")
+	// The server's own count of coins goes from 10,000 to 9,666, in eight purchases and one sale.
+	assert.Contains(t, answer(t, twoScreens, "gains", capture, "--coins"), "which leaves 9666\n\n9 events. Pyreals: 58 gained, 392 lost, -334 in all.")
 }
 
 func TestShowPrintsChatOnlyWithAllMessages(t *testing.T) {

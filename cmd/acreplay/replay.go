@@ -9,6 +9,8 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
@@ -58,7 +60,7 @@ func (c *replayCommand) run(args []string) error {
 			results = append(results, c.unreadable(arg, err))
 		}
 		for _, path := range paths {
-			results = append(results, c.play(path, client))
+			results = append(results, c.play(path, client)...)
 		}
 	}
 	c.judgeReplays(named(results)...)
@@ -90,17 +92,26 @@ func (a *app) unreadable(path string, err error) *present.Replay {
 	return &present.Replay{Log: path, Error: err.Error(), Findings: present.Findings{}}
 }
 
-func (c *replayCommand) play(path string, client sim.Client) *present.Replay {
-	log, err := c.openShown(&c.logs, path)
+// play replays a log, or each client of a capture that has several.
+func (c *replayCommand) play(path string, client sim.Client) (results []*present.Replay) {
+	c.logs.allClients = !c.logs.cmd.Flags().Changed("player")
+	whole, err := c.openShown(&c.logs, path)
 	if err != nil {
-		return c.unreadable(path, err)
+		return []*present.Replay{c.unreadable(path, err)}
 	}
-	defer log.Close()
-	result, err := c.check(log, client)
-	if err != nil {
-		return c.unreadable(path, err)
+	defer whole.Close()
+	logs, errs := whole.Split()
+	for _, log := range logs {
+		result, err := c.check(log, client)
+		if err != nil {
+			result = c.unreadable(log.Name, err)
+		}
+		results = append(results, result)
 	}
-	return result
+	for _, err := range errs {
+		results = append(results, c.unreadable(path, err))
+	}
+	return results
 }
 
 func (c *replayCommand) check(log *replay.Log, client sim.Client) (result *present.Replay, err error) {
@@ -142,7 +153,15 @@ func (c *replayCommand) print(results []*present.Replay, several bool) {
 	switch {
 	case several && c.asJSON:
 		c.out.JSON(map[string]any{"logs": results})
-	case several:
+	case len(results) > 1 && c.asJSON: // one capture, with several clients
+		var all []invariants.Finding
+		for _, r := range results {
+			for _, f := range r.Findings {
+				all = rule.Merge(all, f.Finding)
+			}
+		}
+		c.out.JSON(map[string]any{"logs": results, "findings": c.known.mark(all)})
+	case several || len(results) > 1:
 		c.out.Summary(named(results))
 	case results[0].Error != "":
 	case c.asJSON:

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/gap"
@@ -95,6 +96,9 @@ func (c *Client) handle(e entry) {
 		if isLogin {
 			c.SetPlayer(login.Player)
 		}
+		if d := e.Description(); d != nil && c.options.Guesses {
+			c.Guess(d.Object, cmp.Or(d.Weenie.Container, d.Weenie.Wielder))
+		}
 	case e.EndsSession():
 		_, isLogout := e.Body.(*wire.LogOff)
 		c.follower.Take(e, &c.Book, nil)
@@ -150,11 +154,14 @@ func (c *Client) takeReceived(e entry) {
 	if !c.options.ItemsOnly {
 		c.follow(e)
 	}
-	if _, isState := e.Body.(*wire.SetState); !ledger.Reads(e.Message) && !isState {
+	if _, isState := e.Body.(*wire.SetState); !ledger.Reads(e.Message) && (!isState || c.options.ItemsOnly) {
 		c.follower.Take(e, &c.Book, nil)
 		return
 	}
 	c.login.take(e)
+	if offer, isOffer := e.Body.(*wire.AddToTrade); isOffer && offer.Side == wire.OwnSide && c.options.Guesses {
+		c.Guess(offer.Item, c.Player)
+	}
 	if !c.options.ItemsOnly {
 		c.checkMovedUnsaid(e)
 		c.hearAnswer(e)
@@ -200,8 +207,11 @@ func (c clerk) Refused(r *ledger.Request, refusal wire.Entry) { c.hearRefusal(r,
 
 func (c clerk) Post(p *ledger.Posting) {
 	c.follower.Post(p)
-	c.expectDescription(p)
+	if !c.options.ItemsOnly {
+		c.expectDescription(p)
+	}
 	if c.options.Post != nil {
-		c.options.Post(p, c.login.brings(p))
+		isOpening := p.Cause == nil && p.Units > 0 && p.At <= c.began+holdings.SameTick
+		c.options.Post(p, isOpening || c.login.brings(p))
 	}
 }

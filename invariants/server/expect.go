@@ -91,6 +91,9 @@ func (c *Client) report(b *breach.Breach) bool {
 		c.cannotDecide(b.Rule, gap.Messages)
 		return false
 	}
+	if c.source.Name != "" {
+		b.Text += "\nin " + c.source.Place()
+	}
 	c.found.Add(*b)
 	return true
 }

@@ -10,8 +10,10 @@ package server
 
 import (
 	"math"
+	"slices"
 	"time"
 
+	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/invariants/server/ledger"
@@ -24,8 +26,10 @@ type Options struct {
 	Compare *dupes.Options
 	// ItemsOnly leaves out all but the count of items, which needs only the messages that ledger.Reads, and the times of the others.
 	ItemsOnly bool
-	// Post, if set, is given each change to a player's holdings. isOld says that it is only a login's list of what the player had before.
+	// Post, if set, is given each change to a player's holdings. isOld says that it is only news of what the player had before the session.
 	Post func(p *ledger.Posting, isOld bool)
+	// Guesses takes assumed messages and offers as proof of who holds an item. That suits a list of gains, and no verdict.
+	Guesses bool
 	// CutDown says that messages were deleted, so that only the rules which single messages prove are checked.
 	CutDown bool
 }
@@ -85,8 +89,9 @@ func (j *Judge) Pass(client int, now time.Duration) {
 // Verdict is what a judge found in all.
 type Verdict struct {
 	// Findings holds the worst first.
-	Findings           []rule.Finding
-	Undecided, Decided rule.Counts
+	Findings []rule.Finding
+	// These add up those of each Client.
+	Undecided, Lacking, Decided rule.Counts
 	// Comparison is nil unless clients are compared.
 	Comparison *dupes.Result
 }
@@ -97,14 +102,26 @@ func (j *Judge) Finish() Verdict {
 	for _, c := range j.clients {
 		c.release(math.MaxInt64)
 		c.keepEnding(false)
-		v.Findings = rule.Merge(v.Findings, c.Findings()...)
 		v.Undecided.AddAll(c.Undecided)
+		v.Lacking.AddAll(c.Lacking)
 		v.Decided.AddAll(c.Decided)
 	}
+	// An incident tells more than one client's messages can, so it stands for that client's finding on the same object.
+	hasIncident := map[wire.GUID]bool{}
 	if j.world != nil {
 		v.Comparison = j.world.Finish()
-		v.Findings = rule.Merge(v.Findings, v.Comparison.Findings()...)
+		v.Findings = v.Comparison.Findings()
 		v.Undecided.AddAll(v.Comparison.Undecided)
+		for _, incident := range v.Comparison.Incidents {
+			hasIncident[incident.GUID] = true
+		}
+	}
+	for _, c := range j.clients {
+		for i := range c.found {
+			if found := &c.found[i]; !hasIncident[found.GUID] || slices.ContainsFunc(found.Others, func(p breach.Place) bool { return !hasIncident[p.GUID] }) {
+				v.Findings = rule.Merge(v.Findings, found.Finding())
+			}
+		}
 	}
 	return v
 }

@@ -29,6 +29,8 @@ type Possession struct {
 	Stack           int64
 	// IsAssumed says that its container is a guess.
 	IsAssumed bool
+	// isUnseated is as in the book. The server's word on such an item was not clear.
+	isUnseated bool
 }
 
 func (p Possession) String() string {
@@ -62,6 +64,8 @@ type Login struct {
 	viewed map[wire.GUID]bool
 	// described holds when each item of stacks was described.
 	described map[wire.GUID]time.Duration
+	// usedUp holds the listed items that had been used up, of which another rule tells.
+	usedUp []wire.GUID
 	// owned indexes the listed items that are the player's, once it is over.
 	owned map[wire.GUID]Possession
 }
@@ -156,7 +160,7 @@ func (s *Login) Compare(before *Departure) (breaches breach.List) {
 	}
 	had := byItem(before.Possessions)
 	for _, has := range s.listed {
-		if _, isOld := had[has.Item]; !isOld && !before.IsPartial {
+		if _, isOld := had[has.Item]; !isOld && !before.IsPartial && !slices.Contains(s.usedUp, has.Item) {
 			warn(has.Item, "gained", "%v is %v at the next login, but the player did not have it at the end of the last session", has.Item, has)
 		}
 	}
@@ -173,9 +177,10 @@ func (c *Client) endLogin() {
 	if before == nil {
 		return
 	}
+	had := byItem(before.Possessions)
 	for _, b := range c.login.Compare(before) {
 		b.Fault = rule.ServerFault
-		if before.isLogout && c.login.at-before.at <= quickRelog && b.Field != "moved" {
+		if before.isLogout && c.login.at-before.at <= quickRelog && b.Field != "moved" && !had[b.GUID].isUnseated {
 			b.Level = rule.Error
 		}
 		c.report(&b)
@@ -189,7 +194,7 @@ func (c *Client) depart(isLogout bool) {
 	}
 	d := &Departure{Began: c.began, IsPartial: c.Joined || !c.login.isListed, at: c.now, isLogout: isLogout}
 	for it := range c.Held {
-		p := Possession{Item: it.GUID, Location: it.Location, Stack: it.Size}
+		p := Possession{Item: it.GUID, Location: it.Location, Stack: it.Size, isUnseated: it.IsUnseated}
 		if it.Location == 0 {
 			p.Container = it.Holder
 		}

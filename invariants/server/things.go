@@ -200,18 +200,20 @@ func (c *Client) expectPosition(e entry) {
 	})
 }
 
-// expectDescription wants a description of each new stack that a split or an order has put in the player's hands (SND-15).
+// expectDescription wants a description of each new item that a split, an order, a trade or a gift puts in the player's hands (SND-15).
 func (c *Client) expectDescription(p *ledger.Posting) {
-	r := p.Cause
-	if r == nil || !p.IsUnsized || !p.IsWhole || p.Units < 0 || r.Kind != ledger.Split && r.Kind != ledger.Buy && r.Kind != ledger.Sell {
+	r, g := p.Cause, p.Item.GUID
+	// With no login, a gift or a traded item may have been described before the recording began.
+	isMade := r != nil && (r.Kind == ledger.Split || r.Kind == ledger.Sell)
+	isBrought := isMade || !c.Joined && (p.IsAnnounced || r != nil && (r.Kind == ledger.Buy || r.Kind == ledger.Trade))
+	if !isBrought || !p.IsLoose() || p.IsOutside || !p.Is(wire.Move) || c.thing(g).described {
 		return
 	}
-	it := c.Item(p.Item.GUID)
 	c.expect(rule.ItemPlaced, gap.Operation, func() *breach.Breach {
-		if it == nil || it.Described {
+		if it := c.Item(g); it == nil || it.Described && it.Since >= p.At-holdings.SameTick {
 			return nil
 		}
-		return since(r.At, c.fault(rule.ItemPlaced, p.Entry, it.GUID, "known", "%v brings the player %v, which is never described, so no client can show it", r.Entry, it.GUID))
+		return c.fault(rule.ItemPlaced, p.Entry, g, "known", "%v brings the player %v, but no description follows, so no client can show it", p.Entry, g)
 	}).began = p.At
 }
 

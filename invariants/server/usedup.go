@@ -41,6 +41,9 @@ func (c *Client) checkUsedUp(e entry, changes []holdings.Change) {
 			c.usedUp[change.GUID] = usedUp{change.Facts, e.At}
 		case change.Kind == holdings.Gained && isUsedUp:
 			delete(c.usedUp, change.GUID)
+			if !c.login.isOver && c.login.isListed {
+				c.login.usedUp = append(c.login.usedUp, change.GUID)
+			}
 			// A server that has restarted gives guids out again at once (EXC-10).
 			mayBeReused := was.at < c.began && was.at < c.restartAt
 			// Its description may follow, and show that it is another item; or a DeleteObject that was overtaken.

@@ -20,7 +20,8 @@ var fieldTypes = map[string]*fieldType{
 	"vec3": typeOf(fixed(asVec3)),
 	"guid": typeOf(fixed(asGUID)),
 
-	"guids": listType(asGUID), "wares": listType(asOrder),
+	"guids": listType(asGUID), "wares": listType(asListing),
+	"ordered": {reflect.TypeFor[Ordered](), func(l *line, f *layoutField, p any) { listField(l, f.key, (*[]Ware)(p.(*Ordered)), asOrder) }},
 
 	"private": typeOf(fixed(asText)), "public": typeOf(fixed(asText)),
 

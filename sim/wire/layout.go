@@ -104,6 +104,8 @@ func codeField(c *coder, pointer any) {
 		text(c, p)
 	case *[]GUID:
 		list(c, p, 4, func(g *GUID, c *coder) { u32(c, g) })
+	case *Ordered:
+		list(c, (*[]Ware)(p), wareBytesMin, (*Ware).walkOrdered)
 	case *[]Ware:
 		list(c, p, wareBytesMin, (*Ware).walk)
 	}

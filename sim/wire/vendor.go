@@ -3,11 +3,14 @@ package wire
 // Ware is one entry of a vendor's list, a purchase or a sale (EXC-1).
 type Ware struct {
 	Item GUID
-	// Amount has 24 bits. A vendor lists Unlimited for its own stock.
+	// Amount has 24 bits in a vendor's list, where Unlimited marks its own stock. In an action it is whatever the client sent (LED-8).
 	Amount int32
 	// Weenie is set in a vendor's list, and nil in an action.
 	Weenie *WeenieDesc
 }
+
+// Ordered is the wares of a purchase or a sale, which have no descriptions.
+type Ordered []Ware
 
 // Unlimited is the amount of a ware that never runs out.
 const Unlimited = -1
@@ -17,6 +20,11 @@ const (
 	wareDescribed  = 0xFF
 	wareBytesMin   = 8
 )
+
+func (w *Ware) walkOrdered(c *coder) {
+	u32(c, &w.Amount)
+	u32(c, &w.Item)
+}
 
 func (w *Ware) walk(c *coder) {
 	word := uint32(w.Amount) & (1<<wareAmountBits - 1)
@@ -89,14 +97,14 @@ func (m *VendorInfo) spell(l *line) {
 // Buy asks a vendor for some wares.
 type Buy struct {
 	Vendor   GUID
-	Wares    []Ware
+	Wares    Ordered
 	Currency uint32
 }
 
 // Sell offers a vendor some of the player's items.
 type Sell struct {
 	Vendor GUID
-	Wares  []Ware
+	Wares  Ordered
 }
 
 // CreateTinkeringTool asks to salvage some items.

@@ -136,10 +136,7 @@ func (w *World) report(i Incident, cause rule.Cause, it item, at time.Duration, 
 
 // place says where a side's message is, so that it can be found.
 func (w *World) place(s Side) string {
-	where := s.session.Name
-	if s.session.Among > 1 {
-		where += fmt.Sprintf(", client %d", s.Client+1)
-	}
+	where := s.session.Place()
 	if s.Began.ID == 0 {
 		return where
 	}

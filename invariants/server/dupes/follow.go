@@ -193,7 +193,7 @@ func (f *Follower) Post(p *ledger.Posting) {
 		}
 	case p.Units >= 0 && !isLogin:
 		// What answers the player's own split, merge or order came from nobody else.
-		if r == nil || r.Kind == ledger.Move || r.Kind >= ledger.Trade || !p.IsWhole && !r.Names(p.Item.GUID) {
+		if r == nil || !r.Makes(p) {
 			g := &gain{item: itemOf(&p.Item), at: e.At, mark: markOf(e), isUnasked: r == nil && p.IsLoose()}
 			if p.Item.Described {
 				g.units = p.Units
@@ -202,7 +202,7 @@ func (f *Follower) Post(p *ledger.Posting) {
 		}
 	case r != nil && r.Kind == ledger.Give && holdings.IsPlayer(r.With) && !p.IsWhole && r.Gives(p) && !f.hides(gap.Inbound|gap.Outbound, r.At+f.Start, e.At+operation):
 		if t := f.newTransfer(e, &p.Item, r.With); t.units != 0 {
-			t.units, t.isPart = -p.Units, true
+			t.units, t.taken, t.isPart = r.Amount, -p.Units, true
 			f.transfers = append(f.transfers, t)
 		}
 	}

@@ -2,6 +2,7 @@ package dupes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -23,6 +24,14 @@ type Source struct {
 	// Dark tells what the recording lacks, and Clock how its times relate to the server's.
 	Dark  *gap.Dark
 	Clock []ClockReading
+}
+
+// Place names the recording, and the client if it has several.
+func (c *Source) Place() string {
+	if c.Among > 1 {
+		return fmt.Sprintf("%s, client %d", c.Name, c.Index+1)
+	}
+	return c.Name
 }
 
 // hides reports whether a gap could take away some senses between two times of the recording.
@@ -101,9 +110,9 @@ type transfer struct {
 	to   wire.GUID
 	at   time.Duration
 	mark Mark
-	// units is 0 if it is not known.
-	units  int64
-	isPart bool
+	// units is 0 if it is not known. taken is how much the stack shrank by, if only a part was given.
+	units, taken int64
+	isPart       bool
 	// pack is the one that it went in, or 0.
 	pack wire.GUID
 }

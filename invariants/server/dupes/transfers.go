@@ -71,6 +71,11 @@ func (w *World) checkTransfers(clocks []*clock) {
 	}
 	w.Transfers = len(open)
 	all := slices.Clone(open)
+	for _, d := range all {
+		if d.isPart && d.taken != d.units {
+			w.reportTransfer(d, nil, "stack", fmt.Sprintf("the stack shrinks by %d", d.taken))
+		}
+	}
 	for _, matches := range []func(due) bool{due.matchItem, due.matchUnits, due.matchSum} {
 		open = slices.DeleteFunc(open, matches)
 	}

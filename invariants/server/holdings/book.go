@@ -30,6 +30,8 @@ type Item struct {
 	// Held says that the chain of holders reaches the player. GainedAt and LostAt are when that last changed.
 	Held             bool
 	GainedAt, LostAt time.Duration
+	// IsUnseated says that a property has since taken it out of its container, and no move event has followed.
+	IsUnseated bool
 	// Gone says that it was removed or deleted, at GoneAt, and has not been placed since.
 	Gone   bool
 	GoneAt time.Duration
@@ -176,11 +178,22 @@ func (b *Book) Take(e wire.Entry) []Change {
 		it.Value, it.resizedUntil = int64(m.Value), b.now+SameTick
 	case *wire.PropertyInt:
 		b.setProperty(m)
+	case *wire.PropertyGUID:
+		if it := b.items[m.Object]; it != nil && m.Key == wire.KeyContainer && it.Location == 0 {
+			it.IsUnseated = m.Value == 0
+		}
 	default:
 		b.Trade.take(e, b)
 	}
 	b.settleUses(e)
 	return b.changes
+}
+
+// Guess places an item of which the server has said nothing, for a reader who prefers a likely story to none.
+func (b *Book) Guess(g, holder wire.GUID) {
+	if it := b.items[g]; holder != 0 && (it == nil || it.Holder == 0 && !it.Described && !it.Gone) {
+		b.place(b.item(g), holder, 0)
+	}
 }
 
 // SetPlayer makes g the root of all that is held. Descriptions may have come before it was known.
@@ -289,7 +302,7 @@ func (b *Book) place(it *Item, holder wire.GUID, location wire.EquipMask) {
 			into.contents, into.ValueIncludesContents = append(into.contents, it), true
 		}
 	}
-	it.Location, it.Gone = location, false
+	it.Location, it.Gone, it.IsUnseated = location, false, false
 	if held := b.reachesPlayer(it); held && it.Held {
 		b.changes = append(b.changes, Change{Item: it, Kind: Restated})
 	} else {

@@ -63,7 +63,7 @@ func (r *Request) total(class uint32) (units int64) {
 func (l *Ledger) isNeutral(r *Request, p *Posting) bool {
 	switch {
 	case !p.IsWhole:
-		return p.Units > 0 && p.isAnnounced && !r.Names(p.Subject) && !r.isOrder() // a gift that tops up a stack
+		return p.Units > 0 && p.IsAnnounced && !r.Names(p.Subject) && !r.isOrder() // a gift that tops up a stack
 	case l.isVendor(p.Other) && r.Kind != Give:
 		return false // only a sale moves anything to a vendor, and only a purchase takes it back
 	case p.Units < 0:
@@ -241,7 +241,7 @@ func (a *account) blame() (blamed rest, by int64) {
 }
 
 // coveredUp looks for a wrong size in an account that adds up, because the next size of that stack has put it right.
-// A size that comes late or never is no fault (EXC-5), so the error must be no sum of what the requests nearby asked for.
+// A size that comes late or never is no fault (EXC-5). If one is missing nearby, the error must be no sum of what those requests asked for.
 func (a *account) coveredUp() (blamed rest, by int64) {
 	const nearby = 3
 	var sum int64
@@ -249,7 +249,11 @@ func (a *account) coveredUp() (blamed rest, by int64) {
 	for i, r := range a.rests {
 		sum, allowed = sum+r.sum, allowed.plus(r.allowed)
 		explained := allowed
-		for _, other := range a.rests[max(i-nearby, 0):min(i+nearby+1, len(a.rests))] {
+		neighbours := a.rests[max(i-nearby, 0):min(i+nearby+1, len(a.rests))]
+		if !slices.ContainsFunc(neighbours, func(other rest) bool { return !other.isComplete() || other.isContested && !other.isOrder() }) {
+			neighbours = nil
+		}
+		for _, other := range neighbours {
 			explained = explained.plus(other.allowed.or(other.allowed.negated()).or(exactly(other.Amount)).or(exactly(-other.Amount)).or(exactly(0)))
 		}
 		isRestated := func(later rest) bool {

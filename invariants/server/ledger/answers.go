@@ -17,6 +17,8 @@ const (
 	rewardTime = 5 * time.Second
 	// longestWalk is after how long ACE gives up a walk, with some seconds for the animation.
 	longestWalk = 17 * time.Second
+	// longestAnimation is more than any request takes that needs no walk.
+	longestAnimation = 3 * time.Second
 )
 
 // answer notes a message that belongs to a request, which then stays live for a little longer. r may be nil.
@@ -24,6 +26,7 @@ func (l *Ledger) answer(r *Request) {
 	if r == nil || r.Kind == Trade && !r.isDone {
 		return
 	}
+	l.answered = r
 	if !r.isAnswered {
 		r.isAnswered, r.isHeard, r.answeredAt = true, true, l.now
 	}
@@ -62,11 +65,29 @@ func (l *Ledger) hear(e wire.Entry) {
 	case e.Kind.Is(wire.Trade) || e.Completes():
 		l.hearTrade(e)
 	case e.Subject != 0 && e.Is(wire.WritesRequest|wire.WritesKnown):
-		// Any of these frees the inventory of a client that waits for this item (INV-14).
-		for _, r := range l.live {
-			r.isHeard = r.isHeard || r.Kind <= Give && r.Names(e.Subject)
-		}
+		l.hearOfItem(e.Subject)
 	}
+}
+
+// hearOfItem follows a message that frees the inventory of a client which waits for that item (INV-14).
+// It does not stand in for the answer to one request if it is the answer to another that was sent at another time.
+func (l *Ledger) hearOfItem(g wire.GUID) {
+	for _, r := range l.live {
+		isAnothers := l.answered != nil && (l.answered.At-r.At).Abs() > time.Second
+		r.isHeard = r.isHeard || r.Kind <= Give && r.Names(g) && !isAnothers && !l.isSuperseded(r)
+	}
+}
+
+// isOverdue reports whether a request has had no answer in the time that it should take.
+func (l *Ledger) isOverdue(r *Request) bool {
+	return !r.isAnswered && (l.now-r.At > longestWalk || l.now-r.At > longestAnimation && !r.isSlow)
+}
+
+// isSuperseded reports whether a request is overdue, and the client has since asked for something else on one of its stacks.
+func (l *Ledger) isSuperseded(r *Request) bool {
+	return l.isOverdue(r) && l.last(func(later *Request) bool {
+		return later.At > r.At+time.Second && slices.ContainsFunc(r.stacks, later.Names)
+	}) != nil
 }
 
 func (l *Ledger) answerAll(kind Kind) {
@@ -79,11 +100,9 @@ func (l *Ledger) answerAll(kind Kind) {
 
 // hearMove answers a move that changes no count, such as one between the player's packs.
 func (l *Ledger) hearMove(e wire.Entry) {
-	hasPosted := func(r *Request) bool {
-		return slices.ContainsFunc(r.postings, func(p *Posting) bool { return p.Entry == e })
-	}
-	if l.first(hasPosted) == nil {
-		l.answer(l.first(func(r *Request) bool { return !r.isAnswered && r.isMoveAnsweredBy(e) }))
+	if l.answered == nil {
+		isAnswered := func(r *Request) bool { return !r.isAnswered && r.isMoveAnsweredBy(e) }
+		l.answer(cmp.Or(l.first(func(r *Request) bool { return isAnswered(r) && !l.isOverdue(r) }), l.first(isAnswered)))
 	}
 }
 
@@ -105,11 +124,13 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 	isOpen := func(r *Request) bool { return r.Kind <= Sell && !r.isAnswered }
 	refused := cmp.Or(
 		l.first(func(r *Request) bool { return g == l.Player && r.isOrder() && !r.isDone && !r.isRefused }),
+		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) }),
 		l.last(func(r *Request) bool { return r.Names(g) }),
 		l.last(func(r *Request) bool {
 			return r.Kind == Split && !r.isRefused && r.isAnswered && l.now-r.answeredAt <= oneTick && l.Item(g) == nil
 		}),
+		l.first(func(r *Request) bool { return isOpen(r) && !l.isOverdue(r) }),
 		l.first(isOpen),
 	)
 	if refused != nil {
@@ -150,7 +171,7 @@ func (l *Ledger) hearNotice() {
 		if l.now-p.At > holdings.SameTick {
 			break
 		}
-		p.isAnnounced = true
+		p.IsAnnounced = true
 	}
 }
 

@@ -3,7 +3,9 @@ package ledger
 import (
 	"cmp"
 	"slices"
+	"time"
 
+	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -99,7 +101,7 @@ func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
 	// Among equals, one that is under way goes before one that has not begun, a quick one before a slow one, and a refused one last.
 	rank := func(r *Request) int {
 		switch {
-		case r.isRefused || r.isOrder() && r.isDone:
+		case r.isRefused || r.isOrder() && r.isDone || l.isOverdue(r):
 			return 0
 		case r.isAnswered:
 			return 3
@@ -110,7 +112,7 @@ func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
 	}
 	for _, r := range l.live {
 		fit := l.fitOf(r, p)
-		if fit == fitsNot || fit < bestFit {
+		if fit == fitsNot || fit < bestFit || fit <= fitsAgain && l.isLaterLoss(r, p) {
 			continue
 		}
 		// What nobody waits for goes to the latest request.
@@ -119,6 +121,17 @@ func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
 		}
 	}
 	return best, bestFit
+}
+
+// isLaterLoss reports whether a loss comes too long after a request's answer to be part of it. With no request open, a loss is legal (LED-3).
+func (l *Ledger) isLaterLoss(r *Request, p *Posting) bool {
+	// ACE hands a wielded gift over half a second after it takes it.
+	const giftTime = 750 * time.Millisecond
+	within := holdings.SameTick
+	if r.Kind == Give && r.Names(p.Subject) {
+		within = giftTime
+	}
+	return p.Units < 0 && r.isAnswered && l.now-r.answeredAt > within
 }
 
 func (l *Ledger) fitOf(r *Request, p *Posting) fitness {
@@ -140,12 +153,14 @@ func (l *Ledger) fitOf(r *Request, p *Posting) fitness {
 		}
 		return fitsNot
 	case isArrival && isNamed && r.Kind != Move:
-		if slices.ContainsFunc(r.postings, func(own *Posting) bool { return own.Item.GUID == p.Item.GUID && own.IsWhole }) {
+		if slices.ContainsFunc(r.postings, func(own *Posting) bool {
+			return own.Item.GUID == p.Item.GUID && own.IsWhole && own.Units < 0 && !own.isPlaced
+		}) {
 			return fitsAgain // it comes back
 		}
 		return fitsNot
 	case !isNamed || r.Kind == Buy:
-		if p.Item.Class != 0 && slices.Contains(r.classes, p.Item.Class) {
+		if p.Item.Class != 0 && slices.Contains(r.classes, p.Item.Class) || r.isOrder() && p.isPlaced && p.Other == r.With {
 			return fitsClass
 		}
 		return fitsNot

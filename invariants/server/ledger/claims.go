@@ -21,15 +21,29 @@ func (l *Ledger) answerByUnclaimed(p *Posting) {
 			return false
 		case !r.isSlow:
 			// A server that makes the new stack and forgets the old one says nothing else.
-			return !p.IsOutside && r.couldMake(p) && p.Units == r.Amount
+			return !p.IsOutside && r.couldMake(p) && (p.Units == r.Amount || p.IsUnsized && !p.IsAnnounced)
 		}
-		hasNewStack, hasShrunk := false, false
-		for half := range l.lately {
-			hasNewStack = hasNewStack || half.At >= r.At && r.couldMake(half) && half.Units == r.Amount
-			hasShrunk = hasShrunk || half.At >= r.At && half.Subject == r.Subject && (half.Units == -r.Amount || half.IsUnsized)
-		}
-		return hasNewStack && hasShrunk
+		return l.hasBothHalves(r)
 	}))
+}
+
+// hasBothHalves reports whether an outside stack has just shrunk and a new stack has come, as a split asks.
+// If they come in one instant, one of the two may have any size.
+func (l *Ledger) hasBothHalves(r *Request) bool {
+	isAsked := func(p *Posting, units int64) bool { return p.Units == units || p.IsUnsized }
+	for made := range l.lately {
+		if made.At < r.At || made.Cause != nil || !r.couldMake(made) {
+			continue
+		}
+		for shrunk := range l.lately {
+			isOneAsked, isOtherAsked := isAsked(made, r.Amount), isAsked(shrunk, -r.Amount)
+			isPair := isOneAsked && isOtherAsked || (isOneAsked || isOtherAsked) && (made.At-shrunk.At).Abs() <= oneTick && !made.IsAnnounced
+			if shrunk.At >= r.At && shrunk.Subject == r.Subject && shrunk.Units <= 0 && isPair {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // sum adds up the request's postings on one stack.
@@ -47,7 +61,7 @@ func (r *Request) sum(g wire.GUID) (units int64, any bool) {
 func (l *Ledger) nearest(r *Request, match func(*Posting) bool) (best *Posting) {
 	distance := func(p *Posting) time.Duration {
 		d := (p.At - cmp.Or(r.answeredAt, r.At)).Abs()
-		if p.isAnnounced || p.pack != nil {
+		if p.IsAnnounced || p.pack != nil {
 			d += AnswerTime
 		}
 		return d
@@ -138,7 +152,7 @@ func (l *Ledger) claimNewStack(r *Request) {
 	case change == 0 && r.isRefused:
 		// It has made none, unless one comes with the refusal itself.
 		made = l.nearest(r, func(p *Posting) bool {
-			return isSized(p) && !p.IsOutside && r.isNearAnswer(p, oneTick) && !p.isAnnounced && !r.isContested && !l.isAwaited(p)
+			return isSized(p) && !p.IsOutside && r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced && !r.isContested && !l.isAwaited(p)
 		})
 	case hasChanged:
 		made = cmp.Or(
@@ -147,7 +161,10 @@ func (l *Ledger) claimNewStack(r *Request) {
 			l.nearest(r, func(p *Posting) bool { return r.couldMake(p) && r.isNearAnswer(p, Settling) && !l.isAwaited(p) }),
 		)
 	default:
-		made = l.nearest(r, func(p *Posting) bool { return r.couldMake(p) && p.Units == size && !p.IsOutside && !l.isAwaited(p) })
+		made = l.nearest(r, func(p *Posting) bool {
+			isOwnDrop := !r.isContested && !r.isSlow && p.At-r.At <= longestAnimation
+			return r.couldMake(p) && (p.Units == size || p.IsUnsized) && (!p.IsOutside || isOwnDrop) && !l.isAwaited(p)
+		})
 	}
 	if made != nil {
 		r.claim(made)
@@ -169,7 +186,7 @@ func (l *Ledger) claimTwins(r *Request) {
 	for _, made := range r.made {
 		if twin := l.nearest(r, func(p *Posting) bool {
 			isAlike := p.Item.Class == made.Item.Class && p.Units == made.Units && p.Item.Holder == made.Item.Holder
-			return p.isNew && isAlike && !p.IsOutside && (p.At-made.At).Abs() <= oneTick && !p.isAnnounced && !l.isAwaited(p)
+			return p.isNew && isAlike && !p.IsOutside && (p.At-made.At).Abs() <= oneTick && !p.IsAnnounced && !l.isAwaited(p)
 		}); twin != nil {
 			r.take(twin)
 		}

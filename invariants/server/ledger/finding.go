@@ -37,6 +37,8 @@ func (l *Ledger) finding(a *account, blamed rest, by int64) *breach.Breach {
 	case stray >= 0 && a.class != r.currency() && (r.Kind != Sell || !r.Names(blamed.postings[stray].Subject)):
 		name, field, about = rule.PricePaid, "item", blamed.postings[stray].Other
 		wrong = fmt.Sprintf("%v goes to the vendor, though no sale names it", blamed.postings[stray].Subject)
+	case r.Kind == Buy && r.isRefused && len(r.made) > 0:
+		name, field, wrong = rule.WaresDelivered, "count", fmt.Sprintf("which is refused, the player gets %v all the same", r.made[0].Item.GUID)
 	case name == rule.PricePaid && a.class == r.currency() && r.short != 0 && by < 0:
 		name, field = rule.WaresDelivered, "count"
 		wrong = fmt.Sprintf("the player pays %d more than the price of what comes, and gets fewer of class %d than it ordered", -by, r.short)

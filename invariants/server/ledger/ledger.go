@@ -53,6 +53,8 @@ type Ledger struct {
 	// live holds the requests that are not concluded, in the order sent. None is due before nextDue.
 	live    []*Request
 	nextDue time.Duration
+	// answered is the request that the message in hand belongs to, or nil.
+	answered *Request
 	// recent holds the postings that a live request may still claim. posted counts those before them.
 	recent   []*Posting
 	posted   int
@@ -68,7 +70,8 @@ type Ledger struct {
 
 // Reads reports whether more of a message counts than its time.
 func Reads(m *wire.Message) bool {
-	return !m.IsRoutine() || m.Class == wire.ClassEvent || m.Kind.Is(wire.Request|wire.Exchange|wire.Cast|wire.MovesItems|wire.Notice)
+	_, isProperty := m.Body.(*wire.PropertyInt)
+	return !m.IsRoutine() || isProperty || m.Class == wire.ClassEvent || m.Kind.Is(wire.Request|wire.Exchange|wire.Cast|wire.MovesItems|wire.Notice)
 }
 
 // Take reads a message of either direction, in the order in which they were made. It returns what
@@ -80,11 +83,15 @@ func (l *Ledger) Take(e wire.Entry) []holdings.Change {
 		l.open(e)
 		return nil
 	}
+	l.answered = nil
 	var before holdings.Item
 	if it := l.Item(e.Subject); it != nil {
 		before = *it
 	}
 	changes := l.Book.Take(e)
+	if slices.ContainsFunc(changes, func(c holdings.Change) bool { return c.Class == holdings.CoinClass }) {
+		l.coins = l.Coins()
+	}
 	l.postChanges(e, &before, changes)
 	l.hear(e)
 	return changes

@@ -24,6 +24,8 @@ type Posting struct {
 	IsWhole, IsOutside bool
 	// IsUnsized says that Units is not known.
 	IsUnsized bool
+	// IsAnnounced says that a line of text came with it, as with a gift.
+	IsAnnounced bool
 	// Other is the holder that a whole stack came from or went to, or the holder of an outside stack.
 	Other wire.GUID
 	// Cause is nil if no request accounts for it.
@@ -32,7 +34,7 @@ type Posting struct {
 	Alike int
 	// Stated is the coin total, in a posting that holds nothing else.
 	Stated *int64
-	// Coins is how many the player holds afterwards, as far as they are described. It is set in a posting about coins.
+	// Coins is how many the player holds afterwards, as far as they are described.
 	Coins int64
 
 	// during is the request that may have brought a stack which none claims.
@@ -44,8 +46,7 @@ type Posting struct {
 	knownSince time.Duration
 	// isPlaced says that a stack which left has gone to a place, and isNew that one which came was never seen before.
 	isPlaced, isNew bool
-	// isAnnounced says that a line of text came with it, as with a gift.
-	wasWielded, isAnnounced bool
+	wasWielded      bool
 }
 
 // isWithin reports whether the stack only came or went with its pack.
@@ -73,11 +74,7 @@ func (l *Ledger) postChanges(e wire.Entry, before *holdings.Item, changes []hold
 
 func (l *Ledger) newPosting(e wire.Entry, it *holdings.Item) *Posting {
 	e.At = l.now
-	p := &Posting{Entry: e, Item: *it, knownSince: l.now, isAnnounced: l.hasNotices && l.now-l.noticeAt <= oneTick}
-	if it.Class == holdings.CoinClass {
-		p.Coins = l.Coins()
-	}
-	return p
+	return &Posting{Entry: e, Item: *it, Coins: l.coins, knownSince: l.now, IsAnnounced: l.hasNotices && l.now-l.noticeAt <= oneTick}
 }
 
 // postingOf returns the posting for a change to the player's holdings, or nil if it changes no count.

@@ -189,7 +189,8 @@ func (l *Ledger) add(r *Request) {
 		}
 	}
 	for _, other := range l.live {
-		if r.Kind <= Sell && other.Kind <= Sell && slices.ContainsFunc(r.stacks, other.Names) {
+		isUnderWay := !other.isAnswered && !l.isOverdue(other) || other.isAnswered && l.now-other.answeredAt <= holdings.SameTick
+		if r.Kind <= Sell && other.Kind <= Sell && isUnderWay && slices.ContainsFunc(r.stacks, other.Names) {
 			r.isContested, other.isContested = true, true
 		}
 	}
@@ -229,4 +230,9 @@ func (l *Ledger) IsBeingMoved(g wire.GUID) bool {
 // Gives reports whether a loss is the one with which the server granted this gift.
 func (r *Request) Gives(p *Posting) bool {
 	return len(r.postings) > 0 && r.postings[0] == p && p.Subject == r.Subject && !r.isRefused
+}
+
+// Makes reports whether a gain is the request's own work, and so cannot have come from another player.
+func (r *Request) Makes(p *Posting) bool {
+	return slices.Contains(r.made, p) || r.Kind == Merge && !p.IsWhole && p.Subject == r.target
 }

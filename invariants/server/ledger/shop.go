@@ -27,6 +27,8 @@ type shops struct {
 	// stated is the coin total that the server last stated, if hasStated.
 	hasStated bool
 	stated    int64
+	// coins is how many the player's described stacks hold.
+	coins int64
 }
 
 type list struct {
@@ -121,7 +123,7 @@ func (l *Ledger) hearCoinTotal(e wire.Entry, total int64) {
 		r.statedChange, r.statedTotal, r.hasStatedChange = r.statedChange+total-l.stated, total, true
 	}
 	l.stated, l.hasStated = total, true
-	p := l.newPosting(e, &holdings.Item{Facts: holdings.Facts{Class: holdings.CoinClass}})
+	p := l.newPosting(e, &holdings.Item{})
 	p.Stated = &total
 	l.recent = append(l.recent, p)
 }
@@ -149,7 +151,7 @@ func (l *Ledger) bill(r *Request) {
 // claimWare takes what has come of one ware, up to the amount ordered, and returns its price.
 func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 	isArrival := func(p *Posting) bool {
-		isInTime := r.isAnswered && !r.isRefused || r.isNearAnswer(p, oneTick) && !p.isAnnounced
+		isInTime := r.isAnswered && !r.isRefused || r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced
 		return p.IsWhole && p.Units > 0 && !p.IsOutside && !p.isWithin() && isInTime
 	}
 	listed := r.listed(ordered.Item)
@@ -183,7 +185,7 @@ func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 		p := l.nearest(r, func(p *Posting) bool { return isWare(p) && p.Units == size })
 		if p == nil {
 			p = l.nearest(r, func(p *Posting) bool {
-				return isWare(p) && !l.isExactWare(p) && (listed.Amount == wire.Unlimited || !p.isAnnounced)
+				return isWare(p) && !r.isRefused && !l.isExactWare(p) && (listed.Amount == wire.Unlimited || !p.IsAnnounced)
 			})
 		}
 		if p == nil {
@@ -236,7 +238,7 @@ func (l *Ledger) pay(r *Request) {
 	for {
 		got := r.total(holdings.CoinClass)
 		isCoins := func(p *Posting) bool {
-			isInTime := r.isAnswered && !r.isRefused || r.isNearAnswer(p, oneTick) && !p.isAnnounced
+			isInTime := r.isAnswered && !r.isRefused || r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced
 			return p.isNew && !p.IsOutside && (p.Item.Class == holdings.CoinClass || !p.Item.Described) && isInTime
 		}
 		if price.has(got) && r.lack == 0 || got > r.Amount && r.lack == 0 {

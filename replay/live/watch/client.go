@@ -122,5 +122,7 @@ func (c *Client) Close() {
 	// A server lacks nothing, so all that it leaves open is of rules that are off.
 	if w.Vantage != conduct.Server {
 		w.result.Undecided.AddAll(v.Undecided)
+		w.result.Lacking.AddAll(v.Lacking)
+		w.result.Decided.AddAll(v.Decided)
 	}
 }

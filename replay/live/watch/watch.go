@@ -49,11 +49,11 @@ type Watch struct {
 
 // Result is the verdict on all the clients that have gone.
 type Result struct {
-	Clients                 int
-	MessagesIn, MessagesOut int
-	Findings                []invariants.Finding
-	Undecided               rule.Counts
-	Recordings              []string
+	Clients                     int
+	MessagesIn, MessagesOut     int
+	Findings                    []invariants.Finding
+	Undecided, Lacking, Decided rule.Counts
+	Recordings                  []string
 	// Errors holds what could not be recorded or judged, and Warnings what a recording lacks.
 	Errors   []error
 	Warnings []string

@@ -14,6 +14,7 @@ var recordedCanaries = []canary{
 	{"request-overlap", warns, "request", "a second request does not wait", marked(ringAsked + `
 		good InventoryServerSaveFailed item=ring
 		out PutItemInContainer item=bow container=player
+		bad InventoryServerSaveFailed item=ring
 		InventoryServerSaveFailed item=bow`)},
 	{"sent-position-valid", fails, "position", "the rotation is all zeros", marked(standing + `
 		bad out AutonomousPosition cell=0xA9B40019 origin=85,7,94 rotation=0,0,0,0

@@ -28,10 +28,11 @@ type Dupes struct {
 	Compared  bool     `json:"compared"`
 	Unaligned []string `json:"unaligned,omitempty"`
 	Findings  Findings `json:"findings"`
-	// Incidents holds every occurrence of the findings.
-	Incidents      []Incident     `json:"incidents"`
-	Undecided      int            `json:"undecided"`
-	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
+	// Incidents holds every occurrence of the findings that take two clients to see.
+	Incidents []Incident `json:"incidents"`
+	// Decided counts the exchanges on which each client's count was judged.
+	Decided map[string]int `json:"decided,omitempty"`
+	UndecidedCounts
 
 	clocks []string
 	names  map[sim.GUID]string
@@ -63,11 +64,9 @@ type Side struct {
 func NewDupes(r *replay.Comparison, logs []string, findings Findings) *Dupes {
 	d := &Dupes{
 		Logs: logs, Clients: r.Clients, Characters: r.Characters, Messages: r.Messages, Holdings: r.Holdings, Transfers: r.Transfers,
-		Compared: r.Compared, Unaligned: r.Unaligned, Findings: findings, Incidents: []Incident{}, UndecidedRules: r.Undecided,
+		Compared: r.Compared, Unaligned: r.Unaligned, Findings: findings, Incidents: []Incident{},
+		Decided: r.Verdict.Decided, UndecidedCounts: SumUndecided(r.Verdict.Undecided, r.Verdict.Lacking),
 		clocks: r.Clocks, names: r.Names,
-	}
-	for _, count := range r.Undecided {
-		d.Undecided += count
 	}
 	seconds := func(t time.Duration) float64 { return float64(t) / 1e9 }
 	for _, found := range r.Incidents {
@@ -92,10 +91,13 @@ func (p *Printer) Dupes(d *Dupes) {
 	if len(d.Unaligned) > 0 {
 		p.Linef("These hold no reading of the server's clock, so they are compared with no other log: %s. If all times count from one moment, add --same-clock.", Some(d.Unaligned))
 	}
-	p.undecided(d.UndecidedRules)
+	p.extent(d.Decided, d.UndecidedCounts)
 	for _, f := range d.Findings {
 		incidents := slices.DeleteFunc(slices.Clone(d.Incidents), func(i Incident) bool { return i.Cause != f.Cause })
 		var told []string
+		if len(incidents) == 0 {
+			told = []string{indented(f.Message, "    ")} // one client's own count shows it
+		}
 		for _, incident := range incidents[:min(len(incidents), incidentsListed)] {
 			told = append(told, d.tell(incident))
 		}

@@ -21,6 +21,7 @@ type Live struct {
 	Held       map[string]int `json:"held,omitempty"`
 	Recordings []string       `json:"recordings"`
 	Findings   Findings       `json:"findings"`
+	Decided    map[string]int `json:"decided,omitempty"`
 	UndecidedCounts
 	// Notes says what was not judged.
 	Notes []string `json:"notes,omitempty"`
@@ -42,6 +43,6 @@ func (p *Printer) Live(l *Live) {
 	if len(l.Notes) > 0 {
 		p.Linef("%s", strings.Join(l.Notes, "\n"))
 	}
-	p.undecided(l.UndecidedRules)
+	p.extent(l.Decided, l.UndecidedCounts)
 	p.Findings(l.Findings)
 }

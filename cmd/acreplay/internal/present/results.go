@@ -2,10 +2,14 @@ package present
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/gap"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -35,7 +39,7 @@ type Replay struct {
 func NewReplay(log string, r *replay.Result, findings Findings) *Replay {
 	s := &Replay{
 		Log: log, MessagesIn: r.MessagesIn, MessagesOut: r.MessagesOut, Assumed: r.Assumed, Duration: float64(r.Duration) / 1e9, Hash: r.Hash,
-		Coverage: Cover(r.Client, false), Findings: findings, Decided: r.Decided, UndecidedCounts: SumUndecided(r.Undecided), Drift: r.Drift,
+		Coverage: Cover(r.Client, false), Findings: findings, Decided: r.Decided, UndecidedCounts: SumUndecided(r.Undecided, r.Lacking), Drift: r.Drift,
 	}
 	if r.Thinned {
 		s.Notes = append(s.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)
@@ -47,13 +51,23 @@ func NewReplay(log string, r *replay.Result, findings Findings) *Replay {
 type UndecidedCounts struct {
 	Undecided      int            `json:"undecided"`
 	UndecidedRules map[string]int `json:"undecided_rules,omitempty"`
+	// Lacking counts the same by what the recording lacks.
+	Lacking rule.Counts `json:"undecided_lacking,omitempty"`
 }
 
-// SumUndecided takes the counts by rule.
-func SumUndecided(byRule map[string]int) UndecidedCounts {
+// SumUndecided takes the counts by rule, and by lack for those that name theirs. The others are for want of messages.
+func SumUndecided(byRule, byLack map[string]int) UndecidedCounts {
 	u := UndecidedCounts{UndecidedRules: byRule}
 	for _, count := range byRule {
 		u.Undecided += count
+	}
+	u.Lacking.AddAll(byLack)
+	rest := u.Undecided
+	for _, count := range byLack {
+		rest -= count
+	}
+	if rest > 0 {
+		u.Lacking.Add(gap.Messages.String(), rest)
 	}
 	return u
 }
@@ -67,10 +81,7 @@ func (p *Printer) Replay(r *Replay) {
 	if r.Assumed > 0 {
 		p.Linef("In place of a login or descriptions that the log lacks: %s assumed, from what it shows later.", words.Count(r.Assumed, "message"))
 	}
-	if len(r.Decided) > 0 {
-		p.Linef("The server was judged on these exchanges: %s.", spellCounts(r.Decided, countFirst, "; "))
-	}
-	p.undecided(r.UndecidedRules)
+	p.extent(r.Decided, r.UndecidedCounts)
 	p.Coverage(r.Coverage)
 	if r.Drift != nil {
 		p.drift("the player", &r.Drift.Player)
@@ -79,10 +90,13 @@ func (p *Printer) Replay(r *Replay) {
 	p.Findings(r.Findings)
 }
 
-// undecided says what the recording leaves open, if anything (GAP-4).
-func (p *Printer) undecided(byRule map[string]int) {
-	if len(byRule) > 0 {
-		p.Linef("Undecided, since what the recording lacks could explain them: %s.", spellCounts(byRule, nameFirst, ", "))
+// extent says on which exchanges the server was judged, and what the recording leaves open (GAP-4, LED-7).
+func (p *Printer) extent(decided map[string]int, u UndecidedCounts) {
+	if len(decided) > 0 {
+		p.Linef("The server was judged on these exchanges: %s.", spellCounts(decided, countFirst, "; "))
+	}
+	if u.Undecided > 0 {
+		p.Linef("Undecided, since the recording lacks %s: %s.", strings.Join(slices.Sorted(maps.Keys(u.Lacking)), ", or "), spellCounts(u.UndecidedRules, nameFirst, ", "))
 	}
 }
 

@@ -46,7 +46,7 @@ type Part struct {
 // List returns the deals of a log, in order. What a login brings is none. player is as in replay.Options.
 func List(log *replay.Log, player sim.GUID) ([]*Deal, error) {
 	var l lister
-	judge := server.NewJudge(server.Options{ItemsOnly: true, Post: l.post})
+	judge := server.NewJudge(server.Options{ItemsOnly: true, Guesses: true, Post: l.post})
 	client := judge.Add(dupes.Source{})
 	take := func(r *replay.Record) { judge.Take(client, r.Entry()) }
 	var emitter record.Emitter
@@ -93,9 +93,7 @@ func (l *lister) post(p *ledger.Posting, isOld bool) {
 		return
 	}
 	deal.Items = append(deal.Items, &Part{GUID: p.Item.GUID, Name: p.Item.Name, Count: p.Units, class: p.Item.Class})
-	if p.Item.Class == holdings.CoinClass {
-		deal.Balance = p.Coins
-	}
+	deal.Balance = p.Coins
 }
 
 // settle sums the coins and each item, and drops what only moved between the player's own stacks.

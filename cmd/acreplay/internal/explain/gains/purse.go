@@ -40,7 +40,7 @@ func (s *purse) balance(d *Deal) {
 			return
 		}
 	}
-	if d.Coins == 0 || len(s.readings) == 0 {
+	if len(s.readings) == 0 {
 		return
 	}
 	// The first total from the deal on, if it comes with the deal or there is none before.
