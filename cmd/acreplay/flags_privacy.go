@@ -59,11 +59,7 @@ func (f *privacyFlags) save(a *app, dir, root string, log *replay.Log) (string, 
 	if err := log.WriteText(&text); err != nil {
 		return "", err
 	}
-	words := strings.FieldsFunc(root, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
-	})
-	sum := sha256.Sum256(text.Bytes())
-	path := filepath.Join(dir, fmt.Sprintf("%.*s-%x.jsonl", caseStemMax, strings.Join(words, "-"), sum[:4]))
+	path := filepath.Join(dir, caseStem(root, text.Bytes())+".jsonl")
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}

@@ -81,17 +81,21 @@ func (c *searchCommand) input(log *replay.Log) (*replay.Log, error) {
 	return input, err
 }
 
-// noteEnd reports the bugs of our own that a search has gone on after, if panics is not nil. It also keeps a search
-// that a signal has ended from passing (VRD-10), except on a terminal, where Ctrl-C is the usual way to stop one.
+// noteEnd reports the bugs of our own that a search has gone on after, if panics is not nil, and any interruption.
 func (c *searchCommand) noteEnd(ctx context.Context, panics error) {
 	if panics != nil {
 		c.cannot(panics)
 		c.out.SetUnfinished(panics.Error())
 	}
+	c.noteInterruption(ctx)
+}
+
+// noteInterruption keeps a search that a signal has ended from passing (VRD-10), except on a terminal, where Ctrl-C is the usual way to stop one.
+func (a *app) noteInterruption(ctx context.Context) {
 	cause := context.Cause(ctx)
-	c.interrupted = cause != nil
-	if cause != nil && (!errors.Is(cause, signalled{os.Interrupt}) || !progress.IsTerminal(c.stderr)) {
-		c.omit(fmt.Errorf("the search is unfinished: it was ended by %w", cause))
+	a.interrupted = cause != nil
+	if cause != nil && (!errors.Is(cause, signalled{os.Interrupt}) || !progress.IsTerminal(a.stderr)) {
+		a.omit(fmt.Errorf("the search is unfinished: it was ended by %w", cause))
 	}
 }
 

@@ -10,9 +10,32 @@ import (
 // placementResting is the placement id of an item that nobody holds.
 const placementResting = 101
 
-func (s *Server) create(t *thing) { s.send(&wire.CreateObject{Description: s.describe(t)}) }
+func (s *Session) create(t *thing) { s.send(&wire.CreateObject{Description: s.describe(t)}) }
 
-func (s *Server) describe(t *thing) wire.Description {
+// reveal describes something that everybody in the place can see.
+func (s *Session) reveal(t *thing) {
+	s.create(t)
+	s.showOnlookers(t)
+}
+
+func (s *Session) showOnlookers(t *thing) {
+	t.isShown = true
+	for other := range s.onlookers {
+		other.create(t)
+	}
+}
+
+// hide takes t from the onlookers' sight.
+func (s *Session) hide(t *thing) {
+	if t.isShown && len(s.sessions) > 1 {
+		s.tellOnlookers(t, wire.New(&wire.DeleteObject{Object: t.guid, Instance: t.instance()}))
+	}
+	t.isShown = false
+}
+
+func (s *Session) sound(t *thing) { s.tell(t, wire.NewStub(wire.In, false, codeSound, 0, 0, t.guid)) }
+
+func (s *Session) describe(t *thing) wire.Description {
 	t.described = true
 	d := wire.Description{Object: t.guid, Appearance: t.appearance(), Weenie: *t.WeenieDesc}
 	d.Weenie.Container, d.Weenie.Wielder, d.Weenie.Location = guidOf(t.container), guidOf(t.wielder), t.location
@@ -60,18 +83,18 @@ func grip(t *thing) (location, placement uint32) {
 }
 
 // placeStamp advances t's position stamp. Each onlooker's copy takes one too (SRV-1).
-func (s *Server) placeStamp(t *thing) wire.Stamp {
+func (s *Session) placeStamp(t *thing) wire.Stamp {
 	if s.oneIn(4) {
 		t.bump(wire.ChannelPosition)
 	}
 	return t.bump(wire.ChannelPosition)
 }
 
-func (s *Server) position(t *thing) {
-	s.send(&wire.UpdatePosition{Object: t.guid, PositionPack: s.pack(t)})
+func (s *Session) position(t *thing) {
+	s.tell(t, wire.New(&wire.UpdatePosition{Object: t.guid, PositionPack: s.pack(t)}))
 }
 
-func (s *Server) pack(t *thing) wire.PositionPack {
+func (s *Session) pack(t *thing) wire.PositionPack {
 	p := wire.PositionPack{
 		Position: t.position, Velocity: t.velocity, Instance: t.instance(), Stamp: s.placeStamp(t),
 		TeleportStamp: t.stamps[wire.ChannelTeleport], ForcePosition: t.stamps[wire.ChannelForcePosition],
@@ -82,62 +105,67 @@ func (s *Server) pack(t *thing) wire.PositionPack {
 	return p
 }
 
-func (s *Server) attach(t *thing) {
+func (s *Session) attach(t *thing) {
 	t.parent = t.wielder
 	location, placement := grip(t)
-	s.send(&wire.ParentEvent{
+	s.tell(t.parent, wire.New(&wire.ParentEvent{
 		Parent: t.parent.guid, Child: t.guid, Location: location, Placement: placement,
 		Instance: t.parent.instance(), Stamp: s.placeStamp(t),
-	})
+	}))
+	s.showOnlookers(t)
 }
 
-func (s *Server) pickup(t *thing) {
-	s.send(&wire.PickupEvent{Object: t.guid, Instance: t.instance(), Stamp: s.placeStamp(t)})
+func (s *Session) pickup(t *thing) {
+	s.tell(t, wire.New(&wire.PickupEvent{Object: t.guid, Instance: t.instance(), Stamp: s.placeStamp(t)}))
+	t.isShown = false
 }
 
-func (s *Server) setState(t *thing, state uint32) {
+func (s *Session) setState(t *thing, state uint32) {
 	t.state = state
-	s.send(&wire.SetState{Object: t.guid, State: state, Instance: t.instance(), Stamp: t.bump(wire.ChannelState)})
+	s.tell(t, wire.New(&wire.SetState{Object: t.guid, State: state, Instance: t.instance(), Stamp: t.bump(wire.ChannelState)}))
 }
 
-func (s *Server) restyle(t *thing) {
+func (s *Session) restyle(t *thing) {
 	t.look++
-	s.send(&wire.ObjDescEvent{Object: t.guid, Appearance: t.appearance(), Instance: t.instance(), Stamp: t.bump(wire.ChannelObjDesc)})
+	s.tell(t, wire.New(&wire.ObjDescEvent{Object: t.guid, Appearance: t.appearance(), Instance: t.instance(), Stamp: t.bump(wire.ChannelObjDesc)}))
 }
 
-func (s *Server) delete(t *thing) { s.send(&wire.DeleteObject{Object: t.guid, Instance: t.instance()}) }
+func (s *Session) delete(t *thing) {
+	s.send(&wire.DeleteObject{Object: t.guid, Instance: t.instance()})
+	s.hide(t)
+}
 
-func (s *Server) remove(t *thing) { s.send(&wire.InventoryRemoveObject{Item: t.guid}) }
+func (s *Session) remove(t *thing) { s.send(&wire.InventoryRemoveObject{Item: t.guid}) }
 
 func next(stamp *uint8) uint8 {
 	*stamp++
 	return *stamp - 1
 }
 
-func (s *Server) sayContainer(t *thing, container wire.GUID) {
+func (s *Session) sayContainer(t *thing, container wire.GUID) {
 	s.send(&wire.PropertyGUID{Object: t.guid, Key: wire.KeyContainer, Value: container, Stamp: next(&t.containerStamp)})
 }
 
-func (s *Server) sayWielder(t *thing, wielder wire.GUID, location wire.EquipMask) {
+func (s *Session) sayWielder(t *thing, wielder wire.GUID, location wire.EquipMask) {
 	s.send(&wire.PropertyGUID{Object: t.guid, Key: wire.KeyWielder, Value: wielder, Stamp: next(&t.wielderStamp)})
 	s.sayLocation(t, location)
 }
 
-func (s *Server) sayLocation(t *thing, location wire.EquipMask) {
+func (s *Session) sayLocation(t *thing, location wire.EquipMask) {
 	s.send(&wire.PropertyInt{Object: t.guid, Key: wire.KeyLocation, Value: int32(location), Stamp: next(&t.locationStamp)})
 }
 
 // resize changes a stack's size.
-func (s *Server) resize(t *thing, by int) {
+func (s *Session) resize(t *thing, by int) {
 	t.stack += by
-	s.send(&wire.SetStackSize{Item: t.guid, Size: uint32(t.stack), Value: t.appraise(), Stamp: next(&t.stackStamp)})
+	s.tell(t, wire.New(&wire.SetStackSize{Item: t.guid, Size: uint32(t.stack), Value: t.appraise(), Stamp: next(&t.stackStamp)}))
 }
 
 // keyKillerStatus is a property that only matters for its place in a queue.
 const keyKillerStatus = 134
 
 // sayBurden follows the coming or going of an item, with the player's wealth if that has changed.
-func (s *Server) sayBurden() {
+func (s *Session) sayBurden() {
 	var burden int32
 	for _, item := range s.things {
 		if s.owned(item) {
@@ -148,7 +176,7 @@ func (s *Server) sayBurden() {
 	s.sayCoins()
 }
 
-func (s *Server) coins() (total int32) {
+func (s *Session) coins() (total int32) {
 	for _, t := range s.things {
 		if t.WeenieDesc == &coin && s.owned(t) {
 			total += int32(t.stack)
@@ -157,19 +185,19 @@ func (s *Server) coins() (total int32) {
 	return total
 }
 
-func (s *Server) sayCoins() {
-	if coins := s.coins(); coins != max(s.saidCoins, 0) {
+func (s *Session) sayCoins() {
+	if coins := s.coins(); coins != s.saidCoins {
 		s.saidCoins = coins
 		s.send(&wire.PropertyInt{Private: true, Key: wire.KeyCoins, Value: coins, Stamp: next(&s.coinsStamp)})
 	}
 }
 
-func (s *Server) contain(t *thing, slot uint32) {
+func (s *Session) contain(t *thing, slot uint32) {
 	s.sendEvent(&wire.PutObjInContainer{Item: t.guid, Container: t.container.guid, Slot: slot, Type: t.content().Type})
 }
 
 // put moves t into a container. The slot is echoed as it was asked for (SRV-2).
-func (s *Server) put(t, container *thing, slot uint32, retail bool) {
+func (s *Session) put(t, container *thing, slot uint32, retail bool) {
 	t.moveTo(container, slot)
 	if retail {
 		s.contain(t, slot)
@@ -181,7 +209,7 @@ func (s *Server) put(t, container *thing, slot uint32, retail bool) {
 }
 
 // on has the player wield t. ACE's zeros come with every successful wield.
-func (s *Server) on(t *thing, location wire.EquipMask) {
+func (s *Session) on(t *thing, location wire.EquipMask) {
 	t.wieldBy(s.player, location)
 	if s.Retail {
 		s.sendEvent(&wire.WieldObject{Item: t.guid, Location: location})
@@ -205,7 +233,7 @@ func (s *Server) on(t *thing, location wire.EquipMask) {
 }
 
 // off takes t off the player, and leaves it nowhere.
-func (s *Server) off(t *thing) {
+func (s *Session) off(t *thing) {
 	from := t.location
 	t.release()
 	s.sayOff(t)
@@ -213,7 +241,7 @@ func (s *Server) off(t *thing) {
 }
 
 // unwield is off for an item that stays with the player, who changes stance first.
-func (s *Server) unwield(t *thing) {
+func (s *Session) unwield(t *thing) {
 	from := t.location
 	t.release()
 	if s.restance(from) {
@@ -222,14 +250,15 @@ func (s *Server) unwield(t *thing) {
 	s.sayOff(t)
 }
 
-func (s *Server) sayOff(t *thing) {
+func (s *Session) sayOff(t *thing) {
 	s.restyle(s.player)
 	s.sayWielder(t, 0, 0)
+	s.hide(t)
 	s.pickup(t)
 	s.sound(s.player)
 }
 
-func (s *Server) view(t *thing) {
+func (s *Session) view(t *thing) {
 	s.sendEvent(&wire.ViewContents{Container: t.guid, Contents: entries(t)})
 }
 
@@ -242,28 +271,13 @@ func entries(t *thing) []wire.Content {
 }
 
 // show lists and describes what is in t, if it is a pack.
-func (s *Server) show(t *thing) {
+func (s *Session) show(t *thing) {
 	if t.isPack() {
 		s.view(t)
 		for _, item := range t.items {
 			s.create(item)
 		}
 	}
-}
-
-// reach has the player stoop, after walking up to a target if there is one.
-func (s *Server) reach(target *thing) {
-	if target != nil && target.inWorld() && s.oneIn(2) {
-		s.approach(s.player, target, wire.DefaultMoveParams())
-	}
-	s.position(s.player)
-	s.perform(s.player, commandPickup)
-	s.wait(200)
-}
-
-func (s *Server) rise() {
-	s.sound(s.player)
-	s.perform(s.player, wire.Ready)
 }
 
 // The codes of SRV-6.
@@ -276,10 +290,11 @@ const (
 	errorConflict    = 0x3F3
 	errorAttuned     = 0x426
 	errorOtherStack  = 0x427
+	errorOffered     = 0x454
 )
 
 // fail refuses a request. Some codes go in an error of their own, before a refusal with none.
-func (s *Server) fail(item wire.GUID, code uint32) {
+func (s *Session) fail(item wire.GUID, code uint32) {
 	switch code {
 	case errorTooBusy, errorStuck, errorBadLocation:
 		s.sendEvent(&wire.WeenieError{Error: code})

@@ -18,7 +18,7 @@ type fight struct {
 }
 
 // style returns the stance of t.
-func (s *Server) style(t *thing) wire.Command {
+func (s *Session) style(t *thing) wire.Command {
 	if t != s.player {
 		return wire.NonCombat
 	}
@@ -38,7 +38,7 @@ func (s *Server) style(t *thing) wire.Command {
 }
 
 // restance follows a change of what the player has in a slot, and reports whether that called for a new stance.
-func (s *Server) restance(slot wire.EquipMask) bool {
+func (s *Session) restance(slot wire.EquipMask) bool {
 	switch {
 	case s.Fighting() && slot&wire.HandSlots != 0:
 		s.changeMode(wire.ModeMelee)
@@ -51,7 +51,7 @@ func (s *Server) restance(slot wire.EquipMask) bool {
 }
 
 // changeMode goes to peace, or else to the one combat mode that suits the weapon.
-func (s *Server) changeMode(mode wire.CombatMode) {
+func (s *Session) changeMode(mode wire.CombatMode) {
 	s.stopFight()
 	s.mode = mode
 	switch s.style(s.player) {
@@ -75,19 +75,19 @@ func (s *Server) changeMode(mode wire.CombatMode) {
 	}
 }
 
-func (s *Server) reload(ammo *thing) {
+func (s *Session) reload(ammo *thing) {
 	s.perform(s.player, commandReload)
 	s.wait(200)
 	s.perform(s.player, wire.Ready)
 	s.attach(ammo)
 }
 
-func (s *Server) attack(r *wire.Attack, now time.Duration) {
-	if s.fight.target != nil || now < s.fight.ended {
+func (s *Session) attack(r *wire.Attack) {
+	if s.fight.target != nil || s.heardAt < s.fight.ended {
 		return // it only queues its power (CMB-10)
 	}
 	target := s.find(r.Target)
-	if target == nil || !target.isCreature() || r.Missile != (s.mode == wire.ModeMissile) || !r.Missile && s.mode != wire.ModeMelee {
+	if target == nil || !target.isCreature() || target.isPlayed || r.Missile != (s.mode == wire.ModeMissile) || !r.Missile && s.mode != wire.ModeMelee {
 		s.endFight()
 		return
 	}
@@ -111,7 +111,7 @@ func (s *Server) attack(r *wire.Attack, now time.Duration) {
 }
 
 // fightOn ends a swing, with another or for good.
-func (s *Server) fightOn() {
+func (s *Session) fightOn() {
 	if s.fight.swings == 0 || !s.visible(s.fight.target) {
 		if s.Retail && !s.Repeating && s.oneIn(2) {
 			s.sendEvent(&wire.AttackDone{}) // CMB-11
@@ -127,19 +127,19 @@ func (s *Server) fightOn() {
 	s.strike(true)
 }
 
-func (s *Server) stopFight() {
+func (s *Session) stopFight() {
 	if s.fight.target != nil {
 		s.endFight()
 	}
 }
 
 // endFight ends every sequence and every refusal, with a code that is no failure (CMB-10).
-func (s *Server) endFight() {
+func (s *Session) endFight() {
 	s.sendEvent(&wire.AttackDone{Error: errorCancelled})
 	s.fight = fight{ended: s.cursor}
 }
 
-func (s *Server) strike(repeat bool) {
+func (s *Session) strike(repeat bool) {
 	target := s.fight.target
 	if !s.fight.missile {
 		s.swing(target)
@@ -164,7 +164,7 @@ func (s *Server) strike(repeat bool) {
 }
 
 // swing is ACE's forward command, or retail's listed action (CMB-11).
-func (s *Server) swing(target *thing) {
+func (s *Session) swing(target *thing) {
 	var body wire.MovementBody
 	if s.Retail {
 		body = s.listAction(s.player, commandSlash)
@@ -177,12 +177,12 @@ func (s *Server) swing(target *thing) {
 }
 
 // shoot looses one missile, and reports whether there is another.
-func (s *Server) shoot() bool {
+func (s *Session) shoot() bool {
 	ammo := s.wielded(s.player, wire.MissileWeapon)
 	if ammo != nil && ammo.AmmoType != 0 {
 		ammo = s.wielded(s.player, wire.Ammunition)
 	}
-	if ammo == nil {
+	if ammo == nil || s.isOffered(ammo) {
 		return false
 	}
 	s.perform(s.player, commandAim)

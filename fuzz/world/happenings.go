@@ -37,12 +37,13 @@ const (
 const forgetAfter = 25 * time.Second
 
 // Happen does one operation, if there is anything for it to act on.
-func (s *Server) Happen(h Happening, now time.Duration) {
+func (s *Session) Happen(h Happening, now time.Duration) {
 	s.begin(now)
+	s.happen(h)
+}
+
+func (s *Session) happen(h Happening) {
 	defer s.sayCoins()
-	if (h == Gift || h == Purchase || h == Tinkering) && !s.mayGiveUnasked() {
-		return
-	}
 	switch h {
 	case Gift:
 		s.gift()
@@ -76,11 +77,11 @@ func (s *Server) Happen(h Happening, now time.Duration) {
 	}
 }
 
-func (s *Server) other() *thing {
-	return s.any(func(t *thing) bool { return t.isCreature() && t != s.player && t != s.partner && s.visible(t) })
+func (s *Session) other() *thing {
+	return s.any(func(t *thing) bool { return t.isCreature() && !t.isPlayed && !t.isResident && s.visible(t) })
 }
 
-func (s *Server) happenToOther(h Happening) {
+func (s *Session) happenToOther(h Happening) {
 	q := s.other()
 	if (q == nil || (h == Death || h == Absence) && s.oneIn(2)) && s.comeBack() {
 		return
@@ -110,32 +111,41 @@ func (s *Server) happenToOther(h Happening) {
 }
 
 // gift gives the player something new, or something back.
-func (s *Server) gift() {
+func (s *Session) gift() {
 	t := s.any(func(t *thing) bool {
-		return t.container != nil && t.container != s.player && t.container != s.partner && t.container.WeenieDesc == &adventurer
+		return t.container != nil && !t.container.isPlayed && !t.container.isResident && t.container.WeenieDesc == &adventurer
 	})
 	if t == nil {
 		t = s.makeItem()
 	}
-	s.receive(t)
+	if s.receive(t) {
+		s.say("You are given something.")
+	} else if t.container == nil {
+		t.destroy()
+	}
 }
 
-// receive puts t in the player's first pack with room, if there is one, as ACE tells it (SRV-4).
-func (s *Server) receive(t *thing) {
+// receive puts t in the player's first pack with room, as ACE tells it (SRV-4), and reports whether there was one.
+func (s *Session) receive(t *thing) bool {
 	container := s.firstRoomFor(t)
 	if container == nil {
-		return
+		return false
 	}
 	t.moveTo(container, 0)
+	for _, inner := range t.items {
+		inner.savedIn = nil
+	}
 	s.create(t)
 	s.show(t)
 	s.contain(t, 0)
 	s.sayBurden()
+	return true
 }
 
-func (s *Server) purchase() {
+// purchase is one whose request the log lacks.
+func (s *Session) purchase() {
 	coins := s.any(func(t *thing) bool { return t.WeenieDesc == &coin && t.stack > 1 && s.owned(t) })
-	if coins == nil || !s.Retail {
+	if coins == nil || !s.Retail || !s.isIdle() {
 		s.gift()
 		return
 	}
@@ -148,20 +158,24 @@ func (s *Server) purchase() {
 	}
 }
 
+// isIdle reports whether a stack can change unasked, without that looking like the effect of a request (LED-3).
+func (s *Session) isIdle() bool { return !s.Live && s.cursor > s.busyUntil }
+
 // tinker alters an item as a recipe does. Only the UpdateObject tells of its new look and light.
-func (s *Server) tinker() {
+func (s *Session) tinker() {
 	t := s.any(func(t *thing) bool { return s.owned(t) && !t.isPack() && t.WeenieDesc != &coin })
 	if t == nil {
 		return
 	}
-	if t.MaxStack > 1 && s.oneIn(2) {
+	grows := t.MaxStack > 1 && s.isIdle()
+	if grows && s.oneIn(2) {
 		t.stack++
 		s.send(&wire.PropertyInt{Object: t.guid, Key: wire.KeyStack, Value: int32(t.stack), Stamp: next(&t.stackStamp)})
 		return
 	}
 	t.look++
 	t.state ^= stateLighted
-	if t.MaxStack > 1 {
+	if grows {
 		t.stack++
 	}
 	if t.container != nil {
@@ -174,7 +188,7 @@ func (s *Server) tinker() {
 }
 
 // otherWields has q put its weapon away, or draw one. The description follows its ParentEvent.
-func (s *Server) otherWields(q *thing) {
+func (s *Session) otherWields(q *thing) {
 	if t := s.wielded(q, wire.HandSlots); t != nil {
 		t.moveTo(q, 0)
 		s.sound(q)
@@ -194,7 +208,7 @@ func (s *Server) otherWields(q *thing) {
 }
 
 // otherLoots has q pick something up, or drop something. Onlookers get no DeleteObject.
-func (s *Server) otherLoots(q *thing) {
+func (s *Session) otherLoots(q *thing) {
 	t := s.any(func(t *thing) bool {
 		return t.isItem() && (t.container == q || t.parent == q || t.inWorld() && !t.away)
 	})
@@ -206,6 +220,7 @@ func (s *Server) otherLoots(q *thing) {
 	s.wait(200)
 	switch {
 	case t.inWorld():
+		s.closeForAll(t)
 		t.moveTo(q, 0)
 		s.pickup(t)
 	case t.wielder != nil && s.Retail:
@@ -229,8 +244,8 @@ func (s *Server) otherLoots(q *thing) {
 
 // otherStows has q fill a chest that the player is not looking into, from its
 // own things, the ground or another chest. Onlookers see little of it.
-func (s *Server) otherStows(q *thing) {
-	closed := func(t *thing) bool { return t != nil && t.isChest() && t != s.open && s.visible(t) }
+func (s *Session) otherStows(q *thing) {
+	closed := func(t *thing) bool { return t != nil && t.isChest() && s.viewerOf(t) == nil && s.visible(t) }
 	into := s.any(closed)
 	if into == nil {
 		into = s.make(&chest)
@@ -251,8 +266,8 @@ func (s *Server) otherStows(q *thing) {
 }
 
 // die destroys q. A creature leaves a corpse with its things; a player just logs out.
-func (s *Server) die(q *thing) {
-	s.stopFightWith(q)
+func (s *Session) die(q *thing) {
+	s.endDealingsWith(q)
 	if q.WeenieDesc != &adventurer {
 		s.perform(q, commandDead)
 		s.wait(500)
@@ -262,7 +277,7 @@ func (s *Server) die(q *thing) {
 		for _, t := range q.contents() {
 			t.moveTo(remains, 0)
 		}
-		s.create(remains)
+		s.reveal(remains)
 	}
 	q.gone = true
 	s.delete(q)
@@ -274,16 +289,16 @@ func (s *Server) die(q *thing) {
 }
 
 // relogin has another player log out and straight back in, as its next instance.
-func (s *Server) relogin() {
+func (s *Session) relogin() {
 	q := s.any(func(t *thing) bool {
-		return t.WeenieDesc == &adventurer && t != s.player && t != s.partner && s.visible(t)
+		return t.WeenieDesc == &adventurer && !t.isPlayed && !t.isResident && s.visible(t)
 	})
 	if q == nil {
 		q = s.make(&adventurer)
 		s.bring(q)
 		s.wait(500)
 	}
-	s.stopFightWith(q)
+	s.endDealingsWith(q)
 	deletion := len(s.outbox)
 	s.die(q)
 	s.outbox[deletion].WorthDelaying = true
@@ -291,37 +306,40 @@ func (s *Server) relogin() {
 	s.revive(q)
 }
 
-func (s *Server) stopFightWith(q *thing) {
-	if s.fight.target == q {
-		s.stopFight()
+func (s *Session) endDealingsWith(q *thing) {
+	for _, each := range s.sessions {
+		if each.fight.target == q {
+			each.stopFight()
+		}
+		if each.trade != nil && each.trade.isWith(q) {
+			each.closeTrade()
+		}
 	}
 }
 
 // revive brings q back as its next instance.
-func (s *Server) revive(q *thing) {
+func (s *Session) revive(q *thing) {
 	q.gone, q.actions = false, nil
 	q.stamps = wire.Stamps{wire.ChannelInstance: q.instance() + 1}
 	s.enterView(q)
 }
 
 // decay destroys an item or a corpse that lies on the ground.
-func (s *Server) decay() {
+func (s *Session) decay() {
 	t := s.any(func(t *thing) bool { return t.inWorld() && !t.away && (t.isItem() || t.WeenieDesc == &corpse) })
 	if t == nil {
 		return
 	}
-	if t == s.open {
-		s.closeContainer()
-	}
+	s.closeForAll(t)
 	t.destroy()
 	s.delete(t)
 }
 
 // comeBack returns a creature that died, as its next instance, or one that walked away.
-func (s *Server) comeBack() bool {
+func (s *Session) comeBack() bool {
 	for _, q := range s.things {
 		switch {
-		case !q.isCreature() || q.behind || q == s.partner:
+		case !q.isCreature():
 			continue
 		case q.gone && !s.Retail && q.WeenieDesc != &adventurer:
 			continue // with ACE only players have instances (SRV-1)
@@ -340,7 +358,7 @@ func (s *Server) comeBack() bool {
 }
 
 // Heal sends a game event that changes nothing.
-func (s *Server) Heal(now time.Duration) {
+func (s *Session) Heal(now time.Duration) {
 	s.begin(now)
 	s.sendEvent(&wire.UpdateHealth{Object: s.player.guid, Fraction: 1})
 }

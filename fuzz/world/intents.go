@@ -9,7 +9,7 @@ import (
 
 // Intent returns an inventory input that a player might try now, or nil if
 // there is nothing to try it on. Most can be granted; some cannot.
-func (s *Server) Intent(kind sim.InputKind) *sim.Input {
+func (s *Session) Intent(kind sim.InputKind) *sim.Input {
 	suits := func(t *thing) bool {
 		switch kind {
 		case sim.InputWield:
@@ -63,7 +63,7 @@ func (s *Server) Intent(kind sim.InputKind) *sim.Input {
 }
 
 // Tidying returns the input by which the player finds an item that a refusal has moved, or nil if there is none.
-func (s *Server) Tidying() *sim.Input {
+func (s *Session) Tidying() *sim.Input {
 	for _, t := range s.things {
 		if t.misplaced && t.container != nil {
 			return &sim.Input{Kind: sim.InputPut, Item: t.guid, Container: t.container.guid}
@@ -73,20 +73,20 @@ func (s *Server) Tidying() *sim.Input {
 }
 
 // aim picks a container and a slot in it.
-func (s *Server) aim(in *sim.Input, t *thing) {
+func (s *Session) aim(in *sim.Input, t *thing) {
 	container := s.any(func(c *thing) bool { return s.holds(c, t) || c == s.open })
 	in.Container, in.Slot = container.guid, uint32(s.rng.IntN(len(*container.listFor(t))+1))
 }
 
 // Chest returns a chest or corpse in view. If there is none, it sends one and returns 0.
-func (s *Server) Chest(now time.Duration) wire.GUID {
+func (s *Session) Chest(now time.Duration) wire.GUID {
 	return s.orSend(s.any(func(t *thing) bool { return t.isChest() && s.visible(t) }), now, &chest)
 }
 
 // Enemy returns a creature in view. If there is none, it sends one and returns 0.
-func (s *Server) Enemy(now time.Duration) wire.GUID { return s.orSend(s.other(), now, creatures...) }
+func (s *Session) Enemy(now time.Duration) wire.GUID { return s.orSend(s.other(), now, creatures...) }
 
-func (s *Server) orSend(t *thing, now time.Duration, classes ...*wire.WeenieDesc) wire.GUID {
+func (s *Session) orSend(t *thing, now time.Duration, classes ...*wire.WeenieDesc) wire.GUID {
 	if t == nil {
 		s.begin(now)
 		s.appear(classes...)
@@ -95,4 +95,4 @@ func (s *Server) orSend(t *thing, now time.Duration, classes ...*wire.WeenieDesc
 }
 
 // Fighting reports whether the player is in a combat mode.
-func (s *Server) Fighting() bool { return s.mode != wire.ModePeace }
+func (s *Session) Fighting() bool { return s.mode != wire.ModePeace }

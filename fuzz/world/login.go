@@ -1,26 +1,88 @@
 package world
 
 import (
-	"math"
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// spellBook is long enough that no packet holds it.
-var spellBook = func() wire.Table[float32] {
-	book := wire.Table[float32]{Buckets: 64}
-	for spell := range uint32(40) {
-		book.Entries = append(book.Entries, wire.TableEntry[float32]{Key: 1 + spell, Value: 2})
-	}
-	return book
-}()
+const (
+	// logoutTime is how long after it asks to leave a player is back in the lobby, as on ACE.
+	logoutTime    = 6 * time.Second
+	maxCharacters = 11
+)
 
-func (s *Server) login() {
-	p := s.make(&adventurer)
-	s.player = p
-	s.settle()
-	p.position, p.state = s.home, creatureState|wire.StateHidden
+// character is a player and all that it has, as they are while it is logged out.
+type character struct {
+	name   string
+	player *thing
+	own    []*thing
+}
+
+// Connect logs a client in, and shows it the lobby. An account's characters last as long as its connection. In a town it has one from the start.
+func (w *World) Connect(account string, now time.Duration) *Session {
+	s := &Session{World: w, account: account}
+	if w.begin(now); w.Pace != 0 {
+		s.characters = append(s.characters, s.makeTester())
+	}
+	s.listCharacters()
+	return s
+}
+
+// Close ends the connection. The player leaves the world a little later.
+func (s *Session) Close(now time.Duration) {
+	s.begin(now)
+	s.logOff()
+}
+
+func (s *Session) listCharacters() {
+	list := &wire.CharacterList{Slots: maxCharacters, Account: s.account, HasExpansion: 1}
+	for _, c := range s.characters {
+		list.Characters = append(list.Characters, wire.Character{Player: c.player.guid, Name: c.name})
+	}
+	s.send(list)
+}
+
+func (s *Session) receiveInLobby(m *wire.Message) {
+	const notOwned, noSlot = 0x0F, 5
+	switch r := m.Body.(type) {
+	case *wire.CharacterCreate:
+		if len(s.characters) == maxCharacters {
+			s.send(&wire.CharacterCreateResponse{Result: noSlot})
+			return
+		}
+		c := s.makeCharacter(r.Name, func() {})
+		s.characters = append(s.characters, c)
+		s.send(&wire.CharacterCreateResponse{Result: wire.CharacterCreated, Character: wire.Character{Player: c.player.guid, Name: c.name}})
+	case *wire.EnterWorldRequest:
+		s.send(&wire.ServerReady{})
+	case *wire.EnterWorld:
+		if at := slices.IndexFunc(s.characters, func(c *character) bool { return c.player.guid == r.Player }); at >= 0 {
+			s.enter(s.characters[at])
+		} else {
+			s.send(&wire.CharacterError{Error: notOwned})
+		}
+	}
+}
+
+// makeCharacter returns a new one, which has all that equip gives the session's player.
+func (s *Session) makeCharacter(name string, equip func()) *character {
+	s.place = &place{}
+	s.player = s.make(&adventurer)
+	s.player.position, s.player.isPlayed = s.start, true
+	s.player.stamps[wire.ChannelInstance]-- // each login is the next instance
+	equip()
+	c := &character{name, s.player, s.things}
+	s.stay = stay{}
+	return c
+}
+
+// makeAdventurer returns a character with a few items of any kind.
+func (s *Session) makeAdventurer() *character { return s.makeCharacter("Adventurer", s.equipAtRandom) }
+
+func (s *Session) equipAtRandom() {
+	p := s.player
 	for range 1 + s.rng.IntN(5) {
 		t := s.makeItem()
 		if location := s.slotFor(t); location != 0 && s.fits(t, location) == 0 && s.oneIn(2) {
@@ -32,6 +94,26 @@ func (s *Server) login() {
 	if s.Cramped {
 		p.room = len(p.items) + 1
 	}
+}
+
+// spellBook is long enough that no packet holds it.
+var spellBook = func() wire.Table[float32] {
+	book := wire.Table[float32]{Buckets: 64}
+	for spell := range uint32(40) {
+		book.Entries = append(book.Entries, wire.TableEntry[float32]{Key: 1 + spell, Value: 2})
+	}
+	return book
+}()
+
+// enter logs a character in. It stays hidden until it has arrived.
+func (s *Session) enter(c *character) {
+	p := c.player
+	s.stay = stay{character: c, player: p, mode: wire.ModePeace}
+	p.state = creatureState | wire.StateHidden
+	p.bump(wire.ChannelInstance)
+	s.join(c.own)
+	s.load()
+
 	description := wire.NewPlayerDescription()
 	description.Inventory = entries(p)
 	if s.Learned {
@@ -56,132 +138,47 @@ func (s *Server) login() {
 			s.create(t)
 		}
 	}
-	s.populate()
+	s.meet()
 }
 
-// settle picks a new home: indoors, in open land, or by the edge or corner of a landblock.
-func (s *Server) settle() {
-	block := wire.CellID(8+s.rng.IntN(200))<<24 | wire.CellID(8+s.rng.IntN(200))<<16
-	s.home = wire.Position{Cell: block | 1, Origin: wire.Vec3{0, 0, float32(s.rng.IntN(100))}}
-	for axis := range 2 {
-		s.home.Origin[axis] = [...]float32{1, 191, 96}[s.rng.IntN(3)]
+// logOff begins a logout. The player's requests are still carried out until it is over.
+func (s *Session) logOff() {
+	if s.player == nil || s.isLeaving {
+		return
 	}
-	if s.oneIn(6) {
-		s.home.Cell = block | 0x100
-	}
-	s.home = s.near(s.home, 1)
+	s.isLeaving = true
+	s.closeTrade()
+	s.after(logoutTime, func() {
+		s.save()
+		s.character.own = s.leave()
+		s.stay = stay{}
+		s.after(tick, func() {
+			s.send(&wire.LogOff{})
+			s.listCharacters()
+		})
+	})
 }
 
-// near returns a position up to some metres from p, in any of twelve headings.
-func (s *Server) near(p wire.Position, metres int) wire.Position {
-	// The rotations are exact points of the unit circle, and so the same on every machine.
-	turns := [...][2]float32{{1, 0}, {0.96, 0.28}, {0.8, 0.6}, {0.6, 0.8}, {0.28, 0.96}, {0, 1}}
-	turn := turns[s.rng.IntN(len(turns))]
-	if p.Rotation = (wire.Quat{turn[0], 0, 0, turn[1]}); s.oneIn(2) {
-		p.Rotation[0] = -turn[0]
-	}
-	for axis := range 2 {
-		p.Origin[axis] += float32(float32(s.rng.IntN(8*metres+1)-4*metres) / 4)
-	}
-	if p.Cell&0xFFFF >= 0x100 {
-		return p
-	}
-	var cell [2]int
-	for axis, shift := range [...]int{24, 16} {
-		blocks := int(math.Floor(float64(p.Origin[axis]) / 192))
-		p.Origin[axis] -= float32(192 * blocks)
-		cell[axis] = 8*(int(p.Cell>>shift&0xFF)+blocks) + min(int(p.Origin[axis]/24), 7)
-	}
-	p.Cell = wire.CellID(cell[0]/8<<24 | cell[1]/8<<16 | (cell[0]%8*8 + cell[1]%8 + 1))
-	return p
-}
-
-// populate fills the place around the player, who then becomes visible.
-func (s *Server) populate() {
-	for range 1 + s.rng.IntN(4) {
-		s.appear(scenery...)
-	}
-	s.wait(200)
-	s.setState(s.player, creatureState)
-}
-
-// What can come into view; nil stands for any item.
-var (
-	creatures = []*wire.WeenieDesc{&drudge, &drudge, &adventurer, &merchant}
-	scenery   = append([]*wire.WeenieDesc{&chest, nil, nil}, creatures...)
-)
-
-// appear brings something new into view, of one of some classes.
-func (s *Server) appear(classes ...*wire.WeenieDesc) {
-	var t *thing
-	switch class := classes[s.rng.IntN(len(classes))]; class {
-	case nil:
-		t = s.makeItem()
-	default:
-		t = s.make(class)
-		for range s.rng.IntN(4) {
-			s.makeItem().moveTo(t, 0)
+// save writes down where each of the player's items is. A correct server also saves an item whenever it is moved.
+func (s *Session) save() {
+	for _, holder := range append([]*thing{s.player}, s.player.packs...) {
+		holder.saved = slices.Clone(holder.items)
+		for _, t := range holder.items {
+			t.savedIn = holder
 		}
 	}
-	if t.isCreature() && s.oneIn(2) {
-		s.make(&sword).wieldBy(t, wire.MeleeWeapon)
-	} else if t.isCreature() && s.oneIn(2) {
-		// An archer at peace has no arrow nocked, so its ammunition is not described.
-		s.make(&bow).wieldBy(t, wire.MissileWeapon)
-		s.make(&arrow).wieldBy(t, wire.Ammunition)
-	}
-	s.bring(t)
 }
 
-// bring puts t in the world, near the player.
-func (s *Server) bring(t *thing) {
-	t.position = s.near(s.home, 6)
-	s.enterView(t)
-}
-
-// enterView describes t with what it holds in its hands, and what it is doing (SRV-5).
-func (s *Server) enterView(t *thing) {
-	t.away = false
-	s.create(t)
-	for _, item := range s.things {
-		if item.parent == t {
-			s.create(item)
+// load gives the player a copy of each item that was last saved as its own, though it has gone elsewhere since.
+func (s *Session) load() {
+	for _, holder := range append([]*thing{s.player}, s.player.packs...) {
+		for _, t := range holder.saved {
+			if t.savedIn == holder && !t.root().gone && !s.owned(t) {
+				twin := t.ghost()
+				twin.moveTo(holder, 0)
+				s.things = append(s.things, twin)
+			}
 		}
+		holder.saved = nil
 	}
-	if t.isCreature() && s.oneIn(4) {
-		s.turnTo(t, nil)
-	}
-}
-
-// leave takes the whole place out of view, for good. Nothing in it is deleted (SRV-5).
-func (s *Server) leave() {
-	s.closeContainer()
-	s.stopFight()
-	for _, t := range s.things {
-		t.away = t.away || t.inWorld() && t != s.player
-		t.behind = t.away
-	}
-}
-
-// teleport takes the player elsewhere.
-func (s *Server) teleport() {
-	s.leave()
-	s.settle()
-	s.moveThroughPortal(s.home)
-	s.populate()
-}
-
-// moveThroughPortal leaves the player hidden at another place.
-func (s *Server) moveThroughPortal(to wire.Position) {
-	p := s.player
-	announced := p.bump(wire.ChannelTeleport)
-	if s.Retail {
-		announced--
-	}
-	p.position = to
-	s.send(&wire.PlayerTeleport{Stamp: announced})
-	s.position(p)
-	s.setState(p, creatureState|wire.StateHidden)
-	s.position(p)
-	s.cursor += time.Second
 }

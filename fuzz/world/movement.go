@@ -1,8 +1,6 @@
 package world
 
 import (
-	"time"
-
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -26,7 +24,7 @@ const (
 )
 
 // receiveMovement answers movement and combat messages, and reports whether m was one.
-func (s *Server) receiveMovement(m *wire.Message, now time.Duration) bool {
+func (s *Session) receiveMovement(m *wire.Message) bool {
 	switch r := m.Body.(type) {
 	case *wire.MoveToState:
 		if s.follow(r.Position, r.Stamps) {
@@ -45,7 +43,7 @@ func (s *Server) receiveMovement(m *wire.Message, now time.Duration) bool {
 	case *wire.ChangeCombatMode:
 		s.changeMode(r.Mode)
 	case *wire.Attack:
-		s.attack(r, now)
+		s.attack(r)
 	case *wire.CancelAttack:
 		s.fight.swings = 0
 	default:
@@ -55,21 +53,17 @@ func (s *Server) receiveMovement(m *wire.Message, now time.Duration) bool {
 }
 
 // follow takes the player's word for its position, and reports whether to answer.
-func (s *Server) follow(p wire.Position, stamps wire.PlayerStamps) bool {
+func (s *Session) follow(p wire.Position, stamps wire.PlayerStamps) bool {
 	current := stamps.Teleport == s.player.stamps[wire.ChannelTeleport]
-	if current {
-		s.player.position = p
-	}
 	// A move that was ordered before a teleport, and arrives after it, sends the player running off.
-	if s.beyond(sight) {
-		s.leave()
-		s.home = s.player.position
+	if current && s.travel(p) {
+		s.meet()
 	}
 	return current && s.Echoing
 }
 
 // echo sends the player its own motion back.
-func (s *Server) echo(raw *wire.RawState) {
+func (s *Session) echo(raw *wire.RawState) {
 	body := s.interpreted(s.player)
 	state := &body.State
 	state.Forward, state.Sidestep, state.Turn = raw.Forward.Command.Short(), raw.Sidestep.Command.Short(), raw.Turn.Command.Short()
@@ -80,7 +74,7 @@ func (s *Server) echo(raw *wire.RawState) {
 	s.motion(s.player, body, true)
 }
 
-func (s *Server) movement(t *thing, body wire.MovementBody, autonomous bool) wire.MovementData {
+func (s *Session) movement(t *thing, body wire.MovementBody, autonomous bool) wire.MovementData {
 	data := wire.MovementData{Stamp: t.bump(wire.ChannelMovement), Body: body}
 	if autonomous {
 		data.Autonomous = 1
@@ -91,16 +85,16 @@ func (s *Server) movement(t *thing, body wire.MovementBody, autonomous bool) wir
 	return data
 }
 
-func (s *Server) motion(t *thing, body wire.MovementBody, autonomous bool) {
-	s.send(&wire.UpdateMotion{Object: t.guid, Instance: t.instance(), MovementData: s.movement(t, body, autonomous)})
+func (s *Session) motion(t *thing, body wire.MovementBody, autonomous bool) {
+	s.tell(t, wire.New(&wire.UpdateMotion{Object: t.guid, Instance: t.instance(), MovementData: s.movement(t, body, autonomous)}))
 }
 
-func (s *Server) vector(t *thing, velocity wire.Vec3) {
-	s.send(&wire.VectorUpdate{Object: t.guid, Velocity: velocity, Instance: t.instance(), Stamp: t.bump(wire.ChannelVector)})
+func (s *Session) vector(t *thing, velocity wire.Vec3) {
+	s.tell(t, wire.New(&wire.VectorUpdate{Object: t.guid, Velocity: velocity, Instance: t.instance(), Stamp: t.bump(wire.ChannelVector)}))
 }
 
 // interpreted returns t standing ready. An action stays listed until its animation ends (MOT-14).
-func (s *Server) interpreted(t *thing) wire.MovementBody {
+func (s *Session) interpreted(t *thing) wire.MovementBody {
 	if len(t.actions) > 0 && s.oneIn(3) {
 		t.actions = t.actions[1:]
 	}
@@ -109,14 +103,14 @@ func (s *Server) interpreted(t *thing) wire.MovementBody {
 	return body
 }
 
-func (s *Server) perform(t *thing, command wire.Command) {
+func (s *Session) perform(t *thing, command wire.Command) {
 	body := s.interpreted(t)
 	body.State.Forward = command.Short()
 	s.motion(t, body, false)
 }
 
 // listAction starts an action of t's.
-func (s *Server) listAction(t *thing, command wire.Command) wire.MovementBody {
+func (s *Session) listAction(t *thing, command wire.Command) wire.MovementBody {
 	body := s.interpreted(t)
 	t.actionStamp++
 	t.actions = body.State.Actions[max(0, len(t.actions)-3):]
@@ -125,8 +119,13 @@ func (s *Server) listAction(t *thing, command wire.Command) wire.MovementBody {
 	return body
 }
 
-// approach has t walk up to a target, and waits a while.
-func (s *Server) approach(t, target *thing, params wire.MoveParams) {
+// approach has t walk up to a target, and waits a while. In a live world, a player who is near enough only turns.
+func (s *Session) approach(t, target *thing, params wire.MoveParams) {
+	const armsLength = 3
+	if s.Live && t == s.player && isWithin(armsLength, t.position, target.position) {
+		s.turnTo(t, target)
+		return
+	}
 	s.motion(t, wire.MovementBody{
 		Type: wire.MoveToObject, Stance: s.style(t).Short(), Target: target.guid,
 		Cell: target.position.Cell, Origin: target.position.Origin, Params: params, RunRate: 1.5,
@@ -135,7 +134,7 @@ func (s *Server) approach(t, target *thing, params wire.MoveParams) {
 }
 
 // turnTo has t face a target, or without one a heading.
-func (s *Server) turnTo(t, target *thing) {
+func (s *Session) turnTo(t, target *thing) {
 	body := wire.MovementBody{Type: wire.TurnToHeading, Stance: s.style(t).Short(), Params: wire.MoveParams{Flags: 0x1EE0F, Speed: 1}}
 	if target != nil {
 		body.Type, body.Target = wire.TurnToObject, target.guid
@@ -146,7 +145,7 @@ func (s *Server) turnTo(t, target *thing) {
 }
 
 // roam moves q about, and ends with it standing.
-func (s *Server) roam(q *thing) {
+func (s *Session) roam(q *thing) {
 	if s.Retail && s.oneIn(3) {
 		q.position = s.near(s.home, 6) // a script puts it back on its post
 		s.standAt(q)
@@ -180,12 +179,12 @@ func (s *Server) roam(q *thing) {
 }
 
 // standAt tells in one message where q is, and that it stands still.
-func (s *Server) standAt(q *thing) {
-	s.send(&wire.PositionAndMovement{Object: q.guid, Position: s.pack(q), Movement: s.movement(q, s.interpreted(q), false)})
+func (s *Session) standAt(q *thing) {
+	s.tell(q, wire.New(&wire.PositionAndMovement{Object: q.guid, Position: s.pack(q), Movement: s.movement(q, s.interpreted(q), false)}))
 }
 
 // leap has q jump. Its positions carry a velocity only while it is in the air (NET-9).
-func (s *Server) leap(q *thing) {
+func (s *Session) leap(q *thing) {
 	q.velocity = wire.Vec3{float32(s.rng.IntN(5) - 2), float32(s.rng.IntN(5) - 2), float32(3 + s.rng.IntN(4))}
 	s.motion(q, s.interpreted(q), true)
 	s.vector(q, q.velocity)
@@ -197,7 +196,7 @@ func (s *Server) leap(q *thing) {
 }
 
 // act has q gesture, flinch or change its looks.
-func (s *Server) act(q *thing) {
+func (s *Session) act(q *thing) {
 	s.motion(q, s.listAction(q, [...]wire.Command{commandWave, commandTwitch, commandSlash}[s.rng.IntN(3)]), false)
 	s.wait(300)
 	switch s.rng.IntN(3) {
@@ -211,7 +210,7 @@ func (s *Server) act(q *thing) {
 }
 
 // correct overrules the player's own movement.
-func (s *Server) correct() {
+func (s *Session) correct() {
 	if p := s.player; s.oneIn(2) {
 		p.position = s.near(s.home, 2)
 		p.bump(wire.ChannelForcePosition)
@@ -219,22 +218,4 @@ func (s *Server) correct() {
 	} else {
 		s.turnTo(p, s.other())
 	}
-}
-
-// sight is how many metres the player sees (SRV-5).
-const sight = 112.5
-
-// Strayed reports whether the player is so far from home that the place could leave its view.
-func (s *Server) Strayed() bool { return s.beyond(sight / 2) }
-
-// beyond reports whether the player is more than some metres from home, along either axis.
-func (s *Server) beyond(limit float32) bool {
-	p := s.player.position
-	for axis, shift := range [...]int{24, 16} {
-		blocks := int(p.Cell>>shift&0xFF) - int(s.home.Cell>>shift&0xFF)
-		if metres := float32(192*blocks) + p.Origin[axis] - s.home.Origin[axis]; metres < -limit || metres > limit {
-			return true
-		}
-	}
-	return false
 }

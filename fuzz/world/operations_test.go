@@ -63,12 +63,12 @@ var Operations = []Operation{
 	{"merge all that is wielded", false, func(s stage) { s.merges(s.held(s.player, &arrow), &arrow, 5) }, "Remove " + off + "Stack "},
 	{"merge a part", false, func(s stage) { s.merges(s.carried(&arrow), &arrow, 2) }, "Stack Stack "},
 	{"merge from the ground", false, func(s stage) { s.merges(s.lying(&arrow), &arrow, 5) }, reach + "Remove Stack Create " + burden + rise + "Delete "},
-	{"give to a player", false, func(s stage) { s.gives(s.carried(&sword), &adventurer, 1) }, "Walk Remove " + burden + "Contain Text Delete Sound "},
-	{"give a wielded item", false, func(s stage) { s.gives(s.held(s.player, &sword), &adventurer, 1) }, "Walk " + off + burden + "Contain Text Delete Sound "},
-	{"give to a merchant", false, func(s stage) { s.gives(s.carried(&sword), &merchant, 1) }, "Walk Remove " + burden + "Contain Text Sound "},
-	{"give a part", false, func(s stage) { s.gives(s.carried(&arrow), &merchant, 2) }, "Walk Stack " + burden + "Text Sound "},
-	{"receive", false, func(s stage) { s.within(s.lying(&adventurer), &sword); s.Happen(Gift, 0) }, "Create Contain " + burden},
-	{"receive a pack", false, func(s stage) { s.within(s.within(s.lying(&adventurer), &pack), &sword); s.Happen(Gift, 0) }, "Create View Create Contain " + burden},
+	{"give to a player", false, func(s stage) { s.gives(s.carried(&sword), &adventurer, 1) }, "Walk Remove " + burden + "Contain Line Delete Sound "},
+	{"give a wielded item", false, func(s stage) { s.gives(s.held(s.player, &sword), &adventurer, 1) }, "Walk " + off + burden + "Contain Line Delete Sound "},
+	{"give to a merchant", false, func(s stage) { s.gives(s.carried(&sword), &merchant, 1) }, "Walk Remove " + burden + "Contain Line Sound "},
+	{"give a part", false, func(s stage) { s.gives(s.carried(&arrow), &merchant, 2) }, "Walk Stack " + burden + "Line Sound "},
+	{"receive", false, func(s stage) { s.within(s.lying(&adventurer), &sword); s.Happen(Gift, 0) }, "Create Contain " + burden + "Line "},
+	{"receive a pack", false, func(s stage) { s.within(s.within(s.lying(&adventurer), &pack), &sword); s.Happen(Gift, 0) }, "Create View Create Contain " + burden + "Line "},
 	{"eat one", false, func(s stage) { s.uses(s.carried(apple)) }, "Stack " + burden + "UseDone "},
 	{"eat the last", false, func(s stage) { s.uses(single(s.carried(apple))) }, "Remove " + burden + "UseDone "},
 	{"open a chest", false, func(s stage) {
@@ -163,8 +163,8 @@ var Operations = []Operation{
 }
 
 func (s stage) shopping() wire.GUID {
-	s.shop.vendor = s.lying(&merchant)
-	return s.shop.vendor.guid
+	s.vendor = s.lying(&merchant)
+	return s.vendor.guid
 }
 
 func (s stage) buys() {

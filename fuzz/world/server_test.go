@@ -13,11 +13,10 @@ import (
 )
 
 // stage is a server whose player is alone and has nothing, with ways to set a scene.
-type stage struct{ *Server }
+type stage struct{ *Session }
 
 func newStage(seed uint64, c Config) stage {
-	s := stage{&Server{}}
-	s.Restart(rand.New(rand.NewPCG(seed, 0)), c)
+	s := stage{new(World).Restart(rand.New(rand.NewPCG(seed, 0)), c)}
 	s.things, s.outbox, s.player.items, s.player.packs = s.things[:1], nil, nil, nil
 	return s
 }
@@ -134,6 +133,8 @@ func Words(messages []*wire.Message) string {
 func word(m *wire.Message) string {
 	zero := map[bool]string{true: "=0"}
 	switch body := m.Body.(type) {
+	case *wire.ServerMessage:
+		return "Line"
 	case *wire.Stub:
 		return map[uint32]string{0xF750: "Sound", 0xF755: "Script", 0x02EB: "Text", 0x0029: "Title", 0x0021: "Friends", 0x02B4: "SalvageResult"}[m.Code]
 	case *wire.PropertyGUID:
@@ -169,8 +170,7 @@ func TestOperationsSendTheirMessagesInOrder(t *testing.T) {
 
 func TestLoginDescribesThePlayerBeforeItsThings(t *testing.T) {
 	for seed := range uint64(50) {
-		s := stage{&Server{}}
-		s.Restart(rand.New(rand.NewPCG(seed, 0)), Config{})
+		s := stage{new(World).Restart(rand.New(rand.NewPCG(seed, 0)), Config{})}
 		assert.Regexp(t, "^PlayerDescription Title Friends PlayerCreate Create (Create |View |Turn )+State $", s.words())
 		assert.EqualValues(t, 1, s.outbox[0].Sequence)
 	}

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/sim/wire"
@@ -12,15 +13,15 @@ import (
 const buyRate, sellRate = 0.75, 1.5
 
 // stock is what every vendor has without limit. Each ware has the guid stockGUID plus its index.
-var stock = []*wire.WeenieDesc{&sword, &arrow, &pack, &shield}
+var stock = []*wire.WeenieDesc{&sword, &arrow, &pack, &shield, &dart}
 
 const stockGUID = 0x8F000000
 
-// shop is the vendor whose list the player last got.
-type shop struct{ vendor *thing }
+// maxResold bounds what a vendor keeps of the things that it has bought.
+const maxResold = 40
 
 // receiveExchange answers a message about a vendor, a trade or a salvage, and reports whether m is one.
-func (s *Server) receiveExchange(m *wire.Message) bool {
+func (s *Session) receiveExchange(m *wire.Message) bool {
 	switch r := m.Body.(type) {
 	case *wire.Buy:
 		if s.acceptOrder(r.Vendor, r.Wares) {
@@ -38,21 +39,21 @@ func (s *Server) receiveExchange(m *wire.Message) bool {
 	return true
 }
 
-func (s *Server) openShop(vendor *thing) {
+func (s *Session) openShop(vendor *thing) {
 	s.closeContainer()
 	s.approach(s.player, vendor, wire.DefaultMoveParams())
-	s.shop.vendor = vendor
+	s.vendor = vendor
 	s.listWares()
 }
 
-func (s *Server) listWares() {
-	info := &wire.VendorInfo{Vendor: s.shop.vendor.guid, BuyRate: buyRate, SellRate: sellRate}
+func (s *Session) listWares() {
+	info := &wire.VendorInfo{Vendor: s.vendor.guid, BuyRate: buyRate, SellRate: sellRate}
 	for i, class := range stock {
 		ware := *class
 		ware.Value = unitValue(class)
 		info.Wares = append(info.Wares, wire.Ware{Item: stockGUID + wire.GUID(i), Amount: wire.Unlimited, Weenie: &ware})
 	}
-	for _, t := range s.shop.vendor.items {
+	for _, t := range s.vendor.items {
 		ware := *t.WeenieDesc
 		ware.Stack, ware.Value = uint16(t.stack), t.appraise()
 		info.Wares = append(info.Wares, wire.Ware{Item: t.guid, Amount: int32(t.stack), Weenie: &ware})
@@ -60,107 +61,167 @@ func (s *Server) listWares() {
 	s.sendEvent(info)
 }
 
-// acceptOrder refuses an order that is empty, or is not for the vendor whose list the player has.
-func (s *Server) acceptOrder(vendor wire.GUID, wares []wire.Ware) bool {
-	isSound := len(wares) > 0 && s.shop.vendor != nil && s.shop.vendor == s.find(vendor)
-	if !isSound {
+// acceptOrder refuses an order that is empty, comes at a bad time, or is not for the vendor whose list the player has.
+func (s *Session) acceptOrder(vendor wire.GUID, wares []wire.Ware) bool {
+	const mostWares = 100
+	isSound := len(wares) > 0 && len(wares) <= mostWares && s.vendor != nil && s.vendor == s.find(vendor) && !s.isTooBusy()
+	if !isSound || s.Failing && s.oneIn(4) {
 		s.refuseOrder()
+		return false
 	}
-	return isSound
+	return true
 }
 
-func (s *Server) refuseOrder() {
-	if s.shop.vendor == nil || !s.spoils(MissingAnswer, s.shop.vendor) {
-		s.fail(s.player.guid, 0)
-	}
+func (s *Session) refuseOrder() {
+	s.fail(s.player.guid, 0)
 	s.sendEvent(&wire.UseDone{})
 }
 
-// wareOf returns the one item that a purchase asks for, or nil. What a player sold keeps its guid, and goes whole.
-func (s *Server) wareOf(order *wire.Buy) *thing {
-	ordered := order.Wares[0]
-	if at := int(ordered.Item - stockGUID); at < len(stock) {
-		if ordered.Amount < 1 || ordered.Amount > int32(max(stock[at].MaxStack, 1)) {
+// waresOf returns the items that a purchase asks for, or nil if any cannot be had. What a player sold keeps its guid, and goes whole.
+func (s *Session) waresOf(order *wire.Buy) (wares []*thing) {
+	for _, ordered := range order.Wares {
+		t := s.any(func(t *thing) bool {
+			return t.guid == ordered.Item && t.container == s.vendor && !slices.Contains(wares, t)
+		})
+		if at := int(ordered.Item - stockGUID); at < len(stock) && ordered.Amount > 0 && ordered.Amount <= int32(max(stock[at].MaxStack, 1)) {
+			t = s.make(stock[at])
+			t.stack, t.gone = int(ordered.Amount), true // until it is paid for
+		}
+		if t == nil {
 			return nil
 		}
-		t := s.make(stock[at])
-		t.stack = int(ordered.Amount)
-		return t
+		wares = append(wares, t)
 	}
-	return s.any(func(t *thing) bool { return t.guid == ordered.Item && t.container == s.shop.vendor })
+	return wares
+}
+
+// hasRoomFor reports whether some items would all fit into the player's packs.
+func (s *Session) hasRoomFor(items []*thing) bool {
+	room, packRoom := s.player.room-len(s.player.items), int(s.player.ContainerCapacity)-len(s.player.packs)
+	for _, side := range s.player.packs {
+		room += side.room - len(side.items)
+	}
+	for _, t := range items {
+		if takesPackSlot(t.WeenieDesc) {
+			packRoom--
+		} else {
+			room--
+		}
+	}
+	return room >= 0 && packRoom >= 0
 }
 
 // sellTo answers a purchase (EXC-4, EXC-5).
-func (s *Server) sellTo(order *wire.Buy) {
-	t := s.wareOf(order)
-	if t == nil || s.firstRoomFor(t) == nil || s.Failing && s.oneIn(4) {
-		s.refuseOrder()
-		return
+func (s *Session) sellTo(order *wire.Buy) {
+	wares, price, funds := s.waresOf(order), 0, 0
+	for _, t := range wares {
+		price += max(1, int(math.Ceil(sellRate*float64(t.appraise())-0.1)))
 	}
-	price := max(1, int(math.Ceil(sellRate*float64(t.appraise())-0.1)))
-	if int(s.coins()) >= 2*price+2 && s.spoils(WrongPrice, s.shop.vendor) {
-		price = 2*price + 2
+	for t := range s.purse {
+		funds += t.stack
 	}
-	if price > int(s.coins()) {
-		s.refuseOrder()
-		return
-	}
-	if !s.Retail {
-		s.pay(price)
-		s.receive(t)
-		s.sound(s.player)
-		s.listWares()
+	switch {
+	case price > funds && s.has(orderUnanswered):
 		s.sendEvent(&wire.UseDone{})
 		return
+	case wares == nil || !s.hasRoomFor(wares) || price > funds:
+		s.refuseOrder()
+		return
 	}
-	slot := t.moveTo(s.firstRoomFor(t), 0)
+	for _, t := range wares {
+		t.gone = false
+	}
+	if s.Retail {
+		s.sellAsRetail(wares, price)
+		return
+	}
+	if s.pay(price); s.has(staleCoinTotal) {
+		s.saidCoins = s.coins()
+	}
+	for _, t := range wares {
+		s.take(t)
+	}
+	s.sound(s.player)
 	s.listWares()
-	s.pay(price)
-	if t.isPack() {
-		s.view(t)
-	}
-	s.contain(t, slot)
 	s.sendEvent(&wire.UseDone{})
-	s.create(t)
-	s.sayCoins()
 }
 
-func (s *Server) pay(price int) {
+func (s *Session) sellAsRetail(wares []*thing, price int) {
+	for _, t := range wares {
+		t.moveTo(s.firstRoomFor(t), 0)
+	}
+	s.listWares()
+	s.pay(price)
+	for _, t := range wares {
+		if t.isPack() {
+			s.view(t)
+		}
+		s.contain(t, 0)
+	}
+	s.sendEvent(&wire.UseDone{})
+	for _, t := range wares {
+		s.create(t)
+	}
+}
+
+// purse yields the coins that the player may spend.
+func (s *Session) purse(yield func(*thing) bool) {
 	for _, t := range s.things {
-		switch {
-		case price == 0 || t.WeenieDesc != &coin || !s.owned(t):
-		case t.stack > price:
-			s.resize(t, -price)
-			price = 0
-		default:
-			price -= t.stack
-			s.useUp(t)
+		if t.WeenieDesc == &coin && s.owned(t) && !s.isOffered(t) && !yield(t) {
+			return
 		}
 	}
 }
 
-func (s *Server) isSaleable(t *thing) bool {
-	return s.owned(t) && t.WeenieDesc != &coin && !takesPackSlot(t.WeenieDesc) && !t.misplaced
+func (s *Session) pay(price int) {
+	for t := range s.purse {
+		if t.stack > price {
+			s.resize(t, -price)
+			return
+		}
+		price -= t.stack
+		if s.useUp(t); price == 0 {
+			return
+		}
+	}
 }
 
-// buyFrom answers a sale. The item goes to the vendor with no Remove or Delete (EXC-4).
-func (s *Server) buyFrom(order *wire.Sell) {
-	t, coins := s.find(order.Wares[0].Item), s.make(&coin)
-	if t == nil || !s.isSaleable(t) || s.firstRoomFor(coins) == nil || s.Failing && s.oneIn(4) {
+func (s *Session) isSaleable(t *thing) bool {
+	return s.owned(t) && t.WeenieDesc != &coin && !takesPackSlot(t.WeenieDesc) && !t.misplaced && !t.isAttuned() && !s.isLocked(t)
+}
+
+// buyFrom answers a sale. Each item goes to the vendor with no Remove or Delete (EXC-4).
+func (s *Session) buyFrom(order *wire.Sell) {
+	var sold []*thing
+	for _, w := range order.Wares {
+		if t := s.find(w.Item); t != nil && s.isSaleable(t) && !slices.Contains(sold, t) {
+			sold = append(sold, t)
+		}
+	}
+	coins := s.make(&coin)
+	if coins.stack = 0; sold == nil || s.firstRoomFor(coins) == nil {
+		coins.destroy()
 		s.refuseOrder()
 		return
 	}
-	coins.stack = max(1, int(math.Floor(buyRate*float64(t.value)+0.1)))
-	if t.wielder != nil {
-		s.off(t)
+	for _, t := range sold {
+		value := float64(t.value)
+		if s.has(saleOverpaid) {
+			value *= float64(t.stack)
+		}
+		if coins.stack += max(1, int(math.Floor(buyRate*value+0.1))); t.wielder != nil {
+			s.off(t)
+		}
+		s.contain(t, t.moveTo(s.vendor, 0))
 	}
-	s.contain(t, t.moveTo(s.shop.vendor, 0))
+	for len(s.vendor.items) > maxResold {
+		s.vendor.items[maxResold].destroy()
+	}
 	s.listWares()
 	if s.Retail {
 		s.contain(coins, coins.moveTo(s.firstRoomFor(coins), 0))
 		s.sendEvent(&wire.UseDone{})
 		s.create(coins)
-		s.sayCoins()
 		return
 	}
 	s.receive(coins)
@@ -169,12 +230,14 @@ func (s *Server) buyFrom(order *wire.Sell) {
 }
 
 // Vendor returns a vendor in view, after sending one if there is none. A player who is short of coins is given some.
-func (s *Server) Vendor(now time.Duration) wire.GUID {
+func (s *Session) Vendor(now time.Duration) wire.GUID {
 	s.begin(now)
-	if s.coins() < 10 && s.mayGiveUnasked() && !s.oneIn(4) {
+	if s.coins() < 10 && !s.oneIn(4) {
 		coins := s.make(&coin)
 		coins.stack = 10 + s.rng.IntN(40)
-		s.receive(coins)
+		if s.receive(coins) {
+			s.say("You are given something.")
+		}
 	}
 	isVendor := func(t *thing) bool { return t.WeenieDesc == &merchant && s.visible(t) }
 	if s.any(isVendor) == nil {
@@ -184,8 +247,8 @@ func (s *Server) Vendor(now time.Duration) wire.GUID {
 }
 
 // Order returns a purchase or a sale that the player might make in the open shop.
-func (s *Server) Order() wire.Body {
-	vendor := cmp.Or(s.shop.vendor, s.player) // it may have left before the player got there
+func (s *Session) Order() wire.Body {
+	vendor := cmp.Or(s.vendor, s.player) // it may have left before the player got there
 	if t := s.any(s.isSaleable); t != nil && s.oneIn(2) {
 		return &wire.Sell{Vendor: vendor.guid, Wares: []wire.Ware{{Item: t.guid, Amount: 1}}}
 	}
@@ -200,6 +263,6 @@ func (s *Server) Order() wire.Body {
 	return &wire.Buy{Vendor: vendor.guid, Wares: []wire.Ware{ware}}
 }
 
-func (s *Server) isResold(t *thing) bool {
+func (s *Session) isResold(t *thing) bool {
 	return t.WeenieDesc != &coin && !takesPackSlot(t.WeenieDesc) && !t.handedIn
 }

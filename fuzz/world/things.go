@@ -41,9 +41,15 @@ type thing struct {
 	// described says that the player was told of it, gone that it is no more,
 	// and away that it left the server's view of the player.
 	described, gone, away bool
-	// behind says that it is away for good, in a place that the player has left.
-	behind bool
-	leftAt time.Duration
+	// leftAt is when it went away, and wasTakenAt when a player last picked it up.
+	leftAt, wasTakenAt time.Duration
+	// isShown says that all the players in its place see it.
+	isShown bool
+	// isPlayed says that it is a client's character, and isResident that it never leaves its town.
+	isPlayed, isResident bool
+	// savedIn is the container that the database has for it, or nil if that is its true one. saved holds what it contained when it was last saved.
+	savedIn *thing
+	saved   []*thing
 }
 
 // Usability: most items can only be wielded or moved.
@@ -64,6 +70,7 @@ var (
 	sword  = wire.WeenieDesc{Name: "Sword", Class: 350, ValidLocations: wire.MeleeWeapon, CombatUse: wire.UseMelee, Usable: unusable}
 	bow    = wire.WeenieDesc{Name: "Bow", Class: 306, ValidLocations: wire.MissileWeapon, CombatUse: wire.UseMissile, AmmoType: arrows, Usable: unusable}
 	arrow  = wire.WeenieDesc{Name: "Arrow", Class: 300, ValidLocations: wire.Ammunition, CombatUse: wire.UseAmmunition, AmmoType: arrows, MaxStack: 250, Usable: unusable}
+	dart   = wire.WeenieDesc{Name: "Dart", Class: 316, ValidLocations: wire.MissileWeapon, CombatUse: wire.UseMissile, MaxStack: 100, Usable: unusable}
 	coin   = wire.WeenieDesc{Name: "Pyreal", Class: 273, MaxStack: 25000, Usable: unusable}
 	pack   = wire.WeenieDesc{Name: "Pack", Class: 136, ItemCapacity: 24, Behavior: wire.BehaviorOpenable, Usable: unusable}
 	shield = wire.WeenieDesc{Name: "Shield", Class: 44, ValidLocations: wire.Shield, CombatUse: wire.UseShield, Usable: unusable}
@@ -72,7 +79,7 @@ var (
 		&sword, &bow, &arrow, &arrow, &coin, &pack, &shield,
 		{Name: "Spear", Class: 348, ValidLocations: wire.TwoHanded, CombatUse: wire.UseTwoHanded, Usable: unusable},
 		{Name: "Wand", Class: 2472, ValidLocations: wire.Held, ItemType: wire.TypeCaster, Usable: unusable},
-		{Name: "Dart", Class: 316, ValidLocations: wire.MissileWeapon, CombatUse: wire.UseMissile, MaxStack: 100, Usable: unusable},
+		&dart,
 		{Name: "Quarrel", Class: 305, ValidLocations: wire.Ammunition, CombatUse: wire.UseAmmunition, AmmoType: bolts, MaxStack: 250, Usable: unusable},
 		{Name: "Shirt", Class: 130, ValidLocations: 0x1E, Priority: 0x78, Usable: unusable},
 		{Name: "Coat", Class: 47, ValidLocations: 0x1E00, Priority: 0x3C00, Usable: unusable},
@@ -82,10 +89,12 @@ var (
 		{Name: "Focus", Class: 15268, Behavior: wire.BehaviorPackSlot, Usable: unusable},
 	}
 
+	scarab     = wire.WeenieDesc{Name: "Scarab", Class: 691, MaxStack: 100, Usable: unusable}
+	copper     = wire.WeenieDesc{Name: "Powdered Copper", Class: 28899, MaxStack: 100, Usable: unusable}
 	salvageBag = wire.WeenieDesc{Name: "Salvage", Class: 20986, Usable: unusable}
 	adventurer = wire.WeenieDesc{Name: "Adventurer", Class: 1, ItemType: wire.TypeCreature, Behavior: wire.BehaviorPlayer | wire.BehaviorStuck | attackable, ItemCapacity: 102, ContainerCapacity: 7, Usable: unusable}
 	drudge     = wire.WeenieDesc{Name: "Drudge", Class: 7, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck | attackable, ItemCapacity: 255, Usable: unusable}
-	merchant   = wire.WeenieDesc{Name: "Merchant", Class: 712, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck, ItemCapacity: 255, Usable: unusable}
+	merchant   = wire.WeenieDesc{Name: "Merchant", Class: 405, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck, ItemCapacity: 255, Usable: unusable}
 	chest      = wire.WeenieDesc{Name: "Chest", Class: 143, Behavior: fixture, ItemCapacity: 120, ContainerCapacity: 10, Usable: usable}
 	corpse     = wire.WeenieDesc{Name: "Corpse", Class: 21, Behavior: fixture | wire.BehaviorCorpse, ItemCapacity: 120, ContainerCapacity: 10, Usable: usable}
 )
@@ -98,10 +107,12 @@ const (
 )
 
 // make adds a thing that is nowhere yet.
-func (s *Server) make(class *wire.WeenieDesc) *thing {
-	// Guids are in no order, so that nothing can lean on one.
+func (s *Session) make(class *wire.WeenieDesc) *thing {
 	s.nextGUID++
-	t := &thing{guid: s.nextGUID ^ wire.GUID(s.rng.IntN(16))<<20, WeenieDesc: class, stack: 1, room: int(class.ItemCapacity), state: itemState}
+	t := &thing{guid: s.nextGUID, WeenieDesc: class, stack: 1, room: int(class.ItemCapacity), state: itemState}
+	if !s.Live {
+		t.guid ^= wire.GUID(s.rng.IntN(16)) << 20 // so that nothing can lean on an order
+	}
 	if class.MaxStack > 1 {
 		t.stack = 1 + s.rng.IntN(6)
 	}
@@ -112,11 +123,8 @@ func (s *Server) make(class *wire.WeenieDesc) *thing {
 		t.room = 2
 	}
 	if class == &adventurer {
-		t.guid = 0x50000001 + wire.GUID(len(s.things))
-		if s.Second {
-			t.guid += secondGUIDs
-		}
-		t.stamps[wire.ChannelInstance] = 1
+		s.players++
+		t.guid, t.stamps[wire.ChannelInstance] = 0x50000000+s.players, 1
 	}
 	if s.Wrapping {
 		for channel := range t.stamps {
@@ -131,12 +139,12 @@ func (s *Server) make(class *wire.WeenieDesc) *thing {
 	return t
 }
 
-func (s *Server) anyStamp() wire.Stamp {
+func (s *Session) anyStamp() wire.Stamp {
 	return [...]wire.Stamp{0, 0, 0x8000, wire.Stamp(s.rng.Uint32())}[s.rng.IntN(4)] - wire.Stamp(s.rng.IntN(4))
 }
 
 // makeItem adds an item of any class; a pack gets some contents.
-func (s *Server) makeItem() *thing {
+func (s *Session) makeItem() *thing {
 	t := s.make(itemClasses[s.rng.IntN(len(itemClasses))])
 	if t.isPack() {
 		for range s.rng.IntN(3) {
@@ -146,7 +154,7 @@ func (s *Server) makeItem() *thing {
 	return t
 }
 
-func (s *Server) makePlainItem() *thing {
+func (s *Session) makePlainItem() *thing {
 	for {
 		if class := itemClasses[s.rng.IntN(len(itemClasses))]; !takesPackSlot(class) {
 			return s.make(class)
@@ -178,6 +186,11 @@ func (t *thing) isChest() bool    { return t.Behavior&fixture == fixture }
 func (t *thing) inWorld() bool    { return t.position.Cell != 0 }
 func (t *thing) inHand() bool     { return t.location&wire.HandSlots != 0 }
 
+// isAttuned reports whether t, or anything in it, must stay with its owner.
+func (t *thing) isAttuned() bool {
+	return t.WeenieDesc == &copper || slices.ContainsFunc(t.items, (*thing).isAttuned)
+}
+
 // content returns t as an entry of a list.
 func (t *thing) content() wire.Content {
 	switch {
@@ -208,7 +221,7 @@ func (t *thing) hasRoomFor(item *thing) bool {
 }
 
 // firstRoomFor returns the main pack, or else the first side pack, in which an item would fit, or nil (SRV-2).
-func (s *Server) firstRoomFor(item *thing) *thing {
+func (s *Session) firstRoomFor(item *thing) *thing {
 	for _, container := range slices.Concat([]*thing{s.player}, s.player.packs) {
 		if container.hasRoomFor(item) {
 			return container
@@ -224,7 +237,7 @@ func (t *thing) release() {
 		*list = slices.DeleteFunc(*list, func(other *thing) bool { return other == t })
 	}
 	t.container, t.wielder, t.location = nil, nil, 0
-	t.parent, t.position = nil, wire.Position{}
+	t.parent, t.position, t.savedIn = nil, wire.Position{}, nil
 }
 
 // moveTo puts t in a container, and returns the slot that it got (SRV-2).
@@ -241,6 +254,11 @@ func (t *thing) wieldBy(wielder *thing, location wire.EquipMask) {
 	if t.wielder, t.location = wielder, location; t.inHand() {
 		t.parent = wielder
 	}
+}
+
+// ghost returns a second thing with t's guid, which is nowhere. Only a bug makes one.
+func (t *thing) ghost() *thing {
+	return &thing{guid: t.guid, WeenieDesc: t.WeenieDesc, stack: t.stack, room: t.room, state: t.state, stamps: t.stamps, stackStamp: t.stackStamp, containerStamp: t.containerStamp}
 }
 
 func (t *thing) destroy() {
@@ -267,10 +285,10 @@ func (t *thing) bump(channel wire.Channel) wire.Stamp {
 
 func (t *thing) instance() wire.Stamp { return t.stamps[wire.ChannelInstance] }
 
-func (s *Server) owned(t *thing) bool { return t != s.player && t.root() == s.player }
+func (s *Session) owned(t *thing) bool { return t != s.player && t.root() == s.player }
 
 // visible reports whether the player's client should know t now.
-func (s *Server) visible(t *thing) bool {
+func (s *Session) visible(t *thing) bool {
 	root := t.root()
 	switch {
 	case t.gone || root.gone || root.away:
@@ -282,7 +300,7 @@ func (s *Server) visible(t *thing) bool {
 }
 
 // wielded returns what a creature has in any of some slots, or nil.
-func (s *Server) wielded(by *thing, slots wire.EquipMask) *thing {
+func (s *Session) wielded(by *thing, slots wire.EquipMask) *thing {
 	for _, t := range s.things {
 		if t.wielder == by && t.location&slots != 0 {
 			return t

@@ -15,7 +15,7 @@ const judged = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation | sim.F
 // Truth returns what the client must know, and not know, once every message has
 // reached it. Whatever has left the server's view of the player is not judged,
 // and while a refusal has moved an item unsaid, nothing is.
-func (s *Server) Truth() []invariants.Expected {
+func (s *Session) Truth() []invariants.Expected {
 	if slices.ContainsFunc(s.things, func(t *thing) bool { return t.misplaced }) {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (s *Server) Truth() []invariants.Expected {
 	return truth
 }
 
-func (s *Server) expect(t *thing) invariants.Expected {
+func (s *Session) expect(t *thing) invariants.Expected {
 	e := invariants.Expected{Fields: judged, Place: invariants.Nowhere, Object: sim.Object{
 		GUID: t.guid, Container: guidOf(t.container), Wielder: guidOf(t.wielder), Location: t.location,
 		Stack: uint32(t.stack), Parent: guidOf(t.parent), State: t.state, Stamps: t.stamps,

@@ -3,12 +3,12 @@ package world
 import "github.com/acreplay/acreplay/sim/wire"
 
 // Scrap returns an item that the player might salvage or craft with, other than one, or 0.
-func (s *Server) Scrap(other wire.GUID) wire.GUID {
+func (s *Session) Scrap(other wire.GUID) wire.GUID {
 	return guidOf(s.any(func(t *thing) bool { return s.isSaleable(t) && t.guid != other }))
 }
 
 // salvage uses up the items that are in a pack, and gives a bag for them. The others stay, in silence (EXC-4).
-func (s *Server) salvage(items []wire.GUID) {
+func (s *Session) salvage(items []wire.GUID) {
 	const codeSalvageResult = 0x02B4
 	taken := false
 	for _, g := range items {
@@ -25,7 +25,7 @@ func (s *Server) salvage(items []wire.GUID) {
 }
 
 // craft uses one item on another, which may consume either and make a third (EXC-4, EXC-5).
-func (s *Server) craft(source, target *thing) {
+func (s *Session) craft(source, target *thing) {
 	if source == nil || target == nil || source == target || !s.isSaleable(source) || !s.isSaleable(target) {
 		s.sendEvent(&wire.UseDone{})
 		return
@@ -55,16 +55,17 @@ func (s *Server) craft(source, target *thing) {
 }
 
 // takeWielded is the GONE of EXC-4.
-func (s *Server) takeWielded(t *thing) {
+func (s *Session) takeWielded(t *thing) {
 	s.off(t)
 	s.delete(t)
 	s.sayBurden()
 }
 
 // perish kills the player, who loses some items to its corpse and wakes nearby (EXC-4).
-func (s *Server) perish() {
+func (s *Session) perish() {
 	s.closeContainer()
 	s.stopFight()
+	s.closeTrade()
 	s.sendEvent(&wire.VictimNotification{})
 	s.send(&wire.PlayerKilled{Victim: s.player.guid})
 	s.perform(s.player, commandDead)
@@ -87,7 +88,6 @@ func (s *Server) perish() {
 	}
 	s.bring(remains)
 	s.wait(500)
-	s.moveThroughPortal(s.near(s.home, 6))
-	s.setState(s.player, creatureState)
+	s.hop(s.near(s.home, 6))
 	s.perform(s.player, wire.Ready)
 }

@@ -10,10 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/acreplay/acreplay/internal/atomicfile"
+	"github.com/acreplay/acreplay/internal/textfile"
 	"github.com/acreplay/acreplay/invariants/rule"
 )
 
@@ -111,19 +110,15 @@ func parseLine(line string) Entry {
 }
 
 func load(path string, f io.Reader) (string, List, error) {
-	decoded := transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(decoded, maxSize+1))
+	text, err := textfile.ReadFrom(f, path, "a list of known causes", maxSize)
 	if err != nil {
 		return "", nil, err
 	}
-	if len(data) > maxSize {
-		return "", nil, tooLong(path)
-	}
-	list, err := parse(string(data))
+	list, err := parse(text)
 	if err != nil {
 		return "", nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return string(data), list, nil
+	return text, list, nil
 }
 
 func tooLong(path string) error {

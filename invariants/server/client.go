@@ -205,6 +205,12 @@ func (c clerk) Undecide(name string, lack gap.Lack)           { c.cannotDecide(n
 func (c clerk) Decide(kind string)                            { c.Decided.Add(kind, 1) }
 func (c clerk) Refused(r *ledger.Request, refusal wire.Entry) { c.hearRefusal(r, refusal) }
 
+func (c clerk) Deal(class uint32, least, most int64) {
+	if c.options.Deal != nil {
+		c.options.Deal(class, least, most)
+	}
+}
+
 func (c clerk) Post(p *ledger.Posting) {
 	c.follower.Post(p)
 	if !c.options.ItemsOnly {

@@ -28,6 +28,8 @@ type Options struct {
 	ItemsOnly bool
 	// Post, if set, is given each change to a player's holdings. isOld says that it is only news of what the player had before the session.
 	Post func(p *ledger.Posting, isOld bool)
+	// Deal, if set, is told by how much each purchase or sale should change the player's count of a class.
+	Deal func(class uint32, least, most int64)
 	// Guesses takes assumed messages and offers as proof of who holds an item. That suits a list of gains, and no verdict.
 	Guesses bool
 	// CutDown says that messages were deleted, so that only the rules which single messages prove are checked.

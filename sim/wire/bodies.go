@@ -25,6 +25,8 @@ var makers = []func() *Message{
 	maker(PlayerDescription{}), maker(CharacterList{}), maker(CharacterError{}), maker(ServerReady{}), maker(LogOff{}),
 	maker(EnterWorldRequest{}), maker(EnterWorld{}), maker(LogOffRequest{}), maker(LoginComplete{}),
 
+	maker(CharacterCreate{}), maker(CharacterCreateResponse{}),
+	maker(Talk{}), maker(ServerMessage{}), maker(RemoveChannel{}), maker(IdentifyObject{}), maker(QueryHealth{}), maker(PingRequest{}), maker(PingResponse{}),
 	maker(VendorInfo{}), maker(Buy{}), maker(Sell{}),
 	maker(OpenTradeNegotiations{}), maker(OfferItem{}), maker(AcceptOffer{}),
 	maker(TradeCommand{CommandClose}), maker(TradeCommand{CommandDecline}), maker(TradeCommand{CommandReset}),

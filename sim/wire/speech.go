@@ -37,7 +37,8 @@ func (m *Message) Speech() (s Speech, ok bool) {
 	case name == "ChatChannel":
 		skip(1)
 		text(c, &s.Text)
-	case name == "Talk", name == "TalkDirect", name == "Emote", name == "SoulEmote", name == "ServerMessage", name == "CommunicationTransientString", name == "PopupString":
+	case name == "Talk", name == "TalkDirect", name == "Emote", name == "SoulEmote", name == "ServerMessage", name == "CommunicationTransientString", name == "PopupString",
+		name == "AccountBoot":
 		text(c, &s.Text)
 	case name != "TurbineChat":
 		return s, false

@@ -23,16 +23,13 @@ const tail = 1300 * time.Millisecond
 type Generator struct {
 	// Trace, if set, gets the correct core's account of the session.
 	Trace *trace.Trace
-	// Fault is planted in the server.
-	Fault world.Fault
-	// second says that this is the second of a Pair.
-	second bool
 
 	hello sim.Hello
 	// suited holds the turns that suit it.
 	suited []turn
 	core   *sim.Core
-	server world.Server
+	world  world.World
+	server *world.Session
 	// onSent is the method value sent, made once.
 	onSent func(sim.Message)
 
@@ -82,7 +79,7 @@ func (g *Generator) begin(rng *rand.Rand, class replay.Order) {
 	g.network.Restart()
 	g.sampler = order.NewSampler(rng, class, 20+8*g.swarm.turns)
 	g.forger.Restart(rng)
-	g.server.Restart(rng, g.swarm.server)
+	g.server = g.world.Restart(rng, g.swarm.server)
 	g.core.Trace(g.Trace)
 	g.run(sim.Step{Kind: sim.StepReset})
 
@@ -190,7 +187,6 @@ func (g *Generator) launch(sent world.Sent) {
 				wish = time.Second
 			}
 			if g.network.Class == "" {
-				// The other player of a Pair may be a frame behind.
 				wish, sent.Time = 0, max(sent.Time, g.now+time.Millisecond)
 			}
 			delay := g.network.Admit(m, sent.Time, wish)

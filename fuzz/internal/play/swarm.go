@@ -75,7 +75,7 @@ func (g *Generator) pickSwarm() {
 	s := swarm{kinds: g.swarm.kinds[:0], turns: 2 + g.rng.IntN(10)}
 	s.server = world.Config{
 		Retail: g.oneIn(3), Wrapping: g.oneIn(2), Failing: g.oneIn(3), Echoing: g.oneIn(2), Repeating: g.oneIn(2),
-		Cramped: g.oneIn(4), Learned: g.oneIn(8), Second: g.second, Fault: g.Fault,
+		Cramped: g.oneIn(4), Learned: g.oneIn(8),
 	}
 	s.frame = time.Duration([...]int{0, 0, 17, 40, 100, 200}[g.rng.IntN(6)]) * time.Millisecond
 	s.pace = time.Duration([...]int{100, 400, 1200}[g.rng.IntN(3)]) * time.Millisecond

@@ -37,6 +37,8 @@ type Clerk interface {
 	Decide(kind string)
 	// Refused tells of the request that a refusal belongs to.
 	Refused(r *Request, refusal wire.Entry)
+	// Deal tells by how much an order should change the count of a class, going by the vendor's prices.
+	Deal(class uint32, least, most int64)
 	// Post takes each change to the player's holdings, in order, once its cause is settled.
 	Post(*Posting)
 }
@@ -159,8 +161,10 @@ func (l *Ledger) conclude(r *Request, why ending) {
 		l.claimMerged(r)
 	case Buy:
 		l.bill(r)
+		l.tellDeal(r)
 	case Sell:
 		l.pay(r)
+		l.tellDeal(r)
 	case Trade:
 		l.checkTrade(r, why)
 	default:

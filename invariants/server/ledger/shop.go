@@ -256,6 +256,12 @@ func (l *Ledger) pay(r *Request) {
 	}
 }
 
+func (l *Ledger) tellDeal(r *Request) {
+	for class, change := range r.expected {
+		l.Clerk.Deal(class, change.hull().low, change.hull().high)
+	}
+}
+
 // The rates at which every vendor deals in trade notes.
 const noteSellRate, noteBuyRate = 1.15, 1
 

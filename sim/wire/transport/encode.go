@@ -22,7 +22,7 @@ func (p *Packet) Append(dst []byte, key uint32) []byte {
 		dst = le.AppendUint32(dst, f.Sequence)
 		dst = le.AppendUint32(dst, f.ID)
 		dst = le.AppendUint16(dst, f.Count)
-		dst = le.AppendUint16(dst, uint16(fragmentHeaderBytes+len(f.Data)))
+		dst = le.AppendUint16(dst, uint16(FragmentHeaderBytes+len(f.Data)))
 		dst = le.AppendUint16(dst, f.Index)
 		dst = le.AppendUint16(dst, f.Queue)
 		dst = append(dst, f.Data...)
@@ -55,7 +55,7 @@ func (p *Packet) Key(datagram []byte) uint32 {
 	header := hash(datagram[:headerBytes]) - checksum + checksumStandIn
 	body, at := hash(datagram[headerBytes:p.optionalEnd]), p.optionalEnd
 	for _, f := range p.Fragments {
-		end := at + fragmentHeaderBytes + len(f.Data)
+		end := at + FragmentHeaderBytes + len(f.Data)
 		body, at = body+hash(datagram[at:end]), end
 	}
 	return (checksum - header) ^ body

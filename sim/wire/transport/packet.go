@@ -17,7 +17,8 @@ const (
 	FirstNumbered = 2
 
 	headerBytes         = 20
-	fragmentHeaderBytes = 16
+	// FragmentHeaderBytes is what each piece of a message adds to a packet.
+	FragmentHeaderBytes = 16
 
 	// PieceBytes is the most data that senders put in one fragment.
 	PieceBytes = wire.PieceBytes
@@ -134,11 +135,11 @@ func (p *Packet) IsShort(datagram []byte) bool {
 
 func (p *Packet) parseFragments(rest []byte) error {
 	for len(rest) > 0 {
-		if len(rest) < fragmentHeaderBytes {
+		if len(rest) < FragmentHeaderBytes {
 			return errFragmentSize
 		}
 		size := int(binary.LittleEndian.Uint16(rest[10:]))
-		if size < fragmentHeaderBytes || size > len(rest) {
+		if size < FragmentHeaderBytes || size > len(rest) {
 			return errFragmentSize
 		}
 		f := Fragment{
@@ -147,7 +148,7 @@ func (p *Packet) parseFragments(rest []byte) error {
 			Count:    binary.LittleEndian.Uint16(rest[8:]),
 			Index:    binary.LittleEndian.Uint16(rest[12:]),
 			Queue:    binary.LittleEndian.Uint16(rest[14:]),
-			Data:     rest[fragmentHeaderBytes:size],
+			Data:     rest[FragmentHeaderBytes:size],
 		}
 		if f.Index >= f.Count {
 			return errFragmentIndex

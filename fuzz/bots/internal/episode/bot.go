@@ -1,0 +1,155 @@
+package episode
+
+import (
+	"time"
+
+	"github.com/acreplay/acreplay/replay/live/lobby"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+// Conn is a bot's connection to the server.
+type Conn interface {
+	// Send sends some messages in one packet, if they fit.
+	Send(now time.Duration, messages ...*wire.Message)
+	Close(now time.Duration)
+	// IsClosed reports whether the server has ended it.
+	IsClosed() bool
+}
+
+// Login is what a bot logs in with. No output has the password.
+type Login struct{ Account, Password, Character string }
+
+// Dialer opens a connection, which hands each message to receive in the order in which the server made them.
+// A message's time is when it would have come, had nothing been lost.
+type Dialer func(login Login, receive func(now, at time.Duration, m *wire.Message)) (Conn, error)
+
+// maxRecords bounds a bot's recording of one episode, against a server that floods it.
+const maxRecords = 50_000
+
+// bot is one client. It answers what the lobby and a teleport call for by itself, and keeps what it is told.
+type bot struct {
+	group *Group
+	login Login
+	conn  Conn
+	// player is its character, or 0. wantsIn says that it is to enter the world as soon as it can.
+	player                      wire.GUID
+	wantsIn, isInLobby, isAsked bool
+	// isIn says that it has arrived in the world, and has not asked to leave.
+	isIn bool
+	// refusal is the message with which the server turned it away, or nil.
+	refusal *wire.Message
+	// said is the server's last line of text.
+	said string
+
+	actions, pings, pongs, arrivals, refusals int
+	// activeAt is when it last heard of an item or of a bot's motion.
+	activeAt time.Duration
+	view
+	// records holds all that it has sent and heard, and loginAt the place of its last login among them.
+	records []record.Record
+	loginAt int
+}
+
+// send sends messages with no envelope.
+func (b *bot) send(bodies ...wire.Body) {
+	messages := make([]*wire.Message, len(bodies))
+	for i, body := range bodies {
+		m := wire.Build(body, 0, uint32(b.actions+1))
+		if m.Wrapped {
+			b.actions++
+		}
+		if _, isPing := body.(*wire.PingRequest); isPing {
+			b.pings++
+		}
+		messages[i] = &m
+		b.keep(record.Out, b.group.now, &m)
+	}
+	b.conn.Send(b.group.now, messages...)
+}
+
+func (b *bot) command(text string) { b.send(&wire.Talk{Text: "@" + text}) }
+
+// keep records a message, without what is private.
+func (b *bot) keep(kind record.Kind, at time.Duration, m *wire.Message) {
+	if len(b.records) > 0 {
+		at = max(at, b.records[len(b.records)-1].Time)
+	}
+	if !m.Kind.Is(wire.Kept) {
+		m = m.AsStub()
+	}
+	if len(b.records) < maxRecords {
+		b.records = append(b.records, record.Record{Kind: kind, Time: at, Message: m})
+	}
+}
+
+func (b *bot) receive(now, at time.Duration, m *wire.Message) {
+	b.group.now = now
+	if _, isReady := m.Body.(*wire.ServerReady); isReady {
+		b.loginAt, b.view, b.pings, b.pongs, b.actions = len(b.records), newView(), 0, 0, 0
+	}
+	b.keep(record.In, at, m)
+	if b.view.take(wire.Entry{Message: m, At: at}, b.group) {
+		b.activeAt = b.group.now
+	}
+	switch body := m.Body.(type) {
+	case *wire.PingResponse:
+		b.pongs++
+	case *wire.InventoryServerSaveFailed:
+		b.refusals++
+	case *wire.ServerMessage:
+		b.said = body.Text
+	case *wire.CreateObject:
+		if body.Object == b.player && b.wantsIn {
+			b.wantsIn, b.isIn = false, true
+			b.arrive()
+		}
+	case *wire.PlayerTeleport:
+		b.arrive()
+	default:
+		b.receiveInLobby(m)
+	}
+}
+
+func (b *bot) arrive() {
+	b.arrivals++
+	b.send(&wire.LoginComplete{})
+}
+
+func (b *bot) receiveInLobby(m *wire.Message) {
+	switch body := m.Body.(type) {
+	case *wire.CharacterList:
+		if b.isInLobby = true; len(body.Characters) > 0 {
+			b.player = body.Characters[0].Player
+		} else if !b.isAsked {
+			b.isAsked = true
+			b.send(wire.NewCharacterCreate(b.login.Account, b.login.Character))
+		}
+	case *wire.CharacterCreateResponse:
+		if b.player = body.Character.Player; body.Result != wire.CharacterCreated {
+			b.refusal = m
+		}
+	case *wire.ServerReady:
+		b.send(&wire.EnterWorld{Player: b.player, Account: b.login.Account})
+	case *wire.CharacterError:
+		b.refusal = m
+	default:
+		switch {
+		case m.Name() == "AccountBoot":
+			b.refusal = m
+		case !m.Wrapped && m.Code == lobby.OpInterrogation:
+			answer, _ := wire.Decode(wire.Out, lobby.Answer()) // it is a stub that keeps its bytes
+			b.conn.Send(b.group.now, answer)
+		}
+	}
+}
+
+func (b *bot) enter() {
+	b.wantsIn, b.isInLobby = true, false
+	b.send(&wire.EnterWorldRequest{})
+}
+
+// forgetBeforeLogin cuts the recording down to what has come since the last login.
+func (b *bot) forgetBeforeLogin() {
+	b.records, b.loginAt = append(make([]record.Record, 0, len(b.records)), b.records[b.loginAt:]...), 0
+}

@@ -1,0 +1,212 @@
+package episode
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/acreplay/acreplay/fuzz/bots/script"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/replay/record"
+	"github.com/acreplay/acreplay/sim/wire"
+)
+
+// Outcome is an episode as it was played and judged.
+type Outcome struct {
+	Steps [][]Sent
+	// Symptoms holds what was found, the gravest first.
+	Symptoms []Symptom
+	// Records holds each bot's recording, from a login before the episode to the census. Both have one clock.
+	Records [2][]record.Record
+	// Uncounted says why the census could not be taken, or is "".
+	Uncounted string
+}
+
+// Case returns the requests that were sent.
+func (o *Outcome) Case() script.Case {
+	c := make(script.Case, len(o.Steps))
+	for i, step := range o.Steps {
+		for _, s := range step {
+			c[i] = append(c[i], s.Request)
+		}
+	}
+	return c
+}
+
+// StepBefore returns the place of the last step that was sent by a time of the recordings, or -1.
+func (o *Outcome) StepBefore(at time.Duration) int {
+	return sort.Search(len(o.Steps), func(i int) bool { return o.Steps[i][0].sentAt > at }) - 1
+}
+
+// Source returns the next step of an episode, or nil at its end.
+type Source func(*Group) script.Step
+
+// Scripted returns the source of a case's steps.
+func Scripted(c script.Case) Source {
+	return func(*Group) (step script.Step) {
+		if len(c) > 0 {
+			step, c = c[0], c[1:]
+		}
+		return step
+	}
+}
+
+// shortestEpisode bounds the rate of requests, however quick a server is.
+const shortestEpisode = 2 * time.Second
+
+// Play plays one episode. After an error the group must be closed. If that is a Silence, there is an outcome too.
+func (g *Group) Play(now time.Duration, next Source) (*Outcome, error) {
+	o, began := &Outcome{}, now
+	g.now = now
+	g.stock()
+	for g.err == nil {
+		step := next(g)
+		if step == nil {
+			break
+		}
+		g.playStep(o, step)
+	}
+	count := g.takeCensus(o)
+	if silence, is := errors.AsType[*Silence](g.err); is {
+		o.Symptoms = []Symptom{newSymptom(rule.ServerAlive, silence.Field, g.now-g.origin(), 0, "", silence.Text)}
+		o.Records = g.recordings()
+		return o, g.err
+	}
+	if g.err != nil {
+		return nil, g.err
+	}
+	g.judge(o, count)
+
+	g.cleanUp()
+	if len(o.Symptoms) > 0 {
+		g.startAfresh()
+	}
+	for _, b := range g.bots {
+		b.forgetBeforeLogin()
+	}
+	g.Sleep(began + shortestEpisode - g.now)
+	return o, g.err
+}
+
+// ErrLittered says that the bots hold something that they cannot delete, so that the group needs new ones.
+var ErrLittered = errors.New("the bots cannot delete all that they hold")
+
+// startAfresh relogs after a fault, so that nothing of it is left in the server's memory or in the next recording.
+func (g *Group) startAfresh() {
+	for _, b := range g.bots {
+		b.logOff()
+	}
+	g.relog()
+	for _, b := range g.bots {
+		for it := range b.Held {
+			if g.err == nil && g.Kit.KindOf(it.Class) != "" {
+				g.err = ErrLittered
+			}
+		}
+	}
+}
+
+func (g *Group) playStep(o *Outcome, step script.Step) {
+	step = slices.DeleteFunc(slices.Clone(step), func(r script.Request) bool { return !g.bots[r.Bot].isIn })
+	if len(step) == 0 {
+		return
+	}
+	g.visitVendor(step)
+	sent := g.prepareStep(step)
+	o.Steps = append(o.Steps, sent)
+	isGranted := g.watchForGrant(sent)
+	for _, i := range []int{step[0].Bot, 1 - step[0].Bot} {
+		var bodies []wire.Body
+		for _, s := range sent {
+			if s.Bot == i {
+				bodies = append(bodies, s.body)
+				g.bots[i].isIn = g.bots[i].isIn && s.Trigger.Verb != script.Relog
+			}
+		}
+		if bodies != nil {
+			g.bots[i].send(bodies...)
+		}
+	}
+	sentAt := g.now
+	sent[0].sentAt = sentAt - g.origin()
+
+	quiet := moment
+	if slices.ContainsFunc(sent, func(s Sent) bool { return s.isSlow }) {
+		quiet = g.Quiet
+	}
+	if g.settle(quiet); slices.ContainsFunc(sent, func(s Sent) bool { return s.turns }) && g.now < sentAt+2*g.Quiet {
+		g.Sleep(sentAt + 2*g.Quiet - g.now)
+		g.settle(moment)
+	}
+	if s := sent[0]; isGranted() && g.err == nil {
+		text := fmt.Sprintf("%q is granted, though it must be refused (%v)", s.Request, s.Trigger.Facts&mustRefuse)
+		o.Symptoms = append(o.Symptoms, newSymptom(rule.InvalidRefused, "", sentAt-g.origin(), s.item, s.Kinds[0], text))
+	}
+	g.nameNewStacks()
+	if slices.ContainsFunc(step, func(r script.Request) bool { return r.Verb == script.Relog }) {
+		g.relog()
+		g.seen = [2]int{}
+		g.nameNewStacks()
+	}
+}
+
+func (g *Group) prepareStep(step script.Step) []Sent {
+	sent := make([]Sent, len(step))
+	for i, r := range step {
+		sent[i] = g.prepare(r)
+	}
+	markOverlaps(sent)
+	return sent
+}
+
+// vendorsTurn is how long a vendor may take to face a customer.
+const vendorsTurn = 8 * time.Second
+
+// visitVendor has each bot that is about to order get the vendor's list first, as a real client must.
+func (g *Group) visitVendor(step script.Step) {
+	for _, r := range step {
+		if b := g.bots[r.Bot]; isOrder(r) && b.shop == nil {
+			g.askForList(b)
+			g.settle(moment)
+		}
+	}
+}
+
+func (g *Group) askForList(b *bot) {
+	before := b.shop
+	b.send(&wire.Use{Item: g.vendor})
+	g.await(vendorsTurn, func() bool { return b.shop != before })
+}
+
+// watchForGrant returns a function that tells whether a step of one request, which must be refused, has had an effect (BOT-4).
+func (g *Group) watchForGrant(sent []Sent) func() bool {
+	s := sent[0]
+	if len(sent) > 1 || s.Trigger.Facts&mustRefuse == 0 || isOrder(s.Request) || s.Verb == script.Offer {
+		return func() bool { return false }
+	}
+	b := g.bots[s.Bot]
+	state := func() string {
+		item, target := g.itemOf(s.Bot, s.item), g.itemOf(s.Bot, s.target)
+		return fmt.Sprint(item.Holder, item.Size, item.Location, item.Gone, target.Size, len(b.described))
+	}
+	before, refusals := state(), b.refusals
+	return func() bool { return b.refusals == refusals && state() != before }
+}
+
+// origin is the time from which an episode's recordings count.
+func (g *Group) origin() time.Duration {
+	return min(g.bots[0].records[0].Time, g.bots[1].records[0].Time)
+}
+
+func (g *Group) recordings() (both [2][]record.Record) {
+	origin := g.origin()
+	for i, b := range g.bots {
+		both[i] = slices.Clone(b.records)
+		for n := range both[i] {
+			both[i][n].Time -= origin
+		}
+	}
+	return both
+}

@@ -1,0 +1,237 @@
+package bots
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/acreplay/acreplay/fuzz/bots/internal/episode"
+	"github.com/acreplay/acreplay/fuzz/bots/script"
+	"github.com/acreplay/acreplay/invariants/rule"
+	"github.com/acreplay/acreplay/replay"
+)
+
+// maxWaiting bounds the failures that wait to be shrunk.
+const maxWaiting = 100
+
+// triage turns failing episodes into findings, with one for each fault.
+type triage struct {
+	// waiting holds the failures that nobody has looked into yet, and hunts those being shrunk.
+	waiting []failure
+	hunts   []*hunt
+	// hunted counts the hunts so far by the cause of their symptom.
+	hunted map[string]int
+}
+
+// failure is one symptom of an episode.
+type failure struct {
+	*episode.Outcome
+	symptom episode.Symptom
+}
+
+// fault is what tells one finding from another.
+type fault struct {
+	trigger episode.Trigger
+	symptom episode.Symptom
+	// rules holds all that its cases have broken.
+	rules []string
+}
+
+// explains reports whether a failure is most likely this fault again.
+func (f *fault) explains(other failure) bool {
+	return slices.Contains(f.rules, other.symptom.Rule) && slices.ContainsFunc(slices.Concat(other.Steps...), func(s episode.Sent) bool {
+		return f.trigger.Covers(s.Trigger) && (concerns(s, other.symptom.Kind) || s.Item == "")
+	})
+}
+
+func concerns(s episode.Sent, kind script.Kind) bool {
+	return kind == "" || slices.Contains(s.Kinds, kind)
+}
+
+// avoided returns the triggers that an episode is to steer round. Now and then it leaves one in, since a graver fault may share it.
+func (s *swarm) avoided(rng *rand.Rand) (triggers []episode.Trigger) {
+	const oneIn = 32
+	for _, f := range s.result.Findings {
+		if rng.IntN(oneIn) > 0 {
+			triggers = append(triggers, f.trigger)
+		}
+	}
+	return triggers
+}
+
+// examine takes the outcome of a generated episode. Each kind of item may have been struck by another fault.
+func (s *swarm) examine(o *episode.Outcome) {
+	if o == nil {
+		return
+	}
+	if s.Played != nil {
+		s.Played(recordingsOf(o))
+	}
+	if s.isDead && len(o.Symptoms) > 0 && o.Symptoms[0].Rule == rule.ServerAlive {
+		s.reportDeath(o)
+		return
+	}
+	var kinds []script.Kind
+	for _, symptom := range o.Symptoms {
+		if !slices.Contains(kinds, symptom.Kind) {
+			kinds, s.waiting = append(kinds, symptom.Kind), append(s.waiting, failure{o, symptom})
+		}
+	}
+	s.startHunts()
+}
+
+// startHunts begins to shrink the failures that no finding explains. The rarest symptom goes first, and after the time is up only a new one.
+func (s *swarm) startHunts() {
+	s.waiting = slices.DeleteFunc(s.waiting, func(waiting failure) bool {
+		at := slices.IndexFunc(s.result.Findings, func(f *Finding) bool { return f.explains(waiting) })
+		if at >= 0 {
+			s.result.Findings[at].Count++
+		}
+		return at >= 0
+	})
+	if s.hunted == nil {
+		s.hunted = map[string]int{}
+	}
+	const groupsPerHunt = 6
+	for len(s.waiting) > 0 && !s.isDead {
+		slices.SortStableFunc(s.waiting, func(a, b failure) int { return s.hunted[a.key()] - s.hunted[b.key()] })
+		s.waiting = s.waiting[:min(len(s.waiting), maxWaiting)]
+		first := s.waiting[0]
+		if len(s.hunts) > s.Groups/groupsPerHunt || s.isTimeUp() && s.hasRule(first.symptom.Rule) {
+			return
+		}
+		s.waiting = s.waiting[1:]
+		s.hunted[first.key()]++
+		s.startHunt(first)
+	}
+}
+
+// key is the same for failures that look alike before they are shrunk.
+func (f failure) key() string {
+	key := f.symptom.Cause
+	for _, other := range f.Symptoms {
+		if other.Kind == f.symptom.Kind && other.Cause > key {
+			key += " " + other.Cause
+		}
+	}
+	return key
+}
+
+func (s *swarm) hasRule(name string) bool {
+	return slices.ContainsFunc(s.result.Findings, func(f *Finding) bool { return slices.Contains(f.rules, name) }) ||
+		slices.ContainsFunc(s.hunts, func(h *hunt) bool { return h.symptom.Rule == name })
+}
+
+// concludeAll reports what is not shrunk yet, unless a finding has the same rule. So no failure can end as a pass.
+func (s *swarm) concludeAll() {
+	var unshrunk []failure
+	for _, h := range s.hunts {
+		unshrunk = append(unshrunk, h.failure)
+	}
+	s.hunts = nil
+	for _, f := range slices.Concat(unshrunk, s.waiting) {
+		if !s.hasRule(f.symptom.Rule) {
+			found := newFinding(f, episode.Trigger{Verb: "episode"})
+			s.result.Findings = append(s.result.Findings, found)
+			s.publish(found)
+		}
+	}
+}
+
+// newFinding names a failure after the gravest symptom of its kind of item, and after a trigger.
+func newFinding(f failure, trigger episode.Trigger) *Finding {
+	symptoms := slices.DeleteFunc(slices.Clone(f.Symptoms), func(other episode.Symptom) bool {
+		return other.Kind != f.symptom.Kind && other.Kind != "" && f.symptom.Kind != "" && trigger.Verb == "episode"
+	})
+	found := &Finding{Finding: symptoms[0].Finding, Case: f.Case(), Recordings: recordingsOf(f.Outcome), fault: fault{trigger: trigger, symptom: symptoms[0]}}
+	cause := rule.Cause{Rule: found.Rule, Kind: string(cmp.Or(trigger.Verb, "any")), Field: trigger.Facts.String()}
+	found.Cause, found.Root, found.Count, found.Record = cause.String(), cause.String(), 1, 0
+	for _, symptom := range symptoms {
+		if !slices.Contains(found.rules, symptom.Rule) {
+			if found.rules = append(found.rules, symptom.Rule); len(found.rules) > 1 {
+				found.Others = append(found.Others, symptom.Finding)
+			}
+		}
+	}
+	return found
+}
+
+func recordingsOf(o *episode.Outcome) (logs [2]*replay.Log) {
+	for i, records := range o.Records {
+		name := "bot " + string(script.Bots[i])
+		logs[i] = replay.NewLog(name, replay.Header{Title: "one episode of " + name}, records)
+	}
+	return logs
+}
+
+// includes reports whether another fault is this one with more conditions, or with a milder symptom.
+func (f *fault) includes(other *fault) bool {
+	return f.trigger.Covers(other.trigger) && (f.symptom.IsGrave() || !other.symptom.IsGrave())
+}
+
+// add makes a shrunk case a finding, or counts it as one that is known already.
+func (s *swarm) add(found *Finding) {
+	absorb := func(into, other *Finding) {
+		into.Count, into.rules = into.Count+other.Count, append(into.rules, other.rules...)
+	}
+	isBetter := func(known *Finding) bool {
+		return found.trigger == known.trigger && cmp.Or(found.symptom.Rank()-known.symptom.Rank(), found.Case.Requests()-known.Case.Requests()) < 0
+	}
+	for _, known := range s.result.Findings {
+		if known.includes(&found.fault) && !isBetter(known) {
+			absorb(known, found)
+			return
+		}
+	}
+	s.result.Findings = slices.DeleteFunc(s.result.Findings, func(known *Finding) bool {
+		isIncluded := found.includes(&known.fault)
+		if isIncluded {
+			absorb(found, known)
+		}
+		return isIncluded
+	})
+	s.result.Findings = append(s.result.Findings, found)
+	s.publish(found)
+}
+
+func (s *swarm) publish(found *Finding) {
+	slices.SortStableFunc(s.result.Findings, func(a, b *Finding) int { return cmp.Or(a.CaseNumber-b.CaseNumber, a.symptom.Rank()-b.symptom.Rank()) })
+	if s.Found != nil {
+		s.Found(found)
+	}
+}
+
+// reportDeath makes one finding of all the episodes that were under way when the server stopped. The first to notice has most likely stopped it.
+func (s *swarm) reportDeath(o *episode.Outcome) {
+	trigger := episode.Trigger{Verb: "server"}
+	at := slices.IndexFunc(s.result.Findings, func(f *Finding) bool { return f.trigger == trigger })
+	if at >= 0 {
+		s.result.Findings[at].Suspects = append(s.result.Findings[at].Suspects, o.Case())
+		return
+	}
+	found := newFinding(failure{o, o.Symptoms[0]}, trigger)
+	found.Message = "the server has died or hangs: it says nothing to any bot, and " + found.Message
+	s.result.Findings = append(s.result.Findings, found)
+	s.publish(found)
+}
+
+// playCase queues one that the user gave. If its census cannot be taken, it is played again.
+func (s *swarm) playCase(number int, c script.Case) {
+	const tries = 3
+	tried := 0
+	var done func(*episode.Outcome)
+	done = func(o *episode.Outcome) {
+		switch tried++; {
+		case o != nil && len(o.Symptoms) > 0:
+			found := newFinding(failure{o, o.Symptoms[0]}, episode.Pivot(o.Steps).Essence())
+			found.Case, found.CaseNumber = c, number
+			s.result.Findings = append(s.result.Findings, found)
+			s.publish(found)
+		case o != nil && o.Uncounted == "":
+			s.result.Passed = append(s.result.Passed, number)
+		case tried < tries:
+			s.tasks = append(s.tasks, task{episode.Scripted(c), done})
+		}
+	}
+	s.tasks = append(s.tasks, task{episode.Scripted(c), done})
+}
