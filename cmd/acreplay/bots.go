@@ -29,17 +29,17 @@ import (
 
 const (
 	// With no bound of its own, a run makes so many episodes on the model server, or lasts so long on a real one.
-	modelEpisodesDefault = 2000
+	modelEpisodesDefault = 1000
 	serverTimeDefault    = 5 * time.Minute
 )
 
 type botsCommand struct {
 	*app
-	config         bots.Config
-	server, kit    string
-	time, quiet    timeFlag
-	files          botFiles
-	casePaths      []string
+	config      bots.Config
+	server, kit string
+	time, quiet timeFlag
+	files       botFiles
+	casePaths   []string
 }
 
 func newBots(a *app) *cobra.Command {
@@ -52,7 +52,7 @@ admin commands, and play episodes of requests that overlap, race or are invalid.
 each they log in again and count every item. An episode that fails is shrunk, and saved
 as a short case with both bots' recordings. Given such cases, bots plays just those.
 
-With no --server it plays the model server, in this process, for 2000 episodes. A real
+With no --server it plays the model server, in this process, for 1000 episodes. A real
 server is played for 5 minutes. --bug plants one of these faults in the model server:
 ` + serverBugList(),
 		Example: `  acreplay bots
@@ -96,7 +96,7 @@ func (c *botsCommand) run(cmd *cobra.Command, args []string) error {
 		c.notef("%s", text)
 	}
 	c.config.Progress = func(r *bots.Result) {
-		line.Update(r.Elapsed, words.Count(r.Episodes, "episode")+", "+words.Count(r.Requests, "request")+", "+words.Count(len(r.Findings), "finding"))
+		line.Update(r.Elapsed, words.Count(r.Groups, "group")+", "+words.Count(r.Episodes, "episode")+", "+words.Count(r.Requests, "request")+", "+words.Count(len(r.Findings), "finding"))
 	}
 	// Saving at once keeps a case even if the run is killed. What cannot be saved now is tried again, and reported, at the end.
 	c.config.Found = func(found *bots.Finding) {
@@ -107,8 +107,10 @@ func (c *botsCommand) run(cmd *cobra.Command, args []string) error {
 	ctx := interruptible(cmd.Context())
 	result, err := bots.Run(ctx, c.config)
 	line.Clear()
-	if err != nil {
+	if err != nil && (result == nil || result.Episodes == 0) {
 		return err
+	} else if err != nil {
+		c.cannot(err)
 	}
 	c.noteInterruption(ctx)
 	c.tell(result)

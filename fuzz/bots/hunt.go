@@ -21,7 +21,7 @@ type hunt struct {
 func (s *swarm) startHunt(f failure) {
 	h := &hunt{swarm: s, failure: f}
 	s.hunts = append(s.hunts, h)
-	h.guess(0)
+	h.guess()
 }
 
 // round plays some cases, and then calls next with those that have failed in the same way, by their place. The smallest of them is kept.
@@ -31,12 +31,16 @@ func (h *hunt) round(candidates []script.Case, next func(failed []int)) {
 		var failed []int
 		for i, o := range outcomes {
 			if at := h.symptomIn(o); at >= 0 {
-				if failed, h.isRepeatable = append(failed, i), true; isSimpler(o, h.Outcome) {
+				if failed, h.isRepeatable = append(failed, i), true; isSimpler(o, h.Outcome) || !h.isRecorded() {
 					h.failure = failure{o, o.Symptoms[at]}
 				}
 			}
 		}
-		next(failed)
+		if h.swarm.countIfKnown(h.failure) {
+			h.end()
+		} else {
+			next(failed)
+		}
 	}
 	if left == 0 {
 		finish()
@@ -86,32 +90,34 @@ func (h *hunt) keeping(keeps func(n, step int, s episode.Sent) bool) (c script.C
 	return c
 }
 
-// guess plays the episode again, and with it the parts of it that concern the kind of item at fault.
-func (h *hunt) guess(tries int) {
-	const maxTries = 3
+// guess plays the requests that concern the kind of item at fault: all of them, and those of single steps, which is often enough.
+func (h *hunt) guess() {
+	const mostSteps = 5
 	isOfKind := func(s episode.Sent) bool { return concerns(s, h.symptom.Kind) }
 	isSupport := func(s episode.Sent) bool {
 		return s.Item.Kind() == "" || s.Verb == script.Use || s.Verb == script.Close
 	}
-	candidates := []script.Case{
-		h.Case(),
-		h.keeping(func(_, _ int, s episode.Sent) bool { return isOfKind(s) || isSupport(s) }),
-		h.keeping(func(_, _ int, s episode.Sent) bool { return isOfKind(s) }),
+	// The first symptom that the ledger finds tells which step has gone wrong. Otherwise it is the last that concerns the kind, or one before.
+	blamed := h.StepBefore(h.firstTime())
+	candidates := []script.Case{h.keeping(func(_, step int, s episode.Sent) bool { return step <= blamed && (isOfKind(s) || isSupport(s)) })}
+	for only := blamed; only >= 0 && len(candidates) <= mostSteps; only-- {
+		candidates = distinct(append(candidates, h.keeping(func(_, step int, s episode.Sent) bool { return step == only && isOfKind(s) })))
 	}
-	// The first symptom that the ledger finds tells which step has gone wrong.
-	if blamed := h.StepBefore(h.firstTime()); blamed >= 0 {
-		candidates = append(candidates,
-			h.keeping(func(_, step int, s episode.Sent) bool { return step <= blamed && (isOfKind(s) || isSupport(s)) }),
-			h.keeping(func(_, step int, s episode.Sent) bool { return step == blamed && isOfKind(s) }),
-		)
-	}
-	h.round(distinct(candidates), func(failed []int) {
-		switch {
-		case len(failed) > 0:
+	h.round(candidates, func(failed []int) {
+		if len(failed) > 0 {
 			h.deleteEach()
-		case tries+1 < maxTries:
-			h.guess(tries + 1)
-		default:
+		} else {
+			h.repeat()
+		}
+	})
+}
+
+// repeat plays the whole episode again, since a race need not come out the same way each time.
+func (h *hunt) repeat() {
+	h.round([]script.Case{h.Case(), h.Case()}, func(failed []int) {
+		if len(failed) > 0 {
+			h.deleteEach()
+		} else {
 			h.conclude(false)
 		}
 	})
@@ -197,11 +203,16 @@ func (h *hunt) conclude(isShrunk bool) {
 	if isShrunk {
 		trigger = episode.Pivot(h.Steps).Essence()
 	}
-	found := newFinding(h.failure, trigger)
-	found.IsShrunk, found.IsRepeatable = isShrunk, h.isRepeatable
-	s.hunts = slices.DeleteFunc(s.hunts, func(other *hunt) bool { return other == h })
-	if isShrunk || !s.hasRule(h.symptom.Rule) {
+	isNewRule := !slices.ContainsFunc(s.result.Findings, func(f *Finding) bool { return slices.Contains(f.rules, h.symptom.Rule) })
+	if isShrunk || isNewRule && h.isRecorded() {
+		found := newFinding(h.failure, trigger)
+		found.IsShrunk, found.IsRepeatable = isShrunk, h.isRepeatable
 		s.add(found)
 	}
-	s.startHunts()
+	h.end()
+}
+
+func (h *hunt) end() {
+	h.swarm.hunts = slices.DeleteFunc(h.swarm.hunts, func(other *hunt) bool { return other == h })
+	h.swarm.startHunts()
 }

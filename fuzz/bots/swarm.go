@@ -11,13 +11,14 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/bots/internal/episode"
 	"github.com/acreplay/acreplay/fuzz/bots/script"
+	"github.com/acreplay/acreplay/internal/jobs"
 )
 
 const (
 	// loginsAtOnce bounds the groups that log in together, since a server takes long over each password.
-	loginsAtOnce = 4
+	loginsAtOnce = 8
 	// maxRestarts bounds how often a group gets new accounts.
-	maxRestarts = 5
+	maxRestarts = 10
 	// overtime is how long shrinking may go on after the time is up.
 	overtime = 2 * time.Minute
 	never    = time.Duration(math.MaxInt64)
@@ -80,7 +81,9 @@ func newSwarm(c Config, dial func(rouse func()) episode.Dialer, newLogin func() 
 				goesOn := yield(until)
 				return s.now, goesOn
 			})
-			s.work(m, number, yield)
+			if caught := jobs.Guard(func() { s.work(m, number, yield) }); caught != nil {
+				caught.What, s.err = fmt.Sprint("group ", number+1), caught
+			}
 		})
 		s.members = append(s.members, m)
 	}
@@ -205,7 +208,10 @@ func (s *swarm) playAll(m *member, yield func(time.Duration) bool) error {
 			s.result.Uncounted[err.Error()]++
 			t.done(nil)
 		}
-		if s.rouseAll(); err != nil {
+		if s.rouseAll(); err == nil {
+			err = m.Tidy(s.now)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -220,6 +226,10 @@ func (s *swarm) count(o *episode.Outcome) {
 	if o.Uncounted != "" {
 		s.result.Uncounted[o.Uncounted]++
 	}
+	s.tellProgress()
+}
+
+func (s *swarm) tellProgress() {
 	if s.Progress != nil {
 		s.result.Elapsed = s.elapsed()
 		s.Progress(&s.result)

@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz/bots/script"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/record"
 )
 
 // maxWaiting bounds the failures that wait to be shrunk.
@@ -28,6 +29,8 @@ type failure struct {
 	*episode.Outcome
 	symptom episode.Symptom
 }
+
+func (f failure) isRecorded() bool { return f.Records[0] != nil }
 
 // fault is what tells one finding from another.
 type fault struct {
@@ -71,10 +74,17 @@ func (s *swarm) examine(o *episode.Outcome) {
 		s.reportDeath(o)
 		return
 	}
+	// Recordings are large, and a failure that waits needs them only if it may be the one to show its rule.
+	bare := *o
+	bare.Records = [2][]record.Record{}
 	var kinds []script.Kind
 	for _, symptom := range o.Symptoms {
+		f := failure{o, symptom}
+		if s.hasRule(symptom.Rule) || slices.ContainsFunc(s.waiting, func(other failure) bool { return other.symptom.Rule == symptom.Rule && other.isRecorded() }) {
+			f.Outcome = &bare
+		}
 		if !slices.Contains(kinds, symptom.Kind) {
-			kinds, s.waiting = append(kinds, symptom.Kind), append(s.waiting, failure{o, symptom})
+			kinds, s.waiting = append(kinds, symptom.Kind), append(s.waiting, f)
 		}
 	}
 	s.startHunts()
@@ -82,13 +92,7 @@ func (s *swarm) examine(o *episode.Outcome) {
 
 // startHunts begins to shrink the failures that no finding explains. The rarest symptom goes first, and after the time is up only a new one.
 func (s *swarm) startHunts() {
-	s.waiting = slices.DeleteFunc(s.waiting, func(waiting failure) bool {
-		at := slices.IndexFunc(s.result.Findings, func(f *Finding) bool { return f.explains(waiting) })
-		if at >= 0 {
-			s.result.Findings[at].Count++
-		}
-		return at >= 0
-	})
+	s.waiting = slices.DeleteFunc(s.waiting, s.countIfKnown)
 	if s.hunted == nil {
 		s.hunted = map[string]int{}
 	}
@@ -104,6 +108,15 @@ func (s *swarm) startHunts() {
 		s.hunted[first.key()]++
 		s.startHunt(first)
 	}
+}
+
+// countIfKnown counts a failure as the finding that explains it, and reports whether there is one.
+func (s *swarm) countIfKnown(f failure) bool {
+	at := slices.IndexFunc(s.result.Findings, func(known *Finding) bool { return known.explains(f) })
+	if at >= 0 {
+		s.result.Findings[at].Count++
+	}
+	return at >= 0
 }
 
 // key is the same for failures that look alike before they are shrunk.
@@ -130,7 +143,7 @@ func (s *swarm) concludeAll() {
 	}
 	s.hunts = nil
 	for _, f := range slices.Concat(unshrunk, s.waiting) {
-		if !s.hasRule(f.symptom.Rule) {
+		if !s.hasRule(f.symptom.Rule) && f.isRecorded() {
 			found := newFinding(f, episode.Trigger{Verb: "episode"})
 			s.result.Findings = append(s.result.Findings, found)
 			s.publish(found)

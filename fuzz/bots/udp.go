@@ -101,6 +101,7 @@ func (c *Client) Tick(now time.Duration) {
 		return
 	}
 	c.tendAt = now + tendEvery
+	c.tellProgress()
 	for _, socket := range slices.Sorted(maps.Keys(c.conns)) {
 		c.conns[socket].tend(now)
 	}

@@ -139,9 +139,10 @@ func (s *Session) land(t *thing) {
 	if t.position = s.near(s.home, 2); s.Live {
 		t.position = s.near(s.player.position, 1)
 	}
+	t.state |= wire.StateEthereal
 	s.reveal(t)
 	t.position = s.near(t.position, 1)
 	t.bump(wire.ChannelTeleport)
 	s.position(t)
-	s.setState(t, t.state^0x4)
+	s.setState(t, t.state&^wire.StateEthereal)
 }

@@ -82,7 +82,7 @@ func (c *Client) hearRefusal(r *ledger.Request, refusal entry) {
 func (c *Client) expectStillWielded(r *ledger.Request, refusal entry) {
 	modelled, takenOffAt := c.modelled, c.takenOff.At
 	c.expect(rule.RefusalMoves, settling, func() *breach.Breach {
-		if it := c.Item(r.Subject); c.thing(r.Subject).movedAt >= takenOffAt && (it == nil || !it.Gone || c.askedAt > r.At) {
+		if it := c.Item(r.Subject); c.thing(r.Subject).movedAt >= takenOffAt && (it == nil || !it.Gone || c.askedAt > r.At || r.IsContested()) {
 			return nil
 		}
 		b := since(r.At, c.fault(rule.RefusalMoves, refusal, r.Subject, "wielder", "the server takes %v off the player and then refuses %v, with no word of where the item is now", r.Subject, r.Entry))

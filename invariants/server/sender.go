@@ -26,8 +26,11 @@ type sender struct {
 	now    time.Duration
 	items  map[wire.GUID]*sentItem
 	// merge is the last request if it was a merge, and removed when its source was taken away.
-	merge    *wire.StackableMerge
-	removed  *time.Duration
+	merge   *wire.StackableMerge
+	removed *time.Duration
+	// askedAt is when the last request was sent, if hasAsked.
+	askedAt  time.Duration
+	hasAsked bool
 	breaches []breach.Breach
 }
 
@@ -175,8 +178,13 @@ func (s *sender) checkProperty(e wire.Entry, key sentKey, stamp uint8) {
 
 // checkMerge looks for one answer to a merge that both removes the source and refuses.
 func (s *sender) checkMerge(e wire.Entry) {
-	if merge, ok := e.Body.(*wire.StackableMerge); ok && s.merge == nil {
-		s.merge, s.removed = merge, nil
+	if e.Dir == wire.Out && e.Is(wire.Request) {
+		// A refusal might answer another request that is still under way.
+		merge, _ := e.Body.(*wire.StackableMerge)
+		if s.merge != nil || s.hasAsked && e.At-s.askedAt < time.Second {
+			merge = nil
+		}
+		s.merge, s.removed, s.askedAt, s.hasAsked = merge, nil, e.At, true
 		return
 	}
 	if s.merge == nil || e.Subject == 0 {

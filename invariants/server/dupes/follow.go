@@ -18,6 +18,8 @@ const (
 	operation = ledger.Settling
 	// maxAbout bounds the packs that are remembered of one holding.
 	maxAbout = 8
+	// maxPack is more than a pack holds.
+	maxPack = 256
 )
 
 // Follower keeps what the comparison needs of one client's book and ledger. A nil Follower keeps nothing.
@@ -191,6 +193,14 @@ func (f *Follower) Post(p *ledger.Posting) {
 		if !p.IsWhole && p.Units < 0 {
 			f.takings = append(f.takings, &taking{item: itemOf(&p.Item), session: f.session, at: e.At, mark: markOf(e), units: -p.Units, left: p.Item.Size, alike: p.Alike})
 		}
+	case p.Pack() != nil && !p.IsWhole:
+		// The pack has come back, and what it holds was changed meanwhile.
+		for _, g := range slices.Backward(f.gains[max(len(f.gains)-maxPack, 0):]) {
+			if g.guid == p.Item.GUID {
+				g.units = p.Item.Size
+				break
+			}
+		}
 	case p.Units >= 0 && !isLogin:
 		// What answers the player's own split, merge or order came from nobody else.
 		if r == nil || !r.Makes(p) {
@@ -202,7 +212,7 @@ func (f *Follower) Post(p *ledger.Posting) {
 		}
 	case r != nil && r.Kind == ledger.Give && holdings.IsPlayer(r.With) && !p.IsWhole && r.Gives(p) && !f.hides(gap.Inbound|gap.Outbound, r.At+f.Start, e.At+operation):
 		if t := f.newTransfer(e, &p.Item, r.With); t.units != 0 {
-			t.units, t.taken, t.isPart = r.Amount, -p.Units, true
+			t.units, t.taken, t.isPart, t.isInDoubt = r.Amount, -p.Units, true, r.IsInDoubt(p)
 			f.transfers = append(f.transfers, t)
 		}
 	}

@@ -112,7 +112,8 @@ type transfer struct {
 	mark Mark
 	// units is 0 if it is not known. taken is how much the stack shrank by, if only a part was given.
 	units, taken int64
-	isPart       bool
+	// isInDoubt says that the part may have gone to another request, and not to this gift.
+	isPart, isInDoubt bool
 	// pack is the one that it went in, or 0.
 	pack wire.GUID
 }

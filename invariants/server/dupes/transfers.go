@@ -70,9 +70,11 @@ func (w *World) checkTransfers(clocks []*clock) {
 		}
 	}
 	w.Transfers = len(open)
+	isInDoubt := func(d due) bool { return d.isInDoubt }
+	open = slices.Concat(slices.DeleteFunc(slices.Clone(open), isInDoubt), slices.DeleteFunc(open, func(d due) bool { return !d.isInDoubt }))
 	all := slices.Clone(open)
 	for _, d := range all {
-		if d.isPart && d.taken != d.units {
+		if d.isPart && d.taken != d.units && !d.isInDoubt {
 			w.reportTransfer(d, nil, "stack", fmt.Sprintf("the stack shrinks by %d", d.taken))
 		}
 	}
@@ -142,6 +144,8 @@ func (w *World) judgeUnmatched(d due) {
 	same := slices.Concat(d.free(func(g *gain) bool { return g.guid == d.guid }), d.free(d.isOfItsClass))
 	unknown := d.free(func(g *gain) bool { return g.class == 0 || d.units == 0 && (d.class == 0 || g.class == d.class) })
 	switch {
+	case d.isInDoubt:
+		w.Transfers-- // since nothing has arrived, it was the rival that was granted
 	case len(unknown) > 0:
 		w.Transfers--
 		w.Undecided[rule.TransferArrives]++
@@ -165,7 +169,7 @@ func (w *World) checkTwin(d due) {
 	twins := d.free(func(g *gain) bool {
 		return len(g.claims) == 0 && g.isUnasked && d.isOfItsClass(g) && g.units == own.units && (g.at-own.at).Abs() <= instant
 	})
-	if d.claim(twins) {
+	if !d.isInDoubt && d.claim(twins) {
 		w.reportTransfer(d, twins[0], "grown", "it arrives twice")
 	}
 }

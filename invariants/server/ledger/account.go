@@ -7,6 +7,7 @@ import (
 
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // whole is what the recording must have had for a count to be sure.
@@ -19,7 +20,9 @@ type account struct {
 	rests   []rest
 	sum     int64
 	allowed amounts
-	lack    gap.Lack
+	// doubt is by how much the sum could differ, if some guesses were wrong.
+	doubt amounts
+	lack  gap.Lack
 }
 
 // rest is a request whose postings of one class do not add up by themselves.
@@ -91,7 +94,7 @@ func (l *Ledger) balance(r *Request) bool {
 		isBalanced = isBalanced && left.allowed.has(left.sum)
 		a := l.account(class)
 		a.sum, a.allowed, a.lack = a.sum+left.sum, a.allowed.plus(left.allowed), cmp.Or(a.lack, r.lack)
-		if len(a.rests) < maxRests {
+		if a.doubt = a.doubt.plus(l.doubt(r, class)); len(a.rests) < maxRests {
 			a.rests = append(a.rests, left.rest)
 		}
 	}
@@ -148,7 +151,7 @@ func (r *Request) expectGift() {
 	isTaken := false
 	for _, p := range r.postings {
 		isFirst := !isTaken || p.isWithin()
-		if isFirst && p.Cause == r && p.Subject == r.Subject && p.Units < 0 && r.givesExactly(p) && (!p.isPlaced || p.Other == r.With) {
+		if isFirst && p.Cause == r && p.Subject == r.Subject && p.Units < 0 && r.givesExactly(p) && (!p.isPlaced || r.isGiftTo(p.Other)) {
 			isTaken = isTaken || !p.isWithin()
 			r.expect(r.classOf(p), r.choice(p.Units))
 		}
@@ -156,6 +159,11 @@ func (r *Request) expectGift() {
 	if !isTaken && len(r.classes) > 0 && r.Amount > 0 {
 		r.expect(r.classes[0], r.choice(-r.Amount).or(exactly(0)))
 	}
+}
+
+// isGiftTo reports whether the request, or a rival that it may be mistaken for, is a gift to somebody.
+func (r *Request) isGiftTo(g wire.GUID) bool {
+	return r.With == g || slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind == Give && rival.With == g })
 }
 
 // choice returns the change that a gift makes, as far as its answer shows whether it was granted.
@@ -233,8 +241,11 @@ func (l *Ledger) close(a *account) {
 // blame returns by how much an account is off, or 0, and the request that is most likely at fault.
 func (a *account) blame() (blamed rest, by int64) {
 	by = a.allowed.miss(a.sum)
-	if by == 0 {
+	switch {
+	case by == 0:
 		return a.coveredUp()
+	case a.allowed.plus(a.doubt).has(a.sum):
+		return rest{}, 0
 	}
 	distance := func(r rest) int64 { return max(r.miss()-by, by-r.miss()) }
 	return slices.MinFunc(a.rests, func(x, y rest) int { return cmp.Compare(distance(x), distance(y)) }), by

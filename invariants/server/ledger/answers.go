@@ -73,7 +73,7 @@ func (l *Ledger) hear(e wire.Entry) {
 // It does not stand in for the answer to one request if it is the answer to another that was sent at another time.
 func (l *Ledger) hearOfItem(g wire.GUID) {
 	for _, r := range l.live {
-		isAnothers := l.answered != nil && (l.answered.At-r.At).Abs() > time.Second
+		isAnothers := l.answered != nil && !l.answered.isContested && (l.answered.At-r.At).Abs() > time.Second
 		r.isHeard = r.isHeard || r.Kind <= Give && r.Names(g) && !isAnothers && !l.isSuperseded(r)
 	}
 }
@@ -119,17 +119,45 @@ func (r *Request) isMoveAnsweredBy(e wire.Entry) bool {
 	return asked && r.Subject == e.Subject
 }
 
+// passRefusalOn mends a guess. If a request that seemed refused is carried out, the refusal was that of another on the same stack.
+func (l *Ledger) passRefusalOn(r *Request, fit fitness) {
+	if !r.isRefused || fit != fitsExactly {
+		return
+	}
+	if rival := l.first(func(other *Request) bool { return r.mayHaveRefusalOf(other) && !other.isAnswered }); rival != nil {
+		l.answer(rival)
+		rival.isRefused, rival.answeredAt = true, r.answeredAt
+		r.isRefused, r.answeredAt = false, l.now
+	}
+}
+
+// mayHaveRefusalOf reports whether the refusal that a request was given could as well have been another's.
+func (r *Request) mayHaveRefusalOf(other *Request) bool {
+	return other.Kind <= Give && !other.isRefused && !other.isComplete() && other.At <= r.answeredAt && slices.ContainsFunc(other.stacks, r.Names)
+}
+
 // hearRefusal gives a refusal to a request that it can answer (LED-2). It may bear any guid (SRV-6), and bears the player's for an order.
 func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 	isOpen := func(r *Request) bool { return r.Kind <= Sell && !r.isAnswered }
+	// ACE takes from a stack before it knows that the new one can be wielded, and then refuses in the name of that.
+	isTaken := func(r *Request) bool {
+		return r.Kind == Split && !r.isRefused && r.isAnswered && l.now-r.answeredAt <= oneTick && l.Item(g) == nil
+	}
+	isWielding := func(r *Request) bool {
+		_, is := r.Body.(*wire.StackableSplitToWield)
+		return is && len(r.postings) < 2
+	}
 	refused := cmp.Or(
-		l.first(func(r *Request) bool { return g == l.Player && r.isOrder() && !r.isDone && !r.isRefused }),
+		l.first(func(r *Request) bool {
+			return g == l.Player && (r.isOrder() && !r.isDone && !r.isRefused || isOpen(r) && r.Subject == g)
+		}),
+		l.first(func(r *Request) bool { return isOpen(r) && r.Subject == g && !r.isOrder() && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) }),
 		l.last(func(r *Request) bool { return r.Names(g) }),
-		l.last(func(r *Request) bool {
-			return r.Kind == Split && !r.isRefused && r.isAnswered && l.now-r.answeredAt <= oneTick && l.Item(g) == nil
-		}),
+		l.last(func(r *Request) bool { return isTaken(r) && isWielding(r) }),
+		l.first(func(r *Request) bool { return isOpen(r) && isWielding(r) && l.Item(g) == nil }),
+		l.last(isTaken),
 		l.first(func(r *Request) bool { return isOpen(r) && !l.isOverdue(r) }),
 		l.first(isOpen),
 	)

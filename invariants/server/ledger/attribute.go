@@ -48,7 +48,7 @@ func (l *Ledger) attribute(p *Posting) {
 		return
 	}
 	named.take(p)
-	if fit > fitsClass || named.isAnswered {
+	if l.passRefusalOn(named, fit); fit > fitsClass || named.isAnswered {
 		isHeard := named.isHeard || !named.isOrder()
 		l.answer(named)
 		named.isHeard = isHeard
@@ -57,11 +57,15 @@ func (l *Ledger) attribute(p *Posting) {
 
 func (r *Request) take(p *Posting) {
 	p.Cause, r.postings = r, append(r.postings, p)
+	if r.Kind == Split && p.Subject == r.Subject && !slices.Contains(r.classes, p.Item.Class) {
+		r.classes = []uint32{p.Item.Class} // its stack has been described since it was sent
+	}
 }
 
 func (l *Ledger) attributeArrival(p *Posting, named *Request, fit fitness) {
-	if fit >= fitsAgain {
+	if fit >= fitsAgain && !l.isBeingBought(p.Subject) {
 		named.take(p)
+		l.passRefusalOn(named, fit)
 		l.answer(named)
 		return
 	}
@@ -94,29 +98,48 @@ const (
 	fitsAgain
 	fitsRoughly
 	fitsExactly
+	// fitsBack is a refused one whose change is being undone.
+	fitsBack
 )
+
+// standing decides between requests that fit a posting equally well.
+type standing uint8
+
+const (
+	isRefused standing = iota
+	isOver
+	// mayBeRefused has been given a refusal that may be a rival's.
+	mayBeRefused
+	isAnimated
+	isQuick
+	isUnderWay
+)
+
+func (l *Ledger) standingOf(r *Request) standing {
+	switch {
+	case r.isRefused && r.isContested && len(r.postings) == 0 && slices.ContainsFunc(l.live, r.mayHaveRefusalOf):
+		return mayBeRefused
+	case r.isRefused || r.isOrder() && r.isDone || l.isOverdue(r):
+		return isRefused
+	case r.isAnswered && l.now-r.answeredAt <= oneTick:
+		return isUnderWay
+	case r.isAnswered:
+		return isOver
+	case r.isSlow || r.Kind == Split && r.With == 0:
+		return isAnimated
+	}
+	return isQuick
+}
 
 // bestFit returns the request that has most likely made a change, or nil.
 func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
-	// Among equals, one that is under way goes before one that has not begun, a quick one before a slow one, and a refused one last.
-	rank := func(r *Request) int {
-		switch {
-		case r.isRefused || r.isOrder() && r.isDone || l.isOverdue(r):
-			return 0
-		case r.isAnswered:
-			return 3
-		case r.isSlow:
-			return 1
-		}
-		return 2
-	}
 	for _, r := range l.live {
 		fit := l.fitOf(r, p)
 		if fit == fitsNot || fit < bestFit || fit <= fitsAgain && l.isLaterLoss(r, p) {
 			continue
 		}
 		// What nobody waits for goes to the latest request.
-		if fit > bestFit || rank(r) > rank(best) || rank(r) == rank(best) && (fit <= fitsAgain || rank(r) == 0 && !r.isRefused) {
+		if fit > bestFit || l.standingOf(r) > l.standingOf(best) || l.standingOf(r) == l.standingOf(best) && (fit <= fitsAgain || l.standingOf(r) <= mayBeRefused) {
 			best, bestFit = r, fit
 		}
 	}
@@ -152,7 +175,7 @@ func (l *Ledger) fitOf(r *Request, p *Posting) fitness {
 			return fitsClass // what only uses up excuses no growth
 		}
 		return fitsNot
-	case isArrival && isNamed && r.Kind != Move:
+	case isArrival && isNamed && (r.Kind != Move || r.isAnswered && !r.isRefused && !r.isNearAnswer(p, holdings.SameTick)):
 		if slices.ContainsFunc(r.postings, func(own *Posting) bool {
 			return own.Item.GUID == p.Item.GUID && own.IsWhole && own.Units < 0 && !own.isPlaced
 		}) {
@@ -164,19 +187,27 @@ func (l *Ledger) fitOf(r *Request, p *Posting) fitness {
 			return fitsClass
 		}
 		return fitsNot
+	case r.isRefused && r.isUndoneBy(p):
+		return fitsBack
 	case hasChanged:
 		return fitsAgain
 	}
-	return r.fitOfNamed(p)
+	return l.fitOfNamed(r, p)
+}
+
+// isUndoneBy reports whether a posting puts back what the request has just taken from a stack.
+func (r *Request) isUndoneBy(p *Posting) bool {
+	change, _ := r.sum(p.Item.GUID)
+	return change < 0 && change == -p.Units && r.isNearAnswer(p, holdings.SameTick)
 }
 
 // fitOfNamed compares the first change to a stack with what the request asks of it.
-func (r *Request) fitOfNamed(p *Posting) fitness {
+func (l *Ledger) fitOfNamed(r *Request, p *Posting) fitness {
 	isLoss := p.Units < 0 || p.IsUnsized && !p.IsWhole
 	var isExact, isRough bool
 	switch r.Kind {
 	case Move:
-		isExact, isRough = r.isMoveAnsweredBy(p.Entry), p.IsWhole && !r.isAnswered
+		isExact, isRough = r.isMoveAnsweredBy(p.Entry) && (!r.isAnswered || r.isRefused) && !l.isVendor(p.Item.Holder), p.IsWhole && !r.isAnswered
 	case Split:
 		isExact, isRough = !p.IsWhole && (p.Units == -r.Amount || p.IsUnsized), !p.IsWhole && isLoss
 	case Merge:

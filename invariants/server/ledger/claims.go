@@ -57,12 +57,15 @@ func (r *Request) sum(g wire.GUID) (units int64, any bool) {
 }
 
 // nearest returns the unclaimed posting since a request that matches and lies nearest to its answer, or nil.
-// One that looks like a gift comes last.
+// One that looks like a gift comes last, but for one that is not where a split has asked for it.
 func (l *Ledger) nearest(r *Request, match func(*Posting) bool) (best *Posting) {
 	distance := func(p *Posting) time.Duration {
 		d := (p.At - cmp.Or(r.answeredAt, r.At)).Abs()
-		if p.IsAnnounced || p.pack != nil {
+		if p.IsAnnounced && !p.IsOutside || p.pack != nil {
 			d += AnswerTime
+		}
+		if r.Kind == Split && p.Item.Holder != r.With {
+			d += 2 * AnswerTime
 		}
 		return d
 	}
@@ -105,15 +108,19 @@ func (l *Ledger) claimOutside(r *Request, g wire.GUID, sign int64) {
 		return
 	}
 	for _, other := range l.since(r) {
-		if other.Item.GUID == g && other.Units == p.Units && other.Item.Size == p.Item.Size {
+		if other.Item.GUID == g && other.Units == p.Units && (other.Item.Size == p.Item.Size || (other.At-p.At).Abs() <= Settling) {
 			p.Alike++
 		}
 	}
 	r.take(p)
 }
 
-func (l *Ledger) claimMerged(r *Request) {
-	l.claimOutside(r, r.Subject, -1)
+// claimHalves takes what a split or a merge has done to stacks that were not the player's.
+func (l *Ledger) claimHalves(r *Request) {
+	if l.claimOutside(r, r.Subject, -1); r.Kind == Split {
+		l.claimNewStack(r)
+		return
+	}
 	l.claimOutside(r, r.target, +1)
 	l.claimOutside(r, r.Subject, -1) // the target's change may show what to look for
 }
@@ -155,15 +162,18 @@ func (l *Ledger) claimNewStack(r *Request) {
 			return isSized(p) && !p.IsOutside && r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced && !r.isContested && !l.isAwaited(p)
 		})
 	case hasChanged:
+		isFree := func(p *Posting) bool {
+			return (p.At-r.postings[0].At).Abs() <= oneTick || !l.isAwaited(p) && (!p.IsOutside || !r.isRefused)
+		}
 		made = cmp.Or(
-			l.nearest(r, func(p *Posting) bool { return isSized(p) && p.Units == size }),
-			l.nearest(r, isSized),
+			l.nearest(r, func(p *Posting) bool { return isSized(p) && p.Units == size && isFree(p) }),
+			l.nearest(r, func(p *Posting) bool { return isSized(p) && isFree(p) }),
 			l.nearest(r, func(p *Posting) bool { return r.couldMake(p) && r.isNearAnswer(p, Settling) && !l.isAwaited(p) }),
 		)
 	default:
 		made = l.nearest(r, func(p *Posting) bool {
 			isOwnDrop := !r.isContested && !r.isSlow && p.At-r.At <= longestAnimation
-			return r.couldMake(p) && (p.Units == size || p.IsUnsized) && (!p.IsOutside || isOwnDrop) && !l.isAwaited(p)
+			return r.couldMake(p) && (p.Units == size || p.IsUnsized) && (!p.IsOutside && (!p.IsAnnounced || r.isNearAnswer(p, oneTick)) || p.IsOutside && isOwnDrop) && !l.isAwaited(p)
 		})
 	}
 	if made != nil {
@@ -200,7 +210,7 @@ func (l *Ledger) isAwaited(p *Posting) bool {
 		case r.isRefused || r.At > p.At:
 			return false
 		case r.Kind == Buy:
-			return p.Units > 0 && !p.IsOutside && slices.Contains(r.classes[1:], p.Item.Class)
+			return p.Units > 0 && !p.IsOutside && (slices.Contains(r.classes[1:], p.Item.Class) || r.Names(p.Item.GUID))
 		case r.Kind == Sell:
 			return p.Units > 0 && !p.IsOutside && p.Item.Class == holdings.CoinClass
 		case r.Kind == Trade:

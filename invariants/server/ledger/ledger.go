@@ -154,11 +154,8 @@ func (l *Ledger) conclude(r *Request, why ending) {
 	switch r.Kind {
 	case Move:
 		l.claimDropped(r)
-	case Split:
-		l.claimOutside(r, r.Subject, -1)
-		l.claimNewStack(r)
-	case Merge:
-		l.claimMerged(r)
+	case Split, Merge:
+		l.claimHalves(r)
 	case Buy:
 		l.bill(r)
 		l.tellDeal(r)
@@ -174,6 +171,7 @@ func (l *Ledger) conclude(r *Request, why ending) {
 		r.lack = cmp.Or(r.lack, gap.TheEnd)
 	}
 	isBalanced := l.balance(r)
+	debug(r)
 	if isBalanced || r.isOrder() {
 		l.checkAnswered(r, why)
 	}

@@ -165,7 +165,7 @@ func (l *Ledger) wasPosted(it *holdings.Item) bool {
 // notePlaced completes the postings of a stack that was removed, and is now said to be in some place.
 func (l *Ledger) notePlaced(it *holdings.Item) {
 	for p := range l.lately {
-		if p.Subject == it.GUID && p.IsWhole && p.Units < 0 && !p.IsOutside {
+		if p.Subject == it.GUID && p.IsWhole && p.Units < 0 && !p.IsOutside && !p.isPlaced {
 			p.isPlaced, p.Other = true, it.Holder
 		}
 	}

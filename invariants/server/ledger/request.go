@@ -63,6 +63,8 @@ type Request struct {
 	isAnswered, isRefused, isHeard, isDone bool
 	// isSlow says that the player may have to walk first, and isContested that another live request named one of its stacks.
 	isSlow, isContested bool
+	// rivals holds the first few such requests, without their postings.
+	rivals []*Request
 	// isCounted says that it has been counted as judged.
 	isCounted bool
 	order
@@ -190,8 +192,9 @@ func (l *Ledger) add(r *Request) {
 	}
 	for _, other := range l.live {
 		isUnderWay := !other.isAnswered && !l.isOverdue(other) || other.isAnswered && l.now-other.answeredAt <= holdings.SameTick
-		if r.Kind <= Sell && other.Kind <= Sell && isUnderWay && slices.ContainsFunc(r.stacks, other.Names) {
-			r.isContested, other.isContested = true, true
+		if r.Kind <= Sell && other.Kind <= Sell && isUnderWay && (slices.ContainsFunc(r.stacks, other.Names) || r.maySpend(other) || other.maySpend(r)) {
+			r.addRival(other)
+			other.addRival(r)
 		}
 	}
 	r.firstPosting, r.due = l.posted+len(l.recent), l.now+AnswerTime
@@ -202,6 +205,21 @@ func (l *Ledger) add(r *Request) {
 		l.nextDue = r.due
 	}
 	l.live = append(l.live, r)
+}
+
+// maySpend reports whether a purchase may be paid from a stack that another request names.
+func (r *Request) maySpend(other *Request) bool {
+	return r.Kind == Buy && !other.isOrder() && slices.Contains(other.classes, r.currency())
+}
+
+// IsContested reports whether another request named one of its stacks while both were under way.
+func (r *Request) IsContested() bool { return r.isContested }
+
+func (r *Request) addRival(other *Request) {
+	const most = 8
+	if r.isContested = true; len(r.rivals) < most {
+		r.rivals = append(r.rivals, &Request{Entry: other.Entry, Kind: other.Kind, With: other.With, Amount: other.Amount, stacks: other.stacks, classes: other.classes})
+	}
 }
 
 // first returns the oldest live request that matches, or nil.
@@ -224,12 +242,21 @@ func (l *Ledger) last(match func(*Request) bool) *Request {
 
 // IsBeingMoved reports whether the player has asked to move an item, and has no answer yet.
 func (l *Ledger) IsBeingMoved(g wire.GUID) bool {
-	return l.first(func(r *Request) bool { return r.Kind == Move && r.Subject == g && !r.isAnswered }) != nil
+	return l.first(func(r *Request) bool { return r.Kind == Move && r.Subject == g && !r.isAnswered }) != nil && !l.isBeingBought(g)
+}
+
+func (l *Ledger) isBeingBought(g wire.GUID) bool {
+	return l.first(func(r *Request) bool { return r.Kind == Buy && !r.isRefused && !r.isDone && r.Names(g) }) != nil
 }
 
 // Gives reports whether a loss is the one with which the server granted this gift.
 func (r *Request) Gives(p *Posting) bool {
-	return len(r.postings) > 0 && r.postings[0] == p && p.Subject == r.Subject && !r.isRefused
+	return len(r.postings) > 0 && r.postings[0] == p && p.Subject == r.Subject && (!r.isRefused || r.isContested)
+}
+
+// IsInDoubt reports whether a gift's loss may be that of a rival. The line of text that comes with a gift tells, unless the rival is a gift too.
+func (r *Request) IsInDoubt(p *Posting) bool {
+	return slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind == Give || !p.IsAnnounced || len(r.postings) > 1 })
 }
 
 // Makes reports whether a gain is the request's own work, and so cannot have come from another player.

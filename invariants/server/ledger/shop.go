@@ -151,15 +151,15 @@ func (l *Ledger) bill(r *Request) {
 // claimWare takes what has come of one ware, up to the amount ordered, and returns its price.
 func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 	isArrival := func(p *Posting) bool {
-		isInTime := r.isAnswered && !r.isRefused || r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced
-		return p.IsWhole && p.Units > 0 && !p.IsOutside && !p.isWithin() && isInTime
+		return p.IsWhole && p.Units > 0 && !p.IsOutside && !p.isWithin() && l.comesWith(r, p)
 	}
 	listed := r.listed(ordered.Item)
 	// What a player has sold keeps its guid, and is bought whole.
 	if same := l.nearest(r, func(p *Posting) bool { return isArrival(p) && p.Item.GUID == ordered.Item }); same != nil {
 		r.claim(same)
 		value, size := same.Item.Value, same.Units
-		if listed != nil {
+		// Another player may have bought it and sold part of it back, since the list was sent.
+		if listed != nil && (size == int64(listed.Weenie.Stack) || value*int64(listed.Weenie.Stack) != size*int64(listed.Weenie.Value)) {
 			value, size = int64(listed.Weenie.Value), int64(max(listed.Weenie.Stack, 1))
 		}
 		r.expect(same.Item.Class, exactly(size))
@@ -206,6 +206,11 @@ func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 	return byStack.or(priceOf(came))
 }
 
+// comesWith reports whether an arrival can be an order's. After a refusal it must come at once, and be nothing else's.
+func (l *Ledger) comesWith(r *Request, p *Posting) bool {
+	return r.isAnswered && !r.isRefused || r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced && !l.isAwaited(p)
+}
+
 // isExactWare reports whether a new stack is just what another request waits for.
 func (l *Ledger) isExactWare(p *Posting) bool {
 	return l.first(func(r *Request) bool {
@@ -238,8 +243,7 @@ func (l *Ledger) pay(r *Request) {
 	for {
 		got := r.total(holdings.CoinClass)
 		isCoins := func(p *Posting) bool {
-			isInTime := r.isAnswered && !r.isRefused || r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced
-			return p.isNew && !p.IsOutside && (p.Item.Class == holdings.CoinClass || !p.Item.Described) && isInTime
+			return p.isNew && !p.IsOutside && (p.Item.Class == holdings.CoinClass || !p.Item.Described) && l.comesWith(r, p)
 		}
 		if price.has(got) && r.lack == 0 || got > r.Amount && r.lack == 0 {
 			return

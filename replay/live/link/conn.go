@@ -16,7 +16,8 @@ import (
 )
 
 // keptPackets is how many packets can be resent, acknowledged or not (LIVE-5). It is an hour of busy play.
-const keptPackets = 1 << 17
+// A server asks a client only for its last few.
+const keptPackets, keptByClient = 1 << 17, 1 << 9
 
 // pace holds how often one end does what nothing prompts.
 type pace struct{ acknowledge, ask, timeSync time.Duration }

@@ -47,7 +47,7 @@ func Accept(terms transport.Connection) *Conn {
 // Dial returns a client's end, which logs in at its first Tick.
 func Dial(account, password string, bugs Bugs) *Conn {
 	c := newConn(true, clientPace)
-	c.bugs, c.nextMessage = bugs, 1
+	c.bugs, c.nextMessage, c.kept.Limit = bugs, 1, keptByClient
 	c.login = wire.EncodeLogin(account, password)
 	return c
 }

@@ -89,7 +89,7 @@ func (c *Conn) resend(now time.Duration, numbers []uint32) {
 		if p, isKept := c.kept.Get(number); isKept {
 			p.Flags |= transport.FlagResent
 			c.emitKept(now, p)
-		} else if int64(number)+keptPackets <= int64(c.lastSequence) && len(forgotten) < maxListed {
+		} else if int64(number)+int64(c.kept.Limit) <= int64(c.lastSequence) && len(forgotten) < maxListed {
 			forgotten = append(forgotten, number)
 		}
 	}

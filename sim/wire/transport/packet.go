@@ -16,7 +16,7 @@ const (
 	// FirstNumbered is the number of a connection's first packet after its handshake.
 	FirstNumbered = 2
 
-	headerBytes         = 20
+	headerBytes = 20
 	// FragmentHeaderBytes is what each piece of a message adds to a packet.
 	FragmentHeaderBytes = 16
 

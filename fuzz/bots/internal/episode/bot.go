@@ -42,9 +42,10 @@ type bot struct {
 	// said is the server's last line of text.
 	said string
 
-	actions, pings, pongs, arrivals, refusals int
+	actions, unrecorded, pings, pongs, arrivals, refusals int
 	// activeAt is when it last heard of an item or of a bot's motion.
-	activeAt time.Duration
+	// movedAt is when it was last made to move, and turnedAt to turn or walk.
+	activeAt, movedAt, turnedAt time.Duration
 	view
 	// records holds all that it has sent and heard, and loginAt the place of its last login among them.
 	records []record.Record
@@ -59,11 +60,16 @@ func (b *bot) send(bodies ...wire.Body) {
 		if m.Wrapped {
 			b.actions++
 		}
-		if _, isPing := body.(*wire.PingRequest); isPing {
+		messages[i] = &m
+		switch body.(type) {
+		case *wire.Talk, *wire.IdentifyObject, *wire.QueryHealth:
+			// The ledger would let a command excuse anything for some seconds. Unrecorded, its effects are gifts and losses, which excuse nothing.
+			b.unrecorded++
+			continue
+		case *wire.PingRequest:
 			b.pings++
 		}
-		messages[i] = &m
-		b.keep(record.Out, b.group.now, &m)
+		b.keep(record.Out, b.group.now, m.Renumbered(uint32(b.actions-b.unrecorded)))
 	}
 	b.conn.Send(b.group.now, messages...)
 }
@@ -86,7 +92,8 @@ func (b *bot) keep(kind record.Kind, at time.Duration, m *wire.Message) {
 func (b *bot) receive(now, at time.Duration, m *wire.Message) {
 	b.group.now = now
 	if _, isReady := m.Body.(*wire.ServerReady); isReady {
-		b.loginAt, b.view, b.pings, b.pongs, b.actions = len(b.records), newView(), 0, 0, 0
+		b.loginAt, b.view = len(b.records), newView()
+		b.pings, b.pongs, b.actions, b.unrecorded = 0, 0, 0, 0
 	}
 	b.keep(record.In, at, m)
 	if b.view.take(wire.Entry{Message: m, At: at}, b.group) {
@@ -106,6 +113,12 @@ func (b *bot) receive(now, at time.Duration, m *wire.Message) {
 		}
 	case *wire.PlayerTeleport:
 		b.arrive()
+	case *wire.UpdateMotion:
+		if body.Object == b.player {
+			if b.movedAt = now; body.Body.Type != wire.Interpreted {
+				b.turnedAt = now
+			}
+		}
 	default:
 		b.receiveInLobby(m)
 	}

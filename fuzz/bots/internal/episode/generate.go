@@ -107,7 +107,9 @@ func (x *generator) subjectFor(bot int, verb script.Verb) script.Role {
 	case script.SplitWield:
 		suits = func(role script.Role) bool { return role.Kind() == script.Darts || role.Kind() == script.Arrows }
 	case script.Wield, script.OffHand:
-		suits = func(role script.Role) bool { return x.classes[x.Kit[role.Kind()]].ValidLocations != 0 }
+		suits = func(role script.Role) bool {
+			return role.Kind() != "" && x.classes[x.Kit[role.Kind()]].ValidLocations != 0
+		}
 	}
 	switch needsOwn := slices.Contains([]script.Verb{script.Drop, script.SplitDrop, script.Give, script.Sell, script.SellBoth, script.Offer}, verb); {
 	case x.isOdd():

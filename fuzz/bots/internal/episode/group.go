@@ -105,11 +105,12 @@ const moment = 50 * time.Millisecond
 func (g *Group) settle(quiet time.Duration) {
 	activeAt := func() time.Duration { return max(g.bots[0].activeAt, g.bots[1].activeAt) }
 	g.sync()
-	for since, began := g.now, g.now; g.err == nil && g.now < began+patience; since = 0 {
-		for max(since, activeAt())+quiet > g.now && g.err == nil && g.now < began+patience {
-			g.Sleep(max(since, activeAt()) + quiet - g.now)
-		}
+	for limit := g.now + patience; g.err == nil && g.now < limit; {
 		before := activeAt()
+		g.Sleep(max(before+quiet-g.now, moment))
+		if activeAt() != before {
+			continue
+		}
 		if g.sync(); activeAt() == before {
 			return
 		}

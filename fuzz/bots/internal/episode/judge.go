@@ -15,6 +15,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
+	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -56,23 +57,14 @@ func (g *Group) judge(o *Outcome, c *census) {
 	for kind, units := range g.stocked {
 		due[kind] = span{units, units}
 	}
-	judge := server.NewJudge(server.Options{Compare: &dupes.Options{SameClock: true}, Deal: func(class uint32, least, most int64) {
+	for _, f := range serverFindings(o.Records, func(class uint32, least, most int64) {
 		kind := g.Kit.KindOf(class)
 		due[kind] = span{due[kind].least + least, due[kind].most + most}
-	}})
-	for i, records := range o.Records {
-		client := judge.Add(dupes.Source{Recording: i, Among: 1, Name: string(script.Bots[i])})
-		for n := range records {
-			judge.Take(client, records[n].Entry())
-		}
-	}
-	for _, f := range judge.Finish().Findings {
+	}) {
 		if f.Rule == rule.CoinTotal {
 			f.Level, f.GUID = rule.Error, g.roles[script.BotA.Of("coins")] // no gap in the recording can explain it here
 		}
-		if f.Level != rule.Info && f.Fault == rule.ServerFault {
-			o.Symptoms = append(o.Symptoms, Symptom{f, g.kindOf(f.GUID)})
-		}
+		o.Symptoms = append(o.Symptoms, Symptom{f, g.kindOf(f.GUID)})
 	}
 	if o.Uncounted == "" {
 		o.Symptoms = slices.Concat(o.Symptoms, g.checkTotals(c, due), g.checkAttuned(c), g.checkGround(c))
@@ -80,10 +72,23 @@ func (g *Group) judge(o *Outcome, c *census) {
 	if g.hasStranger {
 		o.Symptoms = nil
 	}
+	g.hasFailed = len(o.Symptoms) > 0 || o.Uncounted != ""
 	for i := range o.Symptoms {
 		o.Symptoms[i].Message = g.withRoles(o.Symptoms[i].Message)
 	}
 	slices.SortStableFunc(o.Symptoms, func(a, b Symptom) int { return cmp.Compare(a.Rank(), b.Rank()) })
+}
+
+// serverFindings returns the errors and warnings that the rules on servers give for two bots' recordings.
+func serverFindings(recordings [2][]record.Record, deal func(class uint32, least, most int64)) []rule.Finding {
+	judge := server.NewJudge(server.Options{Compare: &dupes.Options{SameClock: true}, Deal: deal})
+	for i, records := range recordings {
+		client := judge.Add(dupes.Source{Recording: i, Among: 1, Name: "the recording of " + string(script.Bots[i])})
+		for n := range records {
+			judge.Take(client, records[n].Entry())
+		}
+	}
+	return slices.DeleteFunc(judge.Finish().Findings, func(f rule.Finding) bool { return f.Level == rule.Info || f.Fault != rule.ServerFault })
 }
 
 func (g *Group) kindOf(guid wire.GUID) script.Kind {

@@ -9,7 +9,7 @@ import (
 
 // makePlan lays out an episode: free steps, and among them the few courses of play that chance would hardly ever bring about.
 func (x *generator) makePlan() {
-	const steps = 11
+	const steps = 14
 	if x.oneIn(2) {
 		x.then(func() script.Step { return stepOf(x.request(x.rng.IntN(2), script.Use, "")) })
 	}
@@ -60,10 +60,10 @@ func (x *generator) burst() script.Step {
 	for range x.rng.IntN(3) {
 		step = append(step, x.following(bot, first))
 	}
-	if x.spotOf(1-bot, x.roles[first.Item]) == onGround || x.spotOf(1-bot, x.roles[first.Target]) == onGround || x.oneIn(4) {
-		return stepOf(append(step, x.following(1-bot, first))...)
-	}
 	second := x.any(1 - bot)
+	if x.spotOf(1-bot, x.roles[first.Item]) == onGround || x.spotOf(1-bot, x.roles[first.Target]) == onGround || x.oneIn(8) {
+		second = x.following(1-bot, first)
+	}
 	if step = append(step, second); !x.oneIn(3) {
 		step = append(step, x.following(1-bot, second))
 	}

@@ -56,9 +56,9 @@ func Scripted(c script.Case) Source {
 // shortestEpisode bounds the rate of requests, however quick a server is.
 const shortestEpisode = 2 * time.Second
 
-// Play plays one episode. After an error the group must be closed. If that is a Silence, there is an outcome too.
+// Play plays one episode. It must be followed by Tidy, or after an error by Close. If that is a Silence, there is an outcome too.
 func (g *Group) Play(now time.Duration, next Source) (*Outcome, error) {
-	o, began := &Outcome{}, now
+	o := &Outcome{}
 	g.now = now
 	g.stock()
 	for g.err == nil {
@@ -78,34 +78,40 @@ func (g *Group) Play(now time.Duration, next Source) (*Outcome, error) {
 		return nil, g.err
 	}
 	g.judge(o, count)
+	return o, nil
+}
 
-	g.cleanUp()
-	if len(o.Symptoms) > 0 {
-		g.startAfresh()
+// Tidy clears the last episode away. After an error the group must be closed.
+func (g *Group) Tidy(now time.Duration) error {
+	g.now = now
+	if g.cleanUp(); g.hasFailed && !g.isClean() {
+		for i, b := range g.bots {
+			g.teleport(i, 0)
+			b.logOff()
+		}
+		if g.relog(); g.err == nil && !g.isClean() {
+			g.err = errors.New("a fault has left the bots in a state that they cannot mend")
+		}
 	}
 	for _, b := range g.bots {
 		b.forgetBeforeLogin()
 	}
-	g.Sleep(began + shortestEpisode - g.now)
-	return o, g.err
+	g.Sleep(g.beganAt + shortestEpisode - g.now)
+	return g.err
 }
 
-// ErrLittered says that the bots hold something that they cannot delete, so that the group needs new ones.
-var ErrLittered = errors.New("the bots cannot delete all that they hold")
-
-// startAfresh relogs after a fault, so that nothing of it is left in the server's memory or in the next recording.
-func (g *Group) startAfresh() {
-	for _, b := range g.bots {
-		b.logOff()
-	}
-	g.relog()
-	for _, b := range g.bots {
+// isClean reports whether nothing of a fault is left that would strike the next episode too: the bots hold nothing, and their last logins were sound.
+func (g *Group) isClean() bool {
+	var sinceLogin [2][]record.Record
+	for i, b := range g.bots {
 		for it := range b.Held {
-			if g.err == nil && g.Kit.KindOf(it.Class) != "" {
-				g.err = ErrLittered
+			if !it.Described || g.Kit.KindOf(it.Class) != "" {
+				return false
 			}
 		}
+		sinceLogin[i] = b.records[b.loginAt:]
 	}
+	return len(serverFindings(sinceLogin, nil)) == 0
 }
 
 func (g *Group) playStep(o *Outcome, step script.Step) {
@@ -132,14 +138,7 @@ func (g *Group) playStep(o *Outcome, step script.Step) {
 	sentAt := g.now
 	sent[0].sentAt = sentAt - g.origin()
 
-	quiet := moment
-	if slices.ContainsFunc(sent, func(s Sent) bool { return s.isSlow }) {
-		quiet = g.Quiet
-	}
-	if g.settle(quiet); slices.ContainsFunc(sent, func(s Sent) bool { return s.turns }) && g.now < sentAt+2*g.Quiet {
-		g.Sleep(sentAt + 2*g.Quiet - g.now)
-		g.settle(moment)
-	}
+	g.awaitEffects(sent, sentAt)
 	if s := sent[0]; isGranted() && g.err == nil {
 		text := fmt.Sprintf("%q is granted, though it must be refused (%v)", s.Request, s.Trigger.Facts&mustRefuse)
 		o.Symptoms = append(o.Symptoms, newSymptom(rule.InvalidRefused, "", sentAt-g.origin(), s.item, s.Kinds[0], text))
@@ -150,6 +149,19 @@ func (g *Group) playStep(o *Outcome, step script.Step) {
 		g.seen = [2]int{}
 		g.nameNewStacks()
 	}
+}
+
+// awaitEffects waits until a step is over. That is at once, unless a bot has begun to move or the server may act with no sign of it.
+func (g *Group) awaitEffects(sent []Sent, sentAt time.Duration) {
+	g.settle(moment)
+	isUnseen := func(s Sent) bool { return s.isSlow && (s.Verb == script.Accept || s.Verb == script.Close) }
+	if max(g.bots[0].movedAt, g.bots[1].movedAt) <= sentAt && !slices.ContainsFunc(sent, isUnseen) {
+		return
+	}
+	// A turn may take longer than an animation, and only what comes after it shows its end.
+	isTurning := func(b *bot) bool { return b.turnedAt > sentAt && b.activeAt <= b.turnedAt+moment }
+	g.await(3*g.Quiet, func() bool { return !isTurning(g.bots[0]) && !isTurning(g.bots[1]) })
+	g.settle(g.Quiet)
 }
 
 func (g *Group) prepareStep(step script.Step) []Sent {

@@ -20,8 +20,8 @@ type Sent struct {
 	item, target wire.GUID
 	body         wire.Body
 	sentAt       time.Duration
-	// isSlow says that its effect may come after an animation, and turns that a turn may come before that.
-	isSlow, turns bool
+	// isSlow says that its effect may come after an animation.
+	isSlow bool
 }
 
 // prepare resolves a request against the scene as it is.
@@ -41,9 +41,7 @@ func (g *Group) prepare(r script.Request) Sent {
 	switch r.Verb {
 	case script.Buy, script.Sell, script.SellBoth:
 		s.Kinds = append(s.Kinds, script.Coins, r.Item.Kind())
-	case script.Give, script.Use, script.Trade:
-		s.isSlow, s.turns = true, true
-	case script.Drop, script.SplitDrop, script.Close:
+	case script.Give, script.Use, script.Trade, script.Drop, script.SplitDrop, script.Close:
 		s.isSlow = true
 	case script.Accept:
 		s.isSlow = b.Trade.Accepted[1]

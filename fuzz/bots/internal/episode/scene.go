@@ -2,6 +2,7 @@ package episode
 
 import (
 	"slices"
+	"time"
 
 	"github.com/acreplay/acreplay/fuzz/bots/script"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
@@ -26,14 +27,15 @@ type scene struct {
 	old  map[wire.GUID]bool
 	seen [2]int
 	// hasStranger says that another player has come into view, who may have moved anything.
-	hasStranger bool
+	hasStranger, hasFailed bool
+	beganAt                time.Duration
 }
 
 // begin starts a new scene, in which nothing that the bots know is theirs.
 func (g *Group) begin() {
 	g.scene = scene{
 		roles: map[script.Role]wire.GUID{script.Nothing: noGUID}, named: map[wire.GUID]script.Role{}, firstOwner: map[wire.GUID]int{},
-		stocked: map[script.Kind]int64{}, news: map[script.Kind]int64{}, old: map[wire.GUID]bool{},
+		stocked: map[script.Kind]int64{}, news: map[script.Kind]int64{}, old: map[wire.GUID]bool{}, beganAt: g.now,
 	}
 	for _, b := range g.bots {
 		for _, guid := range b.described {

@@ -225,11 +225,23 @@ func (g *Group) cleanUp() {
 // deleteAll deletes what a bot holds, and with the first bot that is in the world what is on the ground. A container takes its contents with it.
 func (g *Group) deleteAll(b *bot) {
 	sweepsGround := b == g.bots[0] || !g.bots[0].isIn && g.bots[0].conn != nil
-	for _, guid := range b.described {
-		if it := b.Item(guid); it != nil && it.Holder == b.player || sweepsGround && b.isOnGround(guid) && g.isOurs(guid) {
-			// An appraisal that fails keeps the last selection, which is why that is cleared first.
-			b.send(&wire.IdentifyObject{}, &wire.IdentifyObject{Object: guid}, &wire.Talk{Text: "@delete"})
+	var commands []wire.Body
+	// An appraisal that fails keeps the last selection, which is why that is cleared first.
+	remove := func(guid wire.GUID) {
+		commands = append(commands, &wire.IdentifyObject{}, &wire.IdentifyObject{Object: guid}, &wire.Talk{Text: "@delete"})
+	}
+	for it := range b.Held {
+		if it.Holder == b.player {
+			remove(it.GUID)
 		}
+	}
+	for _, guid := range b.described {
+		if sweepsGround && b.isOnGround(guid) && g.isOurs(guid) {
+			remove(guid)
+		}
+	}
+	if commands != nil {
+		b.send(commands...)
 	}
 }
 

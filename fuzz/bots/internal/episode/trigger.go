@@ -198,10 +198,11 @@ func Pivot(steps [][]Sent) Trigger {
 	if at := slices.IndexFunc(all, has(packMoved|offered|packOfOffered)); at >= 0 {
 		return Trigger{all[at].Trigger.Verb, all[at].Trigger.Facts &^ overlapped}
 	}
-	// Of two slow requests, the one that takes effect last acts on what is no longer so.
-	for _, s := range slices.Backward(all) {
-		if has(overlapped)(s) {
-			return s.Trigger
+	// Of two slow requests, the one that takes effect last acts on what is no longer so. A gift takes longest.
+	slices.Reverse(all)
+	for _, match := range []func(Sent) bool{func(s Sent) bool { return has(overlapped)(s) && s.Verb == script.Give }, has(overlapped)} {
+		if at := slices.IndexFunc(all, match); at >= 0 {
+			return all[at].Trigger
 		}
 	}
 	return last[len(last)-1].Trigger
