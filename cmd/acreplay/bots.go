@@ -120,7 +120,7 @@ func (c *botsCommand) run(cmd *cobra.Command, args []string) error {
 // configure checks the flags and reads the files, before any socket is opened.
 func (c *botsCommand) configure(cmd *cobra.Command, args []string) (err error) {
 	config, given := &c.config, cmd.Flags().Changed
-	config.Time, config.Quiet = c.time.value, c.quiet.value
+	config.Time, config.Quiet, config.Known = c.time.value, c.quiet.value, c.known.list.Names()
 	const longestQuiet = 3 * time.Second
 	switch {
 	case given("episodes") && config.Episodes < 1:

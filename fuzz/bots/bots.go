@@ -38,6 +38,8 @@ type Config struct {
 	IsOwn bool
 	// Bugs names those to plant in the model server.
 	Bugs []string
+	// Known holds causes that are to be steered round from the start.
+	Known []string
 	// Cases, if there are any, are played in place of generated episodes.
 	Cases []script.Case
 	// No episode is generated after so much real Time, or after so many Episodes. 0 is no limit.

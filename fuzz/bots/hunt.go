@@ -7,7 +7,6 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/bots/internal/episode"
 	"github.com/acreplay/acreplay/fuzz/bots/script"
-	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // hunt shrinks one failure. An episode takes many seconds on a real server, so each round plays all its candidates at once.
@@ -15,17 +14,19 @@ type hunt struct {
 	swarm *swarm
 	// failure is the smallest so far.
 	failure
+	firstKey     string
 	isRepeatable bool
 }
 
 func (s *swarm) startHunt(f failure) {
-	h := &hunt{swarm: s, failure: f}
+	h := &hunt{swarm: s, failure: f, firstKey: f.key()}
 	s.hunts = append(s.hunts, h)
 	h.guess()
 }
 
 // round plays some cases, and then calls next with those that have failed in the same way, by their place. The smallest of them is kept.
 func (h *hunt) round(candidates []script.Case, next func(failed []int)) {
+	h.debug("round", len(candidates))
 	outcomes, left := make([]*episode.Outcome, len(candidates)), len(candidates)
 	finish := func() {
 		var failed []int
@@ -47,9 +48,7 @@ func (h *hunt) round(candidates []script.Case, next func(failed []int)) {
 	}
 	for i, c := range candidates {
 		h.swarm.tasks = append(h.swarm.tasks, task{episode.Scripted(c), func(o *episode.Outcome) {
-			if h.swarm.isDead && o != nil && len(o.Symptoms) > 0 && o.Symptoms[0].Rule == rule.ServerAlive {
-				h.swarm.reportDeath(o)
-			}
+			h.swarm.noteDeath(o)
 			if outcomes[i], left = o, left-1; left == 0 && !h.swarm.isDead {
 				finish()
 			}
@@ -213,6 +212,7 @@ func (h *hunt) conclude(isShrunk bool) {
 }
 
 func (h *hunt) end() {
+	h.debug("end", 0)
 	h.swarm.hunts = slices.DeleteFunc(h.swarm.hunts, func(other *hunt) bool { return other == h })
 	h.swarm.startHunts()
 }

@@ -54,7 +54,7 @@ func runOnModel(ctx context.Context, c Config) (*Result, error) {
 		logins++
 		return episode.Login{Account: fmt.Sprint("bot", logins), Character: "Bot"}
 	})
-	s.elapsed, s.isSilent = func() time.Duration { return time.Since(began) }, func() bool { return false }
+	s.elapsed = func() time.Duration { return time.Since(began) }
 
 	now := time.Duration(0)
 	for !s.isDone() && ctx.Err() == nil {
@@ -64,6 +64,7 @@ func runOnModel(ctx context.Context, c Config) (*Result, error) {
 				conn.rouse()
 			}
 		}
+		s.heardAt = now
 		next := s.pass(now)
 		if due, ok := w.Due(); ok {
 			next = min(next, due)

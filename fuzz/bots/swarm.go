@@ -21,18 +21,19 @@ const (
 	maxRestarts = 10
 	// overtime is how long shrinking may go on after the time is up.
 	overtime = 2 * time.Minute
-	never    = time.Duration(math.MaxInt64)
+	// deadAfter is how long a whole server must have been silent, when a group gives it up, to be taken for dead.
+	deadAfter = 10 * time.Second
+	never     = time.Duration(math.MaxInt64)
 )
 
 // swarm runs the groups, each as a coroutine, and hands them their episodes. It has no socket, and is told the time.
 type swarm struct {
 	Config
 	shared episode.Config
-	// elapsed returns the real time since the start, and isSilent whether the whole server has said nothing of late.
-	elapsed  func() time.Duration
-	isSilent func() bool
-	now      time.Duration
-	members  []*member
+	// elapsed returns the real time since the start. heardAt is when any bot last got a message.
+	elapsed      func() time.Duration
+	now, heardAt time.Duration
+	members      []*member
 	// opening counts the groups that are logging in. isProven says that the first has seen the server obey it.
 	opening               int
 	isProven, hasToldFull bool
@@ -70,6 +71,11 @@ func newSwarm(c Config, dial func(rouse func()) episode.Dialer, newLogin func() 
 	}
 	if len(c.Cases) > 0 {
 		s.Groups = min(s.Groups, len(c.Cases))
+	}
+	for _, cause := range c.Known {
+		if t, ok := episode.TriggerOf(cause); ok {
+			s.listed = append(s.listed, t)
+		}
 	}
 	for i, c := range c.Cases {
 		s.playCase(i, c)
@@ -199,7 +205,7 @@ func (s *swarm) playAll(m *member, yield func(time.Duration) bool) error {
 		switch {
 		case o != nil:
 			s.count(o)
-			s.isDead = s.isDead || isSilence && s.isSilent()
+			s.isDead = s.isDead || isSilence && s.now-s.heardAt >= deadAfter
 			t.done(o)
 		case errors.Is(err, episode.ErrStopped):
 		case s.result.Episodes == 0:

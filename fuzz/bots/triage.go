@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/acreplay/acreplay/fuzz/bots/internal/episode"
 	"github.com/acreplay/acreplay/fuzz/bots/script"
@@ -22,6 +24,9 @@ type triage struct {
 	hunts   []*hunt
 	// hunted counts the hunts so far by the cause of their symptom.
 	hunted map[string]int
+	// listed holds the triggers of the causes that the user knows of, and cutOff the episodes that the server's death has ended.
+	listed []episode.Trigger
+	cutOff []*episode.Outcome
 }
 
 // failure is one symptom of an episode.
@@ -59,6 +64,12 @@ func (s *swarm) avoided(rng *rand.Rand) (triggers []episode.Trigger) {
 			triggers = append(triggers, f.trigger)
 		}
 	}
+	for _, t := range s.listed {
+		// Until it is found, it is left in more often, to show whether it is still there.
+		if !slices.ContainsFunc(s.result.Findings, func(f *Finding) bool { return f.trigger == t }) && rng.IntN(oneIn/4) > 0 {
+			triggers = append(triggers, t)
+		}
+	}
 	return triggers
 }
 
@@ -70,8 +81,7 @@ func (s *swarm) examine(o *episode.Outcome) {
 	if s.Played != nil {
 		s.Played(recordingsOf(o))
 	}
-	if s.isDead && len(o.Symptoms) > 0 && o.Symptoms[0].Rule == rule.ServerAlive {
-		s.reportDeath(o)
+	if s.noteDeath(o) {
 		return
 	}
 	// Recordings are large, and a failure that waits needs them only if it may be the one to show its rule.
@@ -90,24 +100,44 @@ func (s *swarm) examine(o *episode.Outcome) {
 	s.startHunts()
 }
 
-// startHunts begins to shrink the failures that no finding explains. The rarest symptom goes first, and after the time is up only a new one.
+// startHunts begins to shrink the failures that no finding explains. The rarest symptom goes first.
+// A warning, and anything after the time is up, is shrunk only if its rule is a new one.
 func (s *swarm) startHunts() {
 	s.waiting = slices.DeleteFunc(s.waiting, s.countIfKnown)
 	if s.hunted == nil {
 		s.hunted = map[string]int{}
 	}
 	const groupsPerHunt = 6
-	for len(s.waiting) > 0 && !s.isDead {
-		slices.SortStableFunc(s.waiting, func(a, b failure) int { return s.hunted[a.key()] - s.hunted[b.key()] })
+	for len(s.hunts) <= s.Groups/groupsPerHunt && !s.isDead {
+		slices.SortStableFunc(s.waiting, func(a, b failure) int {
+			return cmp.Or(a.symptom.Level.Compare(b.symptom.Level), s.hunted[a.key()]-s.hunted[b.key()])
+		})
 		s.waiting = s.waiting[:min(len(s.waiting), maxWaiting)]
-		first := s.waiting[0]
-		if len(s.hunts) > s.Groups/groupsPerHunt || s.isTimeUp() && s.hasRule(first.symptom.Rule) {
+		at := slices.IndexFunc(s.waiting, func(f failure) bool { return !s.isBeingHunted(f) })
+		if at < 0 {
 			return
 		}
-		s.waiting = s.waiting[1:]
-		s.hunted[first.key()]++
-		s.startHunt(first)
+		next := s.waiting[at]
+		s.waiting = slices.Delete(s.waiting, at, at+1)
+		if isUrgent := !s.isTimeUp() && next.symptom.Level == rule.Error; isUrgent || !s.hasRule(next.symptom.Rule) {
+			s.hunted[next.key()]++
+			s.startHunt(next)
+		}
 	}
+}
+
+// isBeingHunted reports whether so many failures like this one are being shrunk that one of them will likely explain it.
+func (s *swarm) isBeingHunted(f failure) bool {
+	alike, most := 0, 3
+	if f.symptom.Rule != rule.CensusTotal {
+		most = 1 // any other symptom says more of its cause
+	}
+	for _, h := range s.hunts {
+		if h.firstKey == f.key() {
+			alike++
+		}
+	}
+	return alike >= most
 }
 
 // countIfKnown counts a failure as the finding that explains it, and reports whether there is one.
@@ -137,6 +167,7 @@ func (s *swarm) hasRule(name string) bool {
 
 // concludeAll reports what is not shrunk yet, unless a finding has the same rule. So no failure can end as a pass.
 func (s *swarm) concludeAll() {
+	s.reportDeath()
 	var unshrunk []failure
 	for _, h := range s.hunts {
 		unshrunk = append(unshrunk, h.failure)
@@ -157,8 +188,8 @@ func newFinding(f failure, trigger episode.Trigger) *Finding {
 		return other.Kind != f.symptom.Kind && other.Kind != "" && f.symptom.Kind != "" && trigger.Verb == "episode"
 	})
 	found := &Finding{Finding: symptoms[0].Finding, Case: f.Case(), Recordings: recordingsOf(f.Outcome), fault: fault{trigger: trigger, symptom: symptoms[0]}}
-	cause := rule.Cause{Rule: found.Rule, Kind: string(cmp.Or(trigger.Verb, "any")), Field: trigger.Facts.String()}
-	found.Cause, found.Root, found.Count, found.Record = cause.String(), cause.String(), 1, 0
+	cause := found.Rule + "/" + trigger.String()
+	found.Cause, found.Root, found.Count, found.Record = cause, cause, 1, 0
 	for _, symptom := range symptoms {
 		if !slices.Contains(found.rules, symptom.Rule) {
 			if found.rules = append(found.rules, symptom.Rule); len(found.rules) > 1 {
@@ -177,9 +208,9 @@ func recordingsOf(o *episode.Outcome) (logs [2]*replay.Log) {
 	return logs
 }
 
-// includes reports whether another fault is this one with more conditions, or with a milder symptom.
+// includes reports whether another fault is this one with more conditions, or with only some of its symptoms.
 func (f *fault) includes(other *fault) bool {
-	return f.trigger.Covers(other.trigger) && (f.symptom.IsGrave() || !other.symptom.IsGrave())
+	return f.trigger.Covers(other.trigger) && (slices.Contains(f.rules, other.symptom.Rule) || f.trigger.IsOneFault())
 }
 
 // add makes a shrunk case a finding, or counts it as one that is known already.
@@ -214,16 +245,35 @@ func (s *swarm) publish(found *Finding) {
 	}
 }
 
-// reportDeath makes one finding of all the episodes that were under way when the server stopped. The first to notice has most likely stopped it.
-func (s *swarm) reportDeath(o *episode.Outcome) {
-	trigger := episode.Trigger{Verb: "server"}
-	at := slices.IndexFunc(s.result.Findings, func(f *Finding) bool { return f.trigger == trigger })
-	if at >= 0 {
-		s.result.Findings[at].Suspects = append(s.result.Findings[at].Suspects, o.Case())
+// noteDeath keeps an episode that was under way when the whole server stopped, and reports whether o is one.
+func (s *swarm) noteDeath(o *episode.Outcome) bool {
+	isCut := s.isDead && o != nil && o.SilentSince != 0
+	if isCut {
+		s.cutOff = append(s.cutOff, o)
+	}
+	return isCut
+}
+
+// reportDeath makes one finding of all those. The likeliest cause is the episode that asked for something just as the server fell silent.
+func (s *swarm) reportDeath() {
+	if len(s.cutOff) == 0 {
 		return
 	}
-	found := newFinding(failure{o, o.Symptoms[0]}, trigger)
+	distance := func(o *episode.Outcome) time.Duration {
+		if isLogin := strings.HasSuffix(o.Symptoms[0].Cause, "/login"); isLogin && o.SilentSince < s.heardAt {
+			return 0 // of all that a server does, loading what a fault has saved is the most likely to end it
+		}
+		return (o.SilentSince - s.heardAt).Abs()
+	}
+	slices.SortStableFunc(s.cutOff, func(a, b *episode.Outcome) int {
+		return cmp.Compare(distance(a), distance(b))
+	})
+	likeliest := s.cutOff[0]
+	found := newFinding(failure{likeliest, likeliest.Symptoms[0]}, episode.Trigger{Verb: "server"})
 	found.Message = "the server has died or hangs: it says nothing to any bot, and " + found.Message
+	for _, o := range s.cutOff[1:] {
+		found.Suspects = append(found.Suspects, o.Case())
+	}
 	s.result.Findings = append(s.result.Findings, found)
 	s.publish(found)
 }

@@ -21,8 +21,6 @@ import (
 const (
 	// A server asks for a lost packet only once later ones have come. So an unanswered bot sends more, and an idle one too.
 	nudgeAfter, keepAliveAfter = 250 * time.Millisecond, 2 * time.Second
-	// deadAfter is how long a whole server must have been silent, when a group gives it up, to be taken for dead.
-	deadAfter = 10 * time.Second
 	// tendEvery is how often the connections' timers are looked at.
 	tendEvery = 50 * time.Millisecond
 )
@@ -32,8 +30,8 @@ type Client struct {
 	*swarm
 	net   network.Network
 	conns map[network.Socket]*udpConn
-	// heardAt is when any bot last got a message, and tendAt when the connections are next looked at.
-	heardAt, tendAt time.Duration
+	// tendAt is when the connections are next looked at.
+	tendAt time.Duration
 }
 
 // NewClient returns one that plays the Config's Server.
@@ -42,7 +40,6 @@ func NewClient(net network.Network, config Config) *Client {
 	config.Groups = cmp.Or(config.Groups, DefaultGroups)
 	c.swarm = newSwarm(config, c.dialer, newLogin)
 	c.elapsed = func() time.Duration { return c.now }
-	c.isSilent = func() bool { return c.now-c.heardAt >= deadAfter }
 	c.err = config.Check()
 	return c
 }

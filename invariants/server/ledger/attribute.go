@@ -63,7 +63,7 @@ func (r *Request) take(p *Posting) {
 }
 
 func (l *Ledger) attributeArrival(p *Posting, named *Request, fit fitness) {
-	if fit >= fitsAgain && !l.isBeingBought(p.Subject) {
+	if p.isOrdered = l.isBeingBought(p.Subject); fit >= fitsAgain && !p.isOrdered {
 		named.take(p)
 		l.passRefusalOn(named, fit)
 		l.answer(named)

@@ -46,7 +46,8 @@ type Posting struct {
 	knownSince time.Duration
 	// isPlaced says that a stack which left has gone to a place, and isNew that one which came was never seen before.
 	isPlaced, isNew bool
-	wasWielded      bool
+	// isOrdered says that it came while a purchase of that very item was under way.
+	wasWielded, isOrdered bool
 }
 
 // isWithin reports whether the stack only came or went with its pack.

@@ -155,7 +155,9 @@ func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 	}
 	listed := r.listed(ordered.Item)
 	// What a player has sold keeps its guid, and is bought whole.
-	if same := l.nearest(r, func(p *Posting) bool { return isArrival(p) && p.Item.GUID == ordered.Item }); same != nil {
+	if same := l.nearest(r, func(p *Posting) bool {
+		return isArrival(p) && p.Item.GUID == ordered.Item && (p.isOrdered || !p.IsAnnounced && !l.isAwaited(p))
+	}); same != nil {
 		r.claim(same)
 		value, size := same.Item.Value, same.Units
 		// Another player may have bought it and sold part of it back, since the list was sent.

@@ -25,7 +25,7 @@ type Login struct{ Account, Password, Character string }
 type Dialer func(login Login, receive func(now, at time.Duration, m *wire.Message)) (Conn, error)
 
 // maxRecords bounds a bot's recording of one episode, against a server that floods it.
-const maxRecords = 50_000
+const maxRecords, maxRefused = 50_000, 32
 
 // bot is one client. It answers what the lobby and a teleport call for by itself, and keeps what it is told.
 type bot struct {
@@ -42,10 +42,12 @@ type bot struct {
 	// said is the server's last line of text.
 	said string
 
-	actions, unrecorded, pings, pongs, arrivals, refusals int
+	actions, unrecorded, pings, pongs, arrivals int
+	// refused holds the guids of the last refusals.
+	refused []wire.GUID
 	// activeAt is when it last heard of an item or of a bot's motion.
 	// movedAt is when it was last made to move, and turnedAt to turn or walk.
-	activeAt, movedAt, turnedAt time.Duration
+	activeAt, movedAt, turnedAt, teleportedAt time.Duration
 	view
 	// records holds all that it has sent and heard, and loginAt the place of its last login among them.
 	records []record.Record
@@ -103,7 +105,7 @@ func (b *bot) receive(now, at time.Duration, m *wire.Message) {
 	case *wire.PingResponse:
 		b.pongs++
 	case *wire.InventoryServerSaveFailed:
-		b.refusals++
+		b.refused = append(b.refused[max(len(b.refused)-maxRefused, 0):], body.Item)
 	case *wire.ServerMessage:
 		b.said = body.Text
 	case *wire.CreateObject:
@@ -112,6 +114,7 @@ func (b *bot) receive(now, at time.Duration, m *wire.Message) {
 			b.arrive()
 		}
 	case *wire.PlayerTeleport:
+		b.teleportedAt = now
 		b.arrive()
 	case *wire.UpdateMotion:
 		if body.Object == b.player {

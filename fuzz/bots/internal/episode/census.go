@@ -105,6 +105,9 @@ func (g *Group) countContainers(c *census, o *Outcome) {
 		for try := 0; try < 3 && (!isOpen(0) || !isOpen(1)); try++ {
 			for i, b := range g.bots {
 				if !isOpen(i) {
+					if try > 0 {
+						g.teleportTo(b, b.positions[pair[i]]) // it may be out of reach
+					}
 					b.send(&wire.Use{Item: pair[i]})
 				}
 			}

@@ -41,7 +41,8 @@ func Generated(rng *rand.Rand, avoided []Trigger) Source {
 
 func (x *generator) next(g *Group) script.Step {
 	const tries = 8
-	for x.Group = g; len(x.plan) > 0; {
+	// After a fault the episode ends, since what comes of two faults together is hard to tell apart.
+	for x.Group = g; len(x.plan) > 0 && !g.hasFailed; {
 		makeStep := x.plan[0]
 		x.plan = x.plan[1:]
 		for range tries {
@@ -170,7 +171,7 @@ func (x *generator) container(bot int, item script.Role) script.Role {
 	b := x.bots[bot]
 	switch isOwn := x.spotOf(bot, x.roles[item]) == own; {
 	case x.isOdd():
-		return pick(x, x.anything(), script.TheChest, script.Ground.Of("pack"), script.Bots[1-bot].Of("pack"))
+		return pick(x, x.anything(), script.TheChest, script.Ground.Of("pack"), script.Bots[1-bot], script.Bots[1-bot].Of("pack"))
 	case b.open != 0 && x.isOurs(b.open) && (isOwn && !x.oneIn(3) || x.oneIn(5)):
 		return x.roleOf(b.open)
 	case !isPack(item) && x.oneIn(2):
@@ -191,18 +192,22 @@ func (x *generator) otherStack(bot int, item script.Role) script.Role {
 // ware returns one of the vendor's own, or something that it has bought.
 func (x *generator) ware(bot int) script.Role {
 	wares := []script.Role{script.TheVendor.Of(string(script.Darts)), script.TheVendor.Of(string(script.Arrows))}
+	var listed []script.Role
 	for _, b := range x.bots {
 		if b.shop == nil {
 			continue
 		}
 		for _, w := range b.shop.Wares {
-			if role := x.named[w.Item]; role != "" {
+			// A ware that somebody holds already shows a fault, on which a purchase would only pile another.
+			if role := x.named[w.Item]; role != "" && x.spotOf(bot, w.Item) == away {
 				wares = append(wares, role, role)
+			} else {
+				listed = append(listed, role)
 			}
 		}
 	}
 	if x.isOdd() {
-		return x.at(bot, anyItem, own, others, onGround)
+		return x.at(bot, func(role script.Role) bool { return !slices.Contains(listed, role) }, own, others, onGround)
 	}
 	return pick(x, wares...)
 }

@@ -44,6 +44,8 @@ type Group struct {
 	classes            map[uint32]*wire.WeenieDesc
 	vendor             wire.GUID
 	vendorMadeAt       time.Duration
+	// hasEverFailed says that an episode of these two bots has.
+	hasEverFailed bool
 	scene
 }
 
@@ -51,7 +53,10 @@ type Group struct {
 var ErrStopped = errors.New("the run was stopped")
 
 // Silence says what a server has stopped doing.
-type Silence struct{ Field, Text string }
+type Silence struct {
+	Field, Text string
+	Since       time.Duration
+}
 
 func (s *Silence) Error() string { return s.Text }
 
@@ -78,13 +83,14 @@ func (g *Group) Sleep(d time.Duration) { g.await(d, func() bool { return false }
 func (g *Group) demand(field, what string, holds func(*bot) bool) {
 	isCutOff := func(b *bot) bool { return b.refusal != nil || b.conn.IsClosed() }
 	isDone := func() bool { return holds(g.bots[0]) && holds(g.bots[1]) }
+	since := g.now
 	g.await(patience, func() bool { return isDone() || slices.ContainsFunc(g.bots[:], isCutOff) })
 	switch {
 	case g.err != nil || isDone():
 	case slices.ContainsFunc(g.bots[:], isCutOff):
-		g.err = &Silence{"connection", "the server ends a bot's connection, or turns it away, while it waits for " + what}
+		g.err = &Silence{"connection", "the server ends a bot's connection, or turns it away, while it waits for " + what, since}
 	default:
-		g.err = &Silence{field, fmt.Sprintf("a bot waits %.0f s in vain for %s", patience.Seconds(), what)}
+		g.err = &Silence{field, fmt.Sprintf("a bot waits %.0f s in vain for %s", patience.Seconds(), what), since}
 	}
 }
 
@@ -137,7 +143,7 @@ func (g *Group) noteDescribed(d *wire.Description) {
 
 // Open logs new bots in, takes them to their spot, and sees that the server obeys them. Its error says what to change on the server.
 func (g *Group) Open(now time.Duration) error {
-	g.now, g.err, g.vendor, g.vendorMadeAt, g.scene = now, nil, 0, 0, scene{}
+	g.now, g.err, g.vendor, g.vendorMadeAt, g.hasEverFailed, g.scene = now, nil, 0, 0, false, scene{}
 	for i := range g.bots {
 		g.bots[i] = &bot{group: g, login: g.NewLogin()}
 	}

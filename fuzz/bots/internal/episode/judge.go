@@ -13,9 +13,6 @@ import (
 	"github.com/acreplay/acreplay/fuzz/bots/script"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants/rule"
-	"github.com/acreplay/acreplay/invariants/server"
-	"github.com/acreplay/acreplay/invariants/server/dupes"
-	"github.com/acreplay/acreplay/replay/record"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -44,51 +41,35 @@ func (s Symptom) Rank() int {
 	return len(gravest) + s.Level.Compare(rule.Error)
 }
 
-// IsGrave reports whether it shows more than a client that is told the wrong thing.
-func (s Symptom) IsGrave() bool { return s.Rank() <= slices.Index(gravest, rule.CensusTotal) }
-
-// span is the least and the most that a total may be.
-type span struct{ least, most int64 }
-
 // judge adds the symptoms that the recordings and the census show.
 func (g *Group) judge(o *Outcome, c *census) {
 	o.Records = g.recordings()
-	due := map[script.Kind]span{}
-	for kind, units := range g.stocked {
-		due[kind] = span{units, units}
-	}
-	for _, f := range serverFindings(o.Records, func(class uint32, least, most int64) {
-		kind := g.Kit.KindOf(class)
-		due[kind] = span{due[kind].least + least, due[kind].most + most}
-	}) {
+	for _, f := range g.ledger.finish(g) {
 		if f.Rule == rule.CoinTotal {
 			f.Level, f.GUID = rule.Error, g.roles[script.BotA.Of("coins")] // no gap in the recording can explain it here
 		}
 		o.Symptoms = append(o.Symptoms, Symptom{f, g.kindOf(f.GUID)})
 	}
 	if o.Uncounted == "" {
-		o.Symptoms = slices.Concat(o.Symptoms, g.checkTotals(c, due), g.checkAttuned(c), g.checkGround(c))
+		o.Symptoms = slices.Concat(o.Symptoms, g.checkTotals(c), g.checkAttuned(c), g.checkGround(c))
 	}
-	if g.hasStranger {
+	// What lay on the ground before the episode is somebody else's, or was judged in an earlier one.
+	isOfLeftover := func(s Symptom) bool { return g.old[s.GUID] && !g.isBot(s.GUID) && s.GUID != g.vendor }
+	o.Symptoms = slices.DeleteFunc(o.Symptoms, func(s Symptom) bool {
+		return isOfLeftover(s) && g.spotOf(0, s.GUID) != own && g.spotOf(1, s.GUID) != own
+	})
+	if g.isHaunted = g.hasEverFailed && slices.ContainsFunc(o.Symptoms, isOfLeftover); g.isHaunted {
+		o.Uncounted = "an item came back from an earlier episode that had failed"
+	}
+	if g.hasStranger || g.isHaunted {
 		o.Symptoms = nil
 	}
 	g.hasFailed = len(o.Symptoms) > 0 || o.Uncounted != ""
+	g.hasEverFailed = g.hasEverFailed || len(o.Symptoms) > 0
 	for i := range o.Symptoms {
 		o.Symptoms[i].Message = g.withRoles(o.Symptoms[i].Message)
 	}
 	slices.SortStableFunc(o.Symptoms, func(a, b Symptom) int { return cmp.Compare(a.Rank(), b.Rank()) })
-}
-
-// serverFindings returns the errors and warnings that the rules on servers give for two bots' recordings.
-func serverFindings(recordings [2][]record.Record, deal func(class uint32, least, most int64)) []rule.Finding {
-	judge := server.NewJudge(server.Options{Compare: &dupes.Options{SameClock: true}, Deal: deal})
-	for i, records := range recordings {
-		client := judge.Add(dupes.Source{Recording: i, Among: 1, Name: "the recording of " + string(script.Bots[i])})
-		for n := range records {
-			judge.Take(client, records[n].Entry())
-		}
-	}
-	return slices.DeleteFunc(judge.Finish().Findings, func(f rule.Finding) bool { return f.Level == rule.Info || f.Fault != rule.ServerFault })
 }
 
 func (g *Group) kindOf(guid wire.GUID) script.Kind {
@@ -116,7 +97,7 @@ func (g *Group) atCensus(name, field string, guid wire.GUID, kind script.Kind, f
 }
 
 // checkTotals wants each kind to add up, and each guid to be in one place (BOT-1).
-func (g *Group) checkTotals(c *census, due map[script.Kind]span) (symptoms []Symptom) {
+func (g *Group) checkTotals(c *census) (symptoms []Symptom) {
 	for _, kind := range script.ItemKinds {
 		var total int64
 		var stacks []string
@@ -133,7 +114,8 @@ func (g *Group) checkTotals(c *census, due map[script.Kind]span) (symptoms []Sym
 				places[e.guid] = e.place
 			}
 		}
-		by := total - min(max(total, due[kind].least), due[kind].most)
+		change, dealt := total-g.stocked[kind], g.ledger.dealt[kind]
+		by := change - min(max(change, dealt.least), dealt.most)
 		if by == 0 && twice == nil {
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 
 // makePlan lays out an episode: free steps, and among them the few courses of play that chance would hardly ever bring about.
 func (x *generator) makePlan() {
-	const steps = 14
+	const steps = 16
 	if x.oneIn(2) {
 		x.then(func() script.Step { return stepOf(x.request(x.rng.IntN(2), script.Use, "")) })
 	}

@@ -2,7 +2,6 @@ package episode
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sort"
 	"time"
@@ -20,6 +19,8 @@ type Outcome struct {
 	Symptoms []Symptom
 	// Records holds each bot's recording, from a login before the episode to the census. Both have one clock.
 	Records [2][]record.Record
+	// SilentSince is when a bot began to wait for what never came, by the clock of the run.
+	SilentSince time.Duration
 	// Uncounted says why the census could not be taken, or is "".
 	Uncounted string
 }
@@ -61,17 +62,19 @@ func (g *Group) Play(now time.Duration, next Source) (*Outcome, error) {
 	o := &Outcome{}
 	g.now = now
 	g.stock()
+	g.ledger = newLedger(g)
 	for g.err == nil {
 		step := next(g)
 		if step == nil {
 			break
 		}
 		g.playStep(o, step)
+		g.hasFailed = len(o.Symptoms) > 0 || g.ledger.hasError(g)
 	}
 	count := g.takeCensus(o)
 	if silence, is := errors.AsType[*Silence](g.err); is {
 		o.Symptoms = []Symptom{newSymptom(rule.ServerAlive, silence.Field, g.now-g.origin(), 0, "", silence.Text)}
-		o.Records = g.recordings()
+		o.Records, o.SilentSince = g.recordings(), silence.Since
 		return o, g.err
 	}
 	if g.err != nil {
@@ -84,14 +87,16 @@ func (g *Group) Play(now time.Duration, next Source) (*Outcome, error) {
 // Tidy clears the last episode away. After an error the group must be closed.
 func (g *Group) Tidy(now time.Duration) error {
 	g.now = now
-	if g.cleanUp(); g.hasFailed && !g.isClean() {
+	if g.cleanUp(); g.hasFailed && !g.isHaunted && !g.isClean() {
 		for i, b := range g.bots {
 			g.teleport(i, 0)
 			b.logOff()
 		}
-		if g.relog(); g.err == nil && !g.isClean() {
-			g.err = errors.New("a fault has left the bots in a state that they cannot mend")
-		}
+		g.relog()
+		g.isHaunted = !g.isClean()
+	}
+	if g.err == nil && g.isHaunted {
+		g.err = errors.New("a fault has left the bots in a state that they cannot mend")
 	}
 	for _, b := range g.bots {
 		b.forgetBeforeLogin()
@@ -102,16 +107,16 @@ func (g *Group) Tidy(now time.Duration) error {
 
 // isClean reports whether nothing of a fault is left that would strike the next episode too: the bots hold nothing, and their last logins were sound.
 func (g *Group) isClean() bool {
-	var sinceLogin [2][]record.Record
+	sinceLogin := newLedger(g)
 	for i, b := range g.bots {
 		for it := range b.Held {
 			if !it.Described || g.Kit.KindOf(it.Class) != "" {
 				return false
 			}
 		}
-		sinceLogin[i] = b.records[b.loginAt:]
+		sinceLogin.taken[i] = b.loginAt
 	}
-	return len(serverFindings(sinceLogin, nil)) == 0
+	return len(sinceLogin.finish(g)) == 0
 }
 
 func (g *Group) playStep(o *Outcome, step script.Step) {
@@ -122,7 +127,7 @@ func (g *Group) playStep(o *Outcome, step script.Step) {
 	g.visitVendor(step)
 	sent := g.prepareStep(step)
 	o.Steps = append(o.Steps, sent)
-	isGranted := g.watchForGrant(sent)
+	watched := g.watchInvalid(sent)
 	for _, i := range []int{step[0].Bot, 1 - step[0].Bot} {
 		var bodies []wire.Body
 		for _, s := range sent {
@@ -139,10 +144,7 @@ func (g *Group) playStep(o *Outcome, step script.Step) {
 	sent[0].sentAt = sentAt - g.origin()
 
 	g.awaitEffects(sent, sentAt)
-	if s := sent[0]; isGranted() && g.err == nil {
-		text := fmt.Sprintf("%q is granted, though it must be refused (%v)", s.Request, s.Trigger.Facts&mustRefuse)
-		o.Symptoms = append(o.Symptoms, newSymptom(rule.InvalidRefused, "", sentAt-g.origin(), s.item, s.Kinds[0], text))
-	}
+	o.Symptoms = append(o.Symptoms, g.checkRefused(watched, sent[0].sentAt)...)
 	g.nameNewStacks()
 	if slices.ContainsFunc(step, func(r script.Request) bool { return r.Verb == script.Relog }) {
 		g.relog()
@@ -190,21 +192,6 @@ func (g *Group) askForList(b *bot) {
 	before := b.shop
 	b.send(&wire.Use{Item: g.vendor})
 	g.await(vendorsTurn, func() bool { return b.shop != before })
-}
-
-// watchForGrant returns a function that tells whether a step of one request, which must be refused, has had an effect (BOT-4).
-func (g *Group) watchForGrant(sent []Sent) func() bool {
-	s := sent[0]
-	if len(sent) > 1 || s.Trigger.Facts&mustRefuse == 0 || isOrder(s.Request) || s.Verb == script.Offer {
-		return func() bool { return false }
-	}
-	b := g.bots[s.Bot]
-	state := func() string {
-		item, target := g.itemOf(s.Bot, s.item), g.itemOf(s.Bot, s.target)
-		return fmt.Sprint(item.Holder, item.Size, item.Location, item.Gone, target.Size, len(b.described))
-	}
-	before, refusals := state(), b.refusals
-	return func() bool { return b.refusals == refusals && state() != before }
 }
 
 // origin is the time from which an episode's recordings count.

@@ -27,8 +27,11 @@ type scene struct {
 	old  map[wire.GUID]bool
 	seen [2]int
 	// hasStranger says that another player has come into view, who may have moved anything.
-	hasStranger, hasFailed bool
-	beganAt                time.Duration
+	hasStranger bool
+	// hasFailed says that the episode has, and isHaunted that what an earlier one broke has struck it.
+	hasFailed, isHaunted bool
+	ledger               *ledger
+	beganAt              time.Duration
 }
 
 // begin starts a new scene, in which nothing that the bots know is theirs.
@@ -138,7 +141,7 @@ func (g *Group) spotOf(i int, guid wire.GUID) spot {
 		return own
 	case guid == other.player || other.Holds(guid):
 		return others
-	case b.isOnGround(guid):
+	case b.isOnGround(guid) || other.isIn && other.isOnGround(guid):
 		return onGround
 	case b.isInOpen(guid):
 		return inOpen

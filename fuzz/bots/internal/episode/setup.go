@@ -52,17 +52,19 @@ func explainSilence(a, b *bot, err error) error {
 // commandTime is how long after a ping the effect of an earlier command may still come.
 const commandTime = 2 * time.Second
 
-// make has a bot give commands that each make one item, and returns those. It fails unless all come.
-func (g *Group) make(b *bot, command string, items []script.Stocked, extra int) []wire.GUID {
+// make has a bot give commands that each make one item, and returns those as a bot sees them come. It fails unless all do.
+func (g *Group) make(maker, b *bot, command string, items []script.Stocked, extra int) []wire.GUID {
 	before := len(b.described)
-	b.said = ""
+	var commands []wire.Body
 	for _, item := range items {
+		text := fmt.Sprint("@", command, " ", g.Kit[item.Kind])
 		if item.Kind.IsStack() {
-			b.command(fmt.Sprint(command, " ", g.Kit[item.Kind], " ", item.Size+extra))
-		} else {
-			b.command(fmt.Sprint(command, " ", g.Kit[item.Kind]))
+			text += fmt.Sprint(" ", item.Size+extra)
 		}
+		commands = append(commands, &wire.Talk{Text: text})
 	}
+	maker.said = ""
+	maker.send(commands...)
 	made := make([]wire.GUID, len(items))
 	hasAll := func() bool {
 		for ; before < len(b.described); before++ {
@@ -80,7 +82,7 @@ func (g *Group) make(b *bot, command string, items []script.Stocked, extra int) 
 		g.sync()
 	}
 	if !g.await(commandTime, hasAll) && g.err == nil {
-		g.err = g.explainCommand(b, command, items[slices.Index(made, 0)].Kind)
+		g.err = g.explainCommand(maker, command, items[slices.Index(made, 0)].Kind)
 	}
 	return made
 }
@@ -102,7 +104,7 @@ func (g *Group) checkCommands() {
 	}
 	g.settle(4 * moment)
 	for _, b := range g.bots {
-		g.make(b, "ci", oneRing, 0)
+		g.make(b, b, "ci", oneRing, 0)
 	}
 }
 
@@ -110,9 +112,15 @@ func (g *Group) checkCommands() {
 func (g *Group) teleport(i int, back float32) {
 	const firstX, firstY, cell, middle, apart = 0x36, 0x56, 0x1C, 84, 0.05
 	x, y := firstX+2*(g.number/8), firstY+2*(g.number%8)
-	b := g.bots[i]
+	g.teleportTo(g.bots[i], wire.Position{Cell: wire.CellID(x<<24 | y<<16 | cell), Origin: wire.Vec3{middle + apart*float32(i), middle - back}})
+}
+
+func (g *Group) teleportTo(b *bot, to wire.Position) {
+	if !(to.Origin[0] >= 0 && to.Origin[1] >= 0) {
+		return // a fault has left it with no position
+	}
 	before := b.arrivals
-	b.command(fmt.Sprintf("teleloc 0x%02X%02X%04X %g %g %g", x, y, cell, middle+apart*float32(i), middle-back, g.height))
+	b.command(fmt.Sprintf("teleloc 0x%08X %.3f %.3f %.3f", uint32(to.Cell), to.Origin[0], to.Origin[1], g.height))
 	if !g.await(4*moment, func() bool { return b.arrivals > before }) {
 		g.sync()
 	}
@@ -127,7 +135,7 @@ func (g *Group) goToSpot() {
 	g.teleport(1, 0)
 	g.settle(4 * moment)
 	g.begin()
-	g.make(g.bots[0], "create", oneRing, 0)
+	g.make(g.bots[0], g.bots[0], "create", oneRing, 0)
 	g.height = g.lastHeight
 	if g.Quiet == 0 {
 		g.measureQuiet()
@@ -140,7 +148,7 @@ func (g *Group) measureQuiet() {
 	animation := longest
 	for i, b := range g.bots {
 		g.teleport(i, 0)
-		ring := g.make(b, "ci", oneRing, 0)[0]
+		ring := g.make(b, b, "ci", oneRing, 0)[0]
 		began := g.now
 		b.send(&wire.DropItem{Item: ring})
 		g.await(longest, func() bool { return !b.Holds(ring) })
@@ -165,18 +173,21 @@ func (g *Group) stock() {
 		g.vendor, g.vendorMadeAt = 0, g.now
 		maker.command(fmt.Sprint("create ", g.Kit[script.Vendor]))
 	}
-	made := g.make(maker, "create", slices.Concat(script.GroundStock, []script.Stocked{{Kind: script.Chest}, {Kind: script.Corpse}}), 0)
+	made := g.make(maker, g.bots[0], "create", slices.Concat(script.GroundStock, []script.Stocked{{Kind: script.Chest}, {Kind: script.Corpse}}), 0)
 	if !g.await(commandTime, func() bool { return g.vendor != 0 }) && g.err == nil {
 		g.err = g.explainCommand(maker, "create", script.Vendor)
 	}
 	for i, item := range script.GroundStock {
-		g.cast(script.Ground.Of(item.Name), made[i], maker, -1)
+		g.cast(script.Ground.Of(item.Name), made[i], g.bots[0], -1)
 	}
 	g.roles[script.TheChest], g.roles[script.TheCorpse], g.roles[script.TheVendor] = made[len(made)-2], made[len(made)-1], g.vendor
 	for i := range g.bots {
 		g.teleport(i, 0)
 		g.stockBot(i)
 	}
+	// For a second after a teleport, ACE is late in describing what comes into view.
+	g.Sleep(maker.teleportedAt + time.Second - g.now)
+	g.await(commandTime, func() bool { return maker.isOnGround(g.roles[script.TheCorpse]) })
 	g.settle(moment)
 	for i, b := range g.bots {
 		g.seen[i] = len(b.described)
@@ -186,7 +197,7 @@ func (g *Group) stock() {
 func (g *Group) stockBot(i int) {
 	b, owner := g.bots[i], script.Bots[i]
 	g.roles[owner] = b.player
-	made := g.make(b, "ci", script.BotStock, i)
+	made := g.make(b, b, "ci", script.BotStock, i)
 	for n, item := range script.BotStock {
 		if g.err != nil {
 			return

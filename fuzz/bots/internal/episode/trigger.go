@@ -33,15 +33,16 @@ const (
 	foreignMove
 	packInPack
 	noContainer
-	// overlapped is a slow request with another on the same items behind it.
+	// overlapped is a slow request with another on the same items behind it, and beforeOffer one with an offer of its item.
 	overlapped
+	beforeOffer
 	offered
 	packOfOffered
 	packMoved
+	itself
 	attuned
 	unaffordable
 	secondHand
-	itself
 	whole
 	part
 	ofPack
@@ -57,7 +58,7 @@ const (
 )
 
 var factNames = strings.Fields(`negative zero whole-stack too-many unlike out-of-reach closed-container others-container foreign-move pack-in-pack no-container
-	overlapped offered pack-of-offered pack-moved attuned unaffordable second-hand itself whole part pack wielded from-ground from-container to-wielded to-ground to-container`)
+	overlapped before-offer offered pack-of-offered pack-moved itself attuned unaffordable second-hand whole part pack wielded from-ground from-container to-wielded to-ground to-container`)
 
 // String joins their names with "+", or is "plain" if there are none.
 func (f Facts) String() string {
@@ -70,17 +71,43 @@ func (f Facts) String() string {
 	return cmp.Or(strings.Join(names, "+"), "plain")
 }
 
+// String returns it as the last two parts of a cause.
+func (t Trigger) String() string { return string(cmp.Or(t.Verb, anyVerb)) + "/" + t.Facts.String() }
+
+const anyVerb = "any"
+
+// TriggerOf returns the trigger in a cause, and false if the cause is none of a bot's.
+func TriggerOf(cause string) (t Trigger, ok bool) {
+	_, rest, _ := strings.Cut(cause, "/")
+	verb, facts, _ := strings.Cut(rest, "/")
+	if verb != anyVerb {
+		t.Verb = script.Verb(verb)
+	}
+	for name := range strings.SplitSeq(facts, "+") {
+		if at := slices.Index(factNames, name); at >= 0 {
+			t.Facts |= 1 << at
+		}
+	}
+	return t, t.String() == rest && t != Trigger{}
+}
+
 // Covers reports whether a request with another trigger has all that this one calls for.
 func (t Trigger) Covers(other Trigger) bool {
 	return (t.Verb == "" || t.Verb == other.Verb) && other.Facts&t.Facts == t.Facts
 }
 
+// misuse holds the facts of a request that no ordinary client sends.
+const misuse = mustRefuse | itself
+
+// IsOneFault reports whether anything that comes of such a request has one cause: the lack of a check, before an animation or after it.
+func (t Trigger) IsOneFault() bool { return t.Facts&(misuse|overlapped|beforeOffer) != 0 }
+
 // Essence leaves out what does not matter to a fault that shows with this trigger.
 func (t Trigger) Essence() Trigger {
 	first := func(among Facts) Facts { return t.Facts & among & -(t.Facts & among) }
 	switch {
-	case t.Facts&overlapped != 0:
-		return Trigger{t.Verb, overlapped}
+	case t.Facts&(overlapped|beforeOffer) != 0:
+		return Trigger{t.Verb, t.Facts & (overlapped | beforeOffer)}
 	case t.Facts&badAmount != 0 && t.Verb != script.Buy:
 		return Trigger{"", first(badAmount)}
 	case t.Facts&mustRefuse != 0:
@@ -114,6 +141,8 @@ func (g *Group) triggerOf(s *Sent) Trigger {
 		return t
 	case script.SellBoth:
 		t.Verb = script.Sell
+	case script.OffHand:
+		t.Verb = script.Wield
 	}
 
 	from, to := g.spotOf(s.Bot, s.item), g.spotOf(s.Bot, s.target)
@@ -122,7 +151,7 @@ func (g *Group) triggerOf(s *Sent) Trigger {
 	}
 	isAttuned := func(it *holdings.Item) bool { return it.Class == g.Kit[script.Attuned] }
 	t.Facts = factIf(from == away || from == others, outOfReach) | factIf(from == onGround, fromGround) | factIf(from == inOpen, fromContainer) |
-		factIf(it.IsContainer, ofPack) | factIf(it.Location != 0, wielded) | factIf(s.item == s.target, itself) |
+		factIf(it.IsContainer, ofPack) | factIf(it.Location != 0, wielded) | factIf(s.item == s.target || s.Verb == script.Give && s.target == b.player, itself) |
 		factIf(isAttuned(it) || holds(isAttuned), attuned)
 	if s.Verb != script.Offer {
 		t.Facts |= factIf(b.isOffered(s.item) || b.isOffered(s.target) && !g.itemOf(s.Bot, s.target).IsContainer, offered) |
@@ -136,7 +165,7 @@ func (g *Group) triggerOf(s *Sent) Trigger {
 		t.Facts |= factIf(to == away || to == others, outOfReach) | factIf(target.Class != it.Class || it.MaxStack <= 1, unlike) |
 			factIf(to == onGround, toGround) | factIf(to == inOpen, toContainer) | factIf(target.Location != 0, toWielded)
 	case script.Put, script.Split:
-		isOpen := to == onGround && b.open == s.target
+		isOpen := to == onGround && b.opened[s.target]
 		t.Facts |= factIf(to == others || s.target == g.vendor, othersContainer) | factIf(isOpen, toContainer) |
 			factIf(to != own && to != others && !isOpen && target.IsContainer, closedContainer) |
 			factIf(!target.IsContainer && !g.isBot(s.target) && s.target != g.vendor, noContainer) |
@@ -175,14 +204,25 @@ func (g *Group) hasPackMoved() bool {
 	return false
 }
 
-// markOverlaps adds that fact to each slow request of a step which another can cut across.
+// meets reports whether two requests may act on the same things.
+func (s *Sent) meets(other Sent) bool {
+	isWide := func(s *Sent) bool { return s.Item.Kind() == "" || s.Verb == script.Use || s.Verb == script.Close }
+	return isWide(s) || isWide(&other) || slices.ContainsFunc(s.Kinds, func(kind script.Kind) bool { return kind != "" && slices.Contains(other.Kinds, kind) })
+}
+
+// markOverlaps adds the facts that follow from the other requests of a step.
 func markOverlaps(step []Sent) {
 	for i := range step {
+		s := &step[i]
 		for j, other := range step {
-			shares := func(kind script.Kind) bool { return kind != "" && slices.Contains(other.Kinds, kind) }
-			isWide := func(s Sent) bool { return s.Item.Kind() == "" || s.Verb == script.Use || s.Verb == script.Close }
-			if step[i].isSlow && j != i && (j > i || other.Bot != step[i].Bot || other.isSlow) && (isWide(step[i]) || isWide(other) || slices.ContainsFunc(step[i].Kinds, shares)) {
-				step[i].Trigger.Facts |= overlapped
+			switch isLater := j > i || j < i && (other.Bot != s.Bot || other.isSlow); {
+			case j < i && other.Trigger.Verb == script.Sell && s.item != 0 && (other.item == s.item || other.target == s.item) && !isOrder(s.Request):
+				s.Trigger.Facts |= outOfReach
+			case !s.isSlow || !isLater || !s.meets(other):
+			case other.Verb == script.Offer:
+				s.Trigger.Facts |= beforeOffer
+			default:
+				s.Trigger.Facts |= overlapped
 			}
 		}
 	}
@@ -195,12 +235,14 @@ func Pivot(steps [][]Sent) Trigger {
 	}
 	all, last := slices.Concat(steps...), steps[len(steps)-1]
 	has := func(f Facts) func(Sent) bool { return func(s Sent) bool { return s.Trigger.Facts&f != 0 } }
-	if at := slices.IndexFunc(all, has(packMoved|offered|packOfOffered)); at >= 0 {
-		return Trigger{all[at].Trigger.Verb, all[at].Trigger.Facts &^ overlapped}
+	for _, telling := range []Facts{itself | badAmount | unlike | othersContainer, packMoved | offered | packOfOffered} {
+		if at := slices.IndexFunc(all, has(telling)); at >= 0 {
+			return Trigger{all[at].Trigger.Verb, all[at].Trigger.Facts &^ (overlapped | beforeOffer)}
+		}
 	}
 	// Of two slow requests, the one that takes effect last acts on what is no longer so. A gift takes longest.
 	slices.Reverse(all)
-	for _, match := range []func(Sent) bool{func(s Sent) bool { return has(overlapped)(s) && s.Verb == script.Give }, has(overlapped)} {
+	for _, match := range []func(Sent) bool{func(s Sent) bool { return has(overlapped|beforeOffer)(s) && s.Verb == script.Give }, has(overlapped | beforeOffer)} {
 		if at := slices.IndexFunc(all, match); at >= 0 {
 			return all[at].Trigger
 		}

@@ -11,14 +11,18 @@ type view struct {
 	// described holds each object once, in the order of its first description, and placed says which of them have a place in the world.
 	described []wire.GUID
 	placed    map[wire.GUID]bool
-	// open is the container that the bot looks into, or 0. lists counts the times that it was shown a container that is not its own.
-	open  wire.GUID
-	lists int
+	// opened holds the containers that the server has opened for the bot and not closed, and open the last of them, or 0.
+	opened map[wire.GUID]bool
+	open   wire.GUID
+	// positions holds where each container on the ground is.
+	positions map[wire.GUID]wire.Position
 	// shop is the vendor's last list, or nil.
 	shop *wire.VendorInfo
 }
 
-func newView() view { return view{placed: map[wire.GUID]bool{}} }
+func newView() view {
+	return view{placed: map[wire.GUID]bool{}, opened: map[wire.GUID]bool{}, positions: map[wire.GUID]wire.Position{}}
+}
 
 // take reads a message, and reports whether it shows that a request is still being carried out.
 func (v *view) take(e wire.Entry, g *Group) bool {
@@ -32,6 +36,9 @@ func (v *view) take(e wire.Entry, g *Group) bool {
 			v.described = append(v.described, m.Object)
 		}
 		v.placed[m.Object] = m.Physics.Position.Cell != 0 && m.Physics.Parent.Object == 0
+		if m.Weenie.ItemCapacity > 0 {
+			v.positions[m.Object] = m.Physics.Position
+		}
 		g.noteDescribed(&m.Description)
 	case *wire.UpdatePosition:
 		if it := v.Item(m.Object); it != nil && it.Described && !it.Gone {
@@ -44,10 +51,10 @@ func (v *view) take(e wire.Entry, g *Group) bool {
 		}
 	case *wire.ViewContents:
 		if v.isOnGround(m.Container) {
-			v.open, v.lists = m.Container, v.lists+1
+			v.open, v.opened[m.Container] = m.Container, true
 		}
 	case *wire.CloseGroundContainer:
-		if v.open == m.Container {
+		if delete(v.opened, m.Container); v.open == m.Container {
 			v.open = 0
 		}
 	case *wire.VendorInfo:
@@ -63,8 +70,8 @@ func (v *view) isOnGround(g wire.GUID) bool {
 	return v.placed[g] && it != nil && it.Holder == 0 && !it.Gone
 }
 
-// isInOpen reports whether an item is in the container that the bot looks into.
+// isInOpen reports whether an item is in a container that the bot has open.
 func (v *view) isInOpen(g wire.GUID) bool {
 	it := v.Item(g)
-	return it != nil && v.open != 0 && it.Holder == v.open && v.isOnGround(v.open)
+	return it != nil && v.opened[it.Holder] && v.isOnGround(it.Holder)
 }
