@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -16,6 +17,8 @@ type hunt struct {
 	failure
 	firstKey     string
 	isRepeatable bool
+	// isSimplifying lets a graver symptom count as the same, since the same requests are played.
+	isSimplifying bool
 }
 
 func (s *swarm) startHunt(f failure) {
@@ -26,7 +29,6 @@ func (s *swarm) startHunt(f failure) {
 
 // round plays some cases, and then calls next with those that have failed in the same way, by their place. The smallest of them is kept.
 func (h *hunt) round(candidates []script.Case, next func(failed []int)) {
-	h.debug("round", len(candidates))
 	outcomes, left := make([]*episode.Outcome, len(candidates)), len(candidates)
 	finish := func() {
 		var failed []int
@@ -62,14 +64,17 @@ func (h *hunt) symptomIn(o *episode.Outcome) int {
 		return -1
 	}
 	return slices.IndexFunc(o.Symptoms, func(s episode.Symptom) bool {
-		return s.Rule == h.symptom.Rule && s.Level == h.symptom.Level && (s.Kind == h.symptom.Kind || s.Kind == "" || h.symptom.Kind == "")
+		isAlike := s.Rule == h.symptom.Rule && s.Level == h.symptom.Level || h.isSimplifying && s.Rank() < h.symptom.Rank()
+		return isAlike && (s.Kind == h.symptom.Kind || s.Kind == "" || h.symptom.Kind == "")
 	})
 }
 
-// isSimpler prefers fewer requests, and then fewer that overlap.
+// isSimpler prefers fewer requests, then fewer that overlap, and then fewer that name two wares.
 func isSimpler(a, b *episode.Outcome) bool {
-	x, y := a.Case().Requests(), b.Case().Requests()
-	return x < y || x == y && len(a.Steps) > len(b.Steps)
+	pairs := func(o *episode.Outcome) int {
+		return len(slices.DeleteFunc(slices.Concat(o.Steps...), func(s episode.Sent) bool { return s.Verb != script.SellBoth }))
+	}
+	return cmp.Or(a.Case().Requests()-b.Case().Requests(), len(b.Steps)-len(a.Steps), pairs(a)-pairs(b)) < 0
 }
 
 // keeping returns the case with only some of its requests, which count from 0.
@@ -161,7 +166,7 @@ func (h *hunt) deleteRuns(length int) {
 		case len(harmless) == 0 && length > 1:
 			h.deleteRuns(length / 2)
 		case len(harmless) == 0:
-			h.separate()
+			h.simplify()
 		case len(harmless) == 1:
 			h.deleteEach()
 		default:
@@ -172,24 +177,27 @@ func (h *hunt) deleteRuns(length int) {
 	})
 }
 
-// separate tries the requests one at a time, with the amounts that they had, to see whether their overlap matters.
-func (h *hunt) separate() {
+// simplify tries the requests one at a time, with the amounts that they had, to see whether their overlap matters. It also tries sales of one item.
+func (h *hunt) simplify() {
 	var forwards, backwards script.Case
-	for _, step := range h.Steps {
+	sales := [2]script.Case{h.Case(), h.Case()}
+	for i, step := range h.Steps {
 		at := len(backwards)
-		for _, s := range step {
+		for j, s := range step {
+			if s.Verb == script.SellBoth {
+				sales[0][i][j] = script.Request{Bot: s.Bot, Verb: script.Sell, Item: s.Item}
+				sales[1][i][j] = script.Request{Bot: s.Bot, Verb: script.Sell, Item: s.Target}
+			}
 			if s.Amount != "" && len(step) > 1 {
 				s.Amount = script.Amount(fmt.Sprint(s.Number))
 			}
 			forwards, backwards = append(forwards, script.Step{s.Request}), slices.Insert(backwards, at, script.Step{s.Request})
 		}
 	}
-	if len(forwards) == len(h.Steps) {
-		h.conclude(true)
-		return
-	}
-	h.round([]script.Case{forwards, backwards}, func(failed []int) {
-		if len(failed) > 0 {
+	before := h.Outcome
+	h.isSimplifying = true
+	h.round(distinct([]script.Case{h.Case(), forwards, backwards, sales[0], sales[1]})[1:], func([]int) {
+		if h.isSimplifying = false; isSimpler(h.Outcome, before) {
 			h.deleteEach()
 		} else {
 			h.conclude(true)
@@ -206,13 +214,15 @@ func (h *hunt) conclude(isShrunk bool) {
 	if isShrunk || isNewRule && h.isRecorded() {
 		found := newFinding(h.failure, trigger)
 		found.IsShrunk, found.IsRepeatable = isShrunk, h.isRepeatable
+		for _, request := range slices.Concat(h.Steps...) {
+			found.needs = append(found.needs, request.Trigger)
+		}
 		s.add(found)
 	}
 	h.end()
 }
 
 func (h *hunt) end() {
-	h.debug("end", 0)
 	h.swarm.hunts = slices.DeleteFunc(h.swarm.hunts, func(other *hunt) bool { return other == h })
 	h.swarm.startHunts()
 }

@@ -41,8 +41,11 @@ func (f failure) isRecorded() bool { return f.Records[0] != nil }
 type fault struct {
 	trigger episode.Trigger
 	symptom episode.Symptom
-	// rules holds all that its cases have broken.
+	// rules holds all that its cases have broken, and needs the triggers of the requests of its shrunk case.
 	rules []string
+	needs []episode.Trigger
+	// hunts counts the failures that were shrunk to it.
+	hunts int
 }
 
 // explains reports whether a failure is most likely this fault again.
@@ -142,7 +145,11 @@ func (s *swarm) isBeingHunted(f failure) bool {
 
 // countIfKnown counts a failure as the finding that explains it, and reports whether there is one.
 func (s *swarm) countIfKnown(f failure) bool {
-	at := slices.IndexFunc(s.result.Findings, func(known *Finding) bool { return known.explains(f) })
+	// A long case may be a roundabout way to its fault, so a few more are shrunk.
+	const short, enough = 2, 3
+	at := slices.IndexFunc(s.result.Findings, func(known *Finding) bool {
+		return known.explains(f) && (known.Case.Requests() <= short || known.hunts >= enough || len(s.hunts) > 1 || s.isTimeUp())
+	})
 	if at >= 0 {
 		s.result.Findings[at].Count++
 	}
@@ -187,7 +194,7 @@ func newFinding(f failure, trigger episode.Trigger) *Finding {
 	symptoms := slices.DeleteFunc(slices.Clone(f.Symptoms), func(other episode.Symptom) bool {
 		return other.Kind != f.symptom.Kind && other.Kind != "" && f.symptom.Kind != "" && trigger.Verb == "episode"
 	})
-	found := &Finding{Finding: symptoms[0].Finding, Case: f.Case(), Recordings: recordingsOf(f.Outcome), fault: fault{trigger: trigger, symptom: symptoms[0]}}
+	found := &Finding{Finding: symptoms[0].Finding, Case: f.Case(), Recordings: recordingsOf(f.Outcome), fault: fault{trigger: trigger, symptom: symptoms[0], hunts: 1}}
 	cause := found.Rule + "/" + trigger.String()
 	found.Cause, found.Root, found.Count, found.Record = cause, cause, 1, 0
 	for _, symptom := range symptoms {
@@ -208,27 +215,29 @@ func recordingsOf(o *episode.Outcome) (logs [2]*replay.Log) {
 	return logs
 }
 
-// includes reports whether another fault is this one with more conditions, or with only some of its symptoms.
+// includes reports whether another fault is this one again: its case cannot do without a request that has this one's trigger.
 func (f *fault) includes(other *fault) bool {
-	return f.trigger.Covers(other.trigger) && (slices.Contains(f.rules, other.symptom.Rule) || f.trigger.IsOneFault())
+	isTelling := f.trigger.Facts != 0 && f.symptom.Level == rule.Error || slices.Contains(f.rules, other.symptom.Rule)
+	return isTelling && (f.trigger == other.trigger || slices.ContainsFunc(other.needs, f.trigger.Covers))
 }
 
 // add makes a shrunk case a finding, or counts it as one that is known already.
 func (s *swarm) add(found *Finding) {
 	absorb := func(into, other *Finding) {
-		into.Count, into.rules = into.Count+other.Count, append(into.rules, other.rules...)
+		into.Count, into.rules, into.hunts = into.Count+other.Count, append(into.rules, other.rules...), into.hunts+other.hunts
 	}
-	isBetter := func(known *Finding) bool {
-		return found.trigger == known.trigger && cmp.Or(found.symptom.Rank()-known.symptom.Rank(), found.Case.Requests()-known.Case.Requests()) < 0
+	isSimpler := func(known *Finding) bool {
+		order := cmp.Or(found.Case.Requests()-known.Case.Requests(), found.symptom.Rank()-known.symptom.Rank())
+		return order < 0 && known.trigger.Covers(found.trigger)
 	}
 	for _, known := range s.result.Findings {
-		if known.includes(&found.fault) && !isBetter(known) {
+		if known.includes(&found.fault) && !isSimpler(known) {
 			absorb(known, found)
 			return
 		}
 	}
 	s.result.Findings = slices.DeleteFunc(s.result.Findings, func(known *Finding) bool {
-		isIncluded := found.includes(&known.fault)
+		isIncluded := found.includes(&known.fault) || known.includes(&found.fault)
 		if isIncluded {
 			absorb(found, known)
 		}

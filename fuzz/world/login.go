@@ -162,7 +162,7 @@ func (s *Session) logOff() {
 // save writes down where each of the player's items is. A correct server also saves an item whenever it is moved.
 func (s *Session) save() {
 	for _, holder := range append([]*thing{s.player}, s.player.packs...) {
-		holder.saved = slices.Clone(holder.items)
+		holder.saved = append(slices.DeleteFunc(holder.saved, func(t *thing) bool { return t.savedIn != holder || t.container == holder }), holder.items...)
 		for _, t := range holder.items {
 			t.savedIn = holder
 		}

@@ -51,7 +51,7 @@ func (s *Session) store(t, container *thing, slot uint32) {
 	if t.misplaced = false; fromGround {
 		t.wasTakenAt = s.cursor
 	}
-	if !taken && stays && (s.has(lateSave) && from != nil && from.isPack() || s.has(packSavedLate) && savedIn == s.player) {
+	if !taken && stays && (s.has(lateSave) && from != nil && from.isPack() && container == s.player || s.has(packSavedLate) && savedIn == s.player) {
 		t.savedIn = savedIn
 	}
 	if taken || !stays {

@@ -47,7 +47,7 @@ type thing struct {
 	isShown bool
 	// isPlayed says that it is a client's character, and isResident that it never leaves its town.
 	isPlayed, isResident bool
-	// savedIn is the container that the database has for it, or nil if that is its true one. saved holds what it contained when it was last saved.
+	// savedIn is the container that the database has for it, or nil if that is its true one. saved holds those that were saved as in it.
 	savedIn *thing
 	saved   []*thing
 }

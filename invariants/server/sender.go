@@ -178,7 +178,7 @@ func (s *sender) checkProperty(e wire.Entry, key sentKey, stamp uint8) {
 
 // checkMerge looks for one answer to a merge that both removes the source and refuses.
 func (s *sender) checkMerge(e wire.Entry) {
-	if e.Dir == wire.Out && e.Is(wire.Request) {
+	if e.Dir == wire.Out && e.Is(wire.Request|wire.Order) {
 		// A refusal might answer another request that is still under way.
 		merge, _ := e.Body.(*wire.StackableMerge)
 		if s.merge != nil || s.hasAsked && e.At-s.askedAt < time.Second {

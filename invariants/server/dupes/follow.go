@@ -190,7 +190,7 @@ func (f *Follower) Post(p *ledger.Posting) {
 	_, isLogin := e.Body.(*wire.PlayerDescription)
 	switch {
 	case p.IsOutside:
-		if !p.IsWhole && p.Units < 0 {
+		if !p.IsWhole && p.Units < 0 && r.Gains(-p.Units) {
 			f.takings = append(f.takings, &taking{item: itemOf(&p.Item), session: f.session, at: e.At, mark: markOf(e), units: -p.Units, left: p.Item.Size, alike: p.Alike})
 		}
 	case p.Pack() != nil && !p.IsWhole:

@@ -67,7 +67,7 @@ func (l *Ledger) isNeutral(r *Request, p *Posting) bool {
 	switch {
 	case !p.IsWhole:
 		return p.Units > 0 && p.IsAnnounced && !r.Names(p.Subject) && !r.isOrder() // a gift that tops up a stack
-	case l.isVendor(p.Other) && r.Kind != Give:
+	case l.isVendor(p.Other) && r.Kind != Give && (p.Units < 0 || !p.IsAnnounced || r.isOrder()):
 		return false // only a sale moves anything to a vendor, and only a purchase takes it back
 	case p.Units < 0:
 		return p.isPlaced && !holdings.IsPlayer(p.Other) && (r.Kind != Give || p.Other != r.With)

@@ -12,7 +12,7 @@ import (
 // attribute gives a posting to the live request that explains it best. New stacks, and changes to
 // stacks that are not the player's, wait until a request is concluded and claims them.
 func (l *Ledger) attribute(p *Posting) {
-	if l.followsItsPack(p) {
+	if l.followsItsPack(p) || l.correctsItsGift(p) {
 		return
 	}
 	named, fit := l.bestFit(p)
@@ -87,6 +87,20 @@ func (l *Ledger) followsItsPack(p *Posting) bool {
 	return false
 }
 
+// correctsItsGift does likewise for the description of a gift whose size was last stated before the giver had it.
+func (l *Ledger) correctsItsGift(p *Posting) bool {
+	if p.IsWhole || p.Description() == nil {
+		return false
+	}
+	for arrival := range l.lately {
+		if arrival.Item.GUID == p.Item.GUID && arrival.IsWhole && arrival.Units > 0 && arrival.IsAnnounced && l.now-arrival.At <= holdings.SameTick {
+			p.pack = arrival
+			return true
+		}
+	}
+	return false
+}
+
 // fitness is how well a request explains a posting.
 type fitness uint8
 
@@ -137,6 +151,9 @@ func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
 		fit := l.fitOf(r, p)
 		if fit == fitsNot || fit < bestFit || fit <= fitsAgain && l.isLaterLoss(r, p) {
 			continue
+		}
+		if fit == fitsExactly && l.standingOf(r) == isRefused && l.first(func(order *Request) bool { return order.isOrder() && !order.isDone && order.isPayment(p) }) != nil {
+			continue // it only happens to have asked for as much as an order costs
 		}
 		// What nobody waits for goes to the latest request.
 		if fit > bestFit || l.standingOf(r) > l.standingOf(best) || l.standingOf(r) == l.standingOf(best) && (fit <= fitsAgain || l.standingOf(r) <= mayBeRefused) {
@@ -217,7 +234,7 @@ func (l *Ledger) fitOfNamed(r *Request, p *Posting) fitness {
 		isRough = isLoss && (!p.isPlaced || p.Other == r.With)
 		isExact = isRough && r.givesExactly(p)
 	case Sell:
-		isRough = isLoss && (!p.isPlaced || p.Other == r.With)
+		isRough = isLoss && (!p.isPlaced && !r.isDone || p.isPlaced && p.Other == r.With)
 		isExact = isRough && p.isPlaced
 	default:
 	}

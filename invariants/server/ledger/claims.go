@@ -156,10 +156,19 @@ func (l *Ledger) claimNewStack(r *Request) {
 	}
 	var made *Posting
 	switch {
+	case r.isContested && (change != 0 || !hasChanged):
+		// Whether it was granted is a guess, so it takes only a stack that comes just as its own shrinks.
+		isPaired := func(p *Posting) bool {
+			return r.couldMake(p) && l.shrinksWith(r, p) && (hasChanged || !p.IsAnnounced && !l.isAwaited(p))
+		}
+		made = l.nearest(r, func(p *Posting) bool { return isPaired(p) && isSized(p) })
+		if made == nil && change < 0 {
+			made = l.nearest(r, func(p *Posting) bool { return isPaired(p) && !p.IsAnnounced && !l.isAwaited(p) })
+		}
 	case change == 0 && r.isRefused:
 		// It has made none, unless one comes with the refusal itself.
 		made = l.nearest(r, func(p *Posting) bool {
-			return isSized(p) && !p.IsOutside && r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced && !r.isContested && !l.isAwaited(p)
+			return isSized(p) && !p.IsOutside && r.isNearAnswer(p, holdings.SameTick) && !p.IsAnnounced && !l.isAwaited(p)
 		})
 	case hasChanged:
 		isFree := func(p *Posting) bool {
@@ -172,13 +181,20 @@ func (l *Ledger) claimNewStack(r *Request) {
 		)
 	default:
 		made = l.nearest(r, func(p *Posting) bool {
-			isOwnDrop := !r.isContested && !r.isSlow && p.At-r.At <= longestAnimation
+			isOwnDrop := !r.isSlow && p.At-r.At <= longestAnimation
 			return r.couldMake(p) && (p.Units == size || p.IsUnsized) && (!p.IsOutside && (!p.IsAnnounced || r.isNearAnswer(p, oneTick)) || p.IsOutside && isOwnDrop) && !l.isAwaited(p)
 		})
 	}
 	if made != nil {
 		r.claim(made)
 	}
+}
+
+// shrinksWith reports whether a split's stack has lost something in the instant of another posting, and no rival has had that.
+func (l *Ledger) shrinksWith(r *Request, p *Posting) bool {
+	return slices.ContainsFunc(l.since(r), func(loss *Posting) bool {
+		return loss.Subject == r.Subject && loss.Units <= 0 && (loss.Cause == r || loss.Cause == nil) && !loss.IsWhole && (loss.At-p.At).Abs() <= oneTick
+	})
 }
 
 // claim takes a stack that the request has made.

@@ -30,8 +30,9 @@ func (l *Ledger) hasCompany(r *Request, own *Posting) bool {
 func (l *Ledger) couldBeHalf(r *Request, p *Posting) bool {
 	isNamed := r.Kind == Merge && r.Names(p.Subject) || r.Kind == Split && (p.Subject == r.Subject || r.couldMake(p))
 	return slices.ContainsFunc(r.postings, func(own *Posting) bool {
-		isRivals := r.isContested && own.Units == -p.Units && l.isNamedByRival(r, p)
-		return (own.At-p.At).Abs() <= oneTick && (isRivals || isNamed && l.hasCompany(r, p))
+		isRivals := own.Units == -p.Units && (isNamed || l.isNamedByRival(r, p))
+		apart := (own.At - p.At).Abs()
+		return r.isContested && isRivals && apart <= Settling || isNamed && apart <= oneTick && (r.isRefused || l.hasCompany(r, p))
 	})
 }
 

@@ -171,7 +171,6 @@ func (l *Ledger) conclude(r *Request, why ending) {
 		r.lack = cmp.Or(r.lack, gap.TheEnd)
 	}
 	isBalanced := l.balance(r)
-	debug(r)
 	if isBalanced || r.isOrder() {
 		l.checkAnswered(r, why)
 	}

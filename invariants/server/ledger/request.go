@@ -254,12 +254,17 @@ func (r *Request) Gives(p *Posting) bool {
 	return len(r.postings) > 0 && r.postings[0] == p && p.Subject == r.Subject && (!r.isRefused || r.isContested)
 }
 
-// IsInDoubt reports whether a gift's loss may be that of a rival. The line of text that comes with a gift tells, unless the rival is a gift too.
+// IsInDoubt reports whether a gift's loss may be that of a rival. The line of text that comes with a gift tells that only from a move.
 func (r *Request) IsInDoubt(p *Posting) bool {
-	return slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind == Give || !p.IsAnnounced || len(r.postings) > 1 })
+	return slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind != Move || !p.IsAnnounced || len(r.postings) > 1 })
 }
 
 // Makes reports whether a gain is the request's own work, and so cannot have come from another player.
 func (r *Request) Makes(p *Posting) bool {
 	return slices.Contains(r.made, p) || r.Kind == Merge && !p.IsWhole && p.Subject == r.target
+}
+
+// Gains reports whether the request has brought the player some units.
+func (r *Request) Gains(units int64) bool {
+	return slices.ContainsFunc(r.postings, func(p *Posting) bool { return !p.IsOutside && p.Units == units && !p.IsAnnounced })
 }

@@ -57,5 +57,7 @@ func (l *ledger) hasError(g *Group) bool {
 // finish returns the errors and warnings.
 func (l *ledger) finish(g *Group) []rule.Finding {
 	l.catchUp(g)
-	return slices.DeleteFunc(l.judge.Finish().Findings, func(f rule.Finding) bool { return !isServers(f) })
+	across := l.judge.Finish().Comparison.Findings()
+	all := slices.Concat(l.judge.Client(0).Findings(), l.judge.Client(1).Findings(), across)
+	return slices.DeleteFunc(all, func(f rule.Finding) bool { return !isServers(f) })
 }

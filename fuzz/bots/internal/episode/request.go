@@ -1,6 +1,7 @@
 package episode
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -28,6 +29,8 @@ type Sent struct {
 func (g *Group) prepare(r script.Request) Sent {
 	b := g.bots[r.Bot]
 	s := Sent{Request: r, item: g.resolve(b, r.Item), target: g.resolve(b, r.Target)}
+	// What stands in for a new stack goes by its own name, so that the case does not hang on the stand-in.
+	s.Item, s.Target = cmp.Or(g.named[s.item], s.Item), cmp.Or(g.named[s.target], s.Target)
 	s.Number = r.Amount.Of(g.itemOf(r.Bot, s.item).Size)
 	s.body = g.bodyOf(&s)
 	for _, guid := range []wire.GUID{s.item, s.target} {

@@ -96,12 +96,6 @@ func (t Trigger) Covers(other Trigger) bool {
 	return (t.Verb == "" || t.Verb == other.Verb) && other.Facts&t.Facts == t.Facts
 }
 
-// misuse holds the facts of a request that no ordinary client sends.
-const misuse = mustRefuse | itself
-
-// IsOneFault reports whether anything that comes of such a request has one cause: the lack of a check, before an animation or after it.
-func (t Trigger) IsOneFault() bool { return t.Facts&(misuse|overlapped|beforeOffer) != 0 }
-
 // Essence leaves out what does not matter to a fault that shows with this trigger.
 func (t Trigger) Essence() Trigger {
 	first := func(among Facts) Facts { return t.Facts & among & -(t.Facts & among) }
@@ -206,7 +200,10 @@ func (g *Group) hasPackMoved() bool {
 
 // meets reports whether two requests may act on the same things.
 func (s *Sent) meets(other Sent) bool {
-	isWide := func(s *Sent) bool { return s.Item.Kind() == "" || s.Verb == script.Use || s.Verb == script.Close }
+	isWide := func(s *Sent) bool {
+		hidesContents := s.Trigger.Facts&ofPack != 0 && s.Trigger.Facts&(fromGround|outOfReach) != 0
+		return s.Item.Kind() == "" || s.Verb == script.Use || s.Verb == script.Close || hidesContents
+	}
 	return isWide(s) || isWide(&other) || slices.ContainsFunc(s.Kinds, func(kind script.Kind) bool { return kind != "" && slices.Contains(other.Kinds, kind) })
 }
 
