@@ -40,11 +40,12 @@ func TestAUsedUpGUIDMayBeANewItemAfterARestart(t *testing.T) { // SND-11, EXC-10
 		SetStackSize item=more stack=140
 		CharacterLogOff
 	`
-	result := play(t, script(t, login+merged+"wait 20s"+login+arrows+"container=player"+playGoesOn), newCore(t))
+	const bothAreBack = login + "CreateObject guid=more class=300 container=player stack=140 max_stack=250\n" + arrows + "container=player" + playGoesOn
+	result := play(t, script(t, login+merged+"wait 20s"+bothAreBack), newCore(t))
 	assert.False(t, result.Failed(), result.Findings)
 	assert.Equal(t, map[string]int{"stays-used-up": 1}, result.Undecided)
 
-	result = play(t, script(t, login+merged+"wait 19s"+login+arrows+"container=player"+playGoesOn), newCore(t))
+	result = play(t, script(t, login+merged+"wait 19s"+bothAreBack), newCore(t))
 	assert.Equal(t, []string{"stays-used-up/CreateObject/known"}, errorCauses(result))
 	assert.Equal(t, invariants.ServerFault, result.Findings[0].Fault)
 }

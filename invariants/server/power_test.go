@@ -86,10 +86,11 @@ func answersIn(records []replay.Record, within time.Duration) (places []int) {
 	for i, r := range records {
 		_, isAccept := r.Message.Body.(*wire.AcceptOffer)
 		_, isSplit := r.Message.Body.(*wire.StackableSplitToWield)
+		_, isTeleport := r.Message.Body.(*wire.PlayerTeleport) // a bot is stocked after one, by commands that are not recorded
 		switch {
 		case isAccept || isSplit || r.Message.Is(wire.Request|wire.Order):
 			askedAt = r.Time
-		case r.Message.EndsSession():
+		case r.Message.EndsSession() || isTeleport:
 			askedAt = -time.Hour
 		case r.Kind == replay.RecordIn && r.Time-askedAt <= within && !r.Message.IsRoutine():
 			places = append(places, i)
@@ -124,27 +125,33 @@ func totals(t *testing.T, records []replay.Record, place int) map[uint32]int {
 	return byClass
 }
 
-func hasError(records []replay.Record) bool {
-	judge := server.NewJudge(server.Options{})
-	client := judge.Add(dupes.Source{})
-	for i := range records {
-		judge.Take(client, records[i].Entry())
+// hasError judges the logs of some players, who have played together by one clock.
+func hasError(logs [][]replay.Record) bool {
+	judge := server.NewJudge(server.Options{Compare: &dupes.Options{SameClock: true}})
+	for n, records := range logs {
+		client := judge.Add(dupes.Source{Among: len(logs), Index: n})
+		for i := range records {
+			judge.Take(client, records[i].Entry())
+		}
 	}
 	return slices.ContainsFunc(judge.Finish().Findings, func(f rule.Finding) bool { return f.Level == rule.Error })
 }
 
 // power tries changes that alter a total, at random, and returns the share for which the server is blamed.
-func power(t *testing.T, logs [][]replay.Record) float64 {
+// Each play holds the logs of those who took part, of which one is changed.
+func power(t *testing.T, plays [][][]replay.Record) float64 {
 	type trial struct {
-		log, place int
+		play, log, place int
 		change
 	}
 	var trials []trial
-	for n, records := range logs {
-		require.False(t, hasError(records), "log %d is healthy", n)
-		for _, place := range answersIn(records, 1500*time.Millisecond) {
-			for _, c := range changes {
-				trials = append(trials, trial{n, place, c})
+	for play, logs := range plays {
+		require.False(t, hasError(logs), "play %d is healthy", play)
+		for n, records := range logs {
+			for _, place := range answersIn(records, 1500*time.Millisecond) {
+				for _, c := range changes {
+					trials = append(trials, trial{play, n, place, c})
+				}
 			}
 		}
 	}
@@ -152,6 +159,7 @@ func power(t *testing.T, logs [][]replay.Record) float64 {
 	var tried, found rule.Counts
 	all, caught := 0, 0
 	for _, trial := range trials {
+		logs := slices.Clone(plays[trial.play])
 		records := logs[trial.log]
 		instead := trial.apply(records[trial.place])
 		if instead == nil {
@@ -163,11 +171,11 @@ func power(t *testing.T, logs [][]replay.Record) float64 {
 		}
 		all++
 		tried.Add(trial.name, 1)
-		if hasError(changed) {
+		if logs[trial.log] = changed; hasError(logs) {
 			caught++
 			found.Add(trial.name, 1)
 		} else {
-			t.Logf("missed: log %d at %.2f s, %s: %.90v", trial.log, records[trial.place].Time.Seconds(), trial.name, records[trial.place].Message)
+			t.Logf("missed: play %d, log %d at %.2f s, %s: %.90v", trial.play+1, trial.log+1, records[trial.place].Time.Seconds(), trial.name, records[trial.place].Message)
 		}
 		if all == *changesFlag {
 			break
@@ -196,12 +204,12 @@ func TestOneChangedMessageIsFoundInRecordedPlay(t *testing.T) {
 	t.Parallel()
 	paths, err := filepath.Glob("../../testdata/bots/healthy/*.acr")
 	require.NoError(t, err)
-	var logs [][]replay.Record
+	var plays [][][]replay.Record
 	for _, path := range paths {
 		log, err := replay.Open(path, replay.OpenOptions{})
 		require.NoError(t, err)
-		logs = append(logs, messagesOf(t, log))
+		plays = append(plays, [][]replay.Record{messagesOf(t, log)})
 		require.NoError(t, log.Close())
 	}
-	assert.GreaterOrEqual(t, power(t, logs), 0.90)
+	assert.GreaterOrEqual(t, power(t, plays), 0.90)
 }

@@ -86,8 +86,9 @@ func (l *Ledger) balance(r *Request) bool {
 	isBalanced := true
 	for _, left := range l.restsOf(r) {
 		class := left.class
-		// A contested gift may have been refused or granted in another request's name, so its choice stays open.
-		isOpenChoice := r.Kind == Give && r.isContested
+		// A contested gift may have been refused or granted in another request's name, and a shared change
+		// may make up for another request's. So their ranges stay in the account, even if they fit.
+		isOpenChoice := r.Kind == Give && r.isContested || r.sharesChange
 		if left.allowed.has(left.sum) && r.lack == 0 && !isOpenChoice {
 			continue
 		}

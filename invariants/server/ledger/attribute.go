@@ -31,7 +31,8 @@ func (l *Ledger) attribute(p *Posting) {
 	case wide != nil && named != nil && named != wide:
 		// Either may have done it, so the count may be off by any part of it.
 		named.expect(p.Item.Class, between(0, p.Units))
-		if fit < fitsExactly {
+		named.sharesChange = true
+		if isPayment := named.isOrder() && fit == fitsRoughly; fit < fitsExactly && !isPayment {
 			p.Cause = wide
 			named.postings = append(named.postings, p)
 			return

@@ -65,6 +65,8 @@ type Request struct {
 	isSlow, isContested bool
 	// rivals holds the first few such requests, without their postings.
 	rivals []*Request
+	// sharesChange says that one of its postings may be the doing of a request that can use anything up.
+	sharesChange bool
 	// isCounted says that it has been counted as judged.
 	isCounted bool
 	order

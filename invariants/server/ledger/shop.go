@@ -46,6 +46,8 @@ type order struct {
 	// statedChange is how the coin total changed with it, and statedTotal to what, if hasStatedChange.
 	statedChange, statedTotal int64
 	hasStatedChange           bool
+	// hasUnseenCoins says that the total stated with a purchase is more than the described stacks hold.
+	hasUnseenCoins bool
 }
 
 func (s *shops) isVendor(g wire.GUID) bool {
@@ -90,7 +92,8 @@ func (r *Request) listed(g wire.GUID) *wire.Ware {
 
 // isPayment reports whether a posting could be money that changes hands for the order.
 func (r *Request) isPayment(p *Posting) bool {
-	if p.IsOutside || p.isWithin() || p.isPlaced || p.Item.Class != r.currency() && p.Item.Described {
+	isAnyCurrency := r.Kind == Buy && r.list == nil && !r.isRefused
+	if p.IsOutside || p.isWithin() || p.isPlaced || p.Item.Class != r.currency() && p.Item.Described && !isAnyCurrency {
 		return false
 	}
 	if r.Kind == Buy {
@@ -122,6 +125,9 @@ func (l *Ledger) hearCoinTotal(e wire.Entry, total int64) {
 	if r != nil && l.hasStated {
 		r.statedChange, r.statedTotal, r.hasStatedChange = r.statedChange+total-l.stated, total, true
 	}
+	if r != nil && r.Kind == Buy && total > l.coins {
+		r.hasUnseenCoins = true
+	}
 	l.stated, l.hasStated = total, true
 	p := l.newPosting(e, &holdings.Item{})
 	p.Stated = &total
@@ -139,7 +145,7 @@ func (l *Ledger) bill(r *Request) {
 		price = price.plus(l.claimWare(r, w))
 	}
 	if r.list == nil {
-		if len(r.postings) > 0 || r.statedChange != 0 {
+		if !r.isRefused && (len(r.postings) > 0 || r.statedChange != 0) {
 			r.lack = gap.VendorList
 		}
 		return
@@ -227,7 +233,7 @@ func (l *Ledger) isExactWare(p *Posting) bool {
 func (l *Ledger) pay(r *Request) {
 	var price amounts
 	for _, p := range r.postings {
-		if p.Units >= 0 || p.Cause != r || !r.Names(p.Item.GUID) || p.isPlaced && p.Other != r.With {
+		if p.Units >= 0 || p.Cause != r || !r.Names(p.Item.GUID) || p.isPlaced && p.Other != r.With || r.isRefused && r.list == nil {
 			continue
 		}
 		r.expect(p.Item.Class, exactly(p.Units))
