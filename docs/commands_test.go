@@ -19,6 +19,7 @@ var notRun = map[string]string{
 	"--all-messages --unredacted --client": "it shrinks a crash of the reader's own client",
 	"./my-udp-client":                      "it starts the reader's own client",
 	"acreplay serve":                       "it waits for a client; the tests of cmd/acreplay bring one",
+	"acreplay bots --server":               "it needs the reader's own server",
 	"acreplay proxy":                       "it runs until it is stopped; the tests of cmd/acreplay do that",
 	"acreplay udp-client --trace":          "it needs a server; the tests of cmd/acreplay bring one",
 	"acreplay completion powershell |":     "it needs PowerShell",

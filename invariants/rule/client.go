@@ -102,8 +102,8 @@ var (
 		"Lists and equipment end up in the order that the server's messages give them.",
 		"An item is appended where its slot was named, or the order is that of a hash table."})
 	NextLogin = define(Rule{"next-login", "LOG-6", ClientFault, Error, mirror.Triple,
-		"A character's next login lists the inventory with which the client ended its last session.",
-		"A message was lost or overtaken, or the character was played elsewhere in between."})
+		"A character's next login lists what it had at the end of its last session, both by the server's word and in the client.",
+		"The server saved a move late or never told of it, the client lost a message, or the character was played elsewhere in between."})
 	Race = define(Rule{"race", "ORD-6", ServerFault, Info, 0,
 		"Under this order even the retail client ends in another state.",
 		"The server sends two messages whose order matters and that nothing keeps in order."})

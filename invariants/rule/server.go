@@ -15,10 +15,10 @@ var (
 		"A merge that the server refuses leaves the stack with the player.",
 		"The server removes the source before it knows that the merge will work."})
 	RequestAnswered = define(Rule{"request-answered", "SND-5, SND-13", ServerFault, Error, 0,
-		"A purchase, a sale or an inventory request gets its answer or a refusal, and a use its UseDone.",
+		"A purchase, a sale, an inventory request or a change of combat mode gets its answer or a refusal, and a use its UseDone.",
 		"A check that fails returns early, with no InventoryServerSaveFailed. The client's inventory then stays locked."})
 	WaresDelivered = define(Rule{"wares-delivered", "SND-6", ServerFault, Error, 0,
-		"A purchase brings the amount that was ordered, and a refused one brings nothing.",
+		"A purchase brings what was paid for and no more than was ordered, and a refused one brings nothing.",
 		"The wares are made before the payment or the room in the pack is checked."})
 	PricePaid = define(Rule{"price-paid", "SND-7", ServerFault, Error, 0,
 		"Coins change by the vendor's prices, and only what a sale names goes to the vendor.",
@@ -30,8 +30,8 @@ var (
 		"A trade completes only after both players have accepted the final offers.",
 		"Adding an item does not clear the acceptance."})
 	StackConserved = define(Rule{"stack-conserved", "SND-10", ServerFault, Error, 0,
-		"A split or a merge keeps the total, and giving part of a stack takes just that part.",
-		"The amount is not checked against the stack, or one of the two stacks is not adjusted."})
+		"A move, a split or a merge keeps the total of each class, and a gift takes just its amount, however the requests overlap.",
+		"The amount is not checked against the stack, one of two stacks is not adjusted, or a stack is not looked up again after an animation."})
 	StaysUsedUp = define(Rule{"stays-used-up", "SND-11", ServerFault, Error, 0,
 		"An item that a merge or a salvage used up is never the player's again.",
 		"It is taken from the player but not destroyed, or is saved after it was."})
@@ -42,7 +42,7 @@ var (
 		"No wield gives the player two items that rule each other out, and no hand holds two items.",
 		"The check for a collision lacks a case, or a timer acts on an item that has since been put away."})
 	ItemPlaced = define(Rule{"item-placed", "SND-15", ServerFault, Error, 0,
-		"A dropped item gets a position, an item in the player's pack gets a description, and none changes hands without a move event.",
+		"A dropped item gets a position, an item that the player has or is given gets a description, and none changes hands without a move event.",
 		"The item's position stamp starts again, or it is added to its new place without being taken from the old."})
 	PositionSound = define(Rule{"position-sound", "SND-16", ServerFault, Warning, 0,
 		"The server's positions are valid, and it describes only what is near the player.",
