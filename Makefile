@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage servers protocol lint wine
+.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage servers power protocol lint wine
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -49,10 +49,16 @@ soak:
 # Damages captures in thousands of ways, and starts each recorded one at every tenth packet. Nobody may be blamed.
 damage:
 	$(GO) test ./replay -timeout 2h -run 'BlamesNobody|OneMissingPacket' -thorough
+	$(GO) test ./invariants/server -timeout 1h -run 'BlamesNobody' -episodes 5000
 
-# 100,000 generated sessions of one player, and as many of two, which must trip no rule on servers.
+# 100,000 generated sessions of one player, and 10,000 of two whose requests overlap, which must trip no rule on servers.
 servers:
-	$(GO) test ./fuzz -timeout 1h -run 'Trips?NoRule|LossBlamesNoServer' -sessions 100000
+	$(GO) test ./fuzz -timeout 1h -run 'TripsNoRule' -sessions 100000
+	$(GO) test ./invariants/server -timeout 1h -run 'TripNoRule' -episodes 10000
+
+# Changes one thing at a time that a healthy server said, and counts how often the ledger notices.
+power:
+	$(GO) test ./invariants/server -timeout 1h -v -run 'OneChangedMessage' -changes 5000
 
 # Runs the Windows build. Needs Debian's wine, wine64 and binutils-mingw-w64-x86-64.
 wine:

@@ -37,6 +37,8 @@ type Client struct {
 	ahead waiting
 	// departures holds what each character had when it last left.
 	departures map[wire.GUID]*Departure
+	// hasHadSession is false until the first begins, which is the only one that can have begun before the recording.
+	hasHadSession bool
 	uses
 	session
 }
@@ -84,6 +86,8 @@ func (c *Client) handle(e entry) {
 		c.session = session{started: true, began: e.At, askedAt: never}
 		c.Clerk, c.teleportedAt = clerk{c}, never
 		c.SetPlayer(c.source.Player)
+		c.Joined, c.JoinedAt = !c.hasHadSession && c.source.Dark.Hides(gap.Past, never, e.At), e.At
+		c.hasHadSession = true
 	}
 	c.pass(e.At)
 	c.modelled = e.Modelled

@@ -3,6 +3,7 @@ package server_test
 import (
 	"context"
 	"flag"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -128,5 +129,11 @@ func TestOneChangedMessageIsFoundInGeneratedPlay(t *testing.T) {
 	playEpisodes(t, *changesFlag/5, func(recordings []*replay.Log) {
 		plays = append(plays, [][]replay.Record{messagesOf(t, recordings[0]), messagesOf(t, recordings[1])})
 	})
-	assert.GreaterOrEqual(t, power(t, plays), 0.99)
+	// A small sample may by chance hold more than its share of the escapes. 'make power' tries enough to demand 99% outright.
+	const enough = 3000
+	chance := 0.0
+	if *changesFlag < enough {
+		chance = 2 * math.Sqrt(0.01/float64(*changesFlag))
+	}
+	assert.GreaterOrEqual(t, power(t, plays), 0.99-chance)
 }

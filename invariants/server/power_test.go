@@ -82,12 +82,16 @@ var changes = []change{
 
 // answersIn returns the places of the messages that come within so long after a request of the client's that can move items.
 func answersIn(records []replay.Record, within time.Duration) (places []int) {
-	askedAt := -time.Hour
+	askedAt, player := -time.Hour, wire.GUID(0)
 	for i, r := range records {
 		_, isAccept := r.Message.Body.(*wire.AcceptOffer)
 		_, isSplit := r.Message.Body.(*wire.StackableSplitToWield)
 		_, isTeleport := r.Message.Body.(*wire.PlayerTeleport) // a bot is stocked after one, by commands that are not recorded
-		switch {
+		if login, is := r.Message.Body.(*wire.PlayerCreate); is {
+			player = login.Player
+		}
+		switch d := r.Message.Description(); {
+		case d != nil && d.Weenie.Wielder != 0 && d.Weenie.Wielder != player: // what another player wields answers nothing
 		case isAccept || isSplit || r.Message.Is(wire.Request|wire.Order):
 			askedAt = r.Time
 		case r.Message.EndsSession() || isTeleport:

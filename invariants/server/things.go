@@ -34,6 +34,8 @@ type things struct {
 
 type thing struct {
 	described bool
+	// describedAt is when it was first described, if it is.
+	describedAt time.Duration
 	// isEthereal says that its state, as last told, lets bodies pass through it.
 	isEthereal bool
 	// stamp is the newest of its position channel, if it is described.
@@ -137,6 +139,9 @@ func (c *Client) describeThing(e entry, d *wire.Description) {
 		cell = 0
 	}
 	// The client may have forgotten the object, and then takes any stamp.
+	if !t.described {
+		t.describedAt = c.now
+	}
 	if t.described = false; c.put(d.Object, p.Stamps[wire.ChannelPosition], cell, p.Parent) && p.Parent.Object != 0 {
 		c.expectOneChild(e, d.Object, p.Parent)
 	}
@@ -200,17 +205,25 @@ func (c *Client) expectPosition(e entry) {
 	})
 }
 
+// describingTime is how long a description may take. After a teleport, ACE holds each back for a second.
+const describingTime = settling + time.Second
+
 // expectDescription wants a description of each new item that a split, an order, a trade or a gift puts in the player's hands (SND-15).
 func (c *Client) expectDescription(p *ledger.Posting) {
 	r, g := p.Cause, p.Item.GUID
 	// With no login, a gift or a traded item may have been described before the recording began.
 	isMade := r != nil && (r.Kind == ledger.Split || r.Kind == ledger.Sell)
 	isBrought := isMade || !c.Joined && (p.IsAnnounced || r != nil && (r.Kind == ledger.Buy || r.Kind == ledger.Trade))
-	if !isBrought || !p.IsLoose() || p.IsOutside || !p.Is(wire.Move) || c.thing(g).described {
+	if !isBrought || !p.IsLoose() || p.IsOutside || !p.Is(wire.Move) {
+		return
+	}
+	t := c.thing(g)
+	if t.described && t.describedAt <= p.At+describingTime {
 		return
 	}
 	c.expect(rule.ItemPlaced, gap.Operation, func() *breach.Breach {
-		if it := c.Item(g); it == nil || it.Described && it.Since >= p.At-holdings.SameTick {
+		// One that comes much later is that of another occasion, such as a drop.
+		if it := c.Item(g); it == nil || it.Described && it.Since >= p.At-holdings.SameTick && t.describedAt <= p.At+describingTime {
 			return nil
 		}
 		return c.fault(rule.ItemPlaced, p.Entry, g, "known", "%v brings the player %v, but no description follows, so no client can show it", p.Entry, g)

@@ -19,6 +19,11 @@ type window struct {
 	clock       *clock
 }
 
+func (w window) middle() time.Duration { return (w.from + w.until) / 2 }
+
+// instant is how far apart the messages of one step of the server's may arrive.
+const instant = 30 * time.Millisecond
+
 // windowIn returns the window about a time of one session in the log of a player, if a log covers it without a gap (WLD-5).
 func windowIn(theirs []*session, clocks []*clock, own *session, at time.Duration) (window, bool) {
 	for _, s := range theirs {
@@ -114,7 +119,7 @@ func (d due) matchItem() bool {
 	gains := d.free(func(g *gain) bool {
 		return g.guid == d.guid && !d.isPart && (g.units == d.units || g.units == 0 || d.units == 0)
 	})
-	middle := (d.window.from + d.window.until) / 2
+	middle := d.window.middle()
 	slices.SortStableFunc(gains, func(a, b *gain) int { return cmp.Compare((a.at - middle).Abs(), (b.at - middle).Abs()) })
 	return d.claim(gains)
 }
@@ -143,8 +148,9 @@ func (d due) matchSum() bool {
 func (w *World) judgeUnmatched(d due) {
 	same := slices.Concat(d.free(func(g *gain) bool { return g.guid == d.guid }), d.free(d.isOfItsClass))
 	unknown := d.free(func(g *gain) bool { return g.class == 0 || d.units == 0 && (d.class == 0 || g.class == d.class) })
+	cameWithIt := func(g *gain) bool { return g.isUnasked && (g.at-d.window.middle()).Abs() <= instant }
 	switch {
-	case d.isInDoubt:
+	case d.isInDoubt && !slices.ContainsFunc(same, cameWithIt):
 		w.Transfers-- // since nothing has arrived, it was the rival that was granted
 	case len(unknown) > 0:
 		w.Transfers--
@@ -160,7 +166,6 @@ func (w *World) judgeUnmatched(d due) {
 
 // checkTwin flags a second stack that arrives in the same instant as a transfer's own, is just like it, and that nobody gave.
 func (w *World) checkTwin(d due) {
-	const instant = 30 * time.Millisecond
 	at := slices.IndexFunc(d.gains, func(g *gain) bool { return slices.Contains(g.claims, d.transfer) })
 	if at < 0 || d.pack != 0 || d.gains[at].units == 0 {
 		return

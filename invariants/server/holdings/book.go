@@ -38,7 +38,8 @@ type Item struct {
 
 	contents []*Item
 	// movedUntil and resizedUntil are for how long a move event and a SetStackSize are newer than a CreateObject that follows them.
-	movedUntil, resizedUntil time.Duration
+	// listedUntil is for how long one may still come that belongs to the list of its pack.
+	movedUntil, resizedUntil, listedUntil time.Duration
 }
 
 // Contents returns what it holds directly. The caller must not change the slice.
@@ -160,6 +161,11 @@ func (b *Book) Take(e wire.Entry) []Change {
 			break // it would leave out what is wielded
 		}
 		b.keepOnly(m.Container, e.AppendNamed(nil))
+		if pack := b.items[m.Container]; pack != nil {
+			for _, it := range pack.contents {
+				it.listedUntil = b.now + SameTick
+			}
+		}
 	case *wire.PutObjInContainer:
 		b.move(m.Item, m.Container, 0)
 	case *wire.WieldObject:
@@ -256,6 +262,7 @@ func (b *Book) describe(d *wire.Description, mayBeStale bool) {
 	it.Instance = d.Physics.Stamps[wire.ChannelInstance]
 	switch {
 	case mayBeStale && b.now < it.movedUntil:
+	case mayBeStale && it.Gone && b.now < it.listedUntil: // it was made with its pack's list, before the removal
 	case w.Container != 0:
 		b.place(it, w.Container, 0)
 	case it.Gone && w.Wielder == 0 && d.Physics.Position.Cell == 0: // ACE describes a stack that a merge has just used up (LED-1)

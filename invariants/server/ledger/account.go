@@ -31,6 +31,7 @@ type rest struct {
 	postings []*Posting
 	sum      int64
 	allowed  amounts
+	doubt    amounts
 }
 
 func (r rest) miss() int64 { return r.allowed.miss(r.sum) }
@@ -95,7 +96,11 @@ func (l *Ledger) balance(r *Request) bool {
 		isBalanced = isBalanced && left.allowed.has(left.sum)
 		a := l.account(class)
 		a.sum, a.allowed, a.lack = a.sum+left.sum, a.allowed.plus(left.allowed), cmp.Or(a.lack, r.lack)
-		if a.doubt = a.doubt.plus(l.doubt(r, class)); len(a.rests) < maxRests {
+		if r.isNearUnknown || r.namesUnknown && (r.Kind == Move || r.Kind == Sell) {
+			a.lack = cmp.Or(a.lack, gap.Description)
+		}
+		left.doubt = l.doubt(r, class)
+		if a.doubt = a.doubt.plus(left.doubt); len(a.rests) < maxRests {
 			a.rests = append(a.rests, left.rest)
 		}
 	}
@@ -237,46 +242,4 @@ func (l *Ledger) close(a *account) {
 			}
 		}
 	}
-}
-
-// blame returns by how much an account is off, or 0, and the request that is most likely at fault.
-func (a *account) blame() (blamed rest, by int64) {
-	by = a.allowed.miss(a.sum)
-	switch {
-	case by == 0:
-		return a.coveredUp()
-	case a.allowed.plus(a.doubt).has(a.sum):
-		return rest{}, 0
-	}
-	distance := func(r rest) int64 { return max(r.miss()-by, by-r.miss()) }
-	return slices.MinFunc(a.rests, func(x, y rest) int { return cmp.Compare(distance(x), distance(y)) }), by
-}
-
-// coveredUp looks for a wrong size in an account that adds up, because the next size of that stack has put it right.
-// A size that comes late or never is no fault (EXC-5). If one is missing nearby, the error must be no sum of what those requests asked for.
-func (a *account) coveredUp() (blamed rest, by int64) {
-	const nearby = 3
-	var sum int64
-	var allowed amounts
-	for i, r := range a.rests {
-		sum, allowed = sum+r.sum, allowed.plus(r.allowed)
-		explained := allowed
-		neighbours := a.rests[max(i-nearby, 0):min(i+nearby+1, len(a.rests))]
-		if !slices.ContainsFunc(neighbours, func(other rest) bool { return !other.isComplete() || other.isContested && !other.isOrder() }) {
-			neighbours = nil
-		}
-		for _, other := range neighbours {
-			explained = explained.plus(other.allowed.or(other.allowed.negated()).or(exactly(other.Amount)).or(exactly(-other.Amount)).or(exactly(0)))
-		}
-		isRestated := func(later rest) bool {
-			return slices.ContainsFunc(later.postings, func(next *Posting) bool {
-				_, hasChanged := r.Request.sum(next.Item.GUID)
-				return hasChanged && !next.IsWhole
-			})
-		}
-		if !explained.has(sum) && a.lack == 0 && slices.ContainsFunc(a.rests[i+1:min(i+nearby+1, len(a.rests))], isRestated) {
-			return r, allowed.miss(sum)
-		}
-	}
-	return rest{}, 0
 }

@@ -104,6 +104,11 @@ func (l *Ledger) hearMove(e wire.Entry) {
 		isAnswered := func(r *Request) bool { return !r.isAnswered && r.isMoveAnsweredBy(e) }
 		l.answer(cmp.Or(l.first(func(r *Request) bool { return isAnswered(r) && !l.isOverdue(r) }), l.first(isAnswered)))
 	}
+	if l.answered == nil {
+		if r := l.first(func(r *Request) bool { return r.isRefused && r.isMoveAnsweredBy(e) }); r != nil {
+			l.passRefusalOn(r, fitsExactly)
+		}
+	}
 }
 
 func (r *Request) isMoveAnsweredBy(e wire.Entry) bool {
@@ -147,9 +152,10 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 		_, is := r.Body.(*wire.StackableSplitToWield)
 		return is && len(r.postings) < 2
 	}
+	isPlayer := g == l.Player || l.Player == 0 && holdings.IsPlayer(g)
 	refused := cmp.Or(
 		l.first(func(r *Request) bool {
-			return g == l.Player && (r.isOrder() && !r.isDone && !r.isRefused || isOpen(r) && r.Subject == g)
+			return isPlayer && (r.isOrder() && !r.isDone && !r.isRefused || isOpen(r) && r.Subject == g)
 		}),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Subject == g && !r.isOrder() && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) && !l.isOverdue(r) }),

@@ -19,7 +19,7 @@ func (l *Ledger) doubt(r *Request, class uint32) (leeway amounts) {
 	for _, p := range l.since(r) {
 		switch isOthers := p.IsOutside || p.isNew && p.IsAnnounced; {
 		case p.Item.Class != class || p.Stated != nil:
-		case p.Cause == r && isOthers && (r.isContested || r.isRefused || l.hasCompany(r, p)):
+		case p.Cause == r && isOthers && (r.hasResizingRival() || r.isRefused || l.hasCompany(r, p)):
 			mayDiffer(p.Units)
 		case p.Cause == nil && (p.IsOutside || p.isNew) && l.couldBeHalf(r, p):
 			mayDiffer(-p.Units)
@@ -49,4 +49,9 @@ func (l *Ledger) isNamedByRival(r *Request, p *Posting) bool {
 	return slices.ContainsFunc(r.rivals, func(rival *Request) bool {
 		return rival.Kind == Merge && rival.Names(p.Subject) || rival.Kind == Split && (p.Subject == rival.Subject || rival.couldMake(p))
 	})
+}
+
+// hasResizingRival reports whether a request that can change a stack's size, or make a new one, was under way on the same stack.
+func (r *Request) hasResizingRival() bool {
+	return len(r.rivals) == maxRivals || slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind != Move })
 }

@@ -62,6 +62,7 @@ type Ledger struct {
 	posted   int
 	accounts []*account
 	shops
+	creatures map[wire.GUID]bool
 	// noticeAt is when the server last sent the player a line of text, if hasNotices.
 	hasNotices bool
 	noticeAt   time.Duration

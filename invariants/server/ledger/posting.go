@@ -68,6 +68,9 @@ func (l *Ledger) postChanges(e wire.Entry, before *holdings.Item, changes []hold
 	if d := e.Description(); d != nil && d.Weenie.Behavior&wire.BehaviorVendor != 0 && l.vendors[d.Object] == nil {
 		l.noteVendor(d.Object, nil)
 	}
+	if e.Description() != nil && l.Item(e.Subject) == nil {
+		l.noteCreature(e.Subject)
+	}
 	if it := l.Item(e.Subject); it != nil && !isPosted && it.GUID != l.Player {
 		l.postOther(e, before, it)
 	}

@@ -65,6 +65,11 @@ type Request struct {
 	isSlow, isContested bool
 	// rivals holds the first few such requests, without their postings.
 	rivals []*Request
+	// isWithThing says that a gift is to something that cannot answer it, such as a chest or a guid of nothing.
+	isWithThing bool
+	// namesUnknown says that it names a stack which was never described, in a log with no login. That stack may be of any
+	// class, so isNearUnknown marks both it and each request that is under way with it.
+	namesUnknown, isNearUnknown bool
 	// sharesChange says that one of its postings may be the doing of a request that can use anything up.
 	sharesChange bool
 	// isCounted says that it has been counted as judged.
@@ -81,7 +86,7 @@ func (r *Request) Names(g wire.GUID) bool { return slices.Contains(r.stacks, g) 
 
 // isWithNPC reports whether the request deals with somebody who may take and give anything.
 func (r *Request) isWithNPC() bool {
-	return (r.Kind == Give || r.Kind == Use) && r.With != 0 && !holdings.IsPlayer(r.With)
+	return (r.Kind == Give || r.Kind == Use) && r.With != 0 && !holdings.IsPlayer(r.With) && (!r.isWithThing || !r.isRefused)
 }
 
 // isUnreadOrder reports whether the request is an order whose arguments the log lacks, and that may have been granted.
@@ -121,6 +126,7 @@ func (l *Ledger) open(e wire.Entry) {
 		r.stacks = append(r.stacks, m.Target)
 	case *wire.GiveObjectRequest:
 		r.Kind, r.With, r.Amount, r.isSlow = Give, m.Target, int64(m.Amount), true
+		r.isWithThing = !l.mayBeCreature(m.Target)
 	case *wire.Buy:
 		l.openOrder(r, Buy, m.Wares)
 	case *wire.Sell:
@@ -147,12 +153,32 @@ func (l *Ledger) open(e wire.Entry) {
 	l.add(r)
 }
 
+// maxCreatures bounds those that are remembered.
+const maxCreatures = 4096
+
+// noteCreature remembers an object that has been described, and that the book does not keep.
+func (l *Ledger) noteCreature(g wire.GUID) {
+	if l.creatures == nil {
+		l.creatures = map[wire.GUID]bool{}
+	}
+	if len(l.creatures) < maxCreatures {
+		l.creatures[g] = true
+	}
+}
+
+func (l *Ledger) mayBeCreature(g wire.GUID) bool {
+	if it := l.Item(g); it != nil && it.Described {
+		return false
+	}
+	return l.creatures[g] || l.Joined || len(l.creatures) == maxCreatures
+}
+
 func (l *Ledger) openUse(r *Request) {
 	switch it := l.Item(r.Subject); {
 	case l.isVendor(r.Subject) || holdings.IsPlayer(r.Subject) || it != nil && it.IsContainer:
 		r.Kind = Look
-	case it == nil || !it.Described && !it.Held:
-		r.Kind, r.With = Use, r.Subject // the book keeps no creatures
+	case l.mayBeCreature(r.Subject) && (it == nil || !it.Held):
+		r.Kind, r.With = Use, r.Subject
 	default:
 		r.Kind = Use
 	}
@@ -185,7 +211,9 @@ func (l *Ledger) add(r *Request) {
 		l.conclude(l.live[0], cutShort)
 	}
 	for _, g := range r.stacks {
-		if it := l.Item(g); it != nil {
+		it := l.Item(g)
+		r.namesUnknown = r.namesUnknown || l.Joined && r.Kind <= Sell && r.listed(g) == nil && (it == nil || !it.Described)
+		if it != nil {
 			r.classes = append(r.classes, it.Class)
 			for _, inner := range it.Contents() {
 				r.classes = append(r.classes, inner.Class)
@@ -197,6 +225,9 @@ func (l *Ledger) add(r *Request) {
 		if r.Kind <= Sell && other.Kind <= Sell && isUnderWay && (slices.ContainsFunc(r.stacks, other.Names) || r.maySpend(other) || other.maySpend(r)) {
 			r.addRival(other)
 			other.addRival(r)
+		}
+		if isUnderWay && (r.namesUnknown || other.namesUnknown) {
+			r.isNearUnknown, other.isNearUnknown = true, true
 		}
 	}
 	r.firstPosting, r.due = l.posted+len(l.recent), l.now+AnswerTime
@@ -217,9 +248,10 @@ func (r *Request) maySpend(other *Request) bool {
 // IsContested reports whether another request named one of its stacks while both were under way.
 func (r *Request) IsContested() bool { return r.isContested }
 
+const maxRivals = 8
+
 func (r *Request) addRival(other *Request) {
-	const most = 8
-	if r.isContested = true; len(r.rivals) < most {
+	if r.isContested = true; len(r.rivals) < maxRivals {
 		r.rivals = append(r.rivals, &Request{Entry: other.Entry, Kind: other.Kind, With: other.With, Amount: other.Amount, stacks: other.stacks, classes: other.classes})
 	}
 }

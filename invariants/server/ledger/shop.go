@@ -121,8 +121,13 @@ func (l *Ledger) hearVendor(e wire.Entry) {
 
 // hearCoinTotal notes the server's own count, which stands for coins that were never described (LED-4).
 func (l *Ledger) hearCoinTotal(e wire.Entry, total int64) {
-	r := cmp.Or(l.first(func(r *Request) bool { return r.isOrder() && !r.isDone }), l.last((*Request).isOrder))
-	if r != nil && l.hasStated {
+	isUnderWay := func(r *Request) bool { return !r.isAnswered || l.now-r.answeredAt <= holdings.SameTick }
+	r := cmp.Or(l.first(func(r *Request) bool { return r.isOrder() && !r.isDone }), l.last(func(r *Request) bool { return r.isOrder() && isUnderWay(r) }))
+	mayMoveCoins := func(other *Request) bool {
+		isOfCoins := len(other.classes) == 0 || slices.Contains(other.classes, 0) || slices.Contains(other.classes, holdings.CoinClass)
+		return other.Kind <= Give && !other.isRefused && isUnderWay(other) && isOfCoins
+	}
+	if r != nil && l.hasStated && l.first(mayMoveCoins) == nil {
 		r.statedChange, r.statedTotal, r.hasStatedChange = r.statedChange+total-l.stated, total, true
 	}
 	if r != nil && r.Kind == Buy && total > l.coins {
@@ -222,6 +227,9 @@ func (l *Ledger) comesWith(r *Request, p *Posting) bool {
 // isExactWare reports whether a new stack is just what another request waits for.
 func (l *Ledger) isExactWare(p *Posting) bool {
 	return l.first(func(r *Request) bool {
+		if r.At > p.At {
+			return false
+		}
 		return r.Kind == Split && r.couldMake(p) && p.Units == r.Amount || r.Kind == Buy && slices.ContainsFunc(r.wares, func(w wire.Ware) bool {
 			listed := r.listed(w.Item)
 			return listed != nil && listed.Weenie.Class == p.Item.Class && int64(w.Amount) == p.Units
