@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage servers power protocol lint wine
+.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage servers power bots protocol lint wine
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -41,6 +41,12 @@ bench:
 # How soon the search finds each planted bug, and how small the cases are.
 bugs:
 	$(GO) run ./cmd/internal/bench bugs
+
+# 100,000 episodes of bots on the correct model server, which must give no finding, and a search for each of its bugs from 20 seeds.
+EPISODES ?= 100000
+SEEDS ?= 20
+bots:
+	$(GO) run ./cmd/internal/bench bots -episodes $(EPISODES) -seeds $(SEEDS) -cases bin/bots
 
 # A million runs on the correct core in each order class, which must give no error.
 soak:
