@@ -8,9 +8,9 @@ import (
 // Unknown returns the error for a name that is none of the known ones, which it lists. kind says of what.
 func Unknown(kind, name string, known []string) error {
 	if meant := Nearest(name, known); meant != "" {
-		return fmt.Errorf("unknown %s %q: did you mean %q? Else want one of %s", kind, name, meant, strings.Join(known, ", "))
+		return fmt.Errorf("unknown %s %.100q: did you mean %q? Else want one of %s", kind, name, meant, strings.Join(known, ", "))
 	}
-	return fmt.Errorf("unknown %s %q: want one of %s", kind, name, strings.Join(known, ", "))
+	return fmt.Errorf("unknown %s %.100q: want one of %s", kind, name, strings.Join(known, ", "))
 }
 
 // Suggest returns the end of an error that names what a word was likely meant to be, or "".

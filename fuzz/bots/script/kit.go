@@ -74,7 +74,7 @@ func ReadKit(path string) (Kit, error) {
 func parseKit(text string) (Kit, error) {
 	const versionKey = "acreplay_kit"
 	var named map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(text), &named); err != nil {
+	if err := json.Unmarshal([]byte(text), &named); err != nil || named == nil {
 		if syntax, is := errors.AsType[*json.SyntaxError](err); is {
 			return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
 		}
@@ -84,6 +84,8 @@ func parseKit(text string) (Kit, error) {
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		var class uint32
 		switch err := json.Unmarshal(named[name], &class); {
+		case name == versionKey && err != nil:
+			return nil, fmt.Errorf("%q is %.20s: want the whole number %d", name, named[name], kitVersion)
 		case name == versionKey && class != kitVersion:
 			return nil, fmt.Errorf("this kit has version %.20s, and this acreplay reads version %d", named[name], kitVersion)
 		case name == versionKey:

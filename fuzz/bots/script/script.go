@@ -113,10 +113,17 @@ const (
 // Text returns the case's file, with a comment at its head.
 func (c Case) Text(comment string) string {
 	lines := []string{header + " " + version}
-	for line := range strings.Lines(comment) {
-		lines = append(lines, "# "+strings.TrimSpace(line))
+	for _, line := range splitLines(comment) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, "# "+line)
+		}
 	}
 	return strings.Join(slices.Concat(lines, c.Lines()), "\n") + "\n"
+}
+
+// splitLines takes every kind of line end, since a comment would else swallow the requests after it.
+func splitLines(text string) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 }
 
 // ReadCase reads one from a file.
@@ -135,7 +142,7 @@ func ReadCase(path string) (Case, error) {
 // ParseCase reads what Text returns.
 func ParseCase(text string) (Case, error) {
 	c, hasHeader := Case{nil}, false
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range splitLines(text) {
 		line, _, _ = strings.Cut(line, "#")
 		fields, step := strings.Fields(line), &c[len(c)-1]
 		var err error
