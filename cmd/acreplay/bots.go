@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,12 @@ const (
 	// With no bound of its own, a run makes so many episodes on the model server, or lasts so long on a real one.
 	modelEpisodesDefault = 1000
 	serverTimeDefault    = 5 * time.Minute
+)
+
+// These are the command's only ways to the network. Tests put others in their place, so that a failing guard sends nothing.
+var (
+	playBots   = bots.Run
+	lookUpHost = net.DefaultResolver.LookupNetIP
 )
 
 type botsCommand struct {
@@ -70,7 +77,7 @@ server is played for 5 minutes. --bug plants one of these faults in the model se
 	flags.IntVar(&c.config.Groups, "groups", 0, fmt.Sprintf("play with `n` groups of two bots at once (default %d on a real server)", bots.DefaultGroups))
 	flags.StringVar(&c.kit, "kit", "", "take the class ids to play with from a JSON `file`")
 	flags.StringSliceVar(&c.config.Bugs, "bug", nil, "plant the bug `name` in the model server (repeatable)")
-	flags.Var(&c.quiet, "quiet", "wait this long for an animation to end (default: as long as a drop takes, and 0.2s)")
+	flags.Var(&c.quiet, "quiet", "wait this long for an animation to end; too short a wait gives false findings (default: as long as a drop takes, and 0.2s)")
 	flags.StringVar(&c.files.dir, "out", "findings", "save cases and recordings in `dir`, which is made when there is one")
 	markOutput(flags, "out", output.Directory)
 	c.known.register(cmd)
@@ -105,7 +112,7 @@ func (c *botsCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	ctx := interruptible(cmd.Context())
-	result, err := bots.Run(ctx, c.config)
+	result, err := playBots(ctx, c.config)
 	line.Clear()
 	if err != nil && (result == nil || result.Episodes == 0) {
 		return err
@@ -148,9 +155,11 @@ func (c *botsCommand) configure(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if given("server") {
-		config.Server, err = ownServer(cmd.Context(), c.server, config.IsOwn)
+		if config.Server, err = ownServer(cmd.Context(), c.server, config.IsOwn); err != nil {
+			return err
+		}
 	}
-	return err
+	return config.Check()
 }
 
 // ownServer returns the address that --server names. It looks no name up unless the user has said that the server is its own.
@@ -163,12 +172,12 @@ func ownServer(ctx context.Context, text string, isOwn bool) (netip.AddrPort, er
 	address, err := netip.ParseAddr(host)
 	switch {
 	case err == nil:
-	case host == "localhost":
+	case strings.EqualFold(host, "localhost"):
 		address = network.Loopback
 	case !isOwn:
 		return netip.AddrPort{}, bots.NotLoopback(host)
 	default:
-		found, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", host)
+		found, err := lookUpHost(ctx, "ip4", host)
 		if err != nil {
 			return netip.AddrPort{}, fmt.Errorf("--server: %w", err)
 		}
@@ -178,15 +187,18 @@ func ownServer(ctx context.Context, text string, isOwn bool) (netip.AddrPort, er
 }
 
 func (c *botsCommand) readCases(args []string) error {
+	isRead := map[string]bool{}
 	for _, arg := range args {
-		paths := []string{arg}
-		if isDir(arg) {
-			var err error
-			if paths, err = casesIn(arg); err != nil {
-				return err
-			}
+		paths, err := casesIn(arg)
+		if err != nil {
+			return err
 		}
 		for _, path := range paths {
+			// A pattern of the shell's and a directory may both name it.
+			if path = filepath.Clean(path); isRead[path] {
+				continue
+			}
+			isRead[path] = true
 			read, err := script.ReadCase(path)
 			if err != nil {
 				return err
@@ -284,6 +296,9 @@ func (c *botsCommand) commandFor(path string) string {
 	}
 	if c.kit != "" {
 		command = append(command, "--kit", c.kit)
+	}
+	if c.quiet.set {
+		command = append(command, "--quiet", c.quiet.value.String())
 	}
 	for _, bug := range c.config.Bugs {
 		command = append(command, "--bug", bug)

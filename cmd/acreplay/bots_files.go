@@ -17,16 +17,19 @@ import (
 
 const caseExtension = ".case"
 
-// casesIn returns the cases of a directory.
-func casesIn(dir string) (paths []string, err error) {
-	entries, err := os.ReadDir(dir)
+// casesIn returns the cases that an argument stands for: those of a directory, or else the file itself.
+func casesIn(arg string) (paths []string, err error) {
+	if !isDir(arg) {
+		return []string{arg}, nil
+	}
+	entries, err := os.ReadDir(arg)
 	for _, entry := range entries {
 		if strings.EqualFold(filepath.Ext(entry.Name()), caseExtension) && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+			paths = append(paths, filepath.Join(arg, entry.Name()))
 		}
 	}
 	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("%s: no file in this directory ends in %s", dir, caseExtension)
+		err = fmt.Errorf("%s: no file in this directory ends in %s", arg, caseExtension)
 	}
 	return paths, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -32,10 +33,11 @@ func checkOutputs(cmd *cobra.Command, args []string) error {
 	if len(outputs) == 0 {
 		return nil
 	}
-	var inputs []string
+	inputs := []string{flagText(cmd, "kit")}
 	for _, arg := range append([]string{flagText(cmd, "dir")}, args...) {
 		logs, _ := logsIn(arg) // the command reports what it cannot read
-		inputs = append(inputs, logs...)
+		cases, _ := casesIn(arg)
+		inputs = slices.Concat(inputs, logs, cases)
 	}
 	return output.Check(outputs, inputs, flagText(cmd, "known"))
 }

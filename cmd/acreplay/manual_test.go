@@ -78,6 +78,7 @@ var keyedRuns = [][]string{
 	{"corpus", "merge", "findings"},
 	{"corpus", "minimise", "--dry-run"},
 	{"conform", "inventory", "movement", "--client", "acreplay client --plain --bug stale-wielder"},
+	{"bots", "--episodes", "10", "--bug", "sale-overpaid", "--out", "played"},
 }
 
 // walk has the poses that drift is measured at.

@@ -91,7 +91,7 @@ func (g *Group) explainCommand(b *bot, command string, kind script.Kind) error {
 	if b.said == "" {
 		return fmt.Errorf("the server ignores @%s, so the bots are no admins and play nothing; on ACE, set Server.Accounts.DefaultAccessLevel to 4 in Config.js", command)
 	}
-	return fmt.Errorf("@%s %d makes no %s, and the server says %.100q; name a class that it has with --kit", command, g.Kit[kind], kind, b.said)
+	return fmt.Errorf("@%s %d makes no %s, and the server says %.100q; name a class that it has with --kit, or make the bots admins (on ACE, Server.Accounts.DefaultAccessLevel 4)", command, g.Kit[kind], kind, b.said)
 }
 
 var oneRing = []script.Stocked{{Kind: script.Ring}}
