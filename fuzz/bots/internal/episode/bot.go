@@ -98,7 +98,7 @@ func (b *bot) receive(now, at time.Duration, m *wire.Message) {
 		b.pings, b.pongs, b.actions, b.unrecorded = 0, 0, 0, 0
 	}
 	b.keep(record.In, at, m)
-	if b.view.take(wire.Entry{Message: m, At: at}, b.group) {
+	if b.take(wire.Entry{Message: m, At: at}, b.group) {
 		b.activeAt = b.group.now
 	}
 	switch body := m.Body.(type) {
