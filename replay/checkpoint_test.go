@@ -57,9 +57,14 @@ func generatedSessions(t *testing.T, sessions int) (all []replay.Record) {
 	closing, _, err := logOff.Records()
 	require.NoError(t, err)
 	start := time.Duration(0)
-	for seed := range uint64(sessions) {
+	for seed := uint64(0); sessions > 0; seed++ {
+		require.Less(t, seed, uint64(1000), "too few sessions have inputs")
 		records, _, err := fuzz.Session(rand.NewPCG(seed, 1), coreWith(t).Hello(), replay.OrderLoss).Records()
 		require.NoError(t, err)
+		if !slices.ContainsFunc(records, func(r replay.Record) bool { return r.Kind == replay.RecordInput }) {
+			continue
+		}
+		sessions--
 		for _, r := range closing {
 			r.Time = records[len(records)-1].Time + time.Second
 			records = append(records, r)
@@ -70,7 +75,6 @@ func generatedSessions(t *testing.T, sessions int) (all []replay.Record) {
 		}
 		start = all[len(all)-1].Time
 	}
-	require.True(t, slices.ContainsFunc(all, func(r replay.Record) bool { return r.Kind == replay.RecordInput }))
 	return append(all, replay.Record{Time: start + 2*time.Hour, Kind: replay.RecordFrame, Frames: 180_000})
 }
 

@@ -114,18 +114,24 @@ func (s *marked) meetOthers() {
 	s.raw(wire.In, markText, 0xF750, uint32(friendGUID))
 }
 
+// talk adds the messages that no log keeps. Those that have a layout are well formed, since any other would count as damage.
 func (s *marked) talk() {
+	s.add(wire.New(wire.NewCharacterCreate(markAccount, markText)))
+	s.add(wire.New(&wire.CharacterCreateResponse{Result: wire.CharacterCreated, Character: wire.Character{Player: friendGUID, Name: markText}}))
+	s.add(wire.New(&wire.ServerMessage{Text: markChat}))
+	s.actions++
+	s.add(wire.NewAction(s.actions, &wire.Talk{Text: markChat}))
 	for _, group := range []struct {
 		marker                    string
 		messages, events, actions []uint32
 	}{
-		{marker: markAccount, messages: []uint32{0xF655, 0xF656, 0xF7D9, 0xF7CA, 0xF7CB}},
+		{marker: markAccount, messages: []uint32{0xF655, 0xF7D9, 0xF7CA, 0xF7CB}},
 		{
-			markChat, []uint32{0x01E0, 0x01E2, 0x02BB, 0x02BC, 0xF7DE, 0xF7E0}, []uint32{0x0004, 0x0147, 0x02BD, 0x02EB},
-			[]uint32{0x0010, 0x0015, 0x0032, 0x005D, 0x0140, 0x0147, 0x01DF, 0x01E1},
+			markChat, []uint32{0x01E0, 0x01E2, 0x02BB, 0x02BC, 0xF7DE}, []uint32{0x0004, 0x0147, 0x02BD, 0x02EB},
+			[]uint32{0x0010, 0x0032, 0x005D, 0x0140, 0x0147, 0x01DF, 0x01E1},
 		},
 		{
-			markText, []uint32{0x02D5, 0x02D6, 0xF643, 0xF7C1, 0xF7CD, 0xF7DC},
+			markText, []uint32{0x02D5, 0x02D6, 0xF7C1, 0xF7CD, 0xF7DC},
 			[]uint32{0x0020, 0x0021, 0x00B4, 0x00C3, 0x00C9, 0x01F4, 0x0225, 0x0274, 0x02BE}, []uint32{0x0018, 0x00BF, 0x01A1},
 		},
 	} {
@@ -144,12 +150,24 @@ func (s *marked) talk() {
 	}
 }
 
-// markedLogs writes the session as a capture and as a text log, and returns their paths.
-func markedLogs(t *testing.T) (pcap, text string) {
+// garble adds private messages that do not fit their layouts.
+func (s *marked) garble() {
+	s.raw(wire.Out, markAccount, 0xF656)
+	s.raw(wire.In, markText, 0xF643)
+	s.raw(wire.In, markChat, 0xF7E0)
+	s.actions++
+	s.raw(wire.Out, markChat, 0xF7B1, s.actions, 0x0015)
+}
+
+// markedLogs writes the session, with any further parts, as a capture and as a text log, and returns their paths.
+func markedLogs(t *testing.T, parts ...func(*marked)) (pcap, text string) {
 	var s marked
 	s.logIn()
 	s.meetOthers()
 	s.talk()
+	for _, add := range parts {
+		add(&s)
+	}
 	s.add(wire.NewAction(s.actions+1, &wire.PutItemInContainer{Item: markedRing, Container: heroGUID}))
 	s.event(&wire.PutObjInContainer{Item: markedRing, Container: heroGUID})
 

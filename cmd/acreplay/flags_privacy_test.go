@@ -83,7 +83,7 @@ func written(t *testing.T, args ...string) (path, content, stderr string) {
 }
 
 func TestNoMarkerSurvivesRedaction(t *testing.T) {
-	pcap, text := markedLogs(t)
+	pcap, text := markedLogs(t, (*marked).garble)
 	always := slices.Concat(neverWritten, freeTexts)
 	named := slices.Concat(always, playerNames)
 	all := slices.Concat(named, playerGUIDs)
