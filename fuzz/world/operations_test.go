@@ -159,6 +159,17 @@ var Operations = []Operation{
 		s.outbox = nil
 		s.PartnerAccepts(0)
 	}, "AcceptTrade Text Container=0 " + burden + "Delete Error:529 ResetTrade "},
+	{"trade away the only pack with room", false, func(s stage) {
+		offered := s.carried(&pack)
+		s.player.room = len(s.player.items)
+		s.ask(&wire.OpenTradeNegotiations{Partner: s.lying(&adventurer).guid})
+		s.ask(&wire.OfferItem{Item: offered.guid})
+		_, partner := s.sides()
+		s.trade.add(partner, s.within(partner.player, &sword))
+		s.ask(&wire.AcceptOffer{})
+		s.outbox = nil
+		s.PartnerAccepts(0)
+	}, "AcceptTrade Text Text ClearTradeAcceptance "},
 	{"salvage", false, func(s stage) { s.ask(&wire.CreateTinkeringTool{Items: []wire.GUID{s.carried(&sword).guid}}) }, "Remove " + burden + "Create Contain " + burden + "SalvageResult "},
 }
 

@@ -95,11 +95,13 @@ func (s *Session) waresOf(order *wire.Buy) (wares []*thing) {
 	return wares
 }
 
-// hasRoomFor reports whether some items would all fit into the player's packs.
-func (s *Session) hasRoomFor(items []*thing) bool {
+// hasRoomFor reports whether some items would all fit into the player's packs, other than those that are leaving.
+func (s *Session) hasRoomFor(items, leaving []*thing) bool {
 	room, packRoom := s.player.room-len(s.player.items), int(s.player.ContainerCapacity)-len(s.player.packs)
 	for _, side := range s.player.packs {
-		room += side.room - len(side.items)
+		if !slices.Contains(leaving, side) {
+			room += side.room - len(side.items)
+		}
 	}
 	for _, t := range items {
 		if takesPackSlot(t.WeenieDesc) {
@@ -124,7 +126,7 @@ func (s *Session) sellTo(order *wire.Buy) {
 	case price > funds && s.has(orderUnanswered):
 		s.sendEvent(&wire.UseDone{})
 		return
-	case wares == nil || !s.hasRoomFor(wares) || price > funds:
+	case wares == nil || !s.hasRoomFor(wares, nil) || price > funds:
 		s.refuseOrder()
 		return
 	}

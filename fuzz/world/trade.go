@@ -190,7 +190,11 @@ func (s *Session) mayComplete() bool {
 		isAmiss := func(t *thing) bool {
 			return t.isAttuned() || !own.session.owned(t) && !s.has(tradeLacksItem|offeredItemMoves)
 		}
-		if own.session.busy > 0 || slices.ContainsFunc(own.offer, isAmiss) || !own.session.hasRoomFor(other.offer) {
+		if own.session.busy > 0 || slices.ContainsFunc(own.offer, isAmiss) || !own.session.hasRoomFor(other.offer, own.offer) {
+			return false
+		}
+		// A partner who is no client may have dropped an item, or given it away, as others do.
+		if other.session == nil && slices.ContainsFunc(other.offer, func(t *thing) bool { return t.container != other.player }) {
 			return false
 		}
 	}
@@ -200,9 +204,14 @@ func (s *Session) mayComplete() bool {
 func (s *Session) complete() {
 	t, here := s.trade, s.place
 	t.isInEscrow = true
-	for own := range t.clients {
+	for own, other := range t.clients {
 		own.offer = own.session.giveUp(own.offer)
 		own.session.busy++
+		if other.session == nil {
+			for _, item := range other.offer {
+				item.release()
+			}
+		}
 	}
 	s.after(animation, func() {
 		for own, other := range t.clients {
