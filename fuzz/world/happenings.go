@@ -86,6 +86,10 @@ func (s *Session) happenToOther(h Happening) {
 	if (q == nil || (h == Death || h == Absence) && s.oneIn(2)) && s.comeBack() {
 		return
 	}
+	if q == nil && h == OthersWield {
+		s.armNewcomer()
+		return
+	}
 	if q == nil {
 		s.appear(creatures...)
 		return
@@ -200,11 +204,33 @@ func (s *Session) otherWields(q *thing) {
 	if t == nil {
 		t = s.make(&shield)
 	}
+	s.otherDraws(q, t)
+}
+
+func (s *Session) otherDraws(q, t *thing) {
 	t.wieldBy(q, t.ValidLocations)
 	s.sound(q)
 	s.attach(t)
 	s.restyle(q)
 	s.create(t)
+}
+
+// armNewcomer has a creature come into view, and wield what it finds on the ground.
+// If its description is late, the client hears of a parent that it does not know, for a child that it does.
+func (s *Session) armNewcomer() {
+	t := s.any(func(t *thing) bool { return t.inWorld() && t.ValidLocations&wire.HandSlots != 0 })
+	if t == nil {
+		t = s.make(&sword)
+		s.bring(t)
+	}
+	q, description := s.make(creatures[s.rng.IntN(len(creatures))]), len(s.outbox)
+	s.bring(q)
+	s.outbox[description].WorthDelaying = true
+	// These are operations of their own, since no one operation describes an item in two places (ORD-6).
+	s.op++
+	s.otherHandles(q, t)
+	s.op++
+	s.otherDraws(q, t)
 }
 
 // otherLoots has q pick something up, or drop something. Onlookers get no DeleteObject.
@@ -216,6 +242,11 @@ func (s *Session) otherLoots(q *thing) {
 		s.bring(s.makeItem())
 		return
 	}
+	s.otherHandles(q, t)
+}
+
+// otherHandles has q pick t up if it is on the ground, and else drop it.
+func (s *Session) otherHandles(q, t *thing) {
 	s.perform(q, commandPickup)
 	s.wait(200)
 	switch {

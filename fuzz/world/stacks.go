@@ -73,7 +73,7 @@ func (s *Session) splitToWield(t *thing, location wire.EquipMask, amount int) {
 	if !s.maySplit(t, amount) || !s.owned(t) && !s.reach(t.root()) {
 		return
 	}
-	part, size := s.part(t, amount), t.stack
+	part, size, shrinking := s.part(t, amount), t.stack, len(s.outbox)
 	s.shrink(t, amount)
 	if code := s.fits(part, location); code != 0 {
 		// The refusal names a stack that the client never hears of.
@@ -81,6 +81,7 @@ func (s *Session) splitToWield(t *thing, location wire.EquipMask, amount int) {
 		s.fail(part.guid, code)
 		s.sayBurden()
 		s.resize(t, size-t.stack)
+		s.outbox[shrinking].WorthDelaying = true
 		return
 	}
 	s.on(part, location)

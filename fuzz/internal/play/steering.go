@@ -21,6 +21,7 @@ func steeringTurns() []turn {
 		{needs: needs(sim.InputKey, sim.InputEmote), take: (*Generator).gesture},
 		{needs: needs(sim.InputCombatMode), take: func(g *Generator) { g.after(0, &sim.Input{Kind: sim.InputCombatMode}) }},
 		{needs: needs(sim.InputCombatMode, sim.InputAttack), take: (*Generator).attack},
+		{needs: needs(sim.InputCombatMode, sim.InputAttack), take: (*Generator).hunt},
 	}
 }
 
@@ -79,6 +80,14 @@ func (g *Generator) attack() {
 		g.after(0, &sim.Input{Kind: sim.InputCombatMode})
 	default:
 		g.hold(sim.Input{Kind: sim.InputAttack, Target: target, Height: uint32(1 + g.rng.IntN(3))})
+	}
+}
+
+// hunt takes all the steps to an attack in one turn, which few sessions would otherwise come to: an enemy, a stance and a swing.
+func (g *Generator) hunt() {
+	for range 3 {
+		g.playAll()
+		g.attack()
 	}
 }
 

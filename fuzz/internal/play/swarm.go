@@ -46,6 +46,7 @@ func inventoryTurns() []turn {
 		request(sim.InputSplit, "StackableSplitToContainer", "StackableSplitTo3D"),
 		request(sim.InputMerge, "StackableMerge"),
 		{needs: []sim.InputKind{sim.InputUse}, outs: []string{"Use"}, take: (*Generator).openChest},
+		{needs: []sim.InputKind{sim.InputDrop}, outs: []string{"DropItem"}, take: (*Generator).litter},
 	}
 }
 
@@ -133,6 +134,13 @@ func (g *Generator) openChest() {
 		g.after(0, &sim.Input{Kind: sim.InputUse, Item: chest})
 		g.playUntil(g.now)
 	}
+}
+
+// litter drops an item just as one decays. If that is the same item, the answer may come after it has gone.
+func (g *Generator) litter() {
+	g.after(0, g.server.Intent(sim.InputDrop))
+	g.playUntil(g.now)
+	g.server.Happen(world.Decay, g.now)
 }
 
 func (g *Generator) oneIn(n int) bool { return g.rng.IntN(n) == 0 }
