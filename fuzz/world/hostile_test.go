@@ -80,6 +80,7 @@ func TestNoPlayersOfATownMakeItPanic(t *testing.T) {
 					receiveAnything(s, requestFiller(s, rng.Int64(), true), rng)
 				}
 				for s.TakeMessage(w.cursor) != nil {
+					continue // nobody reads the answers
 				}
 			}
 		}, "seed %d", seed)

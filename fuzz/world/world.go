@@ -103,7 +103,7 @@ func (w *World) NextOp() uint32 { return w.op + 1 }
 func (w *World) begin(now time.Duration) {
 	if w.Live {
 		w.Pass(now)
-		w.cursor = (now/tick + 1) * tick
+		w.cursor = now.Truncate(tick) + tick
 	} else {
 		w.cursor = max(w.cursor, now+time.Duration(1+w.rng.IntN(40))*time.Millisecond)
 	}
