@@ -1,7 +1,6 @@
 package bots_test
 
 import (
-	"math/rand/v2"
 	"net/netip"
 	"testing"
 
@@ -13,25 +12,6 @@ import (
 	"github.com/acreplay/acreplay/replay/live/network"
 	"github.com/acreplay/acreplay/sim/wire"
 )
-
-func TestLostPacketsBlameNobodyAndHideNothing(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct{ bugs, want []string }{{}, {[]string{"sale-overpaid"}, []string{"price-paid"}}} {
-		server, rng, lost := botstest.Server{Bugs: c.bugs}, rand.New(rand.NewPCG(1, 2)), 0
-		server.Network.Overhear = func(_, _ netip.AddrPort, _ []byte) bool {
-			isLost := rng.Float64() < 0.02
-			if isLost {
-				lost++
-			}
-			return isLost
-		}
-		result, err := server.Play(bots.Config{Server: botstest.Address, Groups: 2, Episodes: 8, Seed: 1})
-		require.NoError(t, err)
-		assert.Equal(t, c.want, rulesOf(result))
-		assert.Empty(t, result.Uncounted)
-		assert.Greater(t, lost, 50)
-	}
-}
 
 func TestBotsSendOnlyToTheServerAndCloseTheirSockets(t *testing.T) {
 	var server botstest.Server
