@@ -83,6 +83,20 @@ func TestTheHoldThatRacesPrintsForcesTheRaceOverUDP(t *testing.T) {
 	assert.Contains(t, replayed, "client-can-keep")
 }
 
+func TestServeWithNoLogHostsAWorld(t *testing.T) {
+	t.Parallel()
+	server := listen(t, "serve", "--once", "--speed", "50", "--json")
+	status, handled, stderr := spawn(t, "udp-client", "--port", server.port, "--trace")
+	require.Equal(t, exitOK, status, stderr)
+	assert.Contains(t, handled, `name="Merchant"`)
+	assert.Equal(t, exitOK, server.status())
+	var summary struct{ Clients, Served, Servable int }
+	require.NoError(t, json.Unmarshal([]byte(server.stdout.String()), &summary))
+	assert.Equal(t, 1, summary.Clients)
+	assert.Positive(t, summary.Served)
+	assert.Equal(t, summary.Served, summary.Servable)
+}
+
 func TestARecordingSurvivesAKill(t *testing.T) {
 	t.Parallel()
 	recording := filepath.Join(t.TempDir(), "session.acr")
@@ -122,6 +136,8 @@ func TestBadFlagsOfTheLiveCommands(t *testing.T) {
 		"serve --port 65535":                         "--port is 65535",
 		"serve --listen everywhere":                  `--listen is "everywhere"`,
 		"serve --port 0 --record session.txt":        "session.txt: the name tells no format",
+		"serve --bug slow":                           `unknown bug "slow"`,
+		"serve scenario:bow --bug merge-race":        "cannot go with a log",
 		"proxy":                                      "--server is missing",
 		"proxy --server 127.0.0.1":                   "want a host and a port",
 		"proxy --server 127.0.0.1:9000 --hold Sound": `--hold "Sound": want`,

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz/world"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants/conduct"
 	"github.com/acreplay/acreplay/replay/live/host"
@@ -21,6 +25,7 @@ type serveCommand struct {
 	logs   logFlags
 	player playerFlag
 	drag   bool
+	bugs   []string
 	config host.Config
 }
 
@@ -30,12 +35,18 @@ func newServe(a *app) *cobra.Command {
 		Use:   "serve [LOG]",
 		Short: "Be the server for an unmodified client, and judge what it sends",
 		Long: `Serve logs any client in, with any account and password, and offers it the
-character "Tester". In the world it plays the client what the server sent in LOG,
-or with no LOG a session that it generates from --seed. It answers no action.
+character "Tester". Given a LOG, it plays each client what the server sent there,
+and answers no action. With no LOG it hosts the model server: all clients share a
+town in which things happen by --seed, and can pick things up, trade and shop.
+'acreplay bots --server' can play it too.
 
 It judges the client's packets and messages, prints each finding as it happens,
-and sums up when it ends. Neither the account nor any chat is recorded.`,
+and sums up when it ends. Neither the account nor any chat is recorded.
+
+--bug plants one of these faults in the model server:
+` + serverBugList(),
 		Example: `  acreplay serve --once
+  acreplay serve --bug merge-race
   acreplay serve session.pcap --speed 10 --record mine.acr
   acreplay serve scenario:bow --loss 0.02 --repeat 0.02 --reorder 0.02 --seed 7`,
 		Args: takes(1),
@@ -44,8 +55,9 @@ and sums up when it ends. Neither the account nor any chat is recorded.`,
 	c.register(cmd, usualPort)
 	c.logs.registerAs(cmd, "capture-port")
 	flags := cmd.Flags()
-	flags.Float64Var(&c.config.Speed, "speed", 1, "play the log this many `times` as fast; any other than 1 turns off the rules that time the client's moves")
-	flags.BoolVar(&c.config.Once, "once", false, "end after one client has had the log")
+	flags.Float64Var(&c.config.Speed, "speed", 1, "play the log or the world this many `times` as fast; any other than 1 turns off the rules that time the client's moves")
+	flags.BoolVar(&c.config.Once, "once", false, "end after one client has had the log, or 20 s of the world")
+	flags.StringSliceVar(&c.bugs, "bug", nil, "with no log, plant the bug `name` in the model server (repeatable)")
 	flags.BoolVar(&c.config.Barrier, "barrier", false, "after each burst, wait until the client answers a DDDInterrogation")
 	flags.BoolVar(&c.drag, "drag", false, "force each recorded position and motion on the player, to watch a recording")
 	flags.Var(&c.player, "player", "the player, for a log whose messages do not tell")
@@ -57,7 +69,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	if speed := c.config.Speed; !(speed >= slowest && speed <= fastest) {
 		return fmt.Errorf("--speed is %g: want %g to %.0f", speed, slowest, fastest)
 	}
-	name, err := c.readScript(args)
+	what, err := c.prepare(args)
 	if err != nil {
 		return err
 	}
@@ -70,7 +82,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	w := c.newWatch(watch.Config{Vantage: conduct.Server, Untimed: isUntimed})
 	ctx := interruptible(cmd.Context())
 	summary := present.Live{Servable: c.config.Script.Messages(), Notes: []string{probe.Unseen}}
-	c.announce(pair, fmt.Sprintf("with %s of %s", words.Count(summary.Servable, "message"), name))
+	c.announce(pair, "with "+what)
 	c.config.Faults = c.faults
 	server := host.New(udp, pair, w, c.config)
 	udp.Run(ctx, server)
@@ -79,15 +91,25 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	if summary.Served = server.Sent; isUntimed {
 		summary.Notes = append(summary.Notes, "With --speed or --drag, the rules that time the client's moves are off.")
 	}
-	c.conclude("serve", w.Finish(), summary)
+	result := w.Finish()
+	if c.config.World != nil {
+		// A world has no last message, so a client that has entered it has missed none.
+		summary.Servable = summary.Served
+		if result.Clients > 0 && summary.Served == 0 {
+			c.omit(errors.New("no client entered the world"))
+		}
+	}
+	c.conclude("serve", result, summary)
 	return nil
 }
 
-// readScript returns what to call the log.
-func (c *serveCommand) readScript(args []string) (name string, err error) {
-	if len(args) == 0 {
-		c.config.Script, err = probe.Generate(c.faults.Seed)
-		return fmt.Sprintf("a session generated from seed %d", c.faults.Seed), err
+// prepare reads the log or makes the world, and returns what to call it.
+func (c *serveCommand) prepare(args []string) (what string, err error) {
+	switch {
+	case len(args) == 0:
+		return c.makeWorld()
+	case len(c.bugs) > 0:
+		return "", errors.New("--bug plants a fault in the model server, and cannot go with a log, which is served as it is")
 	}
 	log, err := c.logs.open(args[0])
 	if err != nil {
@@ -96,5 +118,19 @@ func (c *serveCommand) readScript(args []string) (name string, err error) {
 	defer log.Close()
 	c.warnOfGaps(log, c.player.value)
 	c.config.Script, err = host.NewScript(log, host.ScriptOptions{Player: c.player.value, Drag: c.drag})
-	return log.Name, err
+	return fmt.Sprintf("%s of %s", words.Count(c.config.Script.Messages(), "message"), log.Name), err
+}
+
+func (c *serveCommand) makeWorld() (what string, err error) {
+	bugs, err := world.Plant(c.bugs...)
+	if err != nil {
+		return "", err
+	}
+	town := world.NewTown(c.faults.Seed, bugs)
+	c.config.World = func(account string, now time.Duration) host.Guest { return town.Connect(account, now) }
+	what = fmt.Sprintf("the model server's world from seed %d", c.faults.Seed)
+	if len(c.bugs) > 0 {
+		what += " and the planted " + strings.Join(c.bugs, ", ")
+	}
+	return what, nil
 }

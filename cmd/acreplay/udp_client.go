@@ -24,8 +24,9 @@ type udpClientCommand struct {
 func newUDPClient(a *app) *cobra.Command {
 	c := &udpClientCommand{app: a}
 	long := `Udp-client is a small, correct client for 'serve', 'proxy' and 'conform --udp'
-on this machine. It logs in as "test", enters the world, and plays the core until
-the server ends the connection. --bug plants a fault in it:
+on this machine. It logs in as "test", makes a character if the account has none,
+enters the world, and plays the core until the server ends the connection.
+--bug plants a fault in it:
 `
 	for _, bug := range udpclient.All {
 		long += fmt.Sprintf("\n  %-33s %s", bug.Name, bug.Fault)

@@ -39,6 +39,10 @@ func (s *Session) describe(t *thing) wire.Description {
 	t.described = true
 	d := wire.Description{Object: t.guid, Appearance: t.appearance(), Weenie: *t.WeenieDesc}
 	d.Weenie.Container, d.Weenie.Wielder, d.Weenie.Location = guidOf(t.container), guidOf(t.wielder), t.location
+	if t.ItemType == 0 {
+		const typeMisc = 0x80
+		d.Weenie.ItemType = typeMisc // a client offers no vendor a thing of no type
+	}
 	if t.MaxStack > 1 {
 		d.Weenie.Stack = uint16(t.stack)
 	}

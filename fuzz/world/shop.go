@@ -47,7 +47,7 @@ func (s *Session) openShop(vendor *thing) {
 }
 
 func (s *Session) listWares() {
-	info := &wire.VendorInfo{Vendor: s.vendor.guid, BuyRate: buyRate, SellRate: sellRate}
+	info := &wire.VendorInfo{Vendor: s.vendor.guid, ItemTypes: math.MaxUint32, ValueMax: math.MaxInt32, BuyRate: buyRate, SellRate: sellRate}
 	for i, class := range stock {
 		ware := *class
 		ware.Value = unitValue(class)

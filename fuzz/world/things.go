@@ -56,6 +56,8 @@ type thing struct {
 const (
 	unusable = 0x1
 	usable   = 0x8
+	// usableNearby is for what a player walks up to.
+	usableNearby = 0x20
 )
 
 const (
@@ -94,7 +96,7 @@ var (
 	salvageBag = wire.WeenieDesc{Name: "Salvage", Class: 20986, Usable: unusable}
 	adventurer = wire.WeenieDesc{Name: "Adventurer", Class: 1, ItemType: wire.TypeCreature, Behavior: wire.BehaviorPlayer | wire.BehaviorStuck | attackable, ItemCapacity: 102, ContainerCapacity: 7, Usable: unusable}
 	drudge     = wire.WeenieDesc{Name: "Drudge", Class: 7, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck | attackable, ItemCapacity: 255, Usable: unusable}
-	merchant   = wire.WeenieDesc{Name: "Merchant", Class: 405, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck, ItemCapacity: 255, Usable: unusable}
+	merchant   = wire.WeenieDesc{Name: "Merchant", Class: 405, ItemType: wire.TypeCreature, Behavior: wire.BehaviorStuck | wire.BehaviorVendor, ItemCapacity: 255, Usable: usableNearby}
 	chest      = wire.WeenieDesc{Name: "Chest", Class: 143, Behavior: fixture, ItemCapacity: 120, ContainerCapacity: 10, Usable: usable}
 	corpse     = wire.WeenieDesc{Name: "Corpse", Class: 21, Behavior: fixture | wire.BehaviorCorpse, ItemCapacity: 120, ContainerCapacity: 10, Usable: usable}
 )

@@ -8,7 +8,6 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay/live/watch"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 const (
@@ -29,6 +28,8 @@ type liveness struct {
 	unanswered int
 	owedAt     time.Duration
 	isDead     bool
+	// isFreeToGo says that it has been served, so that its silence is no fault.
+	isFreeToGo bool
 	// recent holds the last steps that were sent, and beforeSilence those at the client's last sign of life.
 	recent, beforeSilence []*Step
 }
@@ -58,7 +59,7 @@ func (s *Session) LastRecords() string {
 	}
 	switch before, last := spell(s.beforeSilence), spell(s.recent); {
 	case last == "":
-		return "it was sent nothing of the log"
+		return "it was sent nothing but the lobby"
 	case before == "" || before == last:
 		return "the last records sent were " + last
 	default:
@@ -66,7 +67,7 @@ func (s *Session) LastRecords() string {
 	}
 }
 
-// checkAlive gives up a client that has fallen silent. Once it has had the log, it is free to go.
+// checkAlive gives up a client that has fallen silent. Once it has had the log, or a full visit, it is free to go.
 func (s *Session) checkAlive(now time.Duration) {
 	if s.stage < served && s.conn.IsOpen() && s.unanswered >= unansweredMax && now-s.owedAt >= deadAfter {
 		s.isDead = true
@@ -75,8 +76,18 @@ func (s *Session) checkAlive(now time.Duration) {
 	}
 }
 
+// excuseSilence lets a client that is free to go do so without a word (LIVE-29). What it then leaves unanswered counts only if it is heard again.
+func (s *Session) excuseSilence() {
+	const rounding = time.Second // a finding may bear the time at which its frame ends
+	if s.isFreeToGo {
+		s.client.ExcuseAfter(s.heardAt + rounding)
+	} else {
+		s.client.ExcuseAfter(0)
+	}
+}
+
 func (s *Session) missBarrier(now time.Duration) {
-	if !s.client.Packets().HasGap() {
+	if !s.isFreeToGo && !s.client.Packets().HasGap() {
 		s.blame(now, rule.Cause{Rule: rule.ClientDead, Kind: "connection", Field: "barrier"},
 			"the client answered a DDDInterrogation before, but not this one within %v; %s", barrierLimit, s.LastRecords())
 	}
@@ -116,24 +127,11 @@ func (a *arrival) mustWait(now time.Duration) bool {
 }
 
 func (s *Session) takeLoginComplete(now time.Duration) {
-	if s.awaited == entering && s.isPlayerStillToCome() {
+	if s.awaited == entering && s.feed.isPlayerStillToCome() {
 		s.client.Report(watch.Finding(now, invariants.Info, rule.Cause{Rule: rule.LoginComplete, Kind: string(entering), Field: "early"},
 			"LoginComplete comes before the player's CreateObject; the retail client waits for that, and for its items"))
 	}
 	s.awaited = nothing
-}
-
-func (s *Session) isPlayerStillToCome() bool {
-	part := s.server.Script[s.part]
-	for i, step := range part.Steps {
-		if step.Message == nil {
-			continue
-		}
-		if create, ok := step.Message.Body.(*wire.CreateObject); ok && create.Object == part.Player {
-			return i >= s.step
-		}
-	}
-	return false
 }
 
 func (s *Session) checkLoginComplete(now time.Duration) {
@@ -141,6 +139,7 @@ func (s *Session) checkLoginComplete(now time.Duration) {
 	case s.awaited == nothing:
 	case s.client.Packets().HasGap():
 		s.owedSince = now
+	case s.isFreeToGo && s.heardAt-s.owedSince < arrivalLimit:
 	case now-s.owedSince >= arrivalLimit:
 		s.blame(s.awaitedAt, rule.Cause{Rule: rule.LoginComplete, Kind: string(s.awaited), Field: "missing"},
 			"no LoginComplete came within %v of %s, so on ACE the player would stay hidden", arrivalLimit, s.awaited)

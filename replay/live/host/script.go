@@ -25,8 +25,16 @@ type Step struct {
 	// At counts from the part's first step.
 	At      time.Duration
 	Message *wire.Message
-	// Record is its place in the log, from 1.
+	// Record is its place in the log, or among a World's messages to one client, from 1.
 	Record uint32
+}
+
+func (s Step) creates(object wire.GUID) bool {
+	if s.Message == nil {
+		return false
+	}
+	create, ok := s.Message.Body.(*wire.CreateObject)
+	return ok && create.Object == object
 }
 
 // ScriptOptions says how to read a log.

@@ -1,4 +1,5 @@
-// Package host is a server for unmodified clients. It logs each one in, plays it a log, and has a watch judge what it sends.
+// Package host is a server for unmodified clients. It logs each one in, plays it a log or lets it into a world,
+// and has a watch judge what it sends.
 package host
 
 import (
@@ -21,11 +22,13 @@ const maxSessions = 128
 
 // Config says what to serve, and how.
 type Config struct {
+	// Script is played to each client, unless there is a World.
 	Script Script
-	// Speed multiplies the log's pace. It must be positive.
+	World  World
+	// Speed multiplies the pace of either. It must be positive, and counts as at most FastestWorld for a World.
 	Speed  float64
 	Faults network.Faults
-	// Once ends the server after one client has had the log.
+	// Once ends the server after one client has had the log or a FullVisit, or has left the world.
 	Once bool
 	// Barrier has each burst wait until the client has handled the one before (LIVE-28).
 	Barrier bool
@@ -61,12 +64,15 @@ type Server struct {
 	// Ignored counts the datagrams that were neither a client's nor a login, and WhyIgnored tells of the last.
 	Ignored    int
 	WhyIgnored error
-	// Sent is the most messages of the script that any client was sent.
+	// Sent is the most messages of the script or the world that any client was sent.
 	Sent int
 }
 
 // New returns a server on a pair of the network's.
 func New(net network.Network, pair network.Pair, w *watch.Watch, c Config) *Server {
+	if c.World != nil {
+		c.Speed = min(c.Speed, FastestWorld)
+	}
 	return &Server{Config: c, net: net, pair: pair, watch: w, random: rand.New(rand.NewPCG(c.Faults.Seed, 0)), byPeer: map[netip.AddrPort]*Session{}}
 }
 

@@ -16,8 +16,6 @@ const (
 	handshakeLimit = 30 * time.Second
 	// silenceLimit is when a client that owes nothing is taken to have left.
 	silenceLimit = time.Minute
-	// maxReplies bounds those to the requests of the lobby, for each stay there.
-	maxReplies = 20
 )
 
 type stage uint8
@@ -32,6 +30,19 @@ const (
 	over
 )
 
+// feed is where a session's messages come from: a script, or a world. It is first called when the handshake ends.
+type feed interface {
+	// begin shows the client the lobby.
+	begin(now time.Duration)
+	// take is given each of the client's messages as it arrives, both whole and decoded. Neither is valid after the call.
+	take(now time.Duration, whole transport.Message, m *wire.Message)
+	// advance sends what is due.
+	advance(now time.Duration)
+	// isPlayerStillToCome reports whether the player's first CreateObject of this stay has yet to be sent.
+	isPlayerStillToCome() bool
+	end(now time.Duration)
+}
+
 // Session is one client's connection.
 type Session struct {
 	server *Server
@@ -40,15 +51,15 @@ type Session struct {
 	client *watch.Client
 	peer   network.Peer
 	cookie uint64
-	// account goes into the CharacterList, and nowhere else.
+	// account goes into the CharacterList, and into no output.
 	account string
 	stage   stage
-	replies int
+	feed    feed
 
 	// OpenedAt is when the handshake ended and EnteredAt when the client last entered the world, or 0.
 	OpenedAt, EnteredAt time.Duration
 
-	player
+	sending
 	liveness
 	arrival
 }
@@ -56,6 +67,10 @@ type Session struct {
 func newSession(s *Server, now time.Duration, peer netip.AddrPort, account string, terms transport.Connection) *Session {
 	session := &Session{server: s, conn: link.Accept(terms), client: s.watch.Open(now), peer: network.Peer{Login: peer}, cookie: terms.Cookie, account: account}
 	session.heardAt = now
+	session.feed = &playback{Session: session}
+	if s.World != nil {
+		session.feed = &visit{Session: session}
+	}
 	session.line.Deliver = func(now time.Duration, from network.Socket, datagram []byte) {
 		s.net.Send(from, session.peer.Endpoint(from == s.pair.Sockets[1]), datagram)
 		session.client.Take(now, s.addressOf(from), false, datagram)
@@ -66,8 +81,7 @@ func newSession(s *Server, now time.Duration, peer netip.AddrPort, account strin
 func (s *Session) receive(now time.Duration, datagram []byte) {
 	s.hear(now)
 	for _, whole := range s.conn.Receive(now, datagram) {
-		m, _ := wire.Decode(wire.Out, whole.Data) // the watch reports a flaw
-		s.takeMessage(now, m)
+		s.takeMessage(now, whole)
 	}
 	if s.stage == handshaking && s.conn.IsOpen() {
 		s.OpenedAt = now
@@ -82,49 +96,30 @@ func (s *Session) greet(now time.Duration) {
 		s.conn.Send(now, 0, lobby.Interrogation())
 		s.asked++
 	}
-	s.offerCharacter(now)
+	s.feed.begin(now)
 	if interrogate != nil {
 		interrogate(now, s.conn)
 	}
 }
 
-func (s *Session) offerCharacter(now time.Duration) {
-	s.stage, s.replies, s.arrival = choosing, 0, arrival{}
-	s.conn.Send(now, 0, lobby.CharacterList(s.server.Script[s.part].Player, s.account))
-	s.conn.Send(now, 0, lobby.ServerName())
-}
-
-func (s *Session) takeMessage(now time.Duration, m *wire.Message) {
+func (s *Session) takeMessage(now time.Duration, whole transport.Message) {
+	m, _ := wire.Decode(wire.Out, whole.Data) // the watch reports a flaw
 	if heard := s.server.Hooks.Heard; heard != nil {
 		heard(now, m)
 	}
-	switch name := m.Name(); {
+	switch {
 	case !m.Wrapped && m.Code == lobby.OpAnswer:
 		// Later answers are those of a barrier.
 		if s.answered++; s.answered == 1 {
-			s.reply(now, lobby.End())
+			s.conn.Send(now, 0, lobby.End())
 		}
-	case name == "CharacterEnterWorldRequest" && s.stage == choosing:
-		s.reply(now, wire.New(&wire.ServerReady{}).Bytes())
-	case name == "CharacterEnterWorld" && s.stage == choosing:
-		s.enter(now)
-	case name == "LoginComplete":
+	case m.Name() == "LoginComplete":
 		s.takeLoginComplete(now)
-	case name == "CharacterLogOff" && s.stage != choosing && s.logOffs < maxReplies:
-		s.logOffs++
-		s.server.hasServed = true
-		s.conn.Send(now, 0, wire.New(&wire.LogOff{}).Bytes())
-		s.offerCharacter(now)
 	}
+	s.feed.take(now, whole, m)
 }
 
-func (s *Session) reply(now time.Duration, message []byte) {
-	if s.replies++; s.replies <= maxReplies {
-		s.conn.Send(now, 0, message)
-	}
-}
-
-// flush sends what the connection has made. Faults strike only the first sending of the log's own messages (LIVE-7).
+// flush sends what the connection has made. Faults strike only the first sending of the feed's own messages (LIVE-7).
 func (s *Session) flush(now time.Duration) {
 	for _, out := range s.conn.Drain() {
 		var fate network.Fate
@@ -141,10 +136,10 @@ func (s *Session) flush(now time.Duration) {
 }
 
 func (s *Session) tick(now time.Duration) {
-	switch s.stage {
-	case playing:
-		s.play(now)
-	case draining:
+	if s.OpenedAt != 0 {
+		s.feed.advance(now)
+	}
+	if s.stage == draining {
 		s.drain(now)
 	}
 	s.conn.Tick(now)
@@ -152,6 +147,7 @@ func (s *Session) tick(now time.Duration) {
 	s.line.Tick(now)
 	s.checkLoginComplete(now)
 	s.checkAlive(now)
+	s.excuseSilence()
 	s.client.Tick(now)
 	switch silence := now - s.heardAt; {
 	case s.conn.IsClosed() || s.isDead || silence > silenceLimit:
@@ -164,9 +160,15 @@ func (s *Session) tick(now time.Duration) {
 func (s *Session) close(now time.Duration) {
 	if s.conn.IsClosed() {
 		s.client.Notef("has left")
+	} else if now-s.heardAt > silenceLimit {
+		s.client.Notef("is taken to have left, after a minute's silence; %s", s.LastRecords())
+	}
+	if s.OpenedAt != 0 {
+		s.feed.end(now)
 	}
 	s.conn.Close(now)
 	s.flush(now)
+	s.excuseSilence()
 	s.client.Close()
 }
 

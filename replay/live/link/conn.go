@@ -84,6 +84,9 @@ func newConn(isClient bool, p pace) *Conn {
 	return c
 }
 
+// KeepOnly lowers the number of packets that can be resent.
+func (c *Conn) KeepOnly(packets int) { c.kept.Limit = packets }
+
 // IsOpen reports whether the handshake is over and neither end has left.
 func (c *Conn) IsOpen() bool { return c.state == open }
 

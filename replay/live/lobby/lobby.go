@@ -1,4 +1,4 @@
-// Package lobby makes the messages that come before the world and that no log holds (LIVE-3).
+// Package lobby makes the messages that come before the world and that no log holds (LIVE-3), and takes a client through them.
 package lobby
 
 import (

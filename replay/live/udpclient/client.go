@@ -1,5 +1,5 @@
 // Package udpclient is a small, correct client of the game's protocol, in which bugs can be planted. It logs in, enters the
-// world with its first character, and leaves all that follows to the core.
+// world with its first character, which it makes if there is none, and leaves all that follows to the core.
 package udpclient
 
 import (
@@ -18,6 +18,7 @@ import (
 
 const (
 	account, password = "test", "test"
+	character         = "Tester"
 
 	frame = 40 * time.Millisecond
 	// portalTime is how long after it has all that it needs the client has arrived.
@@ -33,12 +34,13 @@ type Client struct {
 	// Err says why the client gave up, or is nil.
 	Err error
 
-	net    network.Network
-	socket network.Socket
-	server netip.AddrPort
-	conn   *link.Conn
-	bugs   Bugs
-	core   *sim.Core
+	net     network.Network
+	socket  network.Socket
+	server  netip.AddrPort
+	conn    *link.Conn
+	bugs    Bugs
+	core    *sim.Core
+	entrant lobby.Entrant
 
 	heardAt, frameAt time.Duration
 	stay
@@ -63,7 +65,8 @@ func New(net network.Network, server netip.AddrPort, bugs Bugs) (*Client, error)
 		return nil, err
 	}
 	core, err := sim.New(sim.Config{})
-	return &Client{net: net, socket: socket, server: server, conn: link.Dial(account, password, bugs.link), bugs: bugs, core: core}, err
+	entrant := lobby.Entrant{Account: account, Name: character}
+	return &Client{net: net, socket: socket, server: server, conn: link.Dial(account, password, bugs.link), bugs: bugs, core: core, entrant: entrant}, err
 }
 
 // Receive implements network.Machine.
@@ -84,15 +87,20 @@ func (c *Client) Receive(now time.Duration, _ network.Socket, from netip.AddrPor
 
 func (c *Client) handle(now time.Duration, m *wire.Message) {
 	wasComplete := c.hasBody && c.hasDescription
+	if answer := c.entrant.Answer(m); answer != nil {
+		c.send(now, wire.New(answer))
+	}
 	switch body := m.Body.(type) {
 	case *wire.CharacterList:
-		if len(body.Characters) > 0 {
-			c.stay = stay{player: body.Characters[0].Player}
-			c.send(now, wire.New(&wire.EnterWorldRequest{}))
+		c.askToEnter(now)
+	case *wire.CharacterCreateResponse:
+		if body.Result != wire.CharacterCreated {
+			c.Err = fmt.Errorf("the account %q has no character, and the server refuses to make %q, with code %d", account, character, body.Result)
+			return
 		}
+		c.askToEnter(now)
 	case *wire.ServerReady:
 		c.step(now, sim.Step{Kind: sim.StepReset, Player: c.player})
-		c.send(now, wire.New(&wire.EnterWorld{Player: c.player, Account: account}))
 	case *wire.PlayerDescription:
 		c.hasDescription = true
 	case *wire.CreateObject:
@@ -113,6 +121,13 @@ func (c *Client) handle(now time.Duration, m *wire.Message) {
 		c.conn.Send(now, 0, lobby.Answer())
 	}
 	c.step(now, sim.Step{Kind: sim.StepIn, Message: m})
+}
+
+func (c *Client) askToEnter(now time.Duration) {
+	if c.entrant.Player != 0 {
+		c.stay = stay{player: c.entrant.Player}
+		c.send(now, wire.New(&wire.EnterWorldRequest{}))
+	}
 }
 
 // step has the core take steps, and sends what it sends.

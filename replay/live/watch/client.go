@@ -26,6 +26,8 @@ type Client struct {
 	// reported holds what the server has found itself, with times of its own clock.
 	reported []invariants.Finding
 	tickAt   time.Duration
+	// excusedAfter, unless 0, is the time after which the client may have been gone.
+	excusedAfter time.Duration
 }
 
 // Take reads a datagram that the client sent or was given.
@@ -52,6 +54,13 @@ func Finding(now time.Duration, level invariants.Level, cause rule.Cause, format
 
 // Report adds a finding that only the server can make.
 func (c *Client) Report(f invariants.Finding) { c.reported = rule.Merge(c.reported, f) }
+
+// ExcuseAfter withholds the findings of any later time, since the client may have left by then. Each call replaces the last, and 0 excuses nothing.
+func (c *Client) ExcuseAfter(at time.Duration) { c.excusedAfter = at }
+
+func (c *Client) withoutExcused(findings []invariants.Finding, origin time.Duration) []invariants.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f invariants.Finding) bool { return c.excusedAfter != 0 && origin+f.Time > c.excusedAfter })
+}
 
 func (c *Client) keep(r *record.Record) {
 	if c.number == 0 {
@@ -92,7 +101,7 @@ func (c *Client) verdict() replay.LiveVerdict {
 	for i := range reported {
 		reported[i].Time = max(reported[i].Time-v.Origin, 0)
 	}
-	v.Findings = rule.Merge(c.watch.ofLiveClient(v.Findings), reported...)
+	v.Findings = rule.Merge(c.watch.ofLiveClient(c.withoutExcused(v.Findings, v.Origin)), reported...)
 	return v
 }
 
@@ -107,6 +116,7 @@ func (c *Client) Close() {
 		w.fail(fmt.Errorf("client %d: %w", c.number, err))
 	}
 	if c.journal != nil {
+		header.Conduct.Findings = c.withoutExcused(header.Conduct.Findings, v.Origin)
 		for _, f := range v.Findings {
 			if slices.ContainsFunc(c.reported, func(own invariants.Finding) bool { return own.Cause == f.Cause }) {
 				f.Fault = invariants.RecordedFault

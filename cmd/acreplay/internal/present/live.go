@@ -12,7 +12,7 @@ type Live struct {
 	MessagesIn  int    `json:"messages_in"`
 	MessagesOut int    `json:"messages_out"`
 	Seed        uint64 `json:"seed"`
-	// Served is the most of a log's Servable messages that a client was sent.
+	// Served is the most of a log's Servable messages that a client was sent. In a world the two are equal.
 	Served   int `json:"served,omitempty"`
 	Servable int `json:"servable,omitempty"`
 	// Ignored counts the datagrams that were neither a client's nor a login.

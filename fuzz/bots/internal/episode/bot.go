@@ -29,12 +29,13 @@ const maxRecords, maxRefused = 50_000, 32
 
 // bot is one client. It answers what the lobby and a teleport call for by itself, and keeps what it is told.
 type bot struct {
-	group *Group
-	login Login
-	conn  Conn
+	group   *Group
+	login   Login
+	conn    Conn
+	entrant lobby.Entrant
 	// player is its character, or 0. wantsIn says that it is to enter the world as soon as it can.
-	player                      wire.GUID
-	wantsIn, isInLobby, isAsked bool
+	player             wire.GUID
+	wantsIn, isInLobby bool
 	// isIn says that it has arrived in the world, and has not asked to leave.
 	isIn bool
 	// refusal is the message with which the server turned it away, or nil.
@@ -133,20 +134,17 @@ func (b *bot) arrive() {
 }
 
 func (b *bot) receiveInLobby(m *wire.Message) {
+	if answer := b.entrant.Answer(m); answer != nil {
+		b.send(answer)
+	}
+	b.player = b.entrant.Player
 	switch body := m.Body.(type) {
 	case *wire.CharacterList:
-		if b.isInLobby = true; len(body.Characters) > 0 {
-			b.player = body.Characters[0].Player
-		} else if !b.isAsked {
-			b.isAsked = true
-			b.send(wire.NewCharacterCreate(b.login.Account, b.login.Character))
-		}
+		b.isInLobby = true
 	case *wire.CharacterCreateResponse:
-		if b.player = body.Character.Player; body.Result != wire.CharacterCreated {
+		if body.Result != wire.CharacterCreated {
 			b.refusal = m
 		}
-	case *wire.ServerReady:
-		b.send(&wire.EnterWorld{Player: b.player, Account: b.login.Account})
 	case *wire.CharacterError:
 		b.refusal = m
 	default:

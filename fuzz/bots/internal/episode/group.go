@@ -13,6 +13,7 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz/bots/script"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
+	"github.com/acreplay/acreplay/replay/live/lobby"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -145,7 +146,8 @@ func (g *Group) noteDescribed(d *wire.Description) {
 func (g *Group) Open(now time.Duration) error {
 	g.now, g.err, g.vendor, g.vendorMadeAt, g.hasEverFailed, g.scene = now, nil, 0, 0, false, scene{}
 	for i := range g.bots {
-		g.bots[i] = &bot{group: g, login: g.NewLogin()}
+		login := g.NewLogin()
+		g.bots[i] = &bot{group: g, login: login, entrant: lobby.Entrant{Account: login.Account, Name: login.Character}}
 	}
 	for _, b := range g.bots {
 		var err error

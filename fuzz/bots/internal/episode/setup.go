@@ -52,6 +52,17 @@ func explainSilence(a, b *bot, err error) error {
 // commandTime is how long after a ping the effect of an earlier command may still come.
 const commandTime = 2 * time.Second
 
+// awaitEffect waits for that of a command, and reports whether it came. Each ping shows up a packet that was lost before it.
+func (g *Group) awaitEffect(hasCome func() bool) bool {
+	for _, limit := range []time.Duration{4 * moment, commandTime} {
+		if g.await(limit, hasCome) {
+			return true
+		}
+		g.sync()
+	}
+	return g.err == nil && hasCome()
+}
+
 // make has a bot give commands that each make one item, and returns those as a bot sees them come. It fails unless all do.
 func (g *Group) make(maker, b *bot, command string, items []script.Stocked, extra int) []wire.GUID {
 	before := len(b.described)
@@ -78,10 +89,7 @@ func (g *Group) make(maker, b *bot, command string, items []script.Stocked, extr
 		}
 		return !slices.Contains(made, 0)
 	}
-	if !g.await(4*moment, hasAll) {
-		g.sync()
-	}
-	if !g.await(commandTime, hasAll) && g.err == nil {
+	if !g.awaitEffect(hasAll) && g.err == nil {
 		g.err = g.explainCommand(maker, command, items[slices.Index(made, 0)].Kind)
 	}
 	return made
@@ -121,10 +129,7 @@ func (g *Group) teleportTo(b *bot, to wire.Position) {
 	}
 	before := b.arrivals
 	b.command(fmt.Sprintf("teleloc 0x%08X %.3f %.3f %.3f", uint32(to.Cell), to.Origin[0], to.Origin[1], g.height))
-	if !g.await(4*moment, func() bool { return b.arrivals > before }) {
-		g.sync()
-	}
-	if !g.await(commandTime, func() bool { return b.arrivals > before }) && g.err == nil {
+	if !g.awaitEffect(func() bool { return b.arrivals > before }) && g.err == nil {
 		g.err = errors.New("the server ignores @teleloc; on ACE, set Server.Accounts.DefaultAccessLevel to 4 in Config.js")
 	}
 }
@@ -174,7 +179,7 @@ func (g *Group) stock() {
 		maker.command(fmt.Sprint("create ", g.Kit[script.Vendor]))
 	}
 	made := g.make(maker, g.bots[0], "create", slices.Concat(script.GroundStock, []script.Stocked{{Kind: script.Chest}, {Kind: script.Corpse}}), 0)
-	if !g.await(commandTime, func() bool { return g.vendor != 0 }) && g.err == nil {
+	if !g.awaitEffect(func() bool { return g.vendor != 0 }) && g.err == nil {
 		g.err = g.explainCommand(maker, "create", script.Vendor)
 	}
 	for i, item := range script.GroundStock {

@@ -24,13 +24,10 @@ const (
 	drainLimit  = 45 * time.Second
 )
 
-// player is a session's place in the script.
-type player struct {
-	part, step int
-	// sent counts the script's messages so far, and logOffs the times that the client asked to leave the world.
-	sent, logOffs int
-	// zero is the time at which the part would have begun, had it never waited.
-	zero time.Duration
+// sending is how far a session has come with the messages of its feed.
+type sending struct {
+	// sent counts those messages, without the lobby's.
+	sent int
 	// burst counts the packets since burstAt.
 	burst   int
 	burstAt time.Duration
@@ -44,43 +41,11 @@ type player struct {
 	padding      int
 }
 
-func (s *Session) enter(now time.Duration) {
-	s.stage, s.EnteredAt, s.step, s.zero = playing, now, 0, now
-	s.client.Notef("enters the world")
-	s.expectLoginComplete(now, entering)
-}
-
-// play sends the steps that are due.
-func (s *Session) play(now time.Duration) {
+// send sends a step's message, unless the burst has no room for it.
+func (s *Session) send(now time.Duration, step *Step) bool {
 	if now >= s.burstAt+burstInterval {
 		s.burst, s.burstAt = 0, now
 	}
-	steps, before := s.server.Script[s.part].Steps, s.sent
-	for ; s.step < len(steps); s.step++ {
-		step := &steps[s.step]
-		due := time.Duration(float64(step.At) / s.server.Speed)
-		if now < s.zero+due {
-			break
-		}
-		if step.Message == nil && s.mustWait(now) || s.isAtBarrier(now) {
-			s.zero = now - due
-			break
-		}
-		if step.Message != nil && !s.send(now, step) {
-			break
-		}
-	}
-	if s.server.Barrier && s.sent > before && s.answered > 0 {
-		s.conn.Send(now, 0, lobby.Interrogation())
-		s.asked, s.askedAt = s.asked+1, now
-	}
-	if s.step == len(steps) {
-		s.endPart(now)
-	}
-}
-
-// send sends a step's message, unless the burst has no room for it.
-func (s *Session) send(now time.Duration, step *Step) bool {
 	message := step.Message.Bytes()
 	packets := 1 + (len(message)-1)/transport.PieceBytes
 	if s.burst > 0 && s.burst+packets > burstPackets {
@@ -96,6 +61,14 @@ func (s *Session) send(now time.Duration, step *Step) bool {
 	return true
 }
 
+// setBarrier ends a burst with an interrogation, if the client answers those.
+func (s *Session) setBarrier(now time.Duration) {
+	if s.server.Barrier && s.answered > 0 {
+		s.conn.Send(now, 0, lobby.Interrogation())
+		s.asked, s.askedAt = s.asked+1, now
+	}
+}
+
 // isAtBarrier reports whether the client, which answers interrogations, has yet to answer the last.
 func (s *Session) isAtBarrier(now time.Duration) bool {
 	if s.server.Barrier && s.answered > 0 && s.answered < s.asked && now-s.askedAt >= barrierLimit {
@@ -105,25 +78,8 @@ func (s *Session) isAtBarrier(now time.Duration) bool {
 	return s.server.Barrier && s.answered > 0 && s.answered < s.asked
 }
 
-func (s *Session) endPart(now time.Duration) {
-	if s.part+1 == len(s.server.Script) {
-		s.stage, s.endedAt, s.lastSequence, s.padding = draining, now, s.conn.LastSequence(), 0
-		if s.hasLoggedOff() {
-			s.arrival = arrival{}
-		}
-		return
-	}
-	if !s.hasLoggedOff() {
-		s.conn.Send(now, 0, wire.New(&wire.LogOff{}).Bytes())
-	}
-	s.part++
-	s.offerCharacter(now)
-}
-
-func (s *Session) hasLoggedOff() bool {
-	steps := s.server.Script[s.part].Steps
-	last := steps[len(steps)-1].Message
-	return last != nil && last.EndsSession()
+func (s *Session) beginDraining(now time.Duration) {
+	s.stage, s.endedAt, s.lastSequence, s.padding = draining, now, s.conn.LastSequence(), 0
 }
 
 func (s *Session) drain(now time.Duration) {
@@ -134,8 +90,10 @@ func (s *Session) drain(now time.Duration) {
 	}
 	isWaiting := s.client.Packets().IsWaiting() || s.awaited != nothing || s.isAtBarrier(now)
 	if s.HasSurvived(now) && !isWaiting || waited > drainLimit {
-		s.stage = served
-		s.client.Notef("has had the log")
+		s.stage, s.isFreeToGo = served, true
+		if s.server.World == nil {
+			s.client.Notef("has had the log")
+		}
 	}
 }
 
