@@ -49,3 +49,22 @@ func TestAUsedUpGUIDMayBeANewItemAfterARestart(t *testing.T) { // SND-11, EXC-10
 	assert.Equal(t, []string{"stays-used-up/CreateObject/known"}, errorCauses(result))
 	assert.Equal(t, invariants.ServerFault, result.Findings[0].Fault)
 }
+
+func TestATradeMayTakeOffAnItemThatARefusedRequestNames(t *testing.T) { // SND-20
+	const lines = arrows + `wielder=player location=Ammunition
+		out OpenTradeNegotiations partner=rival
+		RegisterTrade initiator=player partner=rival
+		out AddToTrade item=arrows
+		AddToTrade item=arrows side=1
+		wait 1s
+		AcceptTrade actor=rival
+		out AcceptTrade partner=rival
+		out PutItemInContainer item=arrows container=player
+		AcceptTrade actor=player
+		PublicUpdatePropertyInstanceId guid=arrows key=Wielder value=none
+		InventoryServerSaveFailed item=arrows
+		DeleteObject guid=arrows
+		WeenieError error=0x529
+		ResetTrade actor=player`
+	assert.Empty(t, errorCauses(play(t, script(t, login+lines+playGoesOn), newCore(t))))
+}

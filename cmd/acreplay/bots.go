@@ -77,7 +77,7 @@ server is played for 5 minutes. --bug plants one of these faults in the model se
 	flags.IntVar(&c.config.Groups, "groups", 0, fmt.Sprintf("play with `n` groups of two bots at once (default %d on a real server)", bots.DefaultGroups))
 	flags.StringVar(&c.kit, "kit", "", "take the class ids to play with from a JSON `file`")
 	flags.StringSliceVar(&c.config.Bugs, "bug", nil, "plant the bug `name` in the model server (repeatable)")
-	flags.Var(&c.quiet, "quiet", "wait this long for an animation to end; too short a wait gives false findings (default: as long as a drop takes, and 0.2s)")
+	flags.Var(&c.quiet, "quiet", "wait at least this long for an animation to end; the bots always wait as long as a drop takes, and 0.2s more")
 	flags.StringVar(&c.files.dir, "out", "findings", "save cases and recordings in `dir`, which is made when there is one")
 	markOutput(flags, "out", output.Directory)
 	c.known.register(cmd)

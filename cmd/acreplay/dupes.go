@@ -36,8 +36,9 @@ func newDupes(a *app) *cobra.Command {
 		Long: `Dupes compares what a server told its clients: every client of a capture or packet
 log that was taken at the server, or the logs of several players. It names each
 item that two characters hold at once, that is held after it was used up, or that
-is lost or changed in a gift or a trade. All the logs must come from one server.
-Captures are aligned by the server's own clock; other logs need --same-clock.`,
+is lost or changed in a gift or a trade. It also counts each player's items, as
+replay does. All the logs must come from one server. Captures are aligned by the
+server's own clock; other logs need --same-clock.`,
 		Example: `  acreplay dupes server.pcap --out dupes
   acreplay dupes giver.pcap receiver.pcap
   acreplay dupes scenario:ace-3570`,

@@ -34,7 +34,8 @@ func (c *Client) hearAnswer(e entry) {
 	isSuccess := e.Is(wire.Move | wire.WritesStack)
 	switch m := e.Body.(type) {
 	case *wire.PropertyGUID:
-		if m.Key == wire.KeyWielder && m.Value == 0 && c.Holds(m.Object) && c.Item(m.Object).Location != 0 {
+		isInEscrow := c.Trade.Accepted == [2]bool{true, true} && c.Trade.IsOffering(m.Object)
+		if m.Key == wire.KeyWielder && m.Value == 0 && c.Holds(m.Object) && c.Item(m.Object).Location != 0 && !isInEscrow {
 			c.takenOff = e
 		}
 	case *wire.PropertyInt:

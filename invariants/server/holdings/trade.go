@@ -105,3 +105,8 @@ func (t *Trade) measure(b *Book) {
 		}
 	}
 }
+
+// IsOffering reports whether an item is in the player's own offer.
+func (t *Trade) IsOffering(g wire.GUID) bool {
+	return slices.ContainsFunc(t.Offers[0], func(o Offered) bool { return o.GUID == g })
+}

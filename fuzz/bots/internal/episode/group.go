@@ -22,8 +22,10 @@ type Config struct {
 	Kit script.Kit
 	// NewLogin returns the names of an account and a character that nobody has yet.
 	NewLogin func() Login
-	// Quiet is for how long nothing must be said of any item before a slow step is over. If it is 0, the first group measures it.
-	Quiet time.Duration
+	// Quiet is for how long nothing must be said of any item before a slow step is over. The first group raises it to
+	// what it measures, since too short a wait would blame a correct server.
+	Quiet      time.Duration
+	isMeasured bool
 }
 
 // patience is how long a server may take over a ping, a logout or a login.

@@ -121,14 +121,13 @@ func (g *Group) isUnaffordable(s *Sent) bool {
 	if b.shop == nil {
 		return false
 	}
+	value := float64(g.itemOf(s.Bot, s.item).Value) // of what was sold since this bot's list was sent
 	for _, w := range b.shop.Wares {
 		if w.Item == s.item && w.Weenie != nil {
-			value := float64(w.Weenie.Value)
-			if w.Amount == wire.Unlimited {
+			if value = float64(w.Weenie.Value); w.Amount == wire.Unlimited {
 				value *= float64(s.Number) / float64(max(w.Weenie.Stack, 1))
 			}
-			return math.Ceil(value*float64(b.shop.SellRate)-0.1) > float64(b.Coins())
 		}
 	}
-	return false
+	return math.Ceil(value*float64(b.shop.SellRate)-0.1) > float64(b.Coins())
 }

@@ -160,9 +160,4 @@ func (g *Group) itemOf(i int, guid wire.GUID) *holdings.Item {
 	return &holdings.Item{GUID: guid, Size: 1}
 }
 
-// isOffered reports whether a bot offers an item in a trade.
-func (b *bot) isOffered(guid wire.GUID) bool {
-	return slices.ContainsFunc(b.Trade.Offers[0], func(o holdings.Offered) bool { return o.GUID == guid })
-}
-
 func (b *bot) isTrading() bool { return b.Trade.Partner != 0 }

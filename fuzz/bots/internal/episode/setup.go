@@ -142,7 +142,7 @@ func (g *Group) goToSpot() {
 	g.begin()
 	g.make(g.bots[0], g.bots[0], "create", oneRing, 0)
 	g.height = g.lastHeight
-	if g.Quiet == 0 {
+	if !g.isMeasured {
 		g.measureQuiet()
 	}
 }
@@ -160,7 +160,7 @@ func (g *Group) measureQuiet() {
 		animation = min(animation, g.now-began)
 	}
 	g.settle(animation + margin)
-	g.Quiet = animation + margin
+	g.Quiet, g.isMeasured = max(g.Quiet, animation+margin), true
 }
 
 // vendorLasts is how long a vendor is used. ACE lets one that a command has made decay after 300 s.

@@ -148,8 +148,8 @@ func (g *Group) triggerOf(s *Sent) Trigger {
 		factIf(it.IsContainer, ofPack) | factIf(it.Location != 0, wielded) | factIf(s.item == s.target || s.Verb == script.Give && s.target == b.player, itself) |
 		factIf(isAttuned(it) || holds(isAttuned), attuned)
 	if s.Verb != script.Offer {
-		t.Facts |= factIf(b.isOffered(s.item) || b.isOffered(s.target) && !g.itemOf(s.Bot, s.target).IsContainer, offered) |
-			factIf(holds(func(inner *holdings.Item) bool { return b.isOffered(inner.GUID) }), packOfOffered)
+		t.Facts |= factIf(b.Trade.IsOffering(s.item) || b.Trade.IsOffering(s.target) && !g.itemOf(s.Bot, s.target).IsContainer, offered) |
+			factIf(holds(func(inner *holdings.Item) bool { return b.Trade.IsOffering(inner.GUID) }), packOfOffered)
 	}
 	if s.Amount != "" {
 		t.Facts |= amountFacts(s, it)
