@@ -17,8 +17,8 @@ import (
 const (
 	// loginsAtOnce bounds the groups that log in together, since a server takes long over each password.
 	loginsAtOnce = 8
-	// maxRestarts bounds how often a group gets new accounts.
-	maxRestarts = 10
+	// These bound how often a group gets new accounts. A real server keeps each account, and the model server costs nothing.
+	maxRestarts, maxModelRestarts = 10, 10_000
 	// overtime is how long shrinking may go on after the time is up.
 	overtime = 2 * time.Minute
 	// deadAfter is how long a whole server must have been silent, when a group gives it up, to be taken for dead.
@@ -150,7 +150,11 @@ func (s *swarm) isOver() bool {
 // work is the life of one group.
 func (s *swarm) work(m *member, number int, yield func(time.Duration) bool) {
 	defer func() { m.Close(s.now) }()
-	for restarts := 0; restarts <= maxRestarts; restarts++ {
+	pairs := 1 + maxModelRestarts
+	if s.Server.IsValid() {
+		pairs = 1 + maxRestarts
+	}
+	for restarts := range pairs {
 		for (s.opening >= loginsAtOnce || !s.isProven && number > 0) && !s.isOver() {
 			if !yield(never) {
 				return
@@ -167,7 +171,7 @@ func (s *swarm) work(m *member, number int, yield func(time.Duration) bool) {
 		}
 		m.Close(s.now)
 	}
-	s.notef("group %d has had %d pairs of bots, and plays no more", number+1, maxRestarts+1)
+	s.notef("group %d has had %d pairs of bots, and plays no more", number+1, pairs)
 }
 
 func (s *swarm) open(m *member, number int) bool {

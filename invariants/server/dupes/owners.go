@@ -91,6 +91,7 @@ func (w *World) checkUsedUp(c *clock, history []timed, up uptime) {
 			switch {
 			case other.session == use.session || !c.suits(use.session, other.session):
 			case other.isUse && other.start < use.start, !other.isUse && other.end-use.start <= c.slack:
+			case !other.isUse && other.end-other.start <= instant: // a pack has come back, and its list has put right what was remembered of it
 			case isOwn && other.start-use.start <= c.slack: // one moment, in two recordings of one character
 			case use.class == 0 || other.class == 0:
 				w.Undecided[rule.UsedUpForAll]++

@@ -20,6 +20,8 @@ type use struct {
 	// targetSize is the size before, and raised says that the server has since raised it.
 	targetSize int64
 	raised     bool
+	// amount is what a merge asks for. It takes only a part, if the stack has grown meanwhile.
+	amount int64
 }
 
 func (b *Book) noteUse(e wire.Entry) {
@@ -30,7 +32,7 @@ func (b *Book) noteUse(e wire.Entry) {
 	case *wire.StackableMerge:
 		source, target := b.items[m.Item], b.items[m.Target]
 		if source != nil && target != nil && target.Described && int64(m.Amount) >= source.Size {
-			b.using = append(b.using, use{item: m.Item, target: m.Target, at: e.At, targetSize: target.Size})
+			b.using = append(b.using, use{item: m.Item, target: m.Target, at: e.At, targetSize: target.Size, amount: int64(m.Amount)})
 		}
 	case *wire.CreateTinkeringTool:
 		for _, g := range m.Items[:min(len(m.Items), maxUses)] {
@@ -55,7 +57,7 @@ func (b *Book) settleUses(e wire.Entry) {
 	for _, u := range b.using {
 		u.raised = u.raised || b.items[u.target] != nil && b.items[u.target].Size > u.targetSize
 		switch it := b.items[u.item]; {
-		case e.At-u.at > useLasts || it == nil:
+		case e.At-u.at > useLasts || it == nil || u.target != 0 && it.Size > u.amount:
 		case u.raised && it.Gone && it.GoneAt >= u.at:
 			b.changes = append(b.changes, Change{Item: it, Kind: UsedUp, Into: u.target})
 		default:

@@ -157,6 +157,7 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 		l.first(func(r *Request) bool {
 			return isPlayer && (r.isOrder() && !r.isDone && !r.isRefused || isOpen(r) && r.Subject == g)
 		}),
+		l.first(func(r *Request) bool { return isOpen(r) && r.Subject == g && !r.isOrder() && l.now-r.At <= holdings.SameTick }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Subject == g && !r.isOrder() && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) }),
@@ -178,6 +179,7 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 
 func (l *Ledger) hearUseDone() {
 	done := cmp.Or(
+		l.first(func(r *Request) bool { return !r.isDone && r.Kind == Look && r.list != nil }),
 		l.first(func(r *Request) bool { return !r.isDone && r.isOrder() && r.isHeard }),
 		l.first(func(r *Request) bool { return !r.isDone && (r.Kind == Look || r.Kind == Use || r.Kind == Cast) }),
 		l.first(func(r *Request) bool { return !r.isDone && r.isOrder() }),

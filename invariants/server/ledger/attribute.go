@@ -153,7 +153,7 @@ func (l *Ledger) bestFit(p *Posting) (best *Request, bestFit fitness) {
 		if fit == fitsNot || fit < bestFit || fit <= fitsAgain && l.isLaterLoss(r, p) {
 			continue
 		}
-		if fit == fitsExactly && l.standingOf(r) == isRefused && l.first(func(order *Request) bool { return order.isOrder() && !order.isDone && order.isPayment(p) }) != nil {
+		if fit == fitsExactly && l.standingOf(r) < isQuick && l.first(func(order *Request) bool { return order.isOrder() && !order.isDone && order.isPayment(p) }) != nil {
 			continue // it only happens to have asked for as much as an order costs
 		}
 		// What nobody waits for goes to the latest request.

@@ -61,7 +61,7 @@ func (r *Request) sum(g wire.GUID) (units int64, any bool) {
 func (l *Ledger) nearest(r *Request, match func(*Posting) bool) (best *Posting) {
 	distance := func(p *Posting) time.Duration {
 		d := (p.At - cmp.Or(r.answeredAt, r.At)).Abs()
-		if p.IsAnnounced && !p.IsOutside || p.pack != nil {
+		if p.IsAnnounced && !p.IsOutside || p.pack != nil && !r.isNearAnswer(p, oneTick) {
 			d += AnswerTime
 		}
 		if r.Kind == Split && p.Item.Holder != r.With {
@@ -119,10 +119,10 @@ func (l *Ledger) claimOutside(r *Request, g wire.GUID, sign int64) {
 func (l *Ledger) claimHalves(r *Request) {
 	if l.claimOutside(r, r.Subject, -1); r.Kind == Split {
 		l.claimNewStack(r)
-		return
+	} else {
+		l.claimOutside(r, r.target, +1)
 	}
-	l.claimOutside(r, r.target, +1)
-	l.claimOutside(r, r.Subject, -1) // the target's change may show what to look for
+	l.claimOutside(r, r.Subject, -1) // the other half may show what to look for
 }
 
 // claimDropped counts another size in the description that follows a drop.
@@ -211,7 +211,7 @@ func (l *Ledger) claimTwins(r *Request) {
 	}
 	for _, made := range r.made {
 		if twin := l.nearest(r, func(p *Posting) bool {
-			isAlike := p.Item.Class == made.Item.Class && p.Units == made.Units && p.Item.Holder == made.Item.Holder
+			isAlike := p.Item.GUID != made.Item.GUID && p.Item.Class == made.Item.Class && p.Units == made.Units && p.Item.Holder == made.Item.Holder
 			return p.isNew && isAlike && !p.IsOutside && (p.At-made.At).Abs() <= oneTick && !p.IsAnnounced && !l.isAwaited(p)
 		}); twin != nil {
 			r.take(twin)

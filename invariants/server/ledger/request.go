@@ -295,7 +295,8 @@ func (r *Request) IsInDoubt(p *Posting) bool {
 
 // Makes reports whether a gain is the request's own work, and so cannot have come from another player.
 func (r *Request) Makes(p *Posting) bool {
-	return slices.Contains(r.made, p) || r.Kind == Merge && !p.IsWhole && p.Subject == r.target
+	mayBeGift := r.Kind == Split && p.IsAnnounced && p.Item.Holder != r.With
+	return slices.Contains(r.made, p) && !mayBeGift || r.Kind == Merge && !p.IsWhole && p.Subject == r.target
 }
 
 // Gains reports whether the request has brought the player some units.

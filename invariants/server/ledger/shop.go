@@ -110,7 +110,14 @@ func (l *Ledger) hearVendor(e wire.Entry) {
 	if r := l.first(func(r *Request) bool {
 		return r.isOrder() && !r.isHeard && (e.Subject == 0 || r.With == 0 || e.Subject == r.With)
 	}); r != nil {
-		l.answer(r)
+		// A use of the vendor that was sent just before has the first list and the first UseDone.
+		if look := l.first(func(look *Request) bool {
+			return look.Kind == Look && look.Subject == e.Subject && !look.isDone && look.list == nil && look.Sequence < r.Sequence && r.At-look.At <= oneTick
+		}); look != nil {
+			look.list = l.vendors[e.Subject]
+		} else {
+			l.answer(r)
+		}
 		r.isHeard = true
 		// The answer's own list has the rates, if the recording began after the last one.
 		if r.list == nil {

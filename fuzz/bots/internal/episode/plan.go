@@ -9,7 +9,7 @@ import (
 
 // makePlan lays out an episode: free steps, and among them the few courses of play that chance would hardly ever bring about.
 func (x *generator) makePlan() {
-	const steps = 16
+	const steps = 20
 	if x.oneIn(2) {
 		x.then(func() script.Step { return stepOf(x.request(x.rng.IntN(2), script.Use, "")) })
 	}
@@ -87,8 +87,14 @@ func (x *generator) planTrade() {
 			}
 			x.focus = first.Item
 			step := []script.Request{first, offer(1 - bot), offer(bot)}[:1+x.rng.IntN(3)]
-			if x.oneIn(3) { // a slow request that begins before the offer
+			// A slow request that begins before the offer takes effect after it.
+			switch x.rng.IntN(4) {
+			case 0:
 				step = slices.Insert(step, 0, meddle())
+			case 1:
+				step[0].Item = x.at(bot, isStack, own)
+				x.focus = step[0].Item
+				step = slices.Insert(step, 0, x.request(bot, pick(x, script.SplitDrop, script.Split, script.Merge, script.Give), x.focus))
 			}
 			return stepOf(step...)
 		},
