@@ -157,7 +157,9 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 		l.first(func(r *Request) bool {
 			return isPlayer && (r.isOrder() && !r.isDone && !r.isRefused || isOpen(r) && r.Subject == g)
 		}),
-		l.first(func(r *Request) bool { return isOpen(r) && r.Subject == g && !r.isOrder() && l.now-r.At <= holdings.SameTick }),
+		l.first(func(r *Request) bool {
+			return isOpen(r) && r.Subject == g && !r.isOrder() && l.now-r.At <= holdings.SameTick
+		}),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Subject == g && !r.isOrder() && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) && !l.isOverdue(r) }),
 		l.first(func(r *Request) bool { return isOpen(r) && r.Names(g) }),
