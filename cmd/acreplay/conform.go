@@ -23,9 +23,9 @@ import (
 type conformCommand struct {
 	*app
 	client clientFlags
-	// udp is the command of an unmodified client, of which jobs run at once.
-	udp  string
-	jobs int
+	// udp is the command of an unmodified client, and trials says how it is run.
+	udp    string
+	trials probe.Options
 }
 
 // conformRow is one line of the table.
@@ -64,7 +64,8 @@ and enter the world by itself. That takes under a minute.`,
 	}
 	c.client.registerProgram(cmd)
 	cmd.Flags().StringVar(&c.udp, "udp", "", "test the unmodified client that `command` starts, with {port} in it replaced (no shell is run)")
-	cmd.Flags().IntVar(&c.jobs, "jobs", 0, "with --udp, run at most `n` clients at once (default all)")
+	cmd.Flags().IntVar(&c.trials.Jobs, "jobs", 0, "with --udp, run at most `n` clients at once (default all)")
+	cmd.Flags().IntVar(&c.trials.Port, "port", 0, "with --udp, listen from this `port` up, on two for each job (default any that are free)")
 	cmd.MarkFlagsMutuallyExclusive("udp", "client")
 	c.known.register(cmd)
 	c.junit.register(cmd)
@@ -141,16 +142,31 @@ func (c *conformCommand) checkUnmodified(_ *cobra.Command, names []string) (*con
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("--udp: %w", err)
-	case !strings.Contains(c.udp, probe.Placeholder):
-		return nil, fmt.Errorf("--udp: the command has no %s, so the client cannot know where to log in", probe.Placeholder)
+	case !strings.Contains(c.udp, probe.Placeholder) && (c.trials.Port == 0 || c.trials.Jobs != 1):
+		return nil, fmt.Errorf("--udp: the command has no %s, so the client cannot know where to log in; for a client whose port is fixed, add --port with that port, and --jobs 1", probe.Placeholder)
 	case len(c.client.bugs) > 0:
 		return nil, errors.New(`--bug plants a bug in the core: for one in a client over UDP, write --udp "acreplay udp-client --port {port} --bug NAME"`)
-	case c.jobs < 0:
-		return nil, fmt.Errorf("--jobs is %d: want at least 1", c.jobs)
+	case c.trials.Jobs < 0:
+		return nil, fmt.Errorf("--jobs is %d: want at least 1", c.trials.Jobs)
 	}
-	c.notef("starting the client %s; that takes up to 90 s", words.Count(len(suite.Trials()), "time"))
-	checks, err := suite.Run(argv, c.jobs)
+	c.notef("starting the client %s; each takes up to 90 s", words.Count(len(suite.Trials()), "time"))
+	checks, err := suite.Run(argv, c.trials)
 	return &conform.Report{Client: filepath.Base(argv[0]), Checks: checks}, err
+}
+
+// udpCommand returns the command that fails a check again, with CMD in place of the client's.
+func (c *conformCommand) udpCommand(check conform.Check) string {
+	command := []string{"acreplay conform --udp CMD"}
+	if c.trials.Port != 0 {
+		command = append(command, fmt.Sprintf("--port %d", c.trials.Port))
+	}
+	if c.trials.Jobs != 0 {
+		command = append(command, fmt.Sprintf("--jobs %d", c.trials.Jobs))
+	}
+	if c.known.strict {
+		command = append(command, "--strict")
+	}
+	return strings.Join(slices.Concat(command, []string{check.Name}, check.Traps), " ")
 }
 
 // argv returns the program to check. With --bug alone that is this one, as a client.
@@ -181,7 +197,7 @@ func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformR
 		row.Reproduce = present.Command(append([]string{"acreplay", "conform", check.Name}, c.client.words()...)...)
 	}
 	if c.udp != "" {
-		row.Reproduce = "acreplay conform --udp CMD " + check.Name
+		row.Reproduce = c.udpCommand(check)
 	}
 	for i := range row.Findings {
 		row.Findings[i].Reproduce = row.Reproduce

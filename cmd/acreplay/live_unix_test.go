@@ -17,6 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/conform/probe"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 )
 
@@ -129,6 +131,27 @@ func TestConformStartsAnUnmodifiedClient(t *testing.T) {
 	assert.NotContains(t, stdout+stderr, "qzSecret7")
 }
 
+func TestConformTakesAFixedPort(t *testing.T) {
+	t.Parallel()
+	holder := listen(t, "serve")
+	client := present.Command(command(t).Path, "udp-client", "--port", holder.port)
+	status, _, stderr := spawn(t, "conform", "--udp", client, "--port", holder.port, "--jobs", "1", "idle")
+	assert.Equal(t, exitCannotRun, status)
+	assert.Contains(t, stderr, "choose other ports with --port")
+	require.NoError(t, holder.Process.Signal(syscall.SIGTERM))
+	holder.status()
+	status, stdout, _ := spawn(t, "conform", "--udp", client, "--port", holder.port, "--jobs", "1", "fragment-size", "refused-login")
+	assert.Equal(t, exitOK, status)
+	assert.Contains(t, stdout, "ok: 2 passed")
+}
+
+func TestTheCommandForAFailedCheckHasItsTrapAndItsFlags(t *testing.T) {
+	c := conformCommand{app: &app{}, trials: probe.Options{Port: 9000, Jobs: 1}}
+	c.known.strict = true
+	assert.Equal(t, "acreplay conform --udp CMD --port 9000 --jobs 1 --strict sequence lost-connect-request",
+		c.udpCommand(conform.Check{Name: "sequence", Traps: []string{"lost-connect-request"}}))
+}
+
 func TestBadFlagsOfTheLiveCommands(t *testing.T) {
 	for line, want := range map[string]string{
 		"serve --loss 2":                             "--loss is 2: want a share from 0 to 1",
@@ -142,6 +165,8 @@ func TestBadFlagsOfTheLiveCommands(t *testing.T) {
 		"proxy --server 127.0.0.1":                   "want a host and a port",
 		"proxy --server 127.0.0.1:9000 --hold Sound": `--hold "Sound": want`,
 		"conform --udp ./client":                     "the command has no {port}",
+		"conform --udp ./client --port 9000":         "add --port with that port, and --jobs 1",
+		"conform --udp ./client{port} --port 65530":  "--port is 65530: want 1 to 65496, since 40 ports are needed",
 		"conform --udp ./missing{port}":              "start the client",
 		"udp-client --bug slow":                      `unknown bug "slow"`,
 	} {

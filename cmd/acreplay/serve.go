@@ -58,7 +58,7 @@ and sums up when it ends. Neither the account nor any chat is recorded.
 	flags.Float64Var(&c.config.Speed, "speed", 1, "play the log or the world this many `times` as fast; any other than 1 turns off the rules that time the client's moves")
 	flags.BoolVar(&c.config.Once, "once", false, "end after one client has had the log, or 20 s of the world")
 	flags.StringSliceVar(&c.bugs, "bug", nil, "with no log, plant the bug `name` in the model server (repeatable)")
-	flags.BoolVar(&c.config.Barrier, "barrier", false, "after each burst, wait until the client answers a DDDInterrogation")
+	flags.BoolVar(&c.config.Barrier, "barrier", false, "after each message, wait until the client answers a DDDInterrogation, which finds the message that kills it")
 	flags.BoolVar(&c.drag, "drag", false, "force each recorded position and motion on the player, to watch a recording")
 	flags.Var(&c.player, "player", "the player, for a log whose messages do not tell")
 	return cmd

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// A server asks for a lost packet only once later ones have come. So an unanswered bot sends more, and an idle one too.
-	nudgeAfter, keepAliveAfter = 250 * time.Millisecond, 2 * time.Second
+	// A server asks for a lost packet only once later ones have come. So an unanswered bot sends more, and sooner than its link would.
+	nudgeAfter = 250 * time.Millisecond
 	// tendEvery is how often the connections' timers are looked at.
 	tendEvery = 50 * time.Millisecond
 )
@@ -152,7 +152,7 @@ func (u *udpConn) deliver(now time.Duration) {
 }
 
 func (u *udpConn) tend(now time.Duration) {
-	if idle := now - u.sentAt; u.link.IsOpen() && (idle >= keepAliveAfter || idle >= nudgeAfter && !u.isAnswered) {
+	if u.link.IsOpen() && now-u.sentAt >= nudgeAfter && !u.isAnswered {
 		u.sentAt = now
 		u.link.SendTimeSync(now)
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"sync"
 	"time"
 )
 
@@ -30,7 +29,7 @@ var (
 type Process struct {
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
-	stderr tail
+	stderr stderrLog
 	// chunks carries the program's output, and closes at its end; spare takes the buffers back.
 	chunks, spare chan []byte
 	// exited closes once the program has been waited for; closing, when we are done with it.
@@ -221,27 +220,4 @@ func (p *Process) IsStopped() bool {
 	default:
 		return false
 	}
-}
-
-// Stderr returns the end of what the program wrote to its standard error.
-func (p *Process) Stderr() []byte {
-	p.stderr.mu.Lock()
-	defer p.stderr.mu.Unlock()
-	return bytes.Clone(p.stderr.text)
-}
-
-// tailSize is how much of a program's standard error is kept.
-const tailSize = 4 << 10
-
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data[max(0, len(data)-tailSize):]...)
-	t.text = t.text[:copy(t.text, t.text[max(0, len(t.text)-tailSize):])]
-	return len(data), nil
 }

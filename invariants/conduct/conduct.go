@@ -1,5 +1,5 @@
 // Package conduct judges a client by its packets alone: their checksums, numbers and addresses, and how it deals
-// with loss (LIVE-18 to LIVE-23). It only watches, so it suits a server, a proxy and a capture alike:
+// with loss (LIVE-18 to LIVE-23, LIVE-36). It only watches, so it suits a server, a proxy and a capture alike:
 //
 //	var client conduct.Client
 //	client.Take(conduct.Datagram{At: at, Server: server, Outbound: true, Data: data, Packet: &packet})
@@ -47,7 +47,7 @@ type Datagram struct {
 	Rejected error
 }
 
-// Verdict holds the findings on a client's packets (LIVE-18 to LIVE-23), and by rule what the recorder's loss leaves undecided.
+// Verdict holds the findings on a client's packets, and by rule what the recorder's loss leaves undecided.
 type Verdict struct {
 	Findings  []rule.Finding `json:"findings,omitempty"`
 	Undecided rule.Counts    `json:"undecided,omitempty"`
@@ -70,6 +70,9 @@ func (c *Client) Take(d Datagram) {
 	c.Tick(d.At)
 	conn := c.find(d)
 	isParsed := d.Rejected == nil
+	if isParsed && d.Outbound {
+		c.checkVersion(d)
+	}
 	switch {
 	case isParsed && !d.Outbound && d.Packet.Flags&transport.FlagConnectRequest != 0:
 		if conn == nil || conn.terms != d.Packet.Connection {
@@ -99,6 +102,8 @@ func (c *Client) Tick(now time.Duration) {
 		if conn.now = c.now; !conn.isOver {
 			conn.checkUndelivered()
 			conn.checkUnsupplied()
+			conn.checkSkippedMessages()
+			conn.checkResponsePort()
 		}
 	}
 }
@@ -151,6 +156,9 @@ func (c *Client) replace(old *connection, d Datagram) *connection {
 	}
 	conn := newConnection(c.Vantage, d)
 	c.connections = append(c.connections, conn)
+	for _, each := range c.connections {
+		each.messages.isShared = each.messages.isShared || len(c.connections) > 1
+	}
 	return conn
 }
 

@@ -1,13 +1,16 @@
 package conduct_test
 
 import (
+	"bytes"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/acreplay/acreplay/invariants/conduct"
+	"github.com/acreplay/acreplay/sim/wire"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
 
@@ -33,7 +36,7 @@ func (x *traffic) raw(outbound bool, port uint16, data []byte) {
 func numbered(sequence uint32, text string) transport.Packet {
 	return transport.Packet{
 		Sequence: sequence, Flags: transport.FlagKeyed | transport.FlagFragments, ID: clientID,
-		Fragments: []transport.Fragment{{Sequence: sequence, Count: 1, Data: []byte(text)}},
+		Fragments: []transport.Fragment{{Sequence: sequence - 1, Count: 1, Data: []byte(text)}},
 	}
 }
 
@@ -67,6 +70,26 @@ func ack(number uint32) transport.Packet {
 	return transport.Packet{Flags: transport.FlagAcknowledge, Acknowledged: number}
 }
 
+func message(sequence, number uint32, text string) transport.Packet {
+	p := numbered(sequence, text)
+	p.Fragments[0].Sequence = number
+	return p
+}
+
+func refusal(number uint32) transport.Packet {
+	return transport.Packet{Sequence: number, Flags: transport.FlagRefuse, Refused: []uint32{number}}
+}
+
+// askKeyed returns a function that asks for a packet, each time with the next key.
+func (x *traffic) askKeyed(number uint32) func() {
+	p, word := ask(number), uint32(2)
+	p.Flags, p.ID = p.Flags|transport.FlagKeyed, clientID
+	return func() {
+		word++
+		x.raw(true, 9000, p.Append(nil, key(2, word)))
+	}
+}
+
 func ask(number uint32) transport.Packet {
 	return transport.Packet{Flags: transport.FlagRequest, Requested: []uint32{number}}
 }
@@ -91,7 +114,7 @@ func begin(v conduct.Vantage) *traffic {
 	return x
 }
 
-func TestVerdicts(t *testing.T) { // LIVE-18 to LIVE-23, LIVE-29
+func TestVerdicts(t *testing.T) { // LIVE-18 to LIVE-23, LIVE-29, LIVE-36
 	const undecided = "undecided"
 	stale := numbered(3, "out")
 	for _, c := range []struct {
@@ -169,7 +192,67 @@ func TestVerdicts(t *testing.T) { // LIVE-18 to LIVE-23, LIVE-29
 			x.fromServer(ask(2))
 			x.fromClient(transport.Packet{Sequence: 2, Flags: transport.FlagRefuse, Refused: []uint32{2}})
 			x.each(7, func() {})
+		}, "refuses-resend/packet/request", ""},
+		{"it is refused, and asked for again and again", func(x *traffic) {
+			x.each(7, func() { x.fromServer(ask(2)); x.fromClient(refusal(2)) })
+		}, "refuses-resend/packet/request", "refuses-resend/packet/request"},
+		{"a request that an acknowledgement overtook is refused", func(x *traffic) {
+			x.fromServer(ack(2))
+			x.each(7, func() { x.fromServer(ask(2)); x.fromClient(refusal(2)) })
 		}, "", ""},
+		{"a message is numbered 0", func(x *traffic) { x.fromClient(message(3, 0, "out")) }, "message-sequence/packet/zero", "message-sequence/packet/zero"},
+		{"a message number is reused", func(x *traffic) { x.fromClient(message(3, 1, "other")) }, "message-sequence/packet/reused", "message-sequence/packet/reused"},
+		{"a message number is skipped", func(x *traffic) {
+			x.fromClient(message(3, 3, "out"))
+			x.each(6, func() {})
+		}, "message-sequence/packet/skipped", "message-sequence/packet/skipped"},
+		{"two messages change places", func(x *traffic) {
+			x.fromClient(message(3, 3, "out"))
+			x.each(1, func() { x.fromClient(message(4, 2, "out")) })
+			x.each(6, func() {})
+		}, "", ""},
+		{"a message is in a packet that only the server got", func(x *traffic) {
+			x.fromClient(transport.Packet{Sequence: 4, Flags: transport.FlagKeyed | transport.FlagTimeSync})
+			x.fromServer(ack(4))
+			x.fromClient(message(5, 3, "out"))
+			x.each(6, func() {})
+		}, "", ""},
+		{"a fragment has 464 bytes", func(x *traffic) { x.fromClient(numbered(3, strings.Repeat("x", 448))) }, "", ""},
+		{"a fragment has 465", func(x *traffic) { x.fromClient(numbered(3, strings.Repeat("x", 449))) }, "fragment-size/packet/size", "fragment-size/packet/size"},
+		{"the version is wrong", func(x *traffic) {
+			var p transport.Packet
+			p.SetHeader(transport.FlagLoginRequest, bytes.Replace(wire.EncodeLogin("a", "b"), []byte("1802"), []byte("1803"), 1))
+			x.raw(true, 9000, p.Append(nil, 0))
+		}, "client-version/LoginRequest/version", "client-version/LoginRequest/version"},
+		{"every request is keyed", func(x *traffic) {
+			x.in(4)
+			x.each(7, x.askKeyed(3))
+		}, "keyed-request/packet/gap", "keyed-request/packet/gap"},
+		{"a keyed request is followed by a plain one", func(x *traffic) {
+			x.in(4)
+			x.each(3, x.askKeyed(3))
+			x.each(7, func() { x.fromClient(ask(3)) })
+		}, "", ""},
+		{"every request is keyed, and heeded", func(x *traffic) {
+			x.in(4)
+			x.each(3, x.askKeyed(3))
+			x.in(3)
+		}, "keyed-request/packet/all", ""},
+		{"nothing new is acknowledged for 11 s", func(x *traffic) {
+			x.fromClient(ack(2))
+			x.in(3, 4, 5)
+			x.each(11, func() { x.fromClient(ack(2)) })
+		}, "never-acks/packet/silent", "never-acks/packet/silent"},
+		{"it is after 10 s", func(x *traffic) {
+			x.in(3, 4, 5)
+			x.each(9, func() { x.fromClient(ack(1)) })
+			x.each(4, func() { x.fromClient(ack(5)) })
+		}, "", ""},
+		{"nothing is numbered for 16 s after a message", func(x *traffic) {
+			x.fromClient(ack(2))
+			x.out(3)
+			x.each(16, func() { x.fromClient(ack(2)) })
+		}, "idle-silence/packet/idle", "idle-silence/packet/idle"},
 		{"it is for what was never sent", func(x *traffic) { x.each(7, func() { x.fromServer(ask(3)); x.fromClient(ack(2)) }) }, "", ""},
 		{"the client has left", func(x *traffic) {
 			x.in(4, 5, 6)
@@ -203,6 +286,15 @@ func TestAProxyBlamesNoClientThatMayHaveLeft(t *testing.T) {
 	assert.Len(t, x.Verdict(0).Findings, 2)
 }
 
+func TestAProxySeesAClientThatNeverGivesUp(t *testing.T) { // LIVE-36
+	x := begin(conduct.Proxy)
+	x.fromClient(transport.Packet{Sequence: 4, Flags: transport.FlagAcknowledge, Acknowledged: 2})
+	x.each(180, func() { x.fromClient(ack(2)) })
+	assert.Empty(t, x.Verdict(0).Findings)
+	x.each(1, func() { x.fromClient(ack(2)) })
+	assert.Equal(t, "waits-for-ever/packet/silence", x.Verdict(0).Findings[0].Cause)
+}
+
 func FuzzConduct(f *testing.F) {
 	for _, p := range []transport.Packet{numbered(9, "x"), ack(9), ask(2)} {
 		f.Add(p.Append(nil, 0), p.Append(nil, 0))
@@ -215,7 +307,7 @@ func FuzzConduct(f *testing.F) {
 				x.raw(true, 9000, out)
 			})
 			x.End()
-			assert.LessOrEqual(t, len(x.Verdict(0).Findings), 12, "one for each cause")
+			assert.LessOrEqual(t, len(x.Verdict(0).Findings), 24, "one for each cause")
 		}
 	})
 }

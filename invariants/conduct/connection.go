@@ -25,6 +25,7 @@ type connection struct {
 	keysIn, keysOut *transport.Keys
 	isAnswered      bool
 	isOver          bool
+	responses
 	// farSearches counts the keys that were looked for in vain.
 	farSearches int
 
@@ -42,6 +43,13 @@ type connection struct {
 	highestCame uint32
 	contents    recent.Map[uint32, content]
 	requests    []request
+	// supplied is the highest of them that the server has acknowledged.
+	supplied uint32
+	messages messages
+	upkeep   upkeep
+	// keyedRequests and plainRequests count the client's packets that ask for a resend, and keyedAt is the time of the last keyed one.
+	keyedRequests, plainRequests int
+	keyedAt                      time.Duration
 
 	found []rule.Finding
 	// ifWhole holds what stands only if the capture shows no loss of its own, which isLossy denies.
@@ -60,8 +68,8 @@ type moment struct {
 
 func newConnection(v Vantage, first Datagram) *connection {
 	const contentsKept = 1 << 10
-	c := &connection{vantage: v, server: first.Server, isLowerPort: first.Outbound}
-	c.contents.Limit = contentsKept
+	c := &connection{vantage: v, now: first.At, server: first.Server, isLowerPort: first.Outbound}
+	c.contents.Limit, c.messages.digests.Limit = contentsKept, contentsKept
 	return c
 }
 
@@ -73,6 +81,7 @@ func (c *connection) agree(terms transport.Connection) {
 	}
 	c.terms, c.keysIn, c.keysOut = terms, transport.NewKeys(terms.SeedIn, behind), transport.NewKeys(terms.SeedOut, behind)
 	c.inbound.Highest, c.outbound.Highest = transport.FirstNumbered-1, transport.FirstNumbered-1
+	c.messages.hasBase, c.upkeep.serverHeardAt = true, c.now
 }
 
 // isOtherPort reports whether a datagram is of the other port of this connection's pair.
@@ -97,6 +106,7 @@ func (c *connection) takeFromServer(d Datagram) {
 	if d.Rejected != nil || c.isOver {
 		return
 	}
+	c.noteOwed(p)
 	c.followDelivery(p)
 	for _, number := range p.Requested {
 		c.noteRequest(number)
@@ -115,22 +125,24 @@ func (c *connection) takeFromClient(d Datagram) {
 	switch {
 	case d.Rejected != nil:
 	case p.Flags&transport.FlagConnectResponse != 0 && c.keysIn != nil && p.Cookie == c.terms.Cookie:
-		// Some recorders show the wrong port of a pair, so it takes both to tell them apart.
-		c.isAnswered, c.isLowerPort = true, c.isLowerPort || d.Server.Port() == c.server.Port()+1
+		c.takeResponse(d)
 	case p.Flags&(transport.HandshakeFlags|transport.FlagCommand) == 0:
 		c.checkAddress(d)
+		_, isRepeat := c.contents.Get(p.Sequence)
 		c.followSequence(p)
-		for _, number := range p.Requested {
-			c.noteAsked(number)
+		if !isRepeat {
+			c.checkFragments(p)
 		}
+		c.noteRequests(p)
 		c.checkAcknowledgement(p.Acknowledged)
+		c.checkUpkeep(p)
 		c.isOver = p.Flags&transport.FlagDisconnect != 0
 	}
 }
 
 func (c *connection) isWaiting() bool {
-	return !c.isOver && (slices.ContainsFunc(c.requests, func(r request) bool { return !r.isJudged }) ||
-		slices.ContainsFunc(c.inbound.Holes, func(h transport.Hole[undelivered]) bool { return !h.Note.isJudged }))
+	return !c.isOver && (c.isMisdirected || c.isMessageMissing() || slices.ContainsFunc(c.requests, func(r request) bool { return !r.isJudged }) ||
+		slices.ContainsFunc(c.inbound.Holes, func(h transport.Hole[undelivered]) bool { return !h.Note.isJudged || h.Note.isKeyedOnly }))
 }
 
 // finding returns an error of the client's, at the present time.
@@ -149,9 +161,10 @@ func (c *connection) leaveOpen(findings ...rule.Finding) {
 	}
 }
 
-// conclude settles what a capture's connection has left open.
+// conclude settles what the connection has left open.
 func (c *connection) conclude() {
 	if c.vantage != Capture {
+		c.checkAllKeyed()
 		return
 	}
 	for _, hole := range c.inbound.Holes {

@@ -26,7 +26,12 @@ type undelivered struct {
 	plainAt     time.Duration
 	heardBefore int
 
-	asked int
+	// asked counts the client's requests for it. isKeyedOnly says that all were keyed, since askedAt, and that this is still to be judged.
+	asked       int
+	askedAt     time.Duration
+	isKeyedOnly bool
+	// heardAtAsking is the count of the client's packets at askedAt.
+	heardAtAsking int
 	// stuck counts the acknowledgements since then that stop just short of it, and across is the first that passed it.
 	stuck  int
 	across moment
@@ -90,7 +95,21 @@ func (u *undelivered) isOverdue(now time.Duration) bool {
 	return !u.isJudged && u.isPlain && now-u.plainAt > Patience
 }
 
-func (c *connection) noteAsked(number uint32) {
+func (c *connection) noteRequests(p *transport.Packet) {
+	isKeyed := p.Flags&transport.FlagKeyed != 0
+	switch {
+	case len(p.Requested) == 0:
+	case isKeyed:
+		c.keyedRequests, c.keyedAt = c.keyedRequests+1, c.now
+	default:
+		c.plainRequests++
+	}
+	for _, number := range p.Requested {
+		c.noteAsked(number, isKeyed)
+	}
+}
+
+func (c *connection) noteAsked(number uint32, isKeyed bool) {
 	u := c.inbound.Find(number)
 	if u == nil {
 		return
@@ -99,8 +118,31 @@ func (c *connection) noteAsked(number uint32) {
 		c.blame(c.acrossGap(u.across, number)) // by its own word it lacks what it acknowledged
 		u.across = moment{}
 	}
+	if u.asked == 0 {
+		u.askedAt, u.heardAtAsking, u.isKeyedOnly = c.now, c.heard, true
+	}
 	u.asked++
-	u.isJudged = true
+	u.isJudged, u.isKeyedOnly = true, u.isKeyedOnly && isKeyed
+}
+
+// checkKeyedOnly flags a packet that stays missing while the client asks for it only in a way that ACE ignores (LIVE-36).
+// One keyed request is no fault: retail keys about half of its own.
+func (c *connection) checkKeyedOnly(number uint32, u *undelivered) {
+	isThere := c.vantage == Server || c.vantage == Proxy && c.heard > u.heardAtAsking || u.asked >= repeatedly && c.plainRequests == 0
+	if u.isKeyedOnly && c.now-u.askedAt > Patience && isThere {
+		u.isKeyedOnly = false
+		c.blame(c.finding(rule.KeyedRequest, "gap", "for %v the client has asked for packet %d only in keyed packets, and ACE ignores a request that is keyed", Patience, number))
+	}
+}
+
+// checkAllKeyed warns of the same where the server heeds keyed requests, so that the client never has to ask again.
+func (c *connection) checkAllKeyed() {
+	isBlamed := slices.ContainsFunc(c.found, func(f rule.Finding) bool { return f.Rule == rule.KeyedRequest })
+	if c.keyedRequests >= repeatedly && c.plainRequests == 0 && !isBlamed {
+		f := c.finding(rule.KeyedRequest, "all", "all %d of the client's requests for a resend were keyed, and ACE ignores those; 'conform --udp' tells whether it ever asks otherwise", c.keyedRequests)
+		f.Level, f.Time = rule.Warning, c.keyedAt
+		c.blame(f)
+	}
 }
 
 // checkAcknowledgement flags one that has the server discard a packet which the client lacks (LIVE-22).
@@ -136,6 +178,7 @@ func (c *connection) checkUndelivered() {
 			u.isJudged = true
 			c.blame(c.neverAsked(number))
 		}
+		c.checkKeyedOnly(number, u)
 	}
 	if c.vantage != Capture {
 		return

@@ -24,15 +24,14 @@ type request struct {
 	first, last time.Duration
 	count       int
 	// heardBefore is the count of the client's packets at the first.
-	heardBefore int
-	isJudged    bool
+	heardBefore         int
+	isJudged, isRefused bool
 }
 
 // followSequence keeps track of the numbers that the client has used, and flags one that it uses twice (LIVE-19).
 func (c *connection) followSequence(p *transport.Packet) {
 	for _, number := range p.Refused {
-		c.outbound.Close(number)
-		c.dropRequest(number)
+		c.noteRefusal(number)
 	}
 	if !p.IsNumbered() {
 		return
@@ -45,6 +44,7 @@ func (c *connection) followSequence(p *transport.Packet) {
 			c.blame(c.finding(rule.PacketSequence, "skipped", "the client's numbers leap from %d to %d", c.outbound.Highest, p.Sequence))
 		}
 		c.outbound = transport.Numbers[struct{}]{Highest: p.Sequence}
+		c.messages.forget()
 	}
 	c.highestCame = max(c.highestCame, p.Sequence)
 	c.dropRequest(p.Sequence)
@@ -78,15 +78,41 @@ func (c *connection) noteRequest(number uint32) {
 	}
 }
 
+// noteRefusal flags the refusal of a packet that the server still needs (LIVE-36). A capture may lack the server's
+// acknowledgement of it, so there it counts only if the server goes on asking.
+func (c *connection) noteRefusal(number uint32) {
+	if c.outbound.Find(number) != nil {
+		c.outbound.Close(number)
+		c.messages.forget()
+	}
+	at := slices.IndexFunc(c.requests, func(r request) bool { return r.number == number })
+	switch {
+	case at < 0:
+	case number <= c.supplied:
+		c.dropRequest(number)
+	case c.vantage == Capture:
+		c.requests[at].isRefused = true
+	default:
+		c.dropRequest(number)
+		c.blame(c.refusal(number))
+	}
+}
+
+func (c *connection) refusal(number uint32) rule.Finding {
+	return c.finding(rule.RefusesResend, "request", "the client refuses to resend packet %d, which the server lacks; ACE ignores a refusal, and holds all later packets for ever", number)
+}
+
 func (c *connection) dropRequest(number uint32) {
 	c.requests = slices.DeleteFunc(c.requests, func(r request) bool { return r.number == number })
 }
 
 // noteSupplied takes the server's acknowledgement: it has all up to there, so it wants none of that any more.
 func (c *connection) noteSupplied(acknowledged uint32) {
+	c.supplied = max(c.supplied, acknowledged)
 	c.requests = slices.DeleteFunc(c.requests, func(r request) bool { return r.number <= acknowledged })
 	for len(c.outbound.Holes) > 0 && c.outbound.Holes[0].Number <= acknowledged {
 		c.outbound.Holes, c.isLossy = c.outbound.Holes[1:], true
+		c.messages.forget()
 	}
 }
 
@@ -99,9 +125,12 @@ func (c *connection) checkUnsupplied() {
 		if r.isJudged || c.now-r.first <= Patience || !isThere || !isPlain {
 			continue
 		}
-		if r.isJudged = true; c.outbound.Find(r.number) != nil {
+		switch r.isJudged = true; {
+		case r.isRefused:
+			c.blame(c.refusal(r.number))
+		case c.outbound.Find(r.number) != nil:
 			c.blame(c.finding(rule.PacketSequence, "skipped", "the client's packet %d never came, though later ones did and the server has asked for it for %v", r.number, Patience))
-		} else {
+		default:
 			c.blame(c.finding(rule.NeverResends, "request", "%v after the server asked for packet %d, the client has neither resent nor refused it", Patience, r.number))
 		}
 	}

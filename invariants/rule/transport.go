@@ -37,9 +37,42 @@ var (
 	ObjectForgotten = define(Rule{"object-forgotten", "LIVE-28", ClientFault, Error, 0,
 		"A client does not ask for the description of an object that it was given. 'conform --udp' checks it.",
 		"The CreateObject was dropped, or the object expired while it was in view."})
+	MessageSequence = define(Rule{"message-sequence", "LIVE-36", RecordedFault, Error, 0,
+		"A client numbers its messages from 1, skips no number, and uses none twice.",
+		"The counter starts at 0, is shared with the packets, or rises for each piece of a message."})
+	ResponsePort = define(Rule{"response-port", "LIVE-36", RecordedFault, Error, 0,
+		"A client sends its ConnectResponse to the upper port. 'serve', 'proxy' and 'conform --udp' check it.",
+		"All packets go to the one address that the user gave."})
+	KeyedRequest = define(Rule{"keyed-request", "LIVE-36", RecordedFault, Error, 0,
+		"A client that goes on lacking a packet asks for it in a packet with no key.",
+		"Every packet after the handshake is keyed, or requests ride on other packets."})
+	ClientVersion = define(Rule{"client-version", "LIVE-36", RecordedFault, Error, 0,
+		"A client's LoginRequest gives the version 1802.",
+		"It gives a version of its own."})
+	FragmentSize = define(Rule{"fragment-size", "LIVE-36", RecordedFault, Error, 0,
+		"A client's fragments have at most 464 bytes, of which 16 are the header.",
+		"Long messages are not cut into pieces, or the header is not counted."})
+	RefusesResend = define(Rule{"refuses-resend", "LIVE-36", RecordedFault, Error, 0,
+		"A client does not refuse to resend a packet that the server has not acknowledged.",
+		"Sent packets are not kept, and each request is answered with RejectRetransmit."})
+	NeverAcks = define(Rule{"never-acks", "LIVE-36", RecordedFault, Error, 0,
+		"A client that lacks no packet acknowledges new ones within 10 s.",
+		"It sends no AckSequence header, or always the same number."})
+	MisreadsHeaders = define(Rule{"misreads-headers", "LIVE-36", ClientFault, Error, 0,
+		"A client reads the fragments that follow optional headers. 'conform --udp' checks it.",
+		"TimeSync, EchoResponse or Flow is not skipped, or is skipped by the wrong length."})
+	IdleSilence = define(Rule{"idle-silence", "LIVE-36", RecordedFault, Warning, 0,
+		"A client numbers two more packets within 15 s of a message, so that ACE would notice its loss.",
+		"It sends no TimeSync or EchoRequest while it is idle."})
+	WaitsForEver = define(Rule{"waits-for-ever", "LIVE-36", RecordedFault, Warning, 0,
+		"A client gives up after a refused login, and on a server that has gone silent. 'conform --udp' and 'proxy' check it.",
+		"CharacterError has no handler, or the connection has no time limit."})
 )
 
 // IsOfConnection reports whether a rule's findings rest on a connection's packets, which no log of messages can show again.
 func IsOfConnection(name string) bool {
-	return slices.Contains([]string{BadPacket, PacketSequence, PacketAddress, NeverAsks, AcksAGap, NeverResends, ClientDead, LoginComplete}, name)
+	return slices.Contains([]string{
+		BadPacket, PacketSequence, PacketAddress, NeverAsks, AcksAGap, NeverResends, ClientDead, LoginComplete,
+		MessageSequence, ResponsePort, KeyedRequest, ClientVersion, FragmentSize, RefusesResend, NeverAcks, IdleSilence, WaitsForEver,
+	}, name)
 }

@@ -18,9 +18,6 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// stderrLines is how many of a client's last lines a failure quotes.
-const stderrLines = 8
-
 func cannotStart(program string, err error) error {
 	switch {
 	case errors.Is(err, exec.ErrDot):
@@ -121,21 +118,20 @@ func (p *Process) LastWords() string {
 	return quoteStderr(p.child.Stderr())
 }
 
-// quoteStderr returns the last lines of a client's log, indented and with no control characters.
-func quoteStderr(stderr []byte) string {
-	lines := strings.FieldsFunc(strings.ToValidUTF8(string(stderr), "?"), func(r rune) bool { return r == '\n' || r == '\r' })
+// quoteStderr returns lines of a client's log, indented and with no control characters.
+func quoteStderr(lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
 	var text strings.Builder
 	text.WriteString("\n  its stderr ends:")
-	for _, line := range lines[max(0, len(lines)-stderrLines):] {
+	for _, line := range lines {
 		fmt.Fprintf(&text, "\n    %.200s", strings.Map(func(r rune) rune {
 			if unicode.IsControl(r) {
 				return ' '
 			}
 			return r
-		}, line))
+		}, strings.ToValidUTF8(line, "?")))
 	}
 	return text.String()
 }

@@ -227,7 +227,7 @@ func (d *demux) clientOf(way route, at time.Duration) *client {
 		if c != nil {
 			c.isProven = true
 		}
-	case len(p.Fragments) > 0:
+	case len(p.Fragments) > 0 || way.outbound && conduct.HasWrongVersion(p):
 		c = d.findClient(way.client, at)
 	}
 	return c

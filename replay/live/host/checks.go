@@ -2,7 +2,6 @@ package host
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants"
@@ -14,8 +13,8 @@ const (
 	// A client is dead if unansweredMax numbered packets draw nothing for deadAfter (LIVE-25).
 	unansweredMax = 3
 	deadAfter     = 15 * time.Second
-	// recentMax is how many of the last records a finding names.
-	recentMax = 4
+	// maxSuspects bounds the records that are remembered until the client acknowledges them.
+	maxSuspects = 1 << 14
 
 	// arrivalLimit is how long a client may take to send LoginComplete (LIVE-26).
 	arrivalLimit = 30 * time.Second
@@ -30,13 +29,20 @@ type liveness struct {
 	isDead     bool
 	// isFreeToGo says that it has been served, so that its silence is no fault.
 	isFreeToGo bool
-	// recent holds the last steps that were sent, and beforeSilence those at the client's last sign of life.
-	recent, beforeSilence []*Step
+	// suspects holds the last step that the client has acknowledged, and then the first of those sent since. last is the latest of all.
+	suspects []sentStep
+	last     sentStep
 }
 
-func (l *liveness) hear(now time.Duration) {
-	l.heardAt, l.unanswered, l.beforeSilence = now, 0, append(l.beforeSilence[:0], l.recent...)
+// sentStep is a step, with the number of its last packet.
+type sentStep struct {
+	*Step
+	sequence uint32
 }
+
+func (s sentStep) String() string { return fmt.Sprintf("%d (%s)", s.Record, s.Message.Name()) }
+
+func (l *liveness) hear(now time.Duration) { l.heardAt, l.unanswered = now, 0 }
 
 func (l *liveness) noteDelivered(at time.Duration) {
 	if l.unanswered++; l.unanswered == unansweredMax {
@@ -44,35 +50,46 @@ func (l *liveness) noteDelivered(at time.Duration) {
 	}
 }
 
-func (l *liveness) noteSent(step *Step) {
-	l.recent = append(l.recent[max(len(l.recent)+1-recentMax, 0):], step)
+func (s *Session) noteSent(step *Step) {
+	s.dropAcknowledged()
+	if s.last = (sentStep{step, s.conn.LastSequence()}); len(s.suspects) < maxSuspects {
+		s.suspects = append(s.suspects, s.last)
+	}
 }
 
-// LastRecords ends a sentence about a client's death with what it was last sent.
-func (s *Session) LastRecords() string {
-	spell := func(steps []*Step) string {
-		names := make([]string, len(steps))
-		for i, step := range steps {
-			names[i] = fmt.Sprintf("%d %s", step.Record, step.Message.Name())
-		}
-		return strings.Join(names, ", ")
+// dropAcknowledged keeps the last of them, since a client may acknowledge a packet before it handles it.
+func (s *Session) dropAcknowledged() {
+	for len(s.suspects) > 1 && s.suspects[1].sequence <= s.conn.Acknowledged() {
+		s.suspects = s.suspects[1:]
 	}
-	switch before, last := spell(s.beforeSilence), spell(s.recent); {
-	case last == "":
+}
+
+// LastRecords ends a sentence about a client's death with the records that may have caused it.
+func (s *Session) LastRecords() string {
+	switch s.dropAcknowledged(); {
+	case len(s.suspects) == 0:
 		return "it was sent nothing but the lobby"
-	case before == "" || before == last:
-		return "the last records sent were " + last
+	case s.isLastInDoubt():
+		return fmt.Sprintf("it stopped at record %v, and had handled all before that", s.last)
+	case s.suspects[0] == s.last:
+		return fmt.Sprintf("the last record sent was %v", s.last)
+	case s.suspects[0].sequence > s.conn.Acknowledged():
+		return fmt.Sprintf("it acknowledged none of the records from %v to %v", s.suspects[0], s.last)
 	default:
-		return fmt.Sprintf("it was last heard after the records %s, and the last sent were %s", before, last)
+		return fmt.Sprintf("the last record that it acknowledged was %v, and the last sent was %v", s.suspects[0], s.last)
 	}
 }
 
 // checkAlive gives up a client that has fallen silent. Once it has had the log, or a full visit, it is free to go.
 func (s *Session) checkAlive(now time.Duration) {
-	if s.stage < served && s.conn.IsOpen() && s.unanswered >= unansweredMax && now-s.owedAt >= deadAfter {
+	if s.stage < served && !s.isDead && s.conn.IsOpen() && s.unanswered >= unansweredMax && now-s.owedAt >= deadAfter {
 		s.isDead = true
+		advice := ""
+		if !s.server.Barrier && len(s.suspects) > 0 {
+			advice = "; 'serve --barrier' finds the very record"
+		}
 		s.blame(s.heardAt, rule.Cause{Rule: rule.ClientDead, Kind: "connection", Field: "silent"},
-			"%d numbered packets have drawn nothing for %v; %s", s.unanswered, deadAfter, s.LastRecords())
+			"%d numbered packets have drawn nothing for %v; %s%s", s.unanswered, deadAfter, s.LastRecords(), advice)
 	}
 }
 
@@ -83,13 +100,6 @@ func (s *Session) excuseSilence() {
 		s.client.ExcuseAfter(s.heardAt + rounding)
 	} else {
 		s.client.ExcuseAfter(0)
-	}
-}
-
-func (s *Session) missBarrier(now time.Duration) {
-	if !s.isFreeToGo && !s.client.Packets().HasGap() {
-		s.blame(now, rule.Cause{Rule: rule.ClientDead, Kind: "connection", Field: "barrier"},
-			"the client answered a DDDInterrogation before, but not this one within %v; %s", barrierLimit, s.LastRecords())
 	}
 }
 

@@ -57,7 +57,7 @@ func (p *playback) advance(now time.Duration) {
 	if p.stage != playing {
 		return
 	}
-	steps, before := p.server.Script[p.part].Steps, p.sent
+	steps := p.server.Script[p.part].Steps
 	for ; p.step < len(steps); p.step++ {
 		step := &steps[p.step]
 		due := time.Duration(float64(step.At) / p.server.Speed)
@@ -72,10 +72,7 @@ func (p *playback) advance(now time.Duration) {
 			break
 		}
 	}
-	if p.sent > before {
-		p.setBarrier(now)
-	}
-	if p.step == len(steps) {
+	if p.step == len(steps) && !p.isAtBarrier(now) {
 		p.endPart(now)
 	}
 }

@@ -3,7 +3,6 @@ package host
 import (
 	"time"
 
-	"github.com/acreplay/acreplay/replay/live/lobby"
 	"github.com/acreplay/acreplay/sim/wire"
 	"github.com/acreplay/acreplay/sim/wire/transport"
 )
@@ -12,8 +11,6 @@ const (
 	// burstPackets is the most that go out at once, which any socket can hold (LIVE-8). Bursts are burstInterval apart.
 	burstPackets  = 150
 	burstInterval = 60 * time.Millisecond
-	// barrierLimit is how long a burst waits for the client to have handled the last.
-	barrierLimit = 15 * time.Second
 
 	// After the log, a few numbered packets follow at paddingInterval, which show a client any loss at its end.
 	paddingInterval = 300 * time.Millisecond
@@ -31,9 +28,6 @@ type sending struct {
 	// burst counts the packets since burstAt.
 	burst   int
 	burstAt time.Duration
-	// asked and answered count DDDInterrogations, of which the last went out at askedAt.
-	asked, answered int
-	askedAt         time.Duration
 
 	// endedAt is when the last message went out, and lastSequence the number of its packet.
 	endedAt      time.Duration
@@ -55,27 +49,11 @@ func (s *Session) send(now time.Duration, step *Step) bool {
 	s.sent++
 	s.conn.Send(now, int(step.Record), message)
 	s.noteSent(step)
+	s.setBarrier(now)
 	if _, isTeleport := step.Message.Body.(*wire.PlayerTeleport); isTeleport {
 		s.expectLoginComplete(now, teleporting)
 	}
 	return true
-}
-
-// setBarrier ends a burst with an interrogation, if the client answers those.
-func (s *Session) setBarrier(now time.Duration) {
-	if s.server.Barrier && s.answered > 0 {
-		s.conn.Send(now, 0, lobby.Interrogation())
-		s.asked, s.askedAt = s.asked+1, now
-	}
-}
-
-// isAtBarrier reports whether the client, which answers interrogations, has yet to answer the last.
-func (s *Session) isAtBarrier(now time.Duration) bool {
-	if s.server.Barrier && s.answered > 0 && s.answered < s.asked && now-s.askedAt >= barrierLimit {
-		s.missBarrier(now)
-		s.answered = s.asked
-	}
-	return s.server.Barrier && s.answered > 0 && s.answered < s.asked
 }
 
 func (s *Session) beginDraining(now time.Duration) {
@@ -88,7 +66,7 @@ func (s *Session) drain(now time.Duration) {
 		s.padding++
 		s.conn.SendTimeSync(now)
 	}
-	isWaiting := s.client.Packets().IsWaiting() || s.awaited != nothing || s.isAtBarrier(now)
+	isWaiting := s.IsVerdictPending() || s.awaited != nothing || s.isAtBarrier(now)
 	if s.HasSurvived(now) && !isWaiting || waited > drainLimit {
 		s.stage, s.isFreeToGo = served, true
 		if s.server.World == nil {

@@ -30,13 +30,17 @@ type Config struct {
 	Faults network.Faults
 	// Once ends the server after one client has had the log or a FullVisit, or has left the world.
 	Once bool
-	// Barrier has each burst wait until the client has handled the one before (LIVE-28).
+	// Barrier has each message wait until the client has handled the one before, which tells which one kills it (LIVE-28).
 	Barrier bool
 	Hooks   Hooks
 }
 
-// Hooks let a probe meddle with a session. Each may be nil.
+// Hooks let a probe meddle with a session. Each is optional.
 type Hooks struct {
+	// Open is called when the handshake ends. If it reports a refusal, the client is not shown the lobby.
+	Open func(now time.Duration, conn *link.Conn) (isRefused bool)
+	// Account, unless empty, is the name that the CharacterList gives in place of the client's own.
+	Account string
 	// Interrogate sends the lobby's DDDInterrogation in a way of its own, after the CharacterList.
 	Interrogate func(now time.Duration, conn *link.Conn)
 	// Outgoing decides the fate of each datagram, and may change it. One of the script's has its Record as its tag.
@@ -132,7 +136,7 @@ func (s *Server) admit(now time.Duration, from netip.AddrPort, datagram []byte) 
 	}
 	const clientIDs = 250 // never 0, which a client that ignores its id would send
 	terms := transport.Connection{Cookie: s.random.Uint64(), ClientID: 1 + s.random.Uint32N(clientIDs), SeedIn: s.random.Uint32(), SeedOut: s.random.Uint32()}
-	session := newSession(s, now, from, account, terms)
+	session := newSession(s, now, from, cmp.Or(s.Hooks.Account, account), terms)
 	s.sessions, s.byPeer[from] = append(s.sessions, session), session
 	return session, nil
 }

@@ -60,6 +60,7 @@ type Session struct {
 	OpenedAt, EnteredAt time.Duration
 
 	sending
+	barrier
 	liveness
 	arrival
 }
@@ -87,14 +88,21 @@ func (s *Session) receive(now time.Duration, datagram []byte) {
 		s.OpenedAt = now
 		s.greet(now)
 	}
+	if s.server.Barrier && s.OpenedAt != 0 {
+		s.feed.advance(now) // it need not wait for the next tick
+	}
 	s.flush(now)
 }
 
 func (s *Session) greet(now time.Duration) {
+	if open := s.server.Hooks.Open; open != nil && open(now, s.conn) {
+		s.stage = choosing
+		return
+	}
 	interrogate := s.server.Hooks.Interrogate
 	if interrogate == nil {
 		s.conn.Send(now, 0, lobby.Interrogation())
-		s.asked++
+		s.asked, s.askedAt = s.asked+1, now
 	}
 	s.feed.begin(now)
 	if interrogate != nil {
@@ -137,6 +145,7 @@ func (s *Session) flush(now time.Duration) {
 
 func (s *Session) tick(now time.Duration) {
 	if s.OpenedAt != 0 {
+		s.tendBarrier(now)
 		s.feed.advance(now)
 	}
 	if s.stage == draining {
@@ -174,6 +183,9 @@ func (s *Session) close(now time.Duration) {
 
 // SendTimeSync sends a numbered packet with no message.
 func (s *Session) SendTimeSync(now time.Duration) { s.conn.SendTimeSync(now) }
+
+// IsVerdictPending reports whether a time limit on the client's packets is running.
+func (s *Session) IsVerdictPending() bool { return s.client.Packets().IsWaiting() }
 
 // IsOver reports whether the client has left, or has been given up.
 func (s *Session) IsOver() bool { return s.stage == over }

@@ -75,12 +75,8 @@ func (v *visit) advance(now time.Duration) {
 		v.stage = over
 		return
 	}
-	before := v.sent
 	for len(v.backlog) > 0 && !v.isAtBarrier(now) && v.forward(now, &v.backlog[0]) {
 		v.backlog = v.backlog[1:]
-	}
-	if v.sent > before {
-		v.setBarrier(now)
 	}
 	if v.stage == playing && now >= v.endsAt {
 		v.beginDraining(now)

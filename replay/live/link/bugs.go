@@ -1,7 +1,7 @@
 package link
 
 // Bugs is a set of faults that can be planted in a client's end. Each is one branch, at the rule that it breaks.
-type Bugs uint16
+type Bugs uint32
 
 // The bugs.
 const (
@@ -16,6 +16,17 @@ const (
 	WrongKeys
 	SkipsANumber
 	WrongID
+	CountsLogins
+	CountsMessagesFromZero
+	SkipsAMessageNumber
+	RespondsToLowerPort
+	KeysRequests
+	WrongVersion
+	NeverCuts
+	RefusesResends
+	NeverAcks
+	MisreadsHeaders
+	IsSilentWhenIdle
 )
 
 // Has reports whether a bug is among them.

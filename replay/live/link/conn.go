@@ -24,7 +24,8 @@ type pace struct{ acknowledge, ask, timeSync time.Duration }
 
 var (
 	serverPace = pace{acknowledge: 2 * time.Second, ask: time.Second, timeSync: 20 * time.Second}
-	clientPace = pace{acknowledge: time.Second, ask: 300 * time.Millisecond, timeSync: 20 * time.Second}
+	// ACE asks for a lost packet only once later ones have come, so an idle client goes on numbering some (LIVE-36).
+	clientPace = pace{acknowledge: time.Second, ask: 300 * time.Millisecond, timeSync: 2 * time.Second}
 )
 
 type state uint8
@@ -46,6 +47,8 @@ type Conn struct {
 	terms    transport.Connection
 	// login is a client's LoginRequest header.
 	login []byte
+	// logins counts the times that it has sent that.
+	logins int
 
 	// keysOut keys what this end sends. lastSequence and nextMessage number its packets and its messages.
 	keysOut      *transport.KeyStream
@@ -53,6 +56,8 @@ type Conn struct {
 	nextMessage  uint32
 	kept         recent.Map[uint32, keptPacket]
 	outbox       []Outgoing
+	// hasHeaders says that its packets with messages have optional headers too.
+	hasHeaders bool
 	// acknowledged is the highest of this end's packets that the other has acknowledged.
 	acknowledged uint32
 
@@ -87,6 +92,9 @@ func newConn(isClient bool, p pace) *Conn {
 // KeepOnly lowers the number of packets that can be resent.
 func (c *Conn) KeepOnly(packets int) { c.kept.Limit = packets }
 
+// AddHeaders has each later packet with a message bear the optional headers that the retail server puts before its fragments.
+func (c *Conn) AddHeaders() { c.hasHeaders = true }
+
 // IsOpen reports whether the handshake is over and neither end has left.
 func (c *Conn) IsOpen() bool { return c.state == open }
 
@@ -114,13 +122,13 @@ func (c *Conn) Tick(now time.Duration) {
 	if c.state != open {
 		return
 	}
-	if now >= c.timeSyncAt {
+	if now >= c.timeSyncAt && !c.bugs.Has(IsSilentWhenIdle) {
 		c.SendTimeSync(now)
 	}
 	if now >= c.askAt && len(c.received.Holes) > 0 && !c.bugs.Has(NeverAsks) {
 		c.askForMissing(now)
 	}
-	if now >= c.acknowledgeAt {
+	if now >= c.acknowledgeAt && !c.bugs.Has(NeverAcks) {
 		c.acknowledge(now)
 	}
 }

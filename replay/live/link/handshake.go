@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"time"
@@ -49,6 +50,12 @@ func Dial(account, password string, bugs Bugs) *Conn {
 	c := newConn(true, clientPace)
 	c.bugs, c.nextMessage, c.kept.Limit = bugs, 1, keptByClient
 	c.login = wire.EncodeLogin(account, password)
+	if bugs.Has(WrongVersion) {
+		c.login = bytes.Replace(c.login, []byte("1802"), []byte("1801"), 1)
+	}
+	if bugs.Has(CountsMessagesFromZero) {
+		c.nextMessage = 0
+	}
 	return c
 }
 
@@ -59,7 +66,7 @@ func (c *Conn) agree(terms transport.Connection) {
 	}
 	c.terms, c.state, c.lastSequence = terms, connecting, transport.FirstNumbered-1
 	c.keysOut, c.keysIn = transport.NewKeyStream(own), transport.NewKeys(other, keysBehind)
-	if c.bugs.Has(SkipsANumber) {
+	if c.bugs.Has(SkipsANumber) || c.bugs.Has(CountsLogins) && c.logins > 1 {
 		c.lastSequence++
 	}
 }
@@ -76,6 +83,7 @@ func (c *Conn) repeatHandshake(now time.Duration) {
 	if c.state == loggingIn {
 		p = transport.Packet{}
 		p.SetHeader(transport.FlagLoginRequest, c.login)
+		c.logins++
 	}
 	c.emit(now, &p, 0)
 }

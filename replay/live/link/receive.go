@@ -86,6 +86,9 @@ func (c *Conn) takeHeaders(now time.Duration, p *transport.Packet) {
 }
 
 func (c *Conn) assemble(stream transport.Stream, p *transport.Packet) []transport.Message {
+	if c.bugs.Has(MisreadsHeaders) && p.Flags&(transport.FlagTimeSync|transport.FlagEchoResponse|transport.FlagFlow) != 0 {
+		return nil // it finds no fragment where it looks for one
+	}
 	for i, f := range p.Fragments {
 		if c.bugs.Has(ReadsOneFragment) || c.bugs.Has(AlignsFragments) && len(f.Data)%4 != 0 {
 			p.Fragments = p.Fragments[:i+1]

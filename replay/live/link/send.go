@@ -44,12 +44,26 @@ func (c *Conn) SendTimeSync(now time.Duration) {
 func (c *Conn) cut(message []byte) []transport.Fragment {
 	label := transport.Label(message, c.isClient, c.nextMessage)
 	c.nextMessage++
+	if c.bugs.Has(SkipsAMessageNumber) && label.Sequence == 2 {
+		c.nextMessage++
+	}
+	if c.bugs.Has(NeverCuts) {
+		label.Count, label.Data = 1, message
+		return []transport.Fragment{label}
+	}
 	return transport.Pieces(label, message)
 }
 
 func (c *Conn) sendNumbered(now time.Duration, p keptPacket) {
 	if c.state != open {
 		return
+	}
+	if c.isClient {
+		c.timeSyncAt = now + c.pace.timeSync
+	}
+	if c.hasHeaders && len(p.Fragments) > 0 {
+		p.Flags |= transport.FlagAcknowledge | transport.FlagTimeSync | transport.FlagEchoResponse | transport.FlagFlow
+		p.Acknowledged, p.TimeSync = c.received.Contiguous(), gameTime(now)
 	}
 	c.lastSequence++
 	p.Sequence, p.Flags, p.key = c.lastSequence, p.Flags|transport.FlagKeyed, c.keysOut.Next()
@@ -70,7 +84,7 @@ func (c *Conn) emit(now time.Duration, p *transport.Packet, key uint32) {
 	out := Outgoing{Sequence: p.Sequence, Flags: p.Flags}
 	if c.isClient {
 		p.ID, p.Time = uint16(c.terms.ClientID), uint16(now/(time.Second/2))
-		out.SecondPort = p.Flags&transport.FlagConnectResponse != 0
+		out.SecondPort = p.Flags&transport.FlagConnectResponse != 0 && !c.bugs.Has(RespondsToLowerPort)
 	} else {
 		p.ID, p.Time = serverID, uint16(int64(gameTime(now)))
 		out.SecondPort = c.state == open
@@ -86,10 +100,10 @@ func (c *Conn) emit(now time.Duration, p *transport.Packet, key uint32) {
 func (c *Conn) resend(now time.Duration, numbers []uint32) {
 	var forgotten []uint32
 	for _, number := range numbers[:min(len(numbers), 2*maxListed)] {
-		if p, isKept := c.kept.Get(number); isKept {
+		if p, isKept := c.kept.Get(number); isKept && !c.bugs.Has(RefusesResends) {
 			p.Flags |= transport.FlagResent
 			c.emitKept(now, p)
-		} else if int64(number)+int64(c.kept.Limit) <= int64(c.lastSequence) && len(forgotten) < maxListed {
+		} else if (isKept || int64(number)+int64(c.kept.Limit) <= int64(c.lastSequence)) && len(forgotten) < maxListed {
 			forgotten = append(forgotten, number)
 		}
 	}
@@ -120,7 +134,11 @@ func (c *Conn) askForMissing(now time.Duration) {
 	for _, hole := range c.received.Holes[:min(len(c.received.Holes), maxListed)] {
 		p.Requested = append(p.Requested, hole.Number)
 	}
-	c.emit(now, &p, 0)
+	var key uint32
+	if c.bugs.Has(KeysRequests) {
+		p.Flags, key = p.Flags|transport.FlagKeyed, c.keysOut.Next()
+	}
+	c.emit(now, &p, key)
 }
 
 // Expect says that the other end has sent a packet, so that it is asked for unless it comes.

@@ -11,6 +11,7 @@ import (
 type Bugs struct {
 	link                                                     link.Bugs
 	isSilentAtLogin, isSilentAfterTeleport, takesStaleStamps bool
+	waitsAfterRefusal, waitsOnSilence                        bool
 }
 
 // Bug is one that can be planted.
@@ -36,7 +37,20 @@ var All = []Bug{
 	{"never-retries", "sends each packet of the handshake once", inLink(link.NeverRetries)},
 	{"wrong-keys", "keys every packet with the first word", inLink(link.WrongKeys)},
 	{"skips-a-number", "numbers its packets from 3", inLink(link.SkipsANumber)},
+	{"counts-repeated-login", "numbers them from 3 if it had to repeat its LoginRequest", inLink(link.CountsLogins)},
 	{"wrong-id", "sends client id 0", inLink(link.WrongID)},
+	{"messages-from-zero", "numbers its messages from 0", inLink(link.CountsMessagesFromZero)},
+	{"skips-a-message-number", "gives no message the number 3", inLink(link.SkipsAMessageNumber)},
+	{"responds-to-lower-port", "sends its ConnectResponse to the lower port", inLink(link.RespondsToLowerPort)},
+	{"keys-requests", "keys its requests for a resend", inLink(link.KeysRequests)},
+	{"wrong-version", "logs in with the version 1801", inLink(link.WrongVersion)},
+	{"oversized-fragments", "cuts no message into pieces, and pads one to 600 bytes", inLink(link.NeverCuts)},
+	{"refuses-resends", "refuses each request for one of its packets", inLink(link.RefusesResends)},
+	{"never-acks", "acknowledges nothing", inLink(link.NeverAcks)},
+	{"misreads-headers", "finds no fragment after a TimeSync, EchoResponse or Flow", inLink(link.MisreadsHeaders)},
+	{"silent-when-idle", "numbers only the packets that have a message", inLink(link.IsSilentWhenIdle)},
+	{"waits-after-refusal", "waits for ever once its login is refused", func(b *Bugs) { b.waitsAfterRefusal = true }},
+	{"waits-on-silence", "waits for ever on a server that has gone silent", func(b *Bugs) { b.waitsOnSilence = true }},
 }
 
 // Plant returns the set of the named bugs.

@@ -4,6 +4,7 @@ package udpclient
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/netip"
 	"time"
@@ -92,7 +93,10 @@ func (c *Client) handle(now time.Duration, m *wire.Message) {
 	}
 	switch body := m.Body.(type) {
 	case *wire.CharacterList:
+		c.entrant.Account = cmp.Or(body.Account, account) // as the server spells it
 		c.askToEnter(now)
+	case *wire.CharacterError:
+		c.takeRefusal(fmt.Sprintf("CharacterError %d", body.Error))
 	case *wire.CharacterCreateResponse:
 		if body.Result != wire.CharacterCreated {
 			c.Err = fmt.Errorf("the account %q has no character, and the server refuses to make %q, with code %d", account, character, body.Result)
@@ -118,9 +122,32 @@ func (c *Client) handle(now time.Duration, m *wire.Message) {
 		c.arrivesAt = now + portalTime
 	}
 	if transport.Opcode(m.Bytes()) == lobby.OpInterrogation {
-		c.conn.Send(now, 0, lobby.Answer())
+		c.answerInterrogation(now)
+	}
+	if m.Name() == "AccountBoot" {
+		c.takeRefusal(m.Name())
 	}
 	c.step(now, sim.Step{Kind: sim.StepIn, Message: m})
+}
+
+func (c *Client) answerInterrogation(now time.Duration) {
+	answer := lobby.Answer()
+	if c.bugs.link.Has(link.NeverCuts) {
+		const padded = 600 // or the bug would show only on a server that draws a long message
+		answer = append(answer, make([]byte, padded-len(answer))...)
+	}
+	c.conn.Send(now, 0, answer)
+}
+
+// takeRefusal gives up if the server turns the client away before it is in the world.
+func (c *Client) takeRefusal(how string) {
+	switch {
+	case c.hasDescription:
+	case c.bugs.waitsAfterRefusal:
+		c.bugs.waitsOnSilence = true
+	default:
+		c.Err = fmt.Errorf("the server refuses the login, with %s", how)
+	}
 }
 
 func (c *Client) askToEnter(now time.Duration) {
@@ -164,7 +191,7 @@ func (c *Client) Tick(now time.Duration) {
 		c.arrivesAt = 0
 		c.send(now, wire.NewAction(0, &wire.LoginComplete{}))
 	}
-	if now-c.heardAt > patience {
+	if now-c.heardAt > patience && !c.bugs.waitsOnSilence {
 		c.Err = fmt.Errorf("nothing has come from %v for %v", c.server, patience)
 	}
 	c.conn.Tick(now)

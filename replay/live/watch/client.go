@@ -62,10 +62,22 @@ func (c *Client) withoutExcused(findings []invariants.Finding, origin time.Durat
 	return slices.DeleteFunc(slices.Clone(findings), func(f invariants.Finding) bool { return c.excusedAfter != 0 && origin+f.Time > c.excusedAfter })
 }
 
-func (c *Client) keep(r *record.Record) {
+func (c *Client) enrol() {
 	if c.number == 0 {
 		c.number, c.journal = c.watch.enrol()
 	}
+}
+
+// enrolIfTurnedAway makes a client of one that has no message only because ACE does not let it in (LIVE-36).
+func (c *Client) enrolIfTurnedAway() {
+	isFatal := func(f rule.Finding) bool { return f.Rule == rule.ClientVersion || f.Rule == rule.ResponsePort }
+	if c.number == 0 && slices.ContainsFunc(c.Packets().Verdict(0).Findings, isFatal) {
+		c.enrol()
+	}
+}
+
+func (c *Client) keep(r *record.Record) {
+	c.enrol()
 	if c.journal != nil {
 		c.checkWritten(c.journal.Write(r))
 	}
@@ -90,7 +102,8 @@ func (c *Client) Tick(now time.Duration) {
 	if c.journal != nil {
 		c.checkWritten(c.journal.Flush())
 	}
-	if c.follower.Tick(now); c.number != 0 {
+	c.follower.Tick(now)
+	if c.enrolIfTurnedAway(); c.number != 0 {
 		c.watch.tell(c.number, c.verdict().Findings)
 	}
 }
@@ -107,6 +120,7 @@ func (c *Client) verdict() replay.LiveVerdict {
 
 // Close adds the client to the watch's result. One that never finished its handshake is nobody.
 func (c *Client) Close() {
+	c.enrolIfTurnedAway()
 	header, err := c.follower.End()
 	if c.number == 0 {
 		return

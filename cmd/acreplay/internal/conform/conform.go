@@ -37,6 +37,8 @@ type Check struct {
 	Skipped string
 	// IsScenario says that Name is that of a built-in scenario.
 	IsScenario bool
+	// Traps names the other checks that must run with it for its findings to show again.
+	Traps []string
 }
 
 // Report is the outcome of a suite.

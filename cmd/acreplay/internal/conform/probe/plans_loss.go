@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/acreplay/acreplay/invariants/conduct"
@@ -49,55 +50,66 @@ func lostHandshake(name string, flag uint32) *plan {
 	}}
 }
 
-// gap loses a packet in the world, and holds its resend back for so long that any client acknowledges meanwhile (LIVE-21, LIVE-22).
+// gap loses a packet in the world, and holds its resend back for so long that any client acknowledges meanwhile (LIVE-21, LIVE-22, LIVE-36).
 var gap = &plan{script: loginAndChest, inWorld: true, set: func(t *Trial, hooks *host.Hooks) func(time.Duration) bool {
 	const withheld = conduct.Patience + time.Second
-	var lostAt time.Duration
+	// resentAt is when the packet is delivered after all, or 0 while the client has not asked.
+	var lostAt, resentAt time.Duration
+	var lostNumber, acknowledged uint32
 	var later padding
 	hooks.Outgoing = func(now time.Duration, out *link.Outgoing) network.Fate {
 		switch {
 		case out.Tag != chestRecord:
 			return network.Fate{}
 		case lostAt == 0:
-			lostAt = now
+			lostAt, lostNumber = now, out.Sequence
 			return network.Fate{IsLost: true}
 		}
-		return network.Fate{Delay: max(lostAt+withheld-now, 0)}
+		resentAt = cmp.Or(resentAt, max(lostAt+withheld, now))
+		return network.Fate{Delay: max(resentAt-now, 0)}
 	}
-	t.unjudged["acks"] = "it acknowledged nothing once the packet was lost, nor when that had come after all"
 	hooks.Incoming = func(_ time.Duration, _ *link.Conn, p *transport.Packet) bool {
-		if lostAt != 0 && p.Flags&transport.FlagAcknowledge != 0 {
-			delete(t.unjudged, "acks")
-		}
+		acknowledged = max(acknowledged, p.Acknowledged)
 		return false
 	}
 	return func(now time.Duration) bool {
-		if lostAt != 0 {
-			later.tick(now, t.session)
+		if lostAt == 0 {
+			return false
 		}
-		const slowestAck = 5 * time.Second
-		return lostAt != 0 && now-lostAt > verdictTime && (t.unjudged["acks"] == "" || now-lostAt > withheld+slowestAck)
+		later.tick(now, t.session)
+		switch waited := now - lostAt; {
+		case waited <= verdictTime:
+			return false
+		case acknowledged >= lostNumber || resentAt == 0 && acknowledged > transport.FirstNumbered:
+			return true
+		case t.session.IsOver() || t.program.Exited() != "":
+			return false
+		case acknowledged <= transport.FirstNumbered && waited > conduct.AckLimit:
+			t.blame(now, rule.NeverAcks, "packet", "silent", "%v after it entered the world the client has acknowledged no packet with a message, so the server must keep them all", conduct.AckLimit)
+		case resentAt != 0 && now-resentAt > conduct.AckLimit:
+			t.blame(now, rule.NeverAcks, "packet", "silent", "%v after the lost packet %d came, the client has acknowledged nothing beyond %d", conduct.AckLimit, lostNumber, acknowledged)
+		default:
+			return false
+		}
+		return true
 	}
 }}
 
 // lostClientPacket loses the client's first packet with a message, and asks for it (LIVE-23).
-var lostClientPacket = &plan{script: login, set: func(t *Trial, hooks *host.Hooks) func(time.Duration) bool {
+var lostClientPacket = &plan{script: login, inWorld: true, set: func(t *Trial, hooks *host.Hooks) func(time.Duration) bool {
 	var lostAt time.Duration
 	var later padding
 	hooks.Incoming = func(now time.Duration, conn *link.Conn, p *transport.Packet) bool {
 		if lostAt != 0 || len(p.Fragments) == 0 || !p.IsNumbered() {
 			return false
 		}
-		lostAt = now
+		lostAt, t.isHeldUp = now, true
 		conn.Expect(p.Sequence)
 		return true
 	}
 	return func(now time.Duration) bool {
 		if lostAt != 0 {
 			later.tick(now, t.session)
-		} else if t.session.OpenedAt != 0 && now-t.session.OpenedAt > enterLimit {
-			t.unjudged["resends"] = "it sent no message that could have been lost"
-			return true
 		}
 		return lostAt != 0 && now-lostAt > verdictTime
 	}

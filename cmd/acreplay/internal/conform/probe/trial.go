@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -33,6 +34,8 @@ type plan struct {
 	set    func(t *Trial, hooks *host.Hooks) (isDecided func(now time.Duration) bool)
 	// inWorld says that the client must enter the world.
 	inWorld bool
+	// explainDeath, if set, is called in place of blaming a death in the lobby, for a client that enters the world when there is no trap.
+	explainDeath func(t *Trial)
 }
 
 // Program is the client under test.
@@ -65,6 +68,9 @@ type Trial struct {
 	death *invariants.Finding
 	// unjudged says, by the name of a check, why the trial does not decide it.
 	unjudged map[string]string
+	// isHeldUp says that the trap keeps the client out of the world.
+	isHeldUp bool
+	silence  silence
 }
 
 // Begin sets the trial up on a pair of ports, for a program that has been told of them.
@@ -92,7 +98,11 @@ func (t *Trial) hear(now time.Duration, m *wire.Message) {
 
 // Receive implements network.Machine.
 func (t *Trial) Receive(now time.Duration, on network.Socket, from netip.AddrPort, datagram []byte) {
-	t.server.Receive(now, on, from, datagram)
+	if t.silence.since != 0 {
+		t.silence.overhear(datagram)
+	} else {
+		t.server.Receive(now, on, from, datagram)
+	}
 }
 
 // Tick implements network.Machine.
@@ -100,11 +110,13 @@ func (t *Trial) Tick(now time.Duration) {
 	if latest := t.server.Latest(); latest != nil {
 		t.session = latest
 	}
-	t.server.Tick(now)
+	if t.silence.since == 0 {
+		t.server.Tick(now)
+	}
 	switch {
 	case t.decidedAt != 0:
-		t.isDone = t.server.Latest() == nil || now-t.decidedAt >= farewellLimit
-	case t.session != nil && t.isDecided(now) || t.checkDeath(now):
+		t.isDone = t.server.Latest() == nil || t.silence.since != 0 || now-t.decidedAt >= farewellLimit
+	case t.session != nil && t.isDecided(now) || t.silence.since == 0 && t.checkDeath(now):
 		t.decidedAt = now
 		t.program.Interrupt()
 	}
@@ -128,7 +140,7 @@ func (t *Trial) checkDeath(now time.Duration) bool {
 		die("login", "it asked to log in, but sent no ConnectResponse with the right cookie and checksum")
 	case s.IsOver() && t.server.Latest() == nil:
 		die("silent", "it has left, or has fallen silent; %s", s.LastRecords())
-	case t.plan.inWorld && s.OpenedAt != 0 && s.EnteredAt == 0 && now-s.OpenedAt > enterLimit:
+	case t.plan.inWorld && !t.isHeldUp && s.OpenedAt != 0 && s.EnteredAt == 0 && now-s.OpenedAt > enterLimit:
 		die("enter", `it has not entered the world within %v of its login; it must pick the character "Tester" by itself`, enterLimit)
 	case now > trialLimit:
 		die("slow", "it was too slow for the check to end within %v", trialLimit)
@@ -148,7 +160,7 @@ func (t *Trial) IsDone() bool { return t.isDone }
 
 // Stop implements network.Machine.
 func (t *Trial) Stop(now time.Duration) {
-	t.server.Stop(now)
+	t.server.Stop(cmp.Or(t.silence.since, now)) // its clock has stood still since then
 	t.findings = slices.Concat(t.findings, t.watch.Finish().Findings)
 	// A client whose packets are thrown away gets nowhere, for that reason alone.
 	if at := slices.IndexFunc(t.findings, func(f invariants.Finding) bool { return f.Rule == rule.BadPacket }); at >= 0 && t.death != nil && !t.hasEntered() {
@@ -159,7 +171,9 @@ func (t *Trial) Stop(now time.Duration) {
 func (t *Trial) hasEntered() bool { return t.session != nil && t.session.EnteredAt != 0 }
 
 func (t *Trial) blame(now time.Duration, name, kind, field, format string, args ...any) {
-	t.findings = append(t.findings, watch.Finding(now, invariants.Error, rule.Cause{Rule: name, Kind: kind, Field: field}, format, args...))
+	f := rule.NewFinding(rule.Cause{Rule: name, Kind: kind, Field: field}, now, 0, fmt.Sprintf(format, args...))
+	f.Fault = invariants.ClientFault
+	t.findings = append(t.findings, f)
 }
 
 // padding sends numbered packets with no message, a few at once and then one a second, which show a client any gap.
