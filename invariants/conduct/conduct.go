@@ -84,7 +84,7 @@ func (c *Client) Take(d Datagram) {
 	case conn == nil:
 		conn = c.replace(nil, d)
 	}
-	conn.now = c.now
+	conn.pass(c.now)
 	if d.Outbound {
 		conn.takeFromClient(d)
 	} else {
@@ -99,7 +99,7 @@ func (c *Client) Tick(now time.Duration) {
 	}
 	c.timersAt = c.now + timerStep
 	for _, conn := range c.connections {
-		if conn.now = c.now; !conn.isOver {
+		if conn.pass(c.now); !conn.isOver {
 			conn.checkUndelivered()
 			conn.checkUnsupplied()
 			conn.checkSkippedMessages()

@@ -204,18 +204,18 @@ func TestVerdicts(t *testing.T) { // LIVE-18 to LIVE-23, LIVE-29, LIVE-36
 		{"a message number is reused", func(x *traffic) { x.fromClient(message(3, 1, "other")) }, "message-sequence/packet/reused", "message-sequence/packet/reused"},
 		{"a message number is skipped", func(x *traffic) {
 			x.fromClient(message(3, 3, "out"))
-			x.each(6, func() {})
+			x.each(6, func() { x.fromClient(ack(2)) })
 		}, "message-sequence/packet/skipped", "message-sequence/packet/skipped"},
 		{"two messages change places", func(x *traffic) {
 			x.fromClient(message(3, 3, "out"))
 			x.each(1, func() { x.fromClient(message(4, 2, "out")) })
-			x.each(6, func() {})
+			x.each(6, func() { x.fromClient(ack(2)) })
 		}, "", ""},
 		{"a message is in a packet that only the server got", func(x *traffic) {
 			x.fromClient(transport.Packet{Sequence: 4, Flags: transport.FlagKeyed | transport.FlagTimeSync})
 			x.fromServer(ack(4))
 			x.fromClient(message(5, 3, "out"))
-			x.each(6, func() {})
+			x.each(6, func() { x.fromClient(ack(2)) })
 		}, "", ""},
 		{"a fragment has 464 bytes", func(x *traffic) { x.fromClient(numbered(3, strings.Repeat("x", 448))) }, "", ""},
 		{"a fragment has 465", func(x *traffic) { x.fromClient(numbered(3, strings.Repeat("x", 449))) }, "fragment-size/packet/size", "fragment-size/packet/size"},
@@ -247,6 +247,13 @@ func TestVerdicts(t *testing.T) { // LIVE-18 to LIVE-23, LIVE-29, LIVE-36
 			x.in(3, 4, 5)
 			x.each(9, func() { x.fromClient(ack(1)) })
 			x.each(4, func() { x.fromClient(ack(5)) })
+		}, "", ""},
+		{"the clock steps", func(x *traffic) {
+			x.fromClient(ack(2))
+			x.in(3, 4, 5)
+			x.out(3)
+			x.now += time.Hour
+			x.fromClient(ack(2))
 		}, "", ""},
 		{"nothing is numbered for 16 s after a message", func(x *traffic) {
 			x.fromClient(ack(2))

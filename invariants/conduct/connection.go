@@ -29,7 +29,8 @@ type connection struct {
 	// farSearches counts the keys that were looked for in vain.
 	farSearches int
 
-	now time.Duration
+	// steady is a clock for the limits that one packet could otherwise pass, after a step in the recorder's clock.
+	now, steady time.Duration
 	// heard counts the client's packets.
 	heard int
 
@@ -68,9 +69,15 @@ type moment struct {
 
 func newConnection(v Vantage, first Datagram) *connection {
 	const contentsKept = 1 << 10
-	c := &connection{vantage: v, now: first.At, server: first.Server, isLowerPort: first.Outbound}
+	c := &connection{vantage: v, server: first.Server, isLowerPort: first.Outbound}
 	c.contents.Limit, c.messages.digests.Limit = contentsKept, contentsKept
 	return c
+}
+
+func (c *connection) pass(now time.Duration) {
+	const longestStep = 2500 * time.Millisecond // a server acknowledges more often
+	c.steady += min(max(now-c.now, 0), longestStep)
+	c.now = now
 }
 
 func (c *connection) agree(terms transport.Connection) {
@@ -81,7 +88,7 @@ func (c *connection) agree(terms transport.Connection) {
 	}
 	c.terms, c.keysIn, c.keysOut = terms, transport.NewKeys(terms.SeedIn, behind), transport.NewKeys(terms.SeedOut, behind)
 	c.inbound.Highest, c.outbound.Highest = transport.FirstNumbered-1, transport.FirstNumbered-1
-	c.messages.hasBase, c.upkeep.serverHeardAt = true, c.now
+	c.messages.hasBase, c.upkeep.serverHeardAt = true, c.steady
 }
 
 // isOtherPort reports whether a datagram is of the other port of this connection's pair.

@@ -26,7 +26,7 @@ type undelivered struct {
 	plainAt     time.Duration
 	heardBefore int
 
-	// asked counts the client's requests for it. isKeyedOnly says that all were keyed, since askedAt, and that this is still to be judged.
+	// asked counts the client's requests for it. isKeyedOnly says that all were keyed, since askedAt on the steady clock, and that this is still to be judged.
 	asked       int
 	askedAt     time.Duration
 	isKeyedOnly bool
@@ -119,7 +119,7 @@ func (c *connection) noteAsked(number uint32, isKeyed bool) {
 		u.across = moment{}
 	}
 	if u.asked == 0 {
-		u.askedAt, u.heardAtAsking, u.isKeyedOnly = c.now, c.heard, true
+		u.askedAt, u.heardAtAsking, u.isKeyedOnly = c.steady, c.heard, true
 	}
 	u.asked++
 	u.isJudged, u.isKeyedOnly = true, u.isKeyedOnly && isKeyed
@@ -129,7 +129,7 @@ func (c *connection) noteAsked(number uint32, isKeyed bool) {
 // One keyed request is no fault: retail keys about half of its own.
 func (c *connection) checkKeyedOnly(number uint32, u *undelivered) {
 	isThere := c.vantage == Server || c.vantage == Proxy && c.heard > u.heardAtAsking || u.asked >= repeatedly && c.plainRequests == 0
-	if u.isKeyedOnly && c.now-u.askedAt > Patience && isThere {
+	if u.isKeyedOnly && c.steady-u.askedAt > Patience && isThere {
 		u.isKeyedOnly = false
 		c.blame(c.finding(rule.KeyedRequest, "gap", "for %v the client has asked for packet %d only in keyed packets, and ACE ignores a request that is keyed", Patience, number))
 	}

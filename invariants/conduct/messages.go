@@ -11,7 +11,7 @@ import (
 
 // messages follows the numbers that a client gives its messages. ACE dispatches them strictly in order, from 1.
 type messages struct {
-	// numbers notes when each missing one was first missed. It means nothing unless hasBase.
+	// numbers notes when each missing one was first missed, on the steady clock. It means nothing unless hasBase.
 	numbers transport.Numbers[time.Duration]
 	hasBase bool
 	// digests holds one of the first piece of each of the latest.
@@ -45,7 +45,7 @@ func (c *connection) followMessage(f transport.Fragment) {
 	if !m.hasBase {
 		m.numbers.Highest, m.hasBase = max(m.numbers.Highest, f.Sequence), true
 	}
-	if !m.numbers.Take(f.Sequence, c.now) {
+	if !m.numbers.Take(f.Sequence, c.steady) {
 		if c.vantage != Capture {
 			c.blame(c.finding(rule.MessageSequence, "skipped", "the client's message numbers leap from %d to %d, so ACE dispatches no more", m.numbers.Highest, f.Sequence))
 		}
@@ -68,10 +68,8 @@ func (c *connection) isMessageMissing() bool {
 
 // checkSkippedMessages flags a message number that the client has had time to supply (LIVE-36).
 func (c *connection) checkSkippedMessages() {
-	if holes := c.messages.numbers.Holes; c.isMessageMissing() && c.now-holes[0].Note > Patience {
-		f := c.finding(rule.MessageSequence, "skipped", "no message has the number %d, though no packet is missing, so ACE dispatches none after it", holes[0].Number)
-		f.Time = holes[0].Note
-		c.blame(f)
+	if holes := c.messages.numbers.Holes; c.isMessageMissing() && c.steady-holes[0].Note > Patience {
+		c.blame(c.finding(rule.MessageSequence, "skipped", "no message has the number %d, though no packet is missing, so ACE dispatches none after it", holes[0].Number))
 		c.messages.numbers.Holes = nil
 	}
 }

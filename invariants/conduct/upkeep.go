@@ -18,7 +18,7 @@ const (
 )
 
 // upkeep follows what a client must do unprompted to keep its connection sound (LIVE-36).
-// It is judged only when the client is heard, since one that is silent may be gone.
+// It is judged only when the client is heard, since one that is silent may be gone. Its times are on the steady clock.
 type upkeep struct {
 	// acknowledged is the highest that the client has. owed counts the packets with messages since it last rose, and owedAt is when there were enough.
 	acknowledged uint32
@@ -33,14 +33,14 @@ type upkeep struct {
 
 func (c *connection) noteOwed(p *transport.Packet) {
 	u := &c.upkeep
-	if u.serverHeardAt = c.now; len(p.Fragments) > 0 && p.Sequence > u.acknowledged {
+	if u.serverHeardAt = c.steady; len(p.Fragments) > 0 && p.Sequence > u.acknowledged {
 		u.owed++
 		if u.owed == laterPackets {
-			u.owedAt = c.now
+			u.owedAt = c.steady
 		}
 	}
 	if len(c.inbound.Holes) > 0 {
-		u.owedAt = c.now // retail acknowledges nothing while it lacks a packet
+		u.owedAt = c.steady // retail acknowledges nothing while it lacks a packet
 	}
 }
 
@@ -52,8 +52,8 @@ func (c *connection) checkUpkeep(p *transport.Packet) {
 	}
 	c.checkAcknowledges(p)
 	c.checkIdle(p)
-	if c.vantage == Proxy && c.now-u.serverHeardAt > giveUpLimit {
-		u.serverHeardAt = c.now
+	if c.vantage == Proxy && c.steady-u.serverHeardAt > giveUpLimit {
+		u.serverHeardAt = c.steady
 		c.blame(c.finding(rule.WaitsForEver, "silence", "the client still sends packets, though the server has been silent for %v", giveUpLimit))
 	}
 }
@@ -63,8 +63,8 @@ func (c *connection) checkAcknowledges(p *transport.Packet) {
 	case p.Acknowledged > u.acknowledged:
 		u.acknowledged, u.owed = p.Acknowledged, 0
 	case len(c.inbound.Holes) > 0 || len(p.Requested) > 0:
-		u.owedAt = c.now
-	case u.owed >= laterPackets && c.now-u.owedAt > AckLimit:
+		u.owedAt = c.steady
+	case u.owed >= laterPackets && c.steady-u.owedAt > AckLimit:
 		c.blameUnlessLost(c.finding(rule.NeverAcks, "silent", "for %v the client has acknowledged none of %d packets, which the server must therefore keep", AckLimit, u.owed))
 		u.owed = 0
 	}
@@ -75,13 +75,13 @@ func (c *connection) checkIdle(p *transport.Packet) {
 	if max(c.highestCame, p.Sequence) >= last.number+RevealingLead {
 		*last = moment{}
 	}
-	if last.number != 0 && c.now-last.at > IdleLimit {
+	if last.number != 0 && c.steady-last.at > IdleLimit {
 		c.blame(c.finding(rule.IdleSilence, "idle", "in the %v after the message in packet %d the client has not numbered %d more packets, so ACE would not have noticed its loss",
 			IdleLimit, last.number, RevealingLead))
 		*last = moment{}
 	}
 	if len(p.Fragments) > 0 && p.Sequence == c.highestCame {
-		c.upkeep.lastMessage = moment{p.Sequence, c.now}
+		c.upkeep.lastMessage = moment{p.Sequence, c.steady}
 	}
 }
 
