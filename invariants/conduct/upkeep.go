@@ -10,9 +10,10 @@ import (
 const (
 	// AckLimit is how long a client has to acknowledge. Retail's takes up to 4.3 s.
 	AckLimit = 10 * time.Second
-	// RevealingLead is how far beyond a lost packet ACE must see a number before it asks, and IdleLimit how long a client has to get there.
+	// RevealingLead is how far beyond a lost packet ACE must see a number before it asks.
 	RevealingLead = 2
-	IdleLimit     = 15 * time.Second
+	// IdleLimit is how long a client has to get that far.
+	IdleLimit = 15 * time.Second
 	// giveUpLimit is how long a client may go on talking to a server that says nothing.
 	giveUpLimit = 3 * time.Minute
 )
