@@ -64,20 +64,23 @@ impl Adapter for ExampleAdapter {
 }
 
 fn object(guid: Guid, known: &example_client::Object) -> Object {
-    let mut object = Object {
-        guid,
-        container: known.item.container,
-        wielder: known.item.wielder,
-        location: known.item.location,
-        stack: known.item.stack,
-        state: known.state,
-        stamps: known.stamps.map(Some),
-        ..Object::default()
+    let (pose, parent) = match known.place {
+        Place::World(pose) => (Some(pose), 0),
+        Place::Attached(parent) => (None, parent),
+        Place::Nowhere => (None, 0),
     };
-    match known.place {
-        Place::World(pose) => (object.cell, object.origin, object.rotation) = (pose.cell, pose.origin, pose.rotation),
-        Place::Attached(parent) => object.parent = parent,
-        Place::Nowhere => {}
+    Object {
+        guid,
+        container: Some(known.item.container),
+        wielder: Some(known.item.wielder),
+        location: Some(known.item.location),
+        stack: Some(known.item.stack),
+        parent: Some(parent),
+        cell: Some(pose.map_or(0, |pose| pose.cell)),
+        origin: pose.map(|pose| pose.origin),
+        rotation: pose.map(|pose| pose.rotation),
+        velocity: None,
+        state: Some(known.state),
+        stamps: known.stamps.map(Some),
     }
-    object
 }

@@ -55,21 +55,21 @@ pub struct State {
     pub request: Option<u32>,
 }
 
-/// A known object.
+/// A known object. A field that is `None` is sent as null, and is not judged in that state.
 #[derive(Default, PartialEq)]
 pub struct Object {
     pub guid: u32,
-    pub container: u32,
-    pub wielder: u32,
-    pub location: u32,
-    pub stack: u32,
-    pub parent: u32,
+    pub container: Option<u32>,
+    pub wielder: Option<u32>,
+    pub location: Option<u32>,
+    pub stack: Option<u32>,
+    pub parent: Option<u32>,
     /// 0 unless the object is in the world by itself: an attached object has no cell.
-    pub cell: u32,
-    pub origin: [f32; 3],
-    pub rotation: [f32; 4],
-    pub velocity: [f32; 3],
-    pub state: u32,
+    pub cell: Option<u32>,
+    pub origin: Option<[f32; 3]>,
+    pub rotation: Option<[f32; 4]>,
+    pub velocity: Option<[f32; 3]>,
+    pub state: Option<u32>,
     pub stamps: [Option<u16>; 9],
 }
 
@@ -259,9 +259,22 @@ impl State {
 
 impl Object {
     fn write(&self, text: &mut Vec<u8>) -> Result<()> {
-        let Object { guid, container, wielder, location, stack, parent, cell, state, .. } = self;
-        write!(text, r#""0x{guid:08X}":{{"container":{container},"wielder":{wielder},"location":{location},"#)?;
-        write!(text, r#""stack":{stack},"parent":{parent},"cell":{cell},"state":{state},"origin":"#)?;
+        write!(text, r#""0x{:08X}":{{"#, self.guid)?;
+        let numbers = [
+            ("container", self.container),
+            ("wielder", self.wielder),
+            ("location", self.location),
+            ("stack", self.stack),
+            ("parent", self.parent),
+            ("cell", self.cell),
+            ("state", self.state),
+        ];
+        for (key, number) in numbers {
+            write!(text, r#""{key}":"#)?;
+            to_writer(&mut *text, &number)?;
+            text.push(b',');
+        }
+        text.extend(br#""origin":"#);
         to_writer(&mut *text, &self.origin)?;
         text.extend(br#","rotation":"#);
         to_writer(&mut *text, &self.rotation)?;
