@@ -88,7 +88,7 @@ func NewJudge(hello sim.Hello) *Judge {
 func (j *Judge) Reset(options Options) {
 	j.view.Reset(options)
 	j.recorded.Reset()
-	j.recorded.Delivered = options.Delivered
+	j.recorded.Delivered, j.recorded.Real = options.Delivered, options.Recorded
 	j.server, j.departures = nil, nil
 	j.drift.reset()
 	j.doubts.undecided = nil
@@ -193,6 +193,7 @@ func (j *Judge) checkReport() {
 	}
 	if j.twin != nil && !j.view.Hostile {
 		j.twin.Compare()
+		j.twin.CompareSent()
 	}
 	for _, e := range j.pending {
 		j.explain(&e.Breach, e.ofMovement)
@@ -233,6 +234,9 @@ func (j *Judge) recordError(b breach.Breach, ofMovement bool) {
 		return
 	}
 	j.lostTrack = j.lostTrack || !isAboutReporting(&b)
+	if j.twin != nil && b.Level == rule.Error {
+		j.twin.DoubtSteering(j.lostTrack)
+	}
 	b.Later = len(j.playerRoots) > 0
 	j.playerRoots = append(j.playerRoots, likeliest)
 	j.pending = append(j.pending, pendingError{b, ofMovement})

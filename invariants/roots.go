@@ -107,7 +107,7 @@ func (j *Judge) Sightings() []root.Sighting {
 	var sightings []root.Sighting
 	for _, b := range found {
 		switch {
-		case b.Guess.Root == "":
+		case b.Guess.Root == "" || b.Rule == rule.SentAsDue: // which no probe is about
 		case b.Rule == rule.ListOrder || b.Kind != rule.Quiet || b.Record != 0:
 			sightings = append(sightings, root.Sighting{Guess: b.Guess, Time: b.Time})
 		}

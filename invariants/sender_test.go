@@ -33,7 +33,13 @@ func TestServerBugsAreTheServersFaultAndTheirRepairsAreClean(t *testing.T) {
 		require.NotEmpty(t, findings, name)
 		assert.Equal(t, []any{rule, invariants.Error, invariants.ServerFault}, []any{findings[0].Rule, findings[0].Level, findings[0].Fault})
 		log, err = corpus.OpenScenario(name + "-repaired")
-		assert.Empty(t, replayOnCore(t, log, err), name)
+		findings = replayOnCore(t, log, err)
+		if name == "ace-2132" { // its client asks for the wrong slot, whatever the server makes of that
+			require.NotEmpty(t, findings)
+			assert.Equal(t, "sent-ruled-out", findings[0].Rule)
+			findings = findings[1:]
+		}
+		assert.Empty(t, findings, name)
 	}
 }
 

@@ -52,12 +52,18 @@ func (j *Judge) checkSent() []breach.Breach {
 		for ; len(sent) > 0 && sent[0].Step <= v.First+i; sent = sent[1:] {
 			breaches = append(breaches, j.takeSent(sent[0], now)...)
 		}
+		if step.Kind == sim.StepAdvance && step.Length > longestFrame {
+			j.sent.Interrupt() // what it sent in so long a frame may date from its start
+		}
 	}
 	for _, rest := range sent {
 		breaches = append(breaches, j.takeSent(rest, now)...)
 	}
 	for i := range breaches {
 		breaches[i].Fault, breaches[i].Time = rule.ClientFault, v.Now()
+		if breaches[i].Rule == rule.SentInTheAir {
+			breaches[i].Level = rule.Error // the core never sends that flag (VRD-12)
+		}
 	}
 	// Only the inputs tell when an attack began, and SIM-12 has those.
 	return slices.DeleteFunc(breaches, func(b breach.Breach) bool { return b.Rule == rule.SentAttackUnstopped })

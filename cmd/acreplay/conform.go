@@ -49,7 +49,7 @@ func newConform(a *app) *cobra.Command {
 		Use:   "conform --client CMD | --udp CMD [CHECK-or-SUBJECT...]",
 		Short: "Check an adapter against the built-in scenarios, or an unmodified client over UDP",
 		Long: `Conform checks that a program speaks the client protocol, and then plays it a
-login, every form of every message, and the built-in scenarios. Work down the table: each failure has a
+login, every form of every message, its inputs, and the built-in scenarios. Work down the table: each failure has a
 reason and a command that shows it again. A scenario that needs more than the
 client's hello offers is skipped, and its line says what to add.
 

@@ -36,7 +36,7 @@ func serverVerdictOn(t *testing.T, args ...string) (v serverVerdict, status int)
 	return v, status
 }
 
-func TestEachReportedFaultGivesItsFinding(t *testing.T) { // SND-5 to SND-19, OUT-21
+func TestEachReportedFaultGivesItsFinding(t *testing.T) { // SND-5 to SND-19, OUT-21 to OUT-23
 	var due map[string]struct {
 		Rule  string
 		GUID  sim.GUID

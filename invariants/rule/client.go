@@ -116,6 +116,9 @@ var (
 	Unparsed = define(Rule{"unparsed", "LOG-7", ClientFault, Error, 0,
 		"A client can read every message that a server writes.",
 		"Its parser has a field in the wrong place or of the wrong size, or lacks a branch of the layout."})
+	SentAsDue = define(Rule{"sent-as-due", "VRD-12", ClientFault, Error, sim.FieldSent,
+		"For each input that it takes, another client sends what the core sends: no message is missing, extra or wrong.",
+		"An input is not wired up, two fields are swapped, or a request does not wait for the last one's answer."})
 )
 
 // The rules on the client's clock and movement.

@@ -66,4 +66,10 @@ var (
 	NeedlessRequest = define(Rule{"sent-needlessly", "OUT-21", RecordedFault, Warning, 0,
 		"A recorded client asks for no object that has expired, and does not cancel the server's walk with a MoveToState that changes nothing.",
 		"Objects out of view are never forgotten, or MoveToState is sent on a timer."})
+	SentRuledOut = define(Rule{"sent-ruled-out", "OUT-22", RecordedFault, Warning, 0,
+		"A recorded client asks for nothing that the descriptions it was given rule out, such as a merge of two classes.",
+		"Stacks are matched by type or name, or a slot, container or amount is not checked before the request."})
+	SentAttackUncancelled = define(Rule{"sent-attack-uncancelled", "OUT-23", RecordedFault, Warning, 0,
+		"A player who begins to turn or walk during an attack sends CancelAttack.",
+		"Only the forward keys end an attack, or none does."})
 )

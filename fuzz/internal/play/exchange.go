@@ -1,9 +1,11 @@
 package play
 
 import (
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -88,7 +90,13 @@ func (g *Generator) salvage() {
 func (g *Generator) craft() {
 	g.playAll()
 	item := g.server.Scrap(0)
-	if target := g.server.Scrap(item); target != 0 {
+	switch target := g.server.Scrap(item); {
+	case target == 0:
+	case slices.Contains(g.hello.Inputs, sim.InputUse):
+		g.tidyUp()
+		g.after(0, &sim.Input{Kind: sim.InputUse, Item: item, Target: target})
+		g.playAll()
+	default:
 		g.act(&wire.UseWithTarget{Item: item, Target: target})
 	}
 }

@@ -63,6 +63,15 @@ type Facts struct {
 	AmmoType, CombatUse, MaxStack   uint32
 }
 
+// FactsOf returns those of a description.
+func FactsOf(w *wire.WeenieDesc) Facts {
+	return Facts{
+		Class: w.Class, Type: w.ItemType, Behavior: w.Behavior, Priority: w.Priority, ValidLocations: w.ValidLocations,
+		ItemCapacity: uint32(w.ItemCapacity), PackCapacity: uint32(w.ContainerCapacity),
+		AmmoType: uint32(w.AmmoType), CombatUse: uint32(w.CombatUse), MaxStack: uint32(w.MaxStack),
+	}
+}
+
 // IsPack reports whether the item belongs among packs (INV-1).
 func (f *Facts) IsPack() bool {
 	return f.Behavior&wire.BehaviorPackSlot != 0 || f.ItemCapacity != 0 || f.PackCapacity != 0

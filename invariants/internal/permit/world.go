@@ -176,11 +176,7 @@ func (ps *Permits) describe(a trace.Arrival, d *wire.Description, isUpdate bool)
 		ps.refresh(o, e, &d.Physics)
 	}
 	w := &d.Weenie
-	o.Facts = Facts{
-		Class: w.Class, Type: w.ItemType, Behavior: w.Behavior, Priority: w.Priority, ValidLocations: w.ValidLocations,
-		ItemCapacity: uint32(w.ItemCapacity), PackCapacity: uint32(w.ContainerCapacity),
-		AmmoType: uint32(w.AmmoType), CombatUse: uint32(w.CombatUse), MaxStack: uint32(w.MaxStack),
-	}
+	o.Facts = FactsOf(w)
 	o.ByProperty, o.Inconsistent = false, w.Container != 0 && w.Wielder != 0
 	e.move(w.Container)
 	ps.Step.Active, ps.Step.Head = true, 0

@@ -25,7 +25,7 @@ func academy(t *testing.T) (entries []wire.Entry) {
 }
 
 func TestRetailPassesEveryRuleAsOftenAsItMeetsIt(t *testing.T) {
-	var judge recorded.Judge
+	judge := recorded.Judge{Real: true}
 	for _, e := range academy(t) {
 		for _, b := range judge.Take(e) {
 			t.Errorf("%s: %s", b.Rule, b.Text)

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
+	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -32,12 +34,15 @@ const (
 	staleStamp
 	reportCadence
 	cellReported
+	_ // the judge of the server has OUT-21
+	possibleRequest
+	attackCancelled
 
 	// Rules is how many there are.
 	Rules = iota
 )
 
-// Judge follows what the recorded client sent (OUT-1 to OUT-20). Its zero value is ready for use.
+// Judge follows what the recorded client sent (OUT-1 to OUT-23). Its zero value is ready for use.
 type Judge struct {
 	// Tested counts, by Rule, the occasions on which each was put to the test.
 	Tested [Rules + 1]int
@@ -45,6 +50,8 @@ type Judge struct {
 	Gap bool
 	// Delivered says that the client is known to have had each inbound message at its time. A capture cannot tell that.
 	Delivered bool
+	// Real says that the messages are all that a real client sent. A generated log lacks some, and asks for the impossible on purpose.
+	Real bool
 	// WaitedUntil is when the client last lacked a packet, for which it may have held back later ones (LIVE-27).
 	WaitedUntil time.Duration
 
@@ -54,7 +61,11 @@ type Judge struct {
 	action   uint32
 	numbered bool
 	attack   moment
-	breaches []breach.Breach
+	// cancel is the last CancelAttack.
+	cancel    moment
+	swing     swing
+	described idmap.Map[wire.GUID, permit.Facts]
+	breaches  []breach.Breach
 }
 
 // moment is the last time that something happened, if it has.
@@ -74,6 +85,8 @@ func (j *Judge) Reset() {
 func (j *Judge) endSession() {
 	j.server = server{waiting: j.server.waiting[:0]}
 	j.past, j.numbered, j.attack = past{}, false, moment{}
+	j.cancel, j.swing = moment{}, swing{}
+	j.described.Clear()
 }
 
 // Interrupt forgets what the client has sent, since something else has spoken for it.
@@ -86,6 +99,10 @@ func (j *Judge) Take(e wire.Entry) []breach.Breach {
 	if e.Dir == wire.Out {
 		j.outbound(e)
 	} else {
+		if j.Real {
+			j.followDescriptions(e)
+			j.followSwing(e)
+		}
 		j.inbound(e)
 	}
 	return j.breaches
@@ -98,9 +115,14 @@ func (j *Judge) outbound(e wire.Entry) {
 		if j.Gap = j.numbered && ahead != 0 && ahead != 1; j.Gap {
 			// What is missing may have been a CancelAttack.
 			j.past, late = past{cancelled: true}, ahead < 0
+			j.swing = swing{}
 		}
 		j.action, j.numbered = e.Sequence, true
 		j.checkPublished(e)
+	}
+	if j.Real {
+		j.checkRequest(e)
+		j.followSwing(e)
 	}
 	switch body := e.Body.(type) {
 	case *wire.MoveToState:

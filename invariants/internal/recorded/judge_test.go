@@ -56,7 +56,7 @@ func parse(t *testing.T, script string) (entries []wire.Entry) {
 }
 
 func judge(entries []wire.Entry) (breaches []breach.Breach) {
-	var j recorded.Judge
+	j := recorded.Judge{Real: true}
 	for _, e := range entries {
 		breaches = append(breaches, j.Take(e)...)
 	}

@@ -36,4 +36,6 @@ var checks = [Rules + 1]struct {
 	staleStamp:          {rule.SentStampStale, "stamps", gap.Timing},
 	reportCadence:       {rule.SentCadence, "time", gap.Inbound | gap.Timing},
 	cellReported:        {rule.CellNotPublished, "cell", gap.Timing},
+	possibleRequest:     {rule.SentRuledOut, "request", gap.Inbound},
+	attackCancelled:     {rule.SentAttackUncancelled, "state", gap.Inbound | gap.Timing},
 }

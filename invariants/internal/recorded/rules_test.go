@@ -85,7 +85,7 @@ var boundaries = []struct {
 	{15, "1 MTS ?; 1 Jump extent=1 velocity=1,4,3", "sidestep=SideStepRight", running},
 	{15, "1 Motion stamp=1 autonomous=?; 1 MTS; 1 Jump extent=1 velocity=1,4,3", "false", "true"},
 	{16, "1 MTS ?; 2 Attack", "", "turn=TurnLeft"},
-	{16, "1 Attack; 2 MTS" + running + "; ? Attack", "6", "6.1"},
+	{16, "1 Attack; 1.5 in AttackDone; 2 MTS" + running + "; ? Attack", "6", "6.1"},
 	{16, "1 AP; 1 ?; 1 MTS" + running + "; 2 Attack", "Cancel", "Other"},
 	{16, "1 Cancel; 1 ?; 1 MTS" + running + "; 2 Attack", "Other", "AP"},
 	{16, "1 MTS" + running + "; 1 Motion stamp=1 autonomous=?; 2 Attack", "false", "true"},
@@ -103,9 +103,22 @@ var boundaries = []struct {
 	{19, "1 AP; 1 MTS" + running + "; 3 AP origin=1,0,0; 5 AP origin=2,0,0; ? AP origin=3,0,0", "6.5", "6.6"},
 	{19, "1 AP; 1 MTS ?; 3 AP origin=1,0,0; 5 AP origin=2,0,0; 7 AP origin=3,0,0", "", running},
 	{19, "1 AP; 1 MTS heading=5; 3 AP heading=5; 3 MTS heading=10; 5 AP heading=10; 5 MTS heading=?; 7 AP heading=15", "11", "15"},
+	{9, "0 AP; 1 MTS heading=9; ? Motion motion=TurnToHeading stamp=1; 9 Other", "2.5", "2.6"},
 	{20, "1 AP; 2 MTS cell=?", "0xA9B40100", "0xA9B40101"},
 	{20, "1 AP; 2 MTS cell=0xA9B40101 grounded=?", "false", "true"},
+	{22, twoStacks + "1 in CreateObject guid=0x80000002 class=?; 2 out StackableMerge item=0x80000001 target=0x80000002", "5", "6"},
+	{22, twoStacks + "2 out StackableMerge item=0x80000001 target=?", "0x80000002", "0x80000001"},
+	{22, twoStacks + "2 out StackableSplitTo3D item=0x80000001 amount=?", "1", "0"},
+	{22, twoStacks + "2 out GiveObjectRequest item=0x80000001 amount=?", "9", "10"},
+	{22, twoStacks + "2 out StackableSplitToWield item=0x80000001 location=?", "Shield", "Held"},
+	{22, twoStacks + "1 in CreateObject guid=0x80000002 type=0x80 item_capacity=?; 2 out PutItemInContainer item=0x80000001 container=0x80000002", "1", "0"},
+	{23, "1 MTS; 1 Attack; 2 ?; 2 MTS turn=TurnLeft; 3 Other", "Cancel", "Other"},
+	{23, "1 MTS; 1 Attack; 2 MTS turn=TurnLeft; ? Cancel; 3 Other", "2.1", "2.2"},
+	{23, "1 MTS; 1 Attack; 2 MTS turn=TurnLeft; ? in AttackDone; 3 Other", "2.1", "2.2"},
+	{23, "1 MTS; 1 in CommenceAttack; ? MTS turn=TurnLeft; 3 Other", "1.1", "1.2"},
 }
+
+const twoStacks = "0 in CreateObject guid=0x80000001 class=5 max_stack=9 valid_locations=MeleeWeapon; 0 in CreateObject guid=0x80000002 class=5;"
 
 func TestEachRuleOnBothSidesOfItsBoundary(t *testing.T) {
 	covered := map[int]bool{}
@@ -117,7 +130,7 @@ func TestEachRuleOnBothSidesOfItsBoundary(t *testing.T) {
 			assert.Equal(t, []int{c.rule}, broken(t, login+fails), fails)
 		})
 	}
-	assert.Len(t, covered, recorded.Rules)
+	assert.Len(t, covered, recorded.Rules-1, "all but OUT-21, which the judge of the server has")
 }
 
 func TestWhatRetailDoesIsNeverFlagged(t *testing.T) {

@@ -244,6 +244,9 @@ func (j *Judge) noteMotion(e wire.Entry, autonomous bool, body *wire.MovementBod
 	if !autonomous {
 		s.command, s.steering = moment{e.At, true}, body.Type >= wire.MoveToObject && body.Type <= wire.TurnToHeading
 		j.past.keys.overruled = true
+		if owed := &j.past.unpublished; s.steering && e.At-owed.At <= longestPeriod {
+			*owed = Sample{} // before the report is due, the server may turn the player back to where the last one has it
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package twin
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -55,6 +56,7 @@ func (t *Twin) faultAround(b *breach.Breach) *fault {
 // Conclude settles, after the checks of the quiet state, how much the session's faults matter.
 // endsUp words how an object ends up otherwise than in the core's state, or returns "".
 func (t *Twin) Conclude(x view.Excuses, endsUp func(g sim.GUID, core *sim.State) string) {
+	t.settleSent(math.MaxInt64)
 	// Slots are relative, so where an item was ever missing from a list its order says nothing new.
 	if !t.listsParted {
 		t.compareOrders(x)

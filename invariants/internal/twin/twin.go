@@ -38,6 +38,7 @@ type Twin struct {
 	sendings sendings
 	pasts    pasts
 	poses    poses
+	outboxes outboxes
 	// outOfTurn is the first event that the client handled while the core held it.
 	outOfTurn *fault
 
@@ -83,6 +84,7 @@ func (t *Twin) BeginSession() {
 	t.sendings.highestOp = 0
 	t.pasts.reset()
 	t.poses.reset()
+	t.outboxes.reset()
 }
 
 // Take gives the core steps that the client has finished.
@@ -94,11 +96,23 @@ func (t *Twin) Take(steps []sim.Step) {
 			t.poses.take(step)
 		}
 	}
-	_ = t.client.Run(steps, t.onState) // past its limits it stops, and the replay of a log that large will too
+	// Past its limits the core stops, and the replay of a log that large will too.
+	if !t.comparesSent() {
+		_ = t.client.Run(steps, t.onState)
+		return
+	}
+	for i := range steps {
+		t.followStep(&steps[i])
+		_ = t.client.Run(steps[i:i+1], t.onState)
+		t.outboxes.pass(&steps[i])
+	}
 }
 
 func (t *Twin) take(r *sim.Report) {
 	t.core.Apply(r)
+	if t.comparesSent() {
+		t.takeDue(r)
+	}
 	for _, o := range t.core.Changed {
 		t.changed.Add(o.Now.GUID)
 		if !o.Known {

@@ -12,6 +12,7 @@ const (
 	// settled ends a script well after its last message of any consequence.
 	settled  = "\nwait 3s\nUseDone"
 	heldBow  = "CreateObject guid=bow wielder=player location=MissileWeapon valid_locations=MissileWeapon parent=player:LeftHand\n"
+	dropRing = `input {"kind": "drop", "item": "ring"}` + "\nwait 200ms\nInventoryServerSaveFailed item=ring"
 	launcher = "CreateObject guid=bow valid_locations=MissileWeapon combat_use=Missile ammo_type=1 "
 )
 
@@ -68,6 +69,10 @@ var quietCanaries = []canary{
 		late 160ms CreateObject guid=ring cell=0xA9B4001F origin=84,150,94`).toldAsDifference()},
 	{"differs-from-core", fails, "state", "a state is ignored",
 		beforeTail(looseBow+"SetState guid=bow state=4 stamp=1", settled, edit(bow, func(o *sim.Object) { o.State = 0 })).foreignOnly()},
+	{"sent-as-due", fails, "missing", "a drop is never asked for", inArena(packedRing+dropRing,
+		simtest.Resend(func(*wire.DropItem) bool { return false })).foreignOnly()},
+	{"sent-as-due", fails, "item", "a drop names another item", inArena(packedRing+dropRing,
+		simtest.Resend(func(m *wire.DropItem) bool { m.Item = bow; return true })).foreignOnly()},
 	{"list-order", warns, "order", "an item is appended where its slot was named",
 		fromLastLine(packedRing+looseBow+"PickupEvent guid=bow stamp=1\nPutObjInContainer item=bow container=player slot=0", list(player, ring, bow)).foreignOnly()},
 	{"next-login", warns, "lost", "an item is gone at the next login", reported("ghost-item")},

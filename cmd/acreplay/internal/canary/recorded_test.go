@@ -108,6 +108,20 @@ var recordedCanaries = []canary{
 	{"sent-needlessly", warns, "state", "a state that changes nothing cancels a walk", reported("heartbeat-cancels-walk")},
 	{"sent-needlessly", warns, "known", "it uses a corpse that has expired", reported("ghost-corpse-used")},
 	{"sent-needlessly", informs, "form", "a jump lacks its position", reported("short-jump")},
+	{"sent-ruled-out", warns, "request", "it merges stacks of two classes", reported("merge-of-unlike")},
+	{"sent-ruled-out", warns, "request", "it wields a ring round the neck", marked(packedRing + `
+		bad out GetAndWieldItem item=ring location=Neck
+		good out GetAndWieldItem item=ring location=LeftFinger
+		InventoryServerSaveFailed item=ring`)},
+	{"sent-ruled-out", warns, "request", "it puts an item into itself", marked(packedRing + `
+		bad out PutItemInContainer item=ring container=ring
+		good out PutItemInContainer item=ring container=player
+		InventoryServerSaveFailed item=ring`)},
+	{"sent-ruled-out", warns, "request", "it gives nothing", marked(packedRing + `
+		bad out GiveObjectRequest item=ring target=player amount=0
+		good out GiveObjectRequest item=ring target=player amount=1
+		InventoryServerSaveFailed item=ring`)},
+	{"sent-attack-uncancelled", warns, "state", "a turn key does not end the swings", reported("turn-does-not-cancel")},
 }
 
 // walkReports returns the reports of a walk, between which only the healthy client waits a second.

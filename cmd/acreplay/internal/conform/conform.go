@@ -52,6 +52,7 @@ type Report struct {
 type Suite struct {
 	protocol  []protocolCheck
 	layouts   []layoutCheck
+	inputs    []inputCheck
 	scenarios []corpus.Scenario
 	// showsLogin says that the login is listed even if it passes.
 	showsLogin bool
@@ -87,6 +88,7 @@ func Select(names []string) (*Suite, error) {
 		protocol:   slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !choice.Takes(Protocol, c.name) }),
 		showsLogin: choice.Takes(login, login),
 		layouts:    slices.DeleteFunc(slices.Clone(layoutChecks), func(c layoutCheck) bool { return !choice.Takes(Layouts, c.name) }),
+		inputs:     slices.DeleteFunc(slices.Clone(inputChecks), func(c inputCheck) bool { return !choice.Takes(Inputs, c.name()) }),
 		scenarios:  slices.DeleteFunc(clientScenarios(), func(s corpus.Scenario) bool { return !choice.Takes(s.Subject, s.Name) }),
 	}
 	return s, choice.Err()
@@ -117,11 +119,14 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 	for _, check := range s.protocol {
 		c.checkProtocol(check)
 	}
-	if s.showsLogin || len(s.layouts)+len(s.scenarios) > 0 {
+	if s.showsLogin || len(s.layouts)+len(s.inputs)+len(s.scenarios) > 0 {
 		c.checkLogin(s.showsLogin)
 	}
 	for _, check := range s.layouts {
 		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(*Check) ([]invariants.Finding, error) { return check.run(probe) })
+	}
+	for _, check := range s.inputs {
+		c.checkInput(check)
 	}
 	for _, scenario := range s.scenarios {
 		t := trial{log: logs[scenario.Name], bug: scenario.Bug}
