@@ -19,6 +19,10 @@ func (t *Twin) Absorb(b *breach.Breach) bool {
 	if b.Field == "lists" && t.faultIn(b.GUID, sides[itemSide]) == nil && t.listsReordered(b.GUID) {
 		return true // compareOrders tells of it, as the lesser fault that it is
 	}
+	if t.lacksDoubleClick(b) {
+		t.note(rule.DiffersFromCore, b.GUID, "expiry", "%s; so does the core, unless it is given the player's double clicks", b.Text)
+		return true
+	}
 	first := t.faultOf(b.GUID, aspectByName[b.Field])
 	if first == nil {
 		if t.expiryDiffers(b.GUID) || b.Field == "origin" && t.misplaced.Has(b.GUID) {
@@ -32,6 +36,14 @@ func (t *Twin) Absorb(b *breach.Breach) bool {
 		first.Level, first.Text = rule.Error, first.Text+"; and once the network is quiet, "+b.Text
 	}
 	return true
+}
+
+// lacksDoubleClick reports whether an item of a chest expired only because the client takes no input "use". That input
+// starts the timers of the last chest's items (INV-8). Without it they start later, and may outlast a new description.
+func (t *Twin) lacksDoubleClick(b *breach.Breach) bool {
+	return b.Rule == rule.MatchesServer && b.Field == "known" && b.Fault == rule.ClientFault && t.expiredInside.Has(b.GUID) &&
+		t.Mirror.Get(b.GUID) == nil && !slices.Contains(t.Hello.Inputs, sim.InputUse) &&
+		(t.CoreShares == nil || !t.CoreShares(b.String(), b.GUID))
 }
 
 // isShared reports whether a finding of the quiet state concerns several items, and names just one.

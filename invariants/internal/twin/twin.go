@@ -53,6 +53,8 @@ type Twin struct {
 	// unheeded holds the guids of messages that retail forgets and a better client
 	// may keep: a move of an unknown item, and anything for another instance.
 	unheeded guidSet
+	// expiredInside holds the guids that the core last knew in a container, with a timer running.
+	expiredInside guidSet
 	// listsParted says that the two have disagreed on whether some list holds an item.
 	listsParted bool
 }
@@ -77,7 +79,7 @@ func (t *Twin) Reset() {
 func (t *Twin) BeginSession() {
 	t.sessionStart, t.outOfTurn, t.listsParted = len(t.faults), nil, false
 	t.suspects.Clear()
-	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded} {
+	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded, &t.expiredInside} {
 		set.Clear()
 	}
 	t.gone.Clear()
@@ -117,6 +119,11 @@ func (t *Twin) take(r *sim.Report) {
 		t.changed.Add(o.Now.GUID)
 		if !o.Known {
 			*t.gone.Ensure(o.Now.GUID) = o.Before.Deadline
+		}
+		if !o.Known && o.Before.Container != 0 && o.Before.Deadline != 0 {
+			t.expiredInside.Add(o.Now.GUID)
+		} else {
+			t.expiredInside.Delete(o.Now.GUID)
 		}
 		if m := &o.Now.Motion; o.Now.Velocity != [3]float32{} || m.Node != sim.NoNode || m.Stuck || o.Known && o.Now.Cell != 0 && walks(m) {
 			t.simulated.Add(o.Now.GUID)
