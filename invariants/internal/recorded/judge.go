@@ -50,7 +50,7 @@ type Judge struct {
 	Gap bool
 	// Delivered says that the client is known to have had each inbound message at its time. A capture cannot tell that.
 	Delivered bool
-	// Real says that the messages are all that a real client sent. A generated log lacks some, and asks for the impossible on purpose.
+	// Real says that the messages are all that a client sent, in their own order.
 	Real bool
 	// WaitedUntil is when the client last lacked a packet, for which it may have held back later ones (LIVE-27).
 	WaitedUntil time.Duration

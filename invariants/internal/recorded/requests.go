@@ -91,6 +91,9 @@ func (j *Judge) checkRequest(e wire.Entry) {
 	if _, isSplit := e.Body.(*wire.StackableSplitToWield); !isSplit && !e.Is(wire.Request) {
 		return
 	}
+	if e.Modelled {
+		return // generated play asks for the impossible on purpose
+	}
 	j.Tested[possibleRequest]++
 	if why := RuledOut(e.Body, j.described.Get); why != "" {
 		j.flag(possibleRequest, e, "%s", why)
