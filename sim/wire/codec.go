@@ -95,26 +95,6 @@ func (m *Message) encode(c *coder) {
 	}
 }
 
-// decodedWhole returns a copy of m with its payload in Body, even if its kind is not modelled. It returns nil
-// if m has no payload that the table can read. The copy is only for this package, which must not let it out.
-func (m *Message) decodedWhole() *Message {
-	if !m.IsStub() {
-		decoded, _ := Decode(m.Dir, m.Bytes()) // it decodes as m did
-		return decoded
-	}
-	if m.Kind.layout == nil || m.Kind.blank != nil || !m.IsWhole() {
-		return nil
-	}
-	c, decoded := newCoder(reading, m.Bytes()), *m
-	defer c.release()
-	decoded.walkEnvelope(c)
-	decoded.Body = m.Kind.layout.newBody()
-	if m.Kind.codeBody(c, decoded.Body); c.err != nil {
-		return nil
-	}
-	return &decoded
-}
-
 // reencoded returns what the fields of m now spell, whatever bytes it came from.
 func (m *Message) reencoded() (*Message, error) {
 	m.raw = nil

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
 const (
@@ -34,7 +36,7 @@ func TestDecodeOddInput(t *testing.T) {
 		{"no final padding", "47f70000 12000080 0300", "DeleteObject guid=0x80000012 instance=3", ""},
 		{"bare event", "9a010000 12000080", "PutObjectIn3D item=0x80000012 bare=true", ""},
 		{"wrapped UI message", eventHead + "24000000 12000080", "InventoryRemoveObject item=0x80000012 seq=7", ""},
-		{"sound", "50f70000 12000080 01000000 0000803f", "Sound guid=0x80000012", ""},
+		{"sound", "50f70000 12000080 01000000 0000803f", "Sound guid=0x80000012 sound=Speak1 volume=1", ""},
 		{
 			"huge count", eventHead + "96010000 20000080 ffffffff", "ViewContents stub=true seq=7",
 			"count is more than the 0 bytes left can hold",
@@ -104,9 +106,9 @@ func TestUnrecordedLayouts(t *testing.T) {
 
 func TestTextKeepsEveryByteAndAnyLength(t *testing.T) {
 	for b := range 256 {
-		assert.Equal(t, byte(b), encodeRune(decodeByte(byte(b))))
+		assert.Equal(t, byte(b), schema.EncodeRune([]rune(schema.DecodeText([]byte{byte(b)}))[0]))
 	}
-	assert.Equal(t, "€\u0081é", decodeText([]byte{0x80, 0x81, 0xE9}))
+	assert.Equal(t, "€\u0081é", schema.DecodeText([]byte{0x80, 0x81, 0xE9}))
 	for n, head := range map[int]string{0xFFFE: "feff", 0xFFFF: "ffff ffff0000"} {
 		body := &VictimNotification{Text: strings.Repeat("x", n)}
 		data := New(body).Bytes()
@@ -139,7 +141,7 @@ func TestClassAndSubject(t *testing.T) {
 func TestImportStubs(t *testing.T) {
 	for _, test := range []struct{ name, hex, kept, forOthers string }{
 		{"tell", eventHead + "bd020000 02006869", eventHead + "bd020000", eventHead + "c0010000 00000000 00000000"},
-		{"sound", "50f70000 12000080 01000000 0000803f", "50f70000 12000080", ""},
+		{"sound cut short", "50f70000 12000080 01000000", "50f70000 12000080", ""},
 		{"speech", "bb020000 02006869", "bb020000", ""},
 		{"character list", "58f60000" + strings.Repeat("00000000", 7), "58f60000", ""},
 	} {

@@ -75,7 +75,7 @@ func (c Command) String() string {
 	if name, ok := index.byShort[c.Short()]; ok && index.byName[name] == c {
 		return name
 	}
-	return hex(uint32(c))
+	return hexOf(uint32(c))
 }
 
 // String returns the command's name in ACE's catalog, or its number.
@@ -83,7 +83,7 @@ func (c ShortCommand) String() string {
 	if name, ok := commandNames().byShort[c]; ok {
 		return name
 	}
-	return hex(uint32(c))
+	return hexOf(uint32(c))
 }
 
 // Command is a full 32-bit motion command or stance.

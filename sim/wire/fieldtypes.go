@@ -2,7 +2,6 @@ package wire
 
 import (
 	"reflect"
-	"strconv"
 )
 
 // fieldType is what the type of a field in a layout means: its Go type, which decides its bytes, and its spelling.
@@ -11,7 +10,7 @@ type fieldType struct {
 	spell  func(l *line, f *layoutField, pointer any)
 }
 
-// fieldTypes has no plain "text", so that each row must say whether its text is private.
+// fieldTypes holds the types that a row may use to code a modelled struct.
 var fieldTypes = map[string]*fieldType{
 	"u8": typeOf(asDecimal[uint8]), "u16": typeOf(asDecimal[uint16]),
 	"u32": typeOf(asDecimal[uint32]), "u64": typeOf(asDecimal[uint64]),
@@ -61,15 +60,6 @@ func listType[T any](item notation[T]) *fieldType {
 
 func stampType(channel Channel) *fieldType {
 	return &fieldType{reflect.TypeFor[Stamp](), func(l *line, f *layoutField, p any) { l.stamp(f.key, channel, p.(*Stamp)) }}
-}
-
-// newBody returns an empty struct for the payload of a kind that is not modelled.
-func (l *layout) newBody() Body {
-	fields := make([]reflect.StructField, len(l.fields))
-	for i, f := range l.fields {
-		fields[i] = reflect.StructField{Name: "Field" + strconv.Itoa(i), Type: fieldTypes[f.typeName].goType}
-	}
-	return reflect.New(reflect.StructOf(fields)).Interface()
 }
 
 func (k *Kind) spellBody(l *line, body Body) {

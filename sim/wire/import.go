@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"errors"
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
 // Import decodes a captured message and leaves only what its row says to keep, with private text
@@ -11,40 +11,34 @@ import (
 // bytes decode to an equal message with no error, and import as themselves.
 func Import(dir Direction, data []byte) (*Message, error) {
 	m, err := Decode(dir, data)
-	kept := m // nobody else has it yet, so it may still change
-	if m.IsStub() && m.Kind.Is(Kept) {
-		kept = m.decodedWhole()
-	}
 	switch {
-	case kept == nil || !m.Kind.Is(Kept):
-		kept = m.AsStub()
-	case !m.Kind.blankTexts(kept.Body) && err == nil && kept == m:
-		return m, nil
+	case !m.Kind.Is(Kept) || m.IsStub() && (m.Kind.blank != nil || err != nil):
+		stub, _ := m.AsStub().reencoded() // for a kind with no fields, that is the whole message
+		return stub, err
+	case err != nil:
+		m, _ = m.reencoded() // without the bytes that were left over; nobody else has it yet
 	}
-	clean, cleanErr := kept.reencoded()
-	return clean, errors.Join(err, cleanErr)
+	return m.withoutPrivate(), err
 }
 
-func (m *PlayerDescription) blankTexts() bool {
-	p, o := &m.Properties, &m.Options
-	hadTitles := o.Windows.blankTitles()
-	if !hadTitles && len(p.Strings.Entries)+len(o.Strings.Entries)+len(o.TimeFormat) == 0 {
-		return false
+// withoutPrivate returns m with its private fields blanked, and with nothing after the end of its layout.
+// It makes no value of a field unless something must change, since it is on the way of every captured message.
+func (m *Message) withoutPrivate() *Message {
+	layout := m.Kind.Layout()
+	if !m.IsStub() && !layout.HasPrivate {
+		return m
 	}
-	p.Strings, p.Flags = Table[string]{}, p.Flags&^propertiesHaveStrings
-	o.Strings, o.TableFlags = Table[string]{}, o.TableFlags&^optionsHaveStrings
-	o.TimeFormat, o.Flags = "", o.Flags&^optionsHaveTimeFormat
-	return true
-}
-
-func (b *Bag) blankTitles() bool {
-	had := false
-	for i := range b.Options {
-		o := &b.Options[i]
-		had = o.Bag.blankTitles() || len(o.Title.Text) > 0 || had
-		o.Title.Text = nil
+	end, holdsPrivate, err := layout.Scan(m.raw, m.PayloadStart())
+	switch {
+	case err != nil:
+		return m.AsStub()
+	case !holdsPrivate && end == len(m.raw):
+		return m
 	}
-	return had
+	fields, _ := m.Fields() // it has just been scanned
+	fields.BlankPrivate()
+	blanked, _ := m.withFields(fields)
+	return blanked
 }
 
 // ImportWhole is Import for a client that is to meet every message: it keeps
@@ -59,20 +53,32 @@ func ImportWhole(dir Direction, data []byte) (*Message, error) {
 
 // IsWhole reports whether m has its payload, even if that is not modelled.
 func (m *Message) IsWhole() bool {
-	return !m.IsStub() || m.Len() > m.AsStub().Len()
+	stubLen := m.PayloadStart()
+	if m.Kind.Is(Effect) {
+		stubLen += 4
+	}
+	return !m.IsStub() || m.Len() > stubLen
 }
 
-// Rewritten returns a copy of m, decoded anew from its bytes, after change has
-// had its way with that copy's body and envelope.
+// Rewritten returns a copy of m, decoded anew from its bytes, after change has had its way with that
+// copy's body and envelope. For a whole message that is not modelled, that body is its *schema.Value.
 func (m *Message) Rewritten(change func(*Message)) *Message {
-	copied := m.decodedWhole()
-	if copied == nil {
-		copied = m.stub()
+	copied := m.stub()
+	if !m.IsStub() {
+		copied, _ = Decode(m.Dir, m.Bytes()) // it decodes as m did
+	} else if fields, _ := m.Fields(); fields != nil && m.IsWhole() {
+		copied.Body = fields
 	}
-	if change(copied); copied.IsStub() {
-		return NewStub(m.Dir, m.Wrapped, m.Code, copied.Recipient, m.Sequence, copied.Body.(*Stub).Object)
+	change(copied)
+	var rewritten *Message
+	switch body := copied.Body.(type) {
+	case *Stub:
+		rewritten = NewStub(m.Dir, m.Wrapped, m.Code, copied.Recipient, m.Sequence, body.Object)
+	case *schema.Value:
+		rewritten, _ = copied.withFields(body)
+	default:
+		rewritten, _ = copied.reencoded()
 	}
-	rewritten, _ := copied.reencoded()
 	return rewritten
 }
 

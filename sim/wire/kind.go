@@ -1,5 +1,7 @@
 package wire
 
+import "github.com/acreplay/acreplay/sim/wire/schema"
+
 // Kind is a row of the table in kinds.txt: all that is known of a message from its code alone.
 type Kind struct {
 	Name     string
@@ -10,7 +12,9 @@ type Kind struct {
 
 	form form
 	code uint32
-	// blank is nil unless the kind is modelled, and layout if the row has none or leaves it to the struct.
+	// fields is nil for a code that only has a name.
+	fields func() (*schema.Layout, error)
+	// blank is nil unless the kind is modelled, and layout unless the row also codes that struct.
 	blank  func() *Message
 	layout *layout
 }

@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-// layout is the fields of a flat message. It reads, writes and spells the kind's struct, whose fields are in
-// the same order. A kind that is not modelled gets a struct that is made for it.
+// layout is the fields of a flat message that is modelled. It reads, writes and spells the kind's struct, whose fields are in the same order.
 type layout struct {
 	fields []layoutField
 	// subject is the index in the struct of the field marked *, or -1.
@@ -29,10 +28,8 @@ type layoutField struct {
 func parseLayout(text string, k *Kind) (*layout, error) {
 	l, first := &layout{subject: -1}, 0
 	text, l.isPadded = strings.CutSuffix(text, "align")
-	if k.blank != nil {
-		if _, isVariant := k.blank().Body.(variant); isVariant {
-			first = 1 // its first field tells its kind
-		}
+	if _, isVariant := k.blank().Body.(variant); isVariant {
+		first = 1 // its first field tells its kind
 	}
 	for i, word := range strings.Fields(text) {
 		f := layoutField{index: first + i}
@@ -119,17 +116,4 @@ func (k *Kind) subjectOf(body Body) GUID {
 		return 0
 	}
 	return GUID(reflect.ValueOf(body).Elem().Field(k.layout.subject).Uint())
-}
-
-// blankTexts empties the private texts of body, and reports whether it had any.
-func (k *Kind) blankTexts(body Body) (hadAny bool) {
-	if description, ok := body.(*PlayerDescription); ok {
-		return description.blankTexts()
-	}
-	for i := 0; k.layout != nil && i < len(k.layout.fields); i++ {
-		if f := &k.layout.fields[i]; f.typeName == "private" && *f.in(body).(*string) != "" {
-			*f.in(body).(*string), hadAny = "", true
-		}
-	}
-	return hadAny
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
 // String returns the message as one short line, which Speller.Parse reads back:
@@ -16,21 +18,30 @@ func (m *Message) String() string { return m.Line(nil) }
 
 // Line is String with guids as names gives them. Where names is nil or returns
 // "", a guid is in hex.
-func (m *Message) Line(names func(GUID) string) string {
+func (m *Message) Line(names func(GUID) string) string { return m.line(names, false) }
+
+// FullLine is Line with every field of the message's row, even if its kind is modelled and so has a shorter line. Only Line can be parsed.
+func (m *Message) FullLine(names func(GUID) string) string { return m.line(names, true) }
+
+func (m *Message) line(names func(GUID) string, isFull bool) string {
 	l := line{names: names}
 	name := m.Name()
 	l.text.WriteString(name)
 	if m.Kind == unknownKind {
-		l.print("code", hex(m.Code))
+		l.print("code", hexOf(m.Code))
 	}
-	if m.Kind.Is(Effect) {
-		l.guid("guid", &m.Subject)
+	var fields *schema.Value
+	if m.IsWhole() && (isFull || m.Kind.blank == nil) {
+		fields, _ = m.Fields() // what does not decode is spelled as a stub
 	}
-	if !m.IsStub() {
+	switch {
+	case fields != nil:
+		l.printPayload(fields, m.Kind.Is(Effect))
+	case !m.IsStub():
 		m.Kind.spellBody(&l, m.Body)
-	} else if whole := m.decodedWhole(); whole != nil {
-		m.Kind.spellBody(&l, whole.Body)
-	} else if m.Kind.Is(Defaults) || m.Kind.blank == nil && kinds().modelledNames[name] {
+	case m.Kind.Is(Effect):
+		l.guid("guid", &m.Subject)
+	case m.Kind.Is(Defaults) || m.Kind.blank == nil && kinds().modelledNames[name]:
 		l.print("stub", "true")
 	}
 	switch {

@@ -148,7 +148,7 @@ func (b *MovementBody) spellFields(l *line, prefix string) {
 	l.float(prefix+"heading", &b.Params.Heading, defaults.Heading)
 	l.float("speed", &b.Params.Speed, defaults.Speed)
 	// Named, the usual ten flags would fill the line.
-	fieldOr(l, "move_flags", &b.Params.Flags, defaults.Flags, plain(hex, moveFlagNames.parseMask))
+	fieldOr(l, "move_flags", &b.Params.Flags, defaults.Flags, plain(hexOf, moveFlagNames.parseMask))
 }
 
 // MoveParams tunes a server-driven move or turn (MTO-1).

@@ -1,13 +1,11 @@
 package wire
 
 import (
-	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/acreplay/acreplay/internal/words"
 )
@@ -32,18 +30,18 @@ var (
 		0: "position", 1: "movement", 2: "state", 3: "vector", 4: "teleport",
 		5: "server_control", 6: "force_position", 7: "objdesc", 8: "instance",
 	}
-	errorNames = withACENames("error", enum{
+	ownErrorNames = enum{
 		0: "None", 0x1D: "TooBusy", 0x2A: "TooEncumbered", 0x36: "ActionCancelled", 0x37: "ObjectGone",
 		0x38: "NoObject", 0x39: "CannotGetThere", 0x3A: "Dead", 0x3D: "ChargedTooFar",
 		0x3F0: "InvalidInventoryLocation", 0x3F3: "ConflictingInventoryLocation",
-	})
-	guidKeyNames = withACENames("guid", enum{KeyContainer: "Container", KeyWielder: "Wielder"})
-	intKeyNames  = withACENames("int", enum{
+	}
+	ownGUIDKeyNames = enum{KeyContainer: "Container", KeyWielder: "Wielder"}
+	ownIntKeyNames  = enum{
 		KeyItemType: "ItemType", KeyPriority: "Priority", KeyBurden: "Burden", KeyItemCapacity: "ItemCapacity",
 		KeyContainerCapacity: "ContainerCapacity", KeyValidLocations: "ValidLocations", KeyLocation: "Location",
 		KeyMaxStack: "MaxStack", KeyStack: "Stack", KeyUsable: "Usable", KeyValue: "Value",
 		KeyCombatMode: "CombatMode", KeyAmmoType: "AmmoType", KeyCombatUse: "CombatUse",
-	})
+	}
 	stateNames = enum{
 		StateStatic: "Static", StateEthereal: "Ethereal", 0x8: "ReportCollisions", 0x10: "IgnoreCollisions", 0x20: "NoDraw",
 		StateMissile: "Missile", StateGravity: "Gravity", StateHidden: "Hidden", 0x400000: "EdgeSlide",
@@ -85,30 +83,13 @@ var (
 	jumpFormNames = enum{0: "Retail", 1: "Padded", 2: "Short"}
 )
 
-// enumsCSV names property keys and server errors as ACE does.
-//
-//go:embed enums.csv
-var enumsCSV string
-
-// withACENames adds the names of one kind to our own shorter ones, at first use.
-func withACENames(kind string, own enum) func() enum {
-	return sync.OnceValue(func() enum {
-		for _, row := range embeddedRows(enumsCSV) {
-			if row[0] == kind {
-				own[embeddedNumber(row[1])] = row[2]
-			}
-		}
-		return own
-	})
-}
-
 // ErrorName returns the name of a server's error, or its number.
 func ErrorName(code uint32) string { return errorNames().name(code) }
 
 // StateNames returns the names of a physics state's bits, joined by "|", or "none".
 func StateNames(state uint32) string { return stateNames.maskName(state) }
 
-func hex(n uint32) string { return fmt.Sprintf("0x%X", n) }
+func hexOf(n uint32) string { return fmt.Sprintf("0x%X", n) }
 
 // name returns the name of n, or its digits.
 func (e enum) name(n uint32) string {
@@ -147,7 +128,7 @@ func (e enum) maskName(n uint32) string {
 		}
 	}
 	if n != 0 {
-		parts = append(parts, hex(n))
+		parts = append(parts, hexOf(n))
 	}
 	return strings.Join(parts, "|")
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
 // noGUID spells the guid 0.
@@ -50,7 +52,7 @@ func asBits[T unsigned](size int) notation[T] {
 }
 
 func asHex[T ~uint16 | ~uint32]() notation[T] {
-	return plain(func(n T) string { return hex(uint32(n)) }, parseNumber[T])
+	return plain(func(n T) string { return hexOf(uint32(n)) }, parseNumber[T])
 }
 
 func asEnum[T ~uint8 | ~uint32](e enum) notation[T] {
@@ -162,7 +164,7 @@ func parseInt(s string) (int32, error) {
 
 func parseText(s string) (string, error) {
 	for _, r := range s {
-		if decodeByte(encodeRune(r)) != r {
+		if schema.DecodeText([]byte{schema.EncodeRune(r)}) != string(r) {
 			return "", fmt.Errorf("%q is not in Windows-1252, the game's character set", r)
 		}
 	}

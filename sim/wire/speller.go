@@ -10,10 +10,11 @@ import (
 	"unicode"
 
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
-// fieldsMax limits the fields of a line. No message has nearly as many keys.
-const fieldsMax = 128
+// fieldsMax limits the fields of a line. A longer message can be given in hex.
+const fieldsMax = 1024
 
 // Speller reads the lines of one log in order, and numbers the events and
 // actions that have no "seq=". Its zero value is ready for use.
@@ -108,18 +109,18 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 	}
 
 	m := NewStub(dir, wrapped, code, 0, 0, 0)
-	if m.Kind.Is(Effect) {
-		l.guid("guid", &m.Subject)
-	}
-	switch hasFields := slices.ContainsFunc(l.given, func(p pair) bool { return p.key != "seq" && p.key != "to" }); {
-	case stub || !hasFields && !kind.Is(Defaults):
+	isPayload := func(p pair) bool { return p.key != "seq" && p.key != "to" && (p.key != "guid" || !m.Kind.Is(Effect)) }
+	var payload *schema.Value
+	switch {
+	case stub || !slices.ContainsFunc(l.given, isPayload) && !kind.Is(Defaults):
+		if m.Kind.Is(Effect) {
+			l.guid("guid", &m.Subject)
+		}
 	case kind.blank != nil:
 		m.Body = kind.blank().Body
-	case kind.layout != nil:
-		m.Body = kind.layout.newBody()
-	}
-	if !m.IsStub() {
 		kind.spellBody(l, m.Body)
+	case kind.Layout() != nil:
+		payload = kind.Layout().Build(givenField{line: l})
 	}
 	if wrapped {
 		fieldOr(l, "seq", &m.Sequence, s.highest[dir]+1, asDecimal[uint32]())
@@ -129,6 +130,9 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 	}
 	if err := l.finish(); err != nil {
 		return nil, err
+	}
+	if payload != nil {
+		return m.withFields(payload)
 	}
 	return Decode(dir, m.Bytes())
 }

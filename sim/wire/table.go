@@ -27,6 +27,7 @@ var unknownKind = &Kind{Name: "unknown"}
 
 // kindTable finds a kind by how a message came, by its name, or by its body.
 type kindTable struct {
+	rows   []*Kind
 	byCode map[uint64]*Kind
 	byName map[nameKey]*Kind
 	byType map[reflect.Type][]*Kind
@@ -69,13 +70,12 @@ func (t *kindTable) kindOf(body Body) *Kind {
 
 func parseTable(text string) (*kindTable, error) {
 	const keys = 1024
-	t := &kindTable{make(map[uint64]*Kind, keys), make(map[nameKey]*Kind, keys), map[reflect.Type][]*Kind{}, map[string]bool{}}
+	t := &kindTable{nil, make(map[uint64]*Kind, keys), make(map[nameKey]*Kind, keys), map[reflect.Type][]*Kind{}, map[string]bool{}}
 	blanks := map[string][]func() *Message{}
 	for _, blank := range makers {
 		name, _, _ := strings.Cut(reflect.TypeOf(blank().Body).Elem().Name(), "[") // without a type argument
 		blanks[name] = append(blanks[name], blank)
 	}
-	var rows []*Kind
 	for row := range strings.Lines(text) {
 		if row = strings.TrimSpace(row); row == "" || row[0] == '#' {
 			continue
@@ -84,7 +84,7 @@ func parseTable(text string) (*kindTable, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", row, err)
 		}
-		if rows = append(rows, k); !t.add(k.form.direction(), k.form.wrapped(), k) {
+		if t.rows = append(t.rows, k); !t.add(k.form.direction(), k.form.wrapped(), k) {
 			return nil, fmt.Errorf("%s: another row has this code", row)
 		}
 		if k.blank != nil {
@@ -92,7 +92,7 @@ func parseTable(text string) (*kindTable, error) {
 			t.byType[body], t.modelledNames[k.Name] = append(t.byType[body], k), true
 		}
 	}
-	t.addStrays(rows)
+	t.addStrays(t.rows)
 	return t, nil
 }
 
@@ -144,10 +144,13 @@ func parseRow(row string, blanks map[string][]func() *Message) (*Kind, error) {
 			return nil, err
 		}
 	}
-	if fields = strings.TrimSpace(fields); hasLayout && fields != "by hand" {
-		k.layout, err = parseLayout(fields, &k)
-	} else if !hasLayout && (k.blank != nil || k.Is(Kept)) {
-		err = errors.New("it needs a layout, which says whether its text is private")
+	if !hasLayout {
+		return nil, errors.New("it needs a layout, which says whether its text is private")
+	}
+	if k.fields = lazyLayout(fields); k.blank != nil {
+		if _, isHandCoded := k.blank().Body.(handCoded); !isHandCoded {
+			k.layout, err = parseLayout(strings.TrimSpace(fields), &k)
+		}
 	}
 	return &k, err
 }

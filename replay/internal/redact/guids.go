@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/acreplay/acreplay/sim/wire"
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
 // GUIDs numbers players in the order in which they are met. The zero value is ready.
@@ -40,7 +41,16 @@ func (p *GUIDs) Replace(text string) string {
 func (p *GUIDs) Apply(m *wire.Message) *wire.Message {
 	return m.Rewritten(func(copied *wire.Message) {
 		copied.Recipient = p.Of(copied.Recipient)
-		p.Within(copied.Body)
+		fields, isByTable := copied.Body.(*schema.Value)
+		if !isByTable {
+			p.Within(copied.Body)
+			return
+		}
+		for _, v := range fields.Leaves() {
+			if wire.IsGUID(v.Field) {
+				v.Number = uint64(p.Of(wire.GUID(v.Number)))
+			}
+		}
 	})
 }
 

@@ -73,20 +73,10 @@ func (d *Record) setMessage(dir string, m *wire.Message) {
 	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
 }
 
-// Unveil adds to the text what a message holds that is not modelled: its words if it is chat, and else its bytes.
+// Unveil adds to the text the bytes of a payload that the table cannot read.
 func (d *Record) Unveil(m *wire.Message) {
-	if !m.IsStub() || !m.IsWhole() {
-		return
-	}
-	speech, isChat := m.Speech()
-	if !isChat {
-		d.Text += " hex=" + hex.EncodeToString(m.Bytes()[m.AsStub().Len():])
-		return
-	}
-	for _, field := range [][2]string{{"from", speech.From}, {"to", speech.To}, {"text", speech.Text}} {
-		if field[1] != "" {
-			d.Text += fmt.Sprintf(" %s=%q", field[0], field[1])
-		}
+	if fields, _ := m.Fields(); fields == nil && m.IsStub() && m.IsWhole() {
+		d.Text += " hex=" + hex.EncodeToString(m.Bytes()[m.PayloadStart():])
 	}
 }
 

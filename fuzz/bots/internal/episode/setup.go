@@ -32,8 +32,7 @@ func explainRefusal(b *bot) error {
 		}
 		return fmt.Errorf("the server keeps a new character out of the world, with error %#x; on ACE, open the world with '@world open'", m.Error)
 	}
-	speech, _ := b.refusal.Speech()
-	return fmt.Errorf("the server boots a new account%s; it must let in new accounts from this address, with the client version 1802", strings.TrimRight(speech.Text, "."))
+	return fmt.Errorf("the server boots a new account%s; it must let in new accounts from this address, with the client version 1802", strings.TrimRight(b.refusal.Text(), "."))
 }
 
 func explainSilence(a, b *bot, err error) error {
