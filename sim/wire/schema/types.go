@@ -5,21 +5,19 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 )
 
-// Types holds the named types that layouts may use. Each is parsed when it is first needed.
+// Types holds the named types that layouts may use. Each is parsed only if a layout needs it.
 type Types struct {
 	// structTexts and aliases hold the definitions, by name.
 	structTexts, aliases map[string]string
-
-	lock    sync.Mutex
+	// structs holds those that one layout has parsed so far. Only that layout's copy of the Types has it.
 	structs map[string]*members
 }
 
 // NewTypes reads definitions of the forms "Name: FIELD..." and "name = TYPE". A line that begins with a space goes on with the one before.
 func NewTypes(definitions string) (*Types, error) {
-	t := &Types{structTexts: map[string]string{}, aliases: map[string]string{}, structs: map[string]*members{}}
+	t := &Types{structTexts: map[string]string{}, aliases: map[string]string{}}
 	last := ""
 	for line := range strings.Lines(definitions) {
 		name, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -41,10 +39,9 @@ func NewTypes(definitions string) (*Types, error) {
 
 // Layout parses the fields of one kind of message.
 func (t *Types) Layout(fields string) (*Layout, error) {
-	t.lock.Lock()
-	defer t.lock.Unlock()
+	own := Types{t.structTexts, t.aliases, map[string]*members{}}
 	l := &Layout{root: Field{Type: Struct, members: new(members)}}
-	if err := t.parseStruct(fields, l.root.members); err != nil {
+	if err := own.parseStruct(fields, l.root.members); err != nil {
 		return nil, err
 	}
 	l.HasPrivate = l.root.hasPrivate(map[*members]bool{})
