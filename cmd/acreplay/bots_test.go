@@ -131,7 +131,7 @@ func TestBotsSayWhatToChangeOnAServerThatRefusesThem(t *testing.T) {
 		return func(s *botstest.Server) {
 			s.Intercept = func(request *wire.Message) ([]*wire.Message, bool) {
 				assert.False(t, request.Is(wire.Request), "the bots must play nothing, but send %v", request)
-				if speech, _ := request.Speech(); strings.HasPrefix(request.Name()+" "+speech.Text, start) {
+				if strings.HasPrefix(request.Name()+" "+request.Text(), start) {
 					return answers, true
 				}
 				return nil, false
