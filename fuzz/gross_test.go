@@ -27,6 +27,8 @@ const plainReports = sim.FieldContainer | sim.FieldWielder | sim.FieldLocation |
 // grossClient is the correct core behind an adapter with one gross fault.
 type grossClient struct {
 	core *sim.Core
+	// reports is plainReports if it is 0.
+	reports sim.Fields
 	// ignored is the kind of message that never reaches the core.
 	ignored string
 	// spoil changes each whole state. home is where the player first stood.
@@ -34,7 +36,9 @@ type grossClient struct {
 	home  *sim.Object
 }
 
-func (c *grossClient) Hello() sim.Hello { return sim.Hello{Name: "gross", Reports: plainReports} }
+func (c *grossClient) Hello() sim.Hello {
+	return sim.Hello{Name: "gross", Reports: cmp.Or(c.reports, plainReports)}
+}
 
 func (c *grossClient) Run(steps []sim.Step, report func(*sim.Report)) error {
 	for i, step := range steps {

@@ -74,6 +74,18 @@ func (s settled) object(g sim.GUID) *sim.Object {
 	return o
 }
 
+// whereabouts says in words where g is. It is "gone" only if it is unknown.
+func (s settled) whereabouts(g sim.GUID) string {
+	switch o := s.Object(g); {
+	case o == nil || s.object(g) != nil:
+		return mirror.Whereabouts(o)
+	case o.Container == 0 && o.Wielder == 0:
+		return "known but nowhere"
+	default:
+		return mirror.Whereabouts(o) + " and out of sight"
+	}
+}
+
 // equipment says in words whether the equipment holds g.
 func (s settled) equipment(g sim.GUID) string {
 	if slices.ContainsFunc(s.Equipment, func(p sim.Placement) bool { return p.Item == g }) {
@@ -85,7 +97,7 @@ func (s settled) equipment(g sim.GUID) string {
 func compareOne(g sim.GUID, left, right settled) (Difference, bool) {
 	a, b := left.object(g), right.object(g)
 	if (a == nil) != (b == nil) {
-		return Difference{g, "known", mirror.Whereabouts(a), mirror.Whereabouts(b)}, true
+		return Difference{g, "known", left.whereabouts(g), right.whereabouts(g)}, true
 	}
 	if a != nil {
 		fields := mirror.Settled(a, b, left.Player)

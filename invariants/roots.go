@@ -16,7 +16,7 @@ func likeliestRoot(b *breach.Breach) root.Guess {
 	case rule.PositionCadence, rule.PosePublished, rule.StopNotPublished, rule.MovementNotPublished, rule.CellNotPublished:
 		return reportingRoot(b)
 	case rule.EchoIgnored:
-		if b.Kind == "UpdatePosition" {
+		if b.Kind != "UpdateMotion" && slices.Contains([]string{"cell", "origin", "rotation"}, b.Field) {
 			return root.Guess{Root: root.TakesAnyPosition}
 		}
 		return root.Guess{Root: root.AppliesEcho}

@@ -132,7 +132,7 @@ func NewPlayer(client sim.Client) *Player {
 		return &Player{misuse: err}
 	}
 	p := &Player{run: newRun(client), skipped: invariants.Skipped(client.Hello())}
-	p.namer.Play = p.probe
+	p.namer.Play, p.namer.State = p.probe, p.probeState
 	return p
 }
 
@@ -299,6 +299,23 @@ func isLasting(f *invariants.Finding) bool { return f.Quiet || f.Rule == rule.Ne
 
 // probe plays one of the small logs that tell roots apart. A client that fails on it shows what it showed until then.
 func (p *Player) probe(script root.Script) []root.Sighting {
+	r := p.secondRun()
+	if r.play(probeLog(script), Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
+		r.judge.Finish(invariants.End{Excuses: invariants.NoExcuses{}}, nil)
+	}
+	return r.judge.Sightings()
+}
+
+// probeState returns the client's state once a probe has settled, or nil if the client fails.
+func (p *Player) probeState(script root.Script) *sim.State {
+	r := p.secondRun()
+	if r.play(probeLog(script), Options{}, span{stop: true, until: script.Settled}) != nil {
+		return nil
+	}
+	return r.judge.Mirror().State()
+}
+
+func probeLog(script root.Script) *Log {
 	records := make([]Record, len(script.Lines))
 	for i, line := range script.Lines {
 		switch {
@@ -314,11 +331,7 @@ func (p *Player) probe(script root.Script) []root.Sighting {
 			records[i] = Record{Time: line.Time, Kind: RecordIn, Message: line.Message}
 		}
 	}
-	r := p.secondRun()
-	if r.play(NewLog("probe", Header{Shrunk: true}, records), Options{}, span{judged: true, explained: true}) == nil && r.goQuiet() == nil {
-		r.judge.Finish(invariants.End{Excuses: invariants.NoExcuses{}}, nil)
-	}
-	return r.judge.Sightings()
+	return NewLog("probe", Header{Shrunk: true}, records)
 }
 
 func (p *Player) secondRun() *run {

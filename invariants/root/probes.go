@@ -2,6 +2,7 @@ package root
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -20,29 +21,45 @@ func ProbeOf(names ...string) (set Probes) {
 	return set
 }
 
-var probeByName = func() map[string]Probes {
+// EarlyProbe returns the probe of whether a kind of message is kept until its object is described.
+func EarlyProbe(kind string) Probes { return probesAbout[kind] & probeByName[DropsEarly] }
+
+// StaleProbe returns the probe of whether a kind of message is applied though it is stale.
+func StaleProbe(kind string) Probes { return probesAbout[kind] & probeByName[AppliesStale] }
+
+var (
+	probeByName = indexProbes(func(p probe) string { return p.name })
+	probesAbout = indexProbes(func(p probe) string { return p.about })
+)
+
+func indexProbes(key func(probe) string) map[string]Probes {
 	index := map[string]Probes{}
 	for i, p := range probes {
-		index[p.name] = 1 << i
+		index[key(p)] |= 1 << i
 	}
 	return index
-}()
+}
 
 // probe is a short session in which only one thing can go wrong.
 type probe struct {
-	// name is a kind of message, which comes in order and fresh. With isMistake it is the root that any fault here has.
+	// name is a kind of message, which comes in order and fresh. With isMistake it is the root that the probe can confirm.
 	name      string
 	isMistake bool
-	// exact says that only a fault that was guessed to have that root counts, whenever it comes.
-	exact bool
+	// about is the kind of message on which the mistake is tried, if each kind has a probe of its own.
+	about string
 	// despite names an earlier probe whose mistake cannot fail this one.
 	despite string
-	// Otherwise faults during setup, which follows the login, count for nothing. The first line of test is the plainest.
-	// A line is an inbound message, or starts with "out " or "input ".
+	// setup follows the login. A line is an inbound message, or starts with "out " or "input ".
 	setup, test []string
+	// control, if it is not nil, takes the place of test in a second session, and gives the mistake no chance.
+	// The mistake is confirmed if the client ends the two otherwise. So no other mistake can be taken for it.
+	control []string
+	// otherStamps says that the two sessions end with different stamps.
+	otherStamps bool
 }
 
-// A test's lines come at these times, far enough apart for a player to stop and report.
+// A test's lines come at these times, far enough apart for a player to stop and report. A line
+// that starts with "soon " comes sooner, and one that starts with "and " comes with the line before it.
 const (
 	testBegins = 4 * time.Second
 	testGap    = 2 * time.Second
@@ -81,14 +98,73 @@ func (p probe) unaffectedBy(mistake string) probe {
 	return p
 }
 
+// mistake returns a probe that confirms a root if the judge guesses at that very root.
 func mistake(root string, test ...string) probe {
 	return probe{name: root, isMistake: true, setup: scene, test: test}
 }
 
-func exactMistake(root string, test ...string) probe {
-	p := mistake(root, test...)
-	p.exact = true
-	return p
+// updates holds each kind of message that has a stamp. In a line, @ stands for the stamp.
+var updates = []string{
+	"SetState guid=door state=Ethereal stamp=@",
+	"PickupEvent guid=door stamp=@",
+	"ParentEvent parent=rival child=door location=LeftHand stamp=@",
+	"UpdatePosition guid=door cell=0xA9B40019 origin=86,9,94 stamp=@",
+	"PositionAndMovement guid=door cell=0xA9B40019 origin=86,9,94 stamp=@ movement_stamp=@",
+	"UpdateMotion guid=door forward=WalkForward stamp=@",
+	"VectorUpdate guid=door velocity=0,1,4 stamp=@",
+	"ObjDescEvent guid=door appearance=1 stamp=@",
+}
+
+// doorAt describes the subject of the updates, with one value for the stamps that they test.
+func doorAt(stamp string) string {
+	return stamped("CreateObject guid=door type=Creature state=Gravity stamps=position:@,movement:@,state:@,vector:@,objdesc:@"+here, stamp)
+}
+
+func stamped(line, stamp string) string { return strings.ReplaceAll(line, "@", stamp) }
+
+// controlled returns a probe with a control. The messages of each session come in one frame, so that bodies move alike in both.
+func controlled(root, about string, test, control []string) probe {
+	inOneFrame := func(lines []string) []string {
+		joined := slices.Clone(lines)
+		for i := 1; i < len(joined); i++ {
+			joined[i] = "and " + joined[i]
+		}
+		return joined
+	}
+	return probe{name: root, isMistake: true, about: about, setup: scene, test: inOneFrame(test), control: inOneFrame(control)}
+}
+
+func kindOf(line string) string { return strings.Fields(line)[0] }
+
+// early has a message overtake the description that it needs.
+func early(message, description string) probe {
+	return controlled(DropsEarly, kindOf(message), []string{message, description}, []string{description, message})
+}
+
+// stale has a message that is older than its object's description.
+func stale(message, description string) probe {
+	return controlled(AppliesStale, kindOf(message), []string{description, message}, []string{description})
+}
+
+// orderProbes returns those of the mistakes in telling when a message counts.
+func orderProbes() []probe {
+	const laterDoor = "CreateObject guid=door stamps=instance:2" + here
+	all := []probe{
+		early("DeleteObject guid=door", doorAt("0")),
+		early("CreateObject guid=loot parent=door:RightHand", doorAt("0")),
+		stale("DeleteObject guid=door instance=1", laterDoor),
+		stale("CreateObject guid=door state=Ethereal stamps=instance:1"+here, laterDoor),
+	}
+	wrapping, ordinary := []string{doorAt("65535")}, []string{doorAt("5")}
+	for i, update := range updates {
+		all = append(all, early(stamped(update, "1"), doorAt("0")), stale(stamped(update, "4"), doorAt("5")))
+		if i < 2 { // the others would undo these
+			wrapping, ordinary = append(wrapping, stamped(update, "0")), append(ordinary, stamped(update, "6"))
+		}
+	}
+	wrap := controlled(NoWrap, "", wrapping, ordinary)
+	wrap.otherStamps = true
+	return append(all, wrap)
 }
 
 const (
@@ -97,7 +173,9 @@ const (
 )
 
 // probes has the kinds of message first, since a client that gets a plain one wrong fails the harder probes too.
-var probes = []probe{
+var probes = slices.Concat(kindProbes, orderProbes(), mistakeProbes)
+
+var kindProbes = []probe{
 	{name: "CreateObject", test: []string{
 		"CreateObject guid=gem" + here,
 		"CreateObject guid=ring container=player",
@@ -106,17 +184,18 @@ var probes = []probe{
 		"CreateObject guid=gem state=Ethereal stamps=state:1" + here,
 		"CreateObject guid=ring container=gem",
 	}},
-	onScene("UpdateObject", "UpdateObject guid=coins container=player stack=6 max_stack=100 state=Ethereal"),
+	onScene("UpdateObject", "UpdateObject guid=coins container=player stack=6 max_stack=100 state=Ethereal", "UpdateObject guid=ring container=pack"),
 	onScene("DeleteObject", "DeleteObject guid=gem", "DeleteObject guid=rival", "DeleteObject guid=ring"),
 	onScene("UpdatePosition",
 		"UpdatePosition guid=gem cell=0xA9B40019 origin=90,9,94 stamp=1 teleport=1",
 		"UpdatePosition guid=sword stamp=1"+here,
-		"UpdatePosition guid=rival cell=0xA9B40019 origin=86,9,94 stamp=1"),
+		"UpdatePosition guid=rival cell=0xA9B40019 origin=86,9,94 stamp=1",
+		"UpdatePosition guid=player cell=0xA9B40019 origin=90,7,94 stamp=1 teleport=1"),
 	onScene("PositionAndMovement", "PositionAndMovement guid=rival cell=0xA9B40019 origin=86,9,94 stamp=1 movement_stamp=1"),
-	onScene("UpdateMotion", "UpdateMotion guid=rival forward=Sitting stamp=1"),
+	onScene("UpdateMotion", "UpdateMotion guid=rival forward=Sitting stamp=1", "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1", "UpdateMotion guid=rival forward=WalkForward stamp=2"),
 	onScene("VectorUpdate", "VectorUpdate guid=rival velocity=0,1,4 stamp=1"),
 	onScene("ObjDescEvent", "ObjDescEvent guid=rival appearance=1 stamp=1"),
-	onScene("SetState", "SetState guid=gem state=Ethereal stamp=1"),
+	onScene("SetState", "SetState guid=gem state=Ethereal stamp=1", "SetState guid=chest state=ReportCollisions stamp=1", "SetState guid=player state=Gravity|Hidden stamp=1"),
 	onScene("ParentEvent", "ParentEvent parent=rival child=gem location=LeftHand stamp=1", "ParentEvent parent=player child=ring location=RightHand stamp=1"),
 	onScene("PickupEvent", "PickupEvent guid=gem stamp=1", "PickupEvent guid=shirt stamp=1", "PickupEvent guid=bow stamp=1"),
 	{name: "PlayerDescription", setup: []string{"CreateObject guid=ring container=player"}, test: []string{"PlayerDescription items=ring equipment=bow:MissileWeapon:0"}},
@@ -131,26 +210,18 @@ var probes = []probe{
 	onScene("PublicUpdatePropertyInstanceId",
 		"PublicUpdatePropertyInstanceId guid=sword key=Wielder value=none", "PublicUpdatePropertyInstanceId guid=shirt key=Wielder value=none"),
 	onScene("PublicUpdatePropertyInt", "PublicUpdatePropertyInt guid=coins key=12 value=7", "PublicUpdatePropertyInt guid=shirt key=Location value=none"),
+}
 
-	exactMistake(MovesOnRequest, "out GetAndWieldItem item=ring location=LeftFinger"),
-	exactMistake(MakesStubs, "PutObjInContainer item=loot container=player"),
-	exactMistake(EventsOutOfOrder, "PutObjectIn3D item=ring seq=4", "UseDone seq=3"),
-	mistake(DropsEarly,
-		"SetState guid=door state=Ethereal stamp=1", "CreateObject guid=door"+here,
-		"PickupEvent guid=loot stamp=1", "CreateObject guid=loot"+here,
-		"CreateObject guid=0x80000100 parent=0x80000101:RightHand", "CreateObject guid=0x80000101"+here),
-	mistake(AppliesStale,
-		"SetState guid=door state=Ethereal instance=2 stamp=4", "PickupEvent guid=loot stamp=4", "DeleteObject guid=0x80000100 instance=1",
-	).after("CreateObject guid=door stamps=state:5,instance:2"+here, "CreateObject guid=loot stamps=position:5"+here, "CreateObject guid=0x80000100 stamps=instance:2"+here),
-	mistake(NoWrap,
-		"SetState guid=door state=Ethereal stamp=0", "PickupEvent guid=loot stamp=0",
-	).after("CreateObject guid=door stamps=state:65535"+here, "CreateObject guid=loot stamps=position:65535"+here),
-	exactMistake(ListOrder, "PutObjInContainer item=ring container=player slot=1", "CreateObject guid=loot container=player", "PutObjInContainer item=loot container=player slot=1"),
-	exactMistake(EquipmentOrder, "WieldObject item=ring location=LeftFinger", "WieldObject item=shirt location=ChestWear"),
+var mistakeProbes = []probe{
+	mistake(MovesOnRequest, "out GetAndWieldItem item=ring location=LeftFinger"),
+	mistake(MakesStubs, "PutObjInContainer item=loot container=player"),
+	mistake(EventsOutOfOrder, "PutObjectIn3D item=ring seq=4", "UseDone seq=3"),
+	mistake(ListOrder, "PutObjInContainer item=ring container=player slot=1", "CreateObject guid=loot container=player", "PutObjInContainer item=loot container=player slot=1"),
+	mistake(EquipmentOrder, "WieldObject item=ring location=LeftFinger", "WieldObject item=shirt location=ChestWear"),
 
-	exactMistake(AppliesEcho, startsRunning, "soon UpdateMotion guid=player forward=RunForward autonomous=true stamp=1"),
-	exactMistake(ReportsEarly, startsRunning, stopsRunning),
-	exactMistake(MovesUnreported, startsRunning, "soon "+stopsRunning),
+	mistake(AppliesEcho, startsRunning, "soon UpdateMotion guid=player forward=RunForward autonomous=true stamp=1"),
+	mistake(ReportsEarly, startsRunning, stopsRunning),
+	mistake(MovesUnreported, startsRunning, "soon "+stopsRunning),
 	// A turn that the server orders brings no MoveToState, which another mistake would take for a report.
-	exactMistake(TurnUnreported, stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1").unaffectedBy(MovesUnreported),
+	mistake(TurnUnreported, stopsRunning, "UpdateMotion guid=player motion=TurnToHeading heading=90 stamp=1 server_control=1").unaffectedBy(MovesUnreported),
 }

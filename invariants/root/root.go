@@ -4,6 +4,9 @@
 // SetState may drop early messages, or may ignore every SetState. So the judge only
 // makes a Guess, and a Namer settles it by playing the client a few small probes.
 // The name then depends on the client alone, and not on what a session happened to hold.
+//
+// A root's sentence must be true of its finding (VRD-14). So a mistake is named only if a probe
+// confirms it and it can reach what went wrong. Any other finding is named by what was seen.
 package root
 
 import (
@@ -19,6 +22,7 @@ const (
 	NoWrap           = "stamps-do-not-wrap"
 	MakesStubs       = "makes-stub-objects"
 	LacksPlayer      = "lacks-the-player"
+	LacksObject      = "lacks-an-object"
 	ObeysProperties  = "obeys-placement-properties"
 	MovesOnRequest   = "moves-items-on-request"
 	LeavesEntries    = "leaves-list-entries"
@@ -28,13 +32,13 @@ const (
 	WrongNotices     = "wrong-move-notices"
 	EquipmentOrder   = "wrong-equipment-order"
 	ListOrder        = "wrong-list-order"
+	WrongPlayer      = "wrong-player"
 	IgnoresRepeats   = "ignores-later-descriptions"
 	WrongAttachment  = "wrong-attachment"
 	AppliesEcho      = "applies-its-own-echo"
 	ReplaysActions   = "replays-actions"
 	PlaysOwnActions  = "plays-its-own-actions"
 	MisplacesPlayer  = "misplaces-the-player"
-	// TakesAnyPosition is put down to AppliesStale in a client that makes both, since only a stamp tells which positions move the player.
 	TakesAnyPosition = "moves-the-player-on-any-position"
 	// CannotParse is the root of all messages that a client cannot read. Each kind has its own cause.
 	CannotParse = "cannot-parse"
@@ -52,6 +56,12 @@ const (
 
 // Ignores is the root of doing nothing with a kind of message.
 func Ignores(kind string) string { return "ignores/" + kind }
+
+// Misses is the root of doing nothing with one message of a kind that is not simply ignored.
+func Misses(kind string) string { return "misses/" + kind }
+
+// Delays is the root of doing what a kind of message calls for only at a later step.
+func Delays(kind string) string { return "delays/" + kind }
 
 // Unparsed is the guess that a fault comes of not being able to read a kind of message.
 func Unparsed(kind string) string { return CannotParse + "/" + kind }
@@ -80,9 +90,12 @@ var goingByProperties = []string{
 }
 
 // Covers reports whether a finding with the root found is one of those that listed stands for.
+// That includes the findings to which an earlier release gave the root listed.
 func Covers(listed, found string) bool {
 	_, kind, isWrong := cutWrong(found)
+	_, listedKind, listedWrong := cutWrong(listed)
 	return listed == found || isWrong && listed == Destroys(kind) || listed == AppliesStale && found == TakesAnyPosition ||
+		listedWrong && (found == Misses(listedKind) || found == Delays(listedKind)) ||
 		listed == IgnoresMoves && slices.Contains(goingByProperties, found)
 }
 
@@ -93,17 +106,19 @@ var meanings = map[string]string{
 	NoWrap:           "it compares stamps wrongly where they pass 65535",
 	MakesStubs:       "it makes an object known with no description",
 	LacksPlayer:      `the player is not among its "objects"`,
+	LacksObject:      "it lacks an object that the core has",
 	ObeysProperties:  "it lets a property update move an item that the player owns or has asked for",
 	MovesOnRequest:   "it moves an item before the server has answered",
-	LeavesEntries:    "it leaves an item in a list that the item has left",
+	LeavesEntries:    "it lists an item where the core does not, or twice",
 	OmitsEntries:     "it leaves an item out of its container's list",
 	WrongEquipment:   "its equipment is not what the player wields",
+	WrongPlayer:      `its "player" is not the one that PlayerCreate named`,
 	WrongRequest:     "it keeps or clears the outstanding request at the wrong time",
 	WrongNotices:     "its move notices are not one true notice for each move event",
 	EquipmentOrder:   "its equipment is in another order",
 	ListOrder:        "its lists are in another order",
 	IgnoresRepeats:   "it ignores a CreateObject for an object that it knows already",
-	WrongAttachment:  "an attached object keeps a cell, or stays attached when it should let go",
+	WrongAttachment:  "an object is attached when it should not be, or keeps a cell while attached",
 	MisplacesPlayer:  "the player is farther from where the server put it than it could have gone",
 	AppliesEcho:      "it lets the server's echo of the player's own movement change the player",
 	TakesAnyPosition: "it moves the player to a position that is no teleport and not forced",
@@ -124,12 +139,26 @@ func Meaning(root string) string {
 		return meanings[root]
 	case root == Ignores(object):
 		return "it does nothing with " + object
+	case root == Misses(object):
+		return "it changes nothing on some " + object + " that changes the core"
+	case root == Delays(object):
+		return "it applies " + object + " later than it comes"
 	case root == Destroys(object):
-		return "it loses an object on " + object + ", which destroys nothing"
+		return "on " + occasion(object) + " it loses an object that the core keeps"
 	case root == Loses(object):
 		return "it lacks objects that are " + strings.ReplaceAll(object, "-", " ")
+	case isWrong && part == "known":
+		return "after " + occasion(object) + " it has an object that the core does not"
 	case isWrong:
-		return "it gets an object's " + part + " wrong on " + strings.ReplaceAll(object, "-", " ")
+		return "it gets an object's " + part + " wrong on " + occasion(object)
 	}
 	return ""
+}
+
+// occasion words the kind of a step.
+func occasion(kind string) string {
+	if kind == "advance" {
+		return "a step with no message"
+	}
+	return strings.ReplaceAll(kind, "-", " ")
 }

@@ -14,6 +14,8 @@ type Script struct {
 	// Names holds the guids that its inputs name.
 	Names map[string]wire.GUID
 	Lines []Line
+	// Settled is a moment after the last line of the test.
+	Settled time.Duration
 }
 
 // Line is a message in either direction, or else an input as a text log has it.
@@ -44,22 +46,26 @@ var descriptions = sync.OnceValue(func() map[string]*wire.Message {
 
 func newSpeller() *wire.Speller { return &wire.Speller{AsACE: true, Names: guids()} }
 
-func (p *probe) script() Script {
+// script returns the probe's setup, followed by some lines.
+func (p *probe) script(test []string) Script {
 	s, speller := Script{Names: guids()}, newSpeller()
 	for _, line := range slices.Concat(login, p.setup) {
 		s.Lines = append(s.Lines, lineOf(speller, setupTime(line), line))
 	}
 	at := testBegins - testGap
-	for _, line := range p.test {
-		line, soon := strings.CutPrefix(line, "soon ")
-		if soon {
-			at += testGap / 5
-		} else {
+	for _, line := range test {
+		switch word, rest, _ := strings.Cut(line, " "); word {
+		case "and":
+			line = rest
+		case "soon":
+			line, at = rest, at+testGap/5
+		default:
 			at += testGap
 		}
 		s.Lines = append(s.Lines, lineOf(speller, at, line))
 	}
 	s.Lines = append(s.Lines, lineOf(speller, at+2*testGap, "Sound guid=player"))
+	s.Settled = at + testGap/5
 	return s
 }
 

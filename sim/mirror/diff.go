@@ -18,7 +18,7 @@ const Pose = sim.FieldCell | sim.FieldOrigin | sim.FieldRotation
 const comparedStamps sim.Fields = 1<<wire.ChannelPosition | 1<<wire.ChannelMovement | 1<<wire.ChannelState |
 	1<<wire.ChannelVector | 1<<wire.ChannelObjDesc | 1<<wire.ChannelInstance
 
-// Diff returns the fields in which two objects differ, bit for bit.
+// Diff returns the fields in which two objects differ, bit for bit, except that a quaternion and its negative are one rotation (VRD-14).
 func Diff(a, b *sim.Object) sim.Fields {
 	var diff sim.Fields
 	if a.Stamps != b.Stamps {
@@ -34,7 +34,7 @@ func Diff(a, b *sim.Object) sim.Fields {
 		when(a.Parent != b.Parent, sim.FieldParent) |
 		when(a.Cell != b.Cell, sim.FieldCell) |
 		when(a.Origin != b.Origin && differ(a.Origin[:], b.Origin[:]), sim.FieldOrigin) |
-		when(a.Rotation != b.Rotation && differ(a.Rotation[:], b.Rotation[:]), sim.FieldRotation) |
+		when(a.Rotation != b.Rotation && differ(a.Rotation[:], b.Rotation[:]) && a.Rotation != Negated(b.Rotation), sim.FieldRotation) |
 		when(a.Velocity != b.Velocity && differ(a.Velocity[:], b.Velocity[:]), sim.FieldVelocity) |
 		when(a.State != b.State, sim.FieldState) |
 		when(a.Appearance != b.Appearance, sim.FieldAppearance) |
@@ -42,6 +42,19 @@ func Diff(a, b *sim.Object) sim.Fields {
 		when(a.Motion != b.Motion, sim.FieldMotion) |
 		when(!slices.Equal(a.Children, b.Children), sim.FieldChildren)
 }
+
+// Alike reports whether two states hold the same objects, lists, equipment and request, apart from some fields of the objects.
+func Alike(a, b *sim.State, except sim.Fields) bool {
+	sameObject := func(x, y sim.Object) bool { return x.GUID == y.GUID && Diff(&x, &y)&^except == 0 }
+	sameLists := func(x, y sim.Lists) bool {
+		return x.Container == y.Container && slices.Equal(x.Items, y.Items) && slices.Equal(x.Packs, y.Packs)
+	}
+	return slices.EqualFunc(a.Objects, b.Objects, sameObject) && slices.EqualFunc(a.Lists, b.Lists, sameLists) &&
+		slices.Equal(a.Equipment, b.Equipment) && a.Request == b.Request
+}
+
+// Negated returns the other quaternion of the same rotation.
+func Negated(q [4]float32) [4]float32 { return [4]float32{-q[0], -q[1], -q[2], -q[3]} }
 
 func when(differs bool, field sim.Fields) sim.Fields {
 	if differs {

@@ -112,6 +112,7 @@ func (m *Mirror) set(now *sim.Object) {
 	if !added {
 		diff = Diff(&o.Now, now) & m.Reports &^ (o.Now.Missing | now.Missing)
 		if diff == 0 && o.Now.Missing == now.Missing {
+			o.Now.Rotation = now.Rotation // its sign may have changed
 			return
 		}
 	}

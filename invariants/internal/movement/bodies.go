@@ -167,7 +167,7 @@ func controller(server bool) string {
 func (j *judge) checkHeading() {
 	before, now, n := j.before, j.player, &j.news
 	if !j.shows(before, sim.FieldRotation) || !j.shows(now, sim.FieldRotation) || j.phase == several ||
-		n.remade || n.teleported || firstUnequal(before.Rotation[:], now.Rotation[:]) < 0 {
+		n.remade || n.teleported || !mirror.Diff(before, now).Has(sim.FieldRotation) {
 		return
 	}
 	broken, why := rule.OneHeading, "with nothing to turn it"

@@ -77,7 +77,7 @@ func (j *judge) positionFault(p *wire.Position, at *sim.Object) {
 			axisNames[i], p.Origin[i], p.Cell, at.Origin[i], in)
 	} else if p.Cell != at.Cell {
 		j.playerFault(rule.OnePositionFrame, "cell", "sent the cell %v, but the player is in %v", p.Cell, at.Cell)
-	} else if i := firstUnequal(p.Rotation[:], at.Rotation[:]); i >= 0 {
+	} else if i := firstUnequal(p.Rotation[:], at.Rotation[:]); i >= 0 && p.Rotation != mirror.Negated(at.Rotation) {
 		j.playerFault(rule.OnePositionFrame, "rotation", "sent a rotation with %s = %v (heading %.3f°), but the player's has %[1]s = %[4]v (heading %.3f°)",
 			rotationNames[i], p.Rotation[i], pose.Heading(p.Rotation), at.Rotation[i], pose.Heading(at.Rotation))
 	}
@@ -176,7 +176,11 @@ func (j *judge) difference(o *sim.Object, late bool) string {
 
 // due names the change of o that calls for a report, or returns "". Once the interval is over, its ground no longer does (CMD-13).
 func (j *judge) due(o *sim.Object, late bool) string {
-	if field := j.difference(o, late); field != "ground" || !late {
+	field := j.difference(o, late)
+	if field == "rotation" && pose.SameRotation(mirror.Negated(o.Rotation), j.published.position.Rotation) {
+		return "" // retail reports a change of sign, but no client has to
+	}
+	if field != "ground" || !late {
 		return field
 	}
 	return ""

@@ -113,6 +113,7 @@ func (t *Twin) review(d *difference) (unexplained aspects) {
 
 func (t *Twin) close(f *fault) {
 	t.mend(f)
+	t.noteDelay(f)
 	if f.wrong&(aspectPlace|aspectMotion|aspectVelocity) != 0 {
 		t.misplaced.Add(f.GUID)
 	}

@@ -172,7 +172,7 @@ func displaces(m *wire.MovementBody) bool {
 // place ties a body to a new anchor, to which the client may take some time to glide.
 func (t *Twin) place(g sim.GUID, h *tether, to wire.Position, by trace.Arrival, glide time.Duration) {
 	now, wasMoving := t.Permits.Now, h.speed != 0
-	*h = tether{anchor: to, by: by, placedAt: t.Now(), unheeded: t.clientUnchanged(), due: now, commanded: h.commanded}
+	*h = tether{anchor: to, by: by, placedAt: t.Now(), unheeded: t.clientUnchanged() && t.Mirror.Get(g) != nil, due: now, commanded: h.commanded}
 	if wasMoving {
 		h.slack = overshoot
 	}

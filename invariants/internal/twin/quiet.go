@@ -103,9 +103,9 @@ func (t *Twin) compareOrders(x view.Excuses) {
 			return
 		}
 		b := t.quietWarning(rule.ListOrder, g, field, text)
-		b.Guess = root.Guess{Root: root.ListOrder, Rivals: t.pasts.all&^bodyProbes | t.pasts.everyItem}
+		b.Guess = root.Guess{Root: root.ListOrder, Part: "lists", Rivals: t.pasts.all&^bodyProbes | t.pasts.everyItem}
 		if field == "equipment" {
-			b.Guess.Root = root.EquipmentOrder
+			b.Guess.Root, b.Guess.Part = root.EquipmentOrder, "equipment"
 		}
 		t.found.Add(b)
 	}

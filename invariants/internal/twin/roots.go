@@ -2,11 +2,10 @@ package twin
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/invariants/root"
@@ -15,181 +14,6 @@ import (
 	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
 )
-
-// past is what has happened to one guid that may have left the client's hidden state unlike the core's.
-type past struct {
-	// probes holds the kinds of message that the client was not seen to handle well, and the mistakes that it had a chance to make.
-	probes root.Probes
-	// unparsed holds the messages about it that the client could not read.
-	unparsed []*wire.Message
-}
-
-// pasts holds the session's.
-type pasts struct {
-	byGUID idmap.Map[sim.GUID, past]
-	// all is the union of their probes, and everyItem holds those that concern all lists and equipment.
-	all, everyItem root.Probes
-	named          []sim.GUID
-}
-
-func (p *pasts) reset() {
-	p.byGUID.Clear()
-	p.all, p.everyItem = 0, 0
-}
-
-var (
-	droppingEarly   = root.ProbeOf(root.DropsEarly)
-	applyingStale   = root.ProbeOf(root.AppliesStale)
-	notWrapping     = root.ProbeOf(root.NoWrap)
-	takingOutOfTurn = root.ProbeOf(root.EventsOutOfOrder)
-	applyingEcho    = root.ProbeOf(root.AppliesEcho)
-	makingStubs     = root.ProbeOf(root.MakesStubs)
-	movingOnRequest = root.ProbeOf(root.MovesOnRequest)
-
-	// bodyProbes are those whose mistakes can harm the body side of an object, and itemProbes the others.
-	bodyProbes = root.ProbeOf("UpdatePosition", "PositionAndMovement", "UpdateMotion", "VectorUpdate", "ObjDescEvent", "SetState", "ParentEvent", "PickupEvent")
-	itemProbes = root.ProbeOf("PlayerDescription", "PutObjInContainer", "WieldObject", "PutObjectIn3D", "InventoryRemoveObject", "SetStackSize", "ViewContents",
-		"CloseGroundContainer", "InventoryServerSaveFailed", "PublicUpdatePropertyInstanceId", "PublicUpdatePropertyInt", root.MovesOnRequest, root.EventsOutOfOrder)
-)
-
-// remember adds a step to the past of the guids that it names. The core has yet to take it.
-func (t *Twin) remember(step *sim.Step) {
-	p := &t.pasts
-	switch step.Kind {
-	case sim.StepInput:
-		p.add(step.Input.Item, movingOnRequest)
-		return
-	case sim.StepOut:
-		p.add(step.Message.Subject, movingOnRequest)
-		return
-	default:
-	}
-	m := step.Message
-	probes := root.ProbeOf(m.Name())
-	switch refusal := t.Permits.Step.Refusal; {
-	case refusal == permit.OutOfTurn:
-		probes |= takingOutOfTurn
-	case refusal != permit.NotRefused:
-		probes |= applyingStale | notWrapping
-	}
-	switch body := m.Body.(type) {
-	case *wire.PlayerDescription:
-		p.everyItem |= probes
-	case *wire.UpdateMotion:
-		if body.Autonomous != 0 && body.Object == t.core.Player {
-			probes |= applyingEcho
-		}
-	}
-	p.named = m.AppendNamed(p.named[:0])
-	for _, g := range p.named {
-		p.add(g, probes)
-	}
-	switch o := t.core.Get(m.Subject); {
-	case m.Class == wire.ClassWorld && comesEarly(m, t.core):
-		p.add(m.Subject, droppingEarly|notWrapping)
-	case m.Class != wire.ClassWorld && o == nil:
-		p.add(m.Subject, makingStubs)
-	case o != nil && slices.Max(o.Stamps[:]) > math.MaxUint8:
-		p.add(m.Subject, notWrapping)
-	}
-}
-
-func (p *pasts) add(g sim.GUID, probes root.Probes) {
-	if g != 0 {
-		p.byGUID.Ensure(g).probes |= probes
-		p.all |= probes
-	}
-}
-
-// comesEarly reports whether a world message must wait for a description (OBJ-8, OBJ-12).
-func comesEarly(m *wire.Message, core *mirror.Mirror) bool {
-	if d := m.Description(); d != nil {
-		return d.Physics.Parent.Object != 0 && core.Get(d.Physics.Parent.Object) == nil
-	}
-	switch body := m.Body.(type) {
-	case *wire.PlayerCreate:
-		return false
-	case *wire.ParentEvent:
-		if core.Get(body.Parent) == nil {
-			return true
-		}
-	}
-	return m.Subject != 0 && core.Get(m.Subject) == nil
-}
-
-// forgetIfHandled takes the step's message out of its subject's past, if the client was seen to do as the core did.
-func (t *Twin) forgetIfHandled() {
-	last := t.Permits.Step.Last
-	if last.Message == nil || t.suspects.Has(last.Subject) {
-		return
-	}
-	own, before := t.Mirror.Get(last.Subject), t.Mirror.Before(last.Subject)
-	if own != nil && (before == nil || mirror.Diff(own, before)&t.Mirror.Reports != 0) {
-		t.pasts.byGUID.Ensure(last.Subject).probes &^= root.ProbeOf(last.Name())
-	}
-}
-
-// Unparsed takes a message that the client could not read.
-func (t *Twin) Unparsed(m *wire.Message) {
-	for _, g := range append(m.AppendNamed(nil), m.Recipient) {
-		own := t.pasts.byGUID.Ensure(g)
-		if !slices.ContainsFunc(own.unparsed, func(other *wire.Message) bool { return other.Code == m.Code }) {
-			own.unparsed = append(own.unparsed, m)
-		}
-	}
-}
-
-// unparsedBehind returns the message that the client could not read and that would explain a fault in some aspect of g, or nil.
-func (t *Twin) unparsedBehind(g sim.GUID, aspect aspects) *wire.Message {
-	for _, m := range t.pasts.byGUID.Ensure(g).unparsed {
-		if m.Subject == g && aspectsWrittenBy(m)&aspect != 0 || m.Subject != g && aspect&(aspectLists|aspectEquipment) != 0 && aspectsWrittenBy(m)&aspectLists != 0 {
-			return m
-		}
-	}
-	return nil
-}
-
-func aspectsWrittenBy(m *wire.Message) aspects {
-	switch m.Body.(type) {
-	case *wire.ObjDescEvent:
-		return aspectAppearance
-	case *wire.SetState:
-		return aspectState
-	case *wire.VectorUpdate:
-		return aspectVelocity
-	case *wire.UpdateMotion:
-		return aspectMotion
-	case *wire.UpdatePosition, *wire.PositionAndMovement, *wire.ParentEvent, *wire.PickupEvent:
-		return aspectPlace | aspectMotion
-	case *wire.SetStackSize:
-		return aspectStack | aspectRequest
-	case *wire.CreateObject, *wire.UpdateObject, *wire.DeleteObject:
-		return ^aspects(0)
-	case *wire.Stub:
-		return 0
-	}
-	return sides[itemSide]&^aspectKnown | aspectRequest
-}
-
-// rivals returns the probes whose mistakes could have led to a fault in some aspect of g.
-func (t *Twin) rivals(g sim.GUID, aspect aspects) root.Probes {
-	probes := t.pasts.byGUID.Ensure(g).probes
-	for _, holder := range t.holders(g) {
-		if holder != t.core.Player {
-			probes |= t.pasts.byGUID.Ensure(holder).probes &^ bodyProbes
-		}
-	}
-	if aspect&(aspectLists|aspectEquipment|aspectOwner) != 0 {
-		probes |= t.pasts.everyItem
-	}
-	switch {
-	case aspect == aspectKnown:
-		return probes
-	case aspect.side() == bodySide:
-		return probes &^ itemProbes
-	}
-	return probes &^ bodyProbes
-}
 
 // clientUnchanged reports whether the client's last report shows nothing new but stamps.
 func (t *Twin) clientUnchanged() bool {
@@ -208,14 +32,63 @@ func (t *Twin) guess(b *breach.Breach) root.Guess {
 	if earlier := t.lastFault(g); earlier != nil && aspect == aspectKnown && step.Last.Message == nil && t.Acted == nil {
 		return cmp.Or(earlier.leader, earlier).Guess // what seemed to have healed had started a timer, or stopped one
 	}
-	guess := root.Guess{Root: t.likeliestRoot(b, aspect), Kind: b.Kind, Part: aspect.String(), Rivals: t.rivals(g, aspect)}
+	if t.cameEarly(g) && aspectsReachedBy(step.Effect(g).By.Message)&aspect == 0 {
+		renamed := *b
+		renamed.Kind, b = step.Last.Name(), &renamed // what waited has no bearing on it
+	}
+	guess := root.Guess{Root: t.likeliestRoot(b, aspect), Kind: b.Kind, Part: aspect.String(), LostOn: t.lostOn(g), Rivals: t.rivals(g, aspect)}
 	if step.Last.Message != nil && t.clientUnchanged() {
 		guess.Ignored = step.Last.Name()
 	}
-	if guess.Root != root.AppliesStale && guess.Root != root.DropsEarly {
+	if aspect == aspectKnown && t.Mirror.Get(g) == nil && t.Mirror.Before(g) == nil && !t.describes(g) {
+		// No handler of this message could have made it known.
+		guess.Kind, guess.Ignored, guess.Chances = "", "", root.ProbeOf(guess.LostOn)
+	}
+	guess.Seen = t.seenRoot(guess, g)
+	switch {
+	case t.cameEarly(g) || t.wasDeletedEarly(g):
+		guess.Chances |= t.earlyChances(g, aspect)
+	case !t.writesAnew(g, aspect):
+	case guess.Ignored != "":
+		guess.Rivals &= refusingFresh
+	default:
+		guess.Rivals &= notWrapping
+	}
+	if guess.Root != root.AppliesStale {
 		guess.Rivals &^= root.ProbeOf(b.Kind) // a handler may make more than one mistake
 	}
 	return guess
+}
+
+// seenRoot returns the name for a fault of g if no probe shows the root guessed at, or "" if that says no more than was seen.
+func (t *Twin) seenRoot(guess root.Guess, g sim.GUID) string {
+	switch verb, _, aboutKind := strings.Cut(guess.Root, "/"); {
+	case guess.Ignored != "" && (aboutKind && guess.Root != root.Ignores("PlayerCreate") || guess.Root == root.IgnoresRepeats):
+		return root.Misses(guess.Ignored)
+	case guess.Root == root.IgnoresRepeats:
+		return root.Wrong(guess.Part, guess.Kind)
+	case verb+"/" != root.Loses(""):
+		return ""
+	case t.Mirror.Before(g) != nil:
+		return root.Destroys(guess.Kind)
+	}
+	return root.LacksObject
+}
+
+// describes reports whether the step's message is a description of g.
+func (t *Twin) describes(g sim.GUID) bool {
+	last := t.Permits.Step.Last
+	return last.Message != nil && last.Subject == g && last.Description() != nil
+}
+
+// wasDeletedEarly reports whether the step describes g, and the core does not know g before it or after.
+func (t *Twin) wasDeletedEarly(g sim.GUID) bool {
+	return t.describes(g) && t.core.Get(g) == nil && t.core.Before(g) == nil
+}
+
+// earlyChances returns the probes of the messages that waited for the step's description, and whose loss would explain a fault in an aspect of g.
+func (t *Twin) earlyChances(g sim.GUID, aspect aspects) root.Probes {
+	return t.pasts.byGUID.Ensure(g).bearingOn(aspect) & droppingEarly
 }
 
 func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
@@ -224,7 +97,10 @@ func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
 	onBody := aspect == aspectKnown || aspect.side() == bodySide
 	switch {
 	case t.Mirror.Player != t.core.Player:
-		return root.Ignores("PlayerCreate")
+		if t.Mirror.Player == 0 {
+			return root.Ignores("PlayerCreate")
+		}
+		return root.WrongPlayer
 	case g == t.core.Player && own == nil && t.Mirror.Before(g) == nil:
 		return root.LacksPlayer
 	case b.Rule == rule.EventOrder, step.Refusal == permit.OutOfTurn:
@@ -235,17 +111,15 @@ func (t *Twin) likeliestRoot(b *breach.Breach, aspect aspects) string {
 		return root.MakesStubs
 	case b.Rule == rule.OnePlace && own != nil && own.Parent != 0 && (own.Cell != 0 && core != nil && core.Parent != 0 || core != nil && t.Mirror.Get(own.Parent) == nil):
 		return root.WrongAttachment
-	case b.Rule == rule.DroppedMessage, b.Rule == rule.OneInstance, b.Rule == rule.StampOrder:
+	case (b.Rule == rule.DroppedMessage || b.Rule == rule.OneInstance || b.Rule == rule.StampOrder) && (step.Refusal != permit.NotRefused || t.cameEarly(g)):
 		return root.AppliesStale
-	case onBody && (t.cameEarly(g) || core == nil && step.Last.Message != nil && step.Last.Subject == g && step.Last.Description() != nil && t.core.Before(g) == nil):
-		return root.DropsEarly
 	case onBody && step.Refusal != permit.NotRefused && step.Last.Subject == g && own != nil && t.changedIn(g, aspect):
 		return root.AppliesStale // a description, of which only some parts are newer
 	case b.Kind == "CreateObject" && aspect&(aspectLists|aspectEquipment|aspectRequest) == 0 && own != nil &&
 		t.Mirror.Before(g) != nil && mirror.Diff(t.Mirror.Before(g), own)&t.Mirror.Reports == 0:
 		return root.IgnoresRepeats
 	case aspect == aspectKnown && own == nil:
-		return lossRoot(b.Kind, core)
+		return lossRoot(b.Kind, core, t.Mirror.Before(g) != nil)
 	}
 	return t.rootByAspect(b, aspect, own, core)
 }
@@ -256,12 +130,20 @@ func (t *Twin) changedIn(g sim.GUID, aspect aspects) bool {
 	return before != nil && mirror.Diff(before, t.Mirror.Get(g))&aspect.fields() != 0
 }
 
+// coreKeptOwner reports whether g is the player's or asked for, and the step left it where it was in the core.
+func (t *Twin) coreKeptOwner(g sim.GUID) bool {
+	before, now := t.core.Before(g), t.core.Get(g)
+	return before != nil && now != nil && before.Triple() == now.Triple() && (t.core.Owns(now) || t.core.Request.Item == g)
+}
+
 // lossRoot names the loss of an object: by where it went if the message said, and else by the message.
-func lossRoot(kind string, core *sim.Object) string {
+func lossRoot(kind string, core *sim.Object, hadIt bool) string {
 	placing := []string{"CreateObject", "UpdateObject", "PlayerDescription", "PutObjInContainer", "WieldObject", "PutObjectIn3D"}
 	switch {
-	case core == nil || !slices.Contains(placing, kind):
+	case core == nil || hadIt && !slices.Contains(placing, kind):
 		return root.Destroys(kind)
+	case !slices.Contains(placing, kind):
+		return root.LacksObject
 	case core.Wielder != 0:
 		return root.Loses("wielded")
 	case core.Container != 0:
@@ -300,7 +182,7 @@ func (t *Twin) rootByAspect(b *breach.Breach, aspect aspects, own, core *sim.Obj
 			return root.WrongRequest
 		case t.Permits.Step.Last.Message == nil && t.Acted != nil:
 			return root.MovesOnRequest
-		case strings.Contains(kind, "UpdateProperty") && own != nil && t.changedIn(b.GUID, aspect):
+		case strings.Contains(kind, "UpdateProperty") && own != nil && t.changedIn(b.GUID, aspect) && t.coreKeptOwner(b.GUID):
 			return root.ObeysProperties
 		case slices.Contains([]string{"PutObjInContainer", "WieldObject", "PutObjectIn3D", "InventoryRemoveObject"}, kind):
 			kind = "move-events"
@@ -315,15 +197,18 @@ func (t *Twin) guessAstray(g sim.GUID, by *wire.Message, ignored bool) root.Gues
 	if m := t.unparsedBehind(g, aspectPlace); m != nil {
 		return root.Guess{Root: root.Unparsed(m.Name())}
 	}
-	guess := root.Guess{Root: root.Wrong(aspectPlace.String(), "advance"), Part: aspectPlace.String(), Rivals: t.rivals(g, aspectPlace)}
+	guess := root.Guess{Root: root.Wrong(aspectPlace.String(), "advance"), Part: aspectPlace.String(), LostOn: t.lostOn(g), Rivals: t.rivals(g, aspectPlace)}
 	if by != nil {
 		guess.Root = root.Wrong(aspectPlace.String(), by.Name())
 		if ignored {
-			guess.Ignored = by.Name()
+			guess.Ignored, guess.Seen, guess.Rivals = by.Name(), root.Misses(by.Name()), guess.Rivals&(refusingFresh|root.EarlyProbe(by.Name()))
 		}
 	}
-	if g == t.core.Player {
-		guess.Root = root.MisplacesPlayer
+	switch step := &t.Permits.Step; {
+	case g == t.core.Player:
+		guess.Root, guess.Seen = root.MisplacesPlayer, ""
+	case by != nil && by == step.Last.Message && by.Subject == g && step.Refusal != permit.NotRefused && t.changedIn(g, aspectPlace):
+		guess.Root = root.AppliesStale
 	}
 	return guess
 }
@@ -339,17 +224,45 @@ func (t *Twin) Explain(b *breach.Breach, likeliest string, onBody bool) root.Gue
 	if f == nil && b.Kind == rule.Quiet {
 		f = cmp.Or(t.faultAround(b), t.lastFault(b.GUID))
 	}
-	if f != nil && (!onBody || f.wrong&(sides[bodySide]|aspectKnown) != 0) {
+	if f != nil && (!onBody || f.wrong&(travel|aspectKnown) != 0 && b.Rule != rule.EchoIgnored) {
 		return cmp.Or(f.leader, f).Guess
 	}
 	if m := t.unparsedBehind(b.GUID, aspect); m != nil {
 		return root.Guess{Root: root.Unparsed(m.Name())}
 	}
-	guess := root.Guess{Root: likeliest, Rivals: t.rivals(b.GUID, aspect)}
-	if isShared(b) || b.Field == "lists" {
+	guess := root.Guess{Root: likeliest, Part: aspect.String(), LostOn: t.lostOn(b.GUID), Rivals: t.rivals(b.GUID, aspect)}
+	switch {
+	case b.Rule == rule.EchoIgnored:
+		guess.Rivals &= notWrapping // the step itself changed the player
+		if likeliest == root.AppliesEcho && !t.isEcho() {
+			guess.Root = rule.EchoIgnored
+		}
+	case isShared(b) || b.Field == "lists":
 		guess.Rivals = t.pasts.all&^bodyProbes | t.pasts.everyItem
 	}
 	return guess
+}
+
+// isEcho reports whether the step's message tells of a motion that the player made itself.
+func (t *Twin) isEcho() bool {
+	if last := t.Permits.Step.Last; last.Message != nil {
+		switch body := last.Body.(type) {
+		case *wire.UpdateMotion:
+			return body.Autonomous != 0
+		case *wire.PositionAndMovement:
+			return body.Movement.Autonomous != 0
+		}
+	}
+	return false
+}
+
+// longestDelay is the longest that a client is taken to put off a message. Any later change is some timer's doing.
+const longestDelay = 5 * time.Second
+
+// noteDelay takes a fault that has healed, and notes whether the client did nothing on its message and then caught up by itself.
+func (t *Twin) noteDelay(f *fault) {
+	byItself := t.Permits.Step.Last.Message == nil && t.Acted == nil && !t.clientUnchanged() && !t.gone.Has(f.GUID)
+	f.Guess.CaughtUp = f.Guess.Ignored != "" && byItself && !t.Silent && t.Now() <= f.Time+longestDelay
 }
 
 // lastFault returns the session's last fault of g, or nil.

@@ -203,6 +203,7 @@ func (t *Twin) gatherChanged() {
 
 func (t *Twin) compareObject(g sim.GUID) {
 	d := t.differenceOf(g)
+	t.noteLoss(&d)
 	if d.aspects&aspectLists != 0 || d.own != d.core && (d.own == nil || d.core == nil) && t.Mirror.Listings(g) != t.core.Listings(g) {
 		t.listsParted = true
 	}
