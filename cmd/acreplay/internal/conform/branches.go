@@ -2,6 +2,7 @@ package conform
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -12,6 +13,9 @@ const (
 	subject wire.GUID = 0x80000010
 	other   wire.GUID = 0x80000011
 	fresh   wire.GUID = 0x80000012
+	// carried is in the player's pack, and stored in other.
+	carried wire.GUID = 0x80000020
+	stored  wire.GUID = 0x80000021
 )
 
 var here = wire.Position{Cell: 0xA9B40019, Origin: wire.Vec3{84, 9, 94}, Rotation: wire.Quat{1, 0, 0, 0}}
@@ -22,6 +26,10 @@ type branch struct {
 	body wire.Body
 	// unsent says that neither ACE nor the last retail servers write it.
 	unsent bool
+	// silent says that it changes no state. Such a message can fail a check, but no check claims that it is read.
+	silent bool
+	// after is a message that must come first, or nil.
+	after wire.Body
 }
 
 // eachField calls add with a copy of base for each field that full sets, with that field added, and then with all added.
@@ -89,7 +97,13 @@ func descriptionBranches() []branch {
 	})
 	vary("Children", func(d *wire.Description) { d.Physics.Children = []wire.Link{{Object: fresh + 1, Location: 1}} })
 	plain.Object = other
-	branches = append(branches, branch{body: &wire.UpdateObject{Description: plain}}, branch{body: &wire.ObjDescEvent{Object: subject, Stamp: 1}})
+	plain.Physics.State = wire.StateEthereal
+	plain.Physics.Position.Origin[0]++
+	return append(branches, branch{body: &wire.UpdateObject{Description: plain}})
+}
+
+func appearanceBranches() []branch {
+	branches := []branch{{body: &wire.ObjDescEvent{Object: subject, Stamp: 1}, silent: true}}
 	appearances(func(name string, looks wire.ObjDesc) {
 		branches = append(branches, branch{name: name, body: &wire.ObjDescEvent{Object: subject, Appearance: looks, Stamp: 1}})
 	})
@@ -121,7 +135,7 @@ func movementBranches() []branch {
 		{body: &wire.PositionAndMovement{Object: subject, Position: plain, Movement: idle}},
 		{body: &wire.UpdateMotion{Object: subject, MovementData: idle}},
 		{body: &wire.VectorUpdate{Object: subject, Velocity: wire.Vec3{0, 0, 1}, Stamp: 1}},
-		{body: &wire.PlayerTeleport{Stamp: 1}},
+		{body: &wire.PlayerTeleport{Stamp: 1}, silent: true},
 	}
 	addPosition := func(name string, p wire.PositionPack) {
 		branches = append(branches, branch{name: name, body: &wire.UpdatePosition{Object: subject, PositionPack: p}})
@@ -162,13 +176,15 @@ var (
 )
 
 func playerBranches() []branch {
-	plain := *wire.NewPlayerDescription()
+	// These two come last in the message, so they show whether all before them was read.
+	plain := *listing(carried)
+	plain.Equipment = []wire.Placement{{Item: fresh, Location: wire.Held}}
 	branches := []branch{{body: &plain}}
 	unsent := false
 	vary := func(name string, change func(*wire.PlayerDescription)) {
 		d := plain
 		change(&d)
-		branches = append(branches, branch{name, &d, unsent})
+		branches = append(branches, branch{name: name, body: &d, unsent: unsent})
 	}
 	addOptions := func(name string, o wire.PlayerOptions) {
 		vary("the option "+name, func(d *wire.PlayerDescription) { d.Options = o })
@@ -180,10 +196,9 @@ func playerBranches() []branch {
 		vary(name, func(d *wire.PlayerDescription) { d.Qualities = q })
 	})
 	eachField(plain.Options, fullOptions, addOptions)
-	vary("Inventory", func(d *wire.PlayerDescription) {
-		d.Inventory = []wire.Content{{Item: fresh}, {Item: fresh + 1, Type: 1}}
+	vary("a pack", func(d *wire.PlayerDescription) {
+		d.Inventory = []wire.Content{{Item: carried}, {Item: fresh + 1, Type: 1}}
 	})
-	vary("Equipment", func(d *wire.PlayerDescription) { d.Equipment = []wire.Placement{{Item: fresh, Location: wire.Held}} })
 
 	unsent = true
 	eachField(plain.Options, unsentOptions, addOptions)
@@ -196,25 +211,35 @@ func playerBranches() []branch {
 	return branches
 }
 
-// fixedBranches holds the messages whose layouts have no optional part.
+// plainest returns a branch for each of some messages whose layouts have no optional part.
+func plainest(silent bool, bodies ...wire.Body) []branch {
+	branches := make([]branch, len(bodies))
+	for i, body := range bodies {
+		branches[i] = branch{body: body, silent: silent}
+	}
+	return branches
+}
+
 func fixedBranches() []branch {
 	const level, monarch = 25, 26
-	bodies := []wire.Body{
-		&wire.DeleteObject{Object: other}, &wire.ParentEvent{Parent: subject, Child: other, Location: 1, Stamp: 1}, &wire.PickupEvent{Object: other, Stamp: 1},
-		&wire.SetState{Object: other, State: 0x4, Stamp: 1}, &wire.SetStackSize{Item: other, Size: 2},
+	return slices.Concat(plainest(false,
+		&wire.DeleteObject{Object: subject}, &wire.ParentEvent{Parent: other, Child: subject, Location: 1, Stamp: 1}, &wire.PickupEvent{Object: subject, Stamp: 1},
+		&wire.SetState{Object: other, State: wire.StateEthereal, Stamp: 1}, &wire.SetStackSize{Item: carried, Size: 2}, &wire.InventoryRemoveObject{Item: carried},
+	), plainest(true,
 		&wire.PropertyInt{Object: other, Key: level, Value: 2}, &wire.PropertyInt{Private: true, Key: level, Value: 2},
 		&wire.PropertyGUID{Object: other, Key: monarch, Value: player}, &wire.PropertyGUID{Private: true, Key: monarch, Value: player},
-		&wire.InventoryRemoveObject{Item: fresh}, &wire.PutObjInContainer{Item: other, Container: player}, &wire.WieldObject{Item: other, Location: wire.Held},
-		&wire.PutObjectIn3D{Item: other}, &wire.ViewContents{Container: other, Contents: []wire.Content{{Item: fresh}}}, &wire.CloseGroundContainer{Container: other},
+	))
+}
+
+func eventBranches() []branch {
+	view := &wire.ViewContents{Container: other, Contents: []wire.Content{{Item: stored}}}
+	return slices.Concat(plainest(false,
+		&wire.PutObjInContainer{Item: stored, Container: player}, &wire.WieldObject{Item: carried, Location: wire.Held}, &wire.PutObjectIn3D{Item: carried}, view,
+	), []branch{{body: &wire.CloseGroundContainer{Container: other}, after: view}}, plainest(true,
 		&wire.InventoryServerSaveFailed{Item: other}, &wire.UseDone{}, &wire.WeenieError{Error: 0x1D}, &wire.WeenieErrorWithString{Error: 0x1E, Text: "Rival"},
 		&wire.AttackDone{}, &wire.CommenceAttack{}, &wire.AttackerNotification{Name: "Rival", DamageType: 1, Damage: 1},
 		&wire.DefenderNotification{Name: "Rival", DamageType: 1, Damage: 1}, &wire.EvasionAttackerNotification{Name: "Rival"},
 		&wire.EvasionDefenderNotification{Name: "Rival"}, &wire.VictimNotification{Text: "You die."}, &wire.KillerNotification{Text: "It dies."},
 		&wire.UpdateHealth{},
-	}
-	branches := make([]branch, len(bodies))
-	for i, body := range bodies {
-		branches[i].body = body
-	}
-	return branches
+	))
 }

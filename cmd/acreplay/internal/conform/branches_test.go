@@ -68,7 +68,7 @@ func TestALayoutsFindingNamesTheBranch(t *testing.T) {
 	client := picky{cutDown{Client: drive.CorrectCore(), hello: sim.Hello{Reports: sim.FieldContainer}}, func(m *wire.Message) bool {
 		return m.Description() != nil && m.Description().Weenie.House != nil
 	}}
-	findings, err := layoutCheck{branches: descriptionBranches}.run(client)
+	findings, _, err := layoutCheck{branches: descriptionBranches}.run(client, nil)
 	require.NoError(t, err)
 	require.Len(t, findings, 1)
 	assert.Equal(t, "unparsed/CreateObject/message", findings[0].Cause)

@@ -123,7 +123,10 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		c.checkLogin(s.showsLogin)
 	}
 	for _, check := range s.layouts {
-		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(*Check) ([]invariants.Finding, error) { return check.run(probe) })
+		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(row *Check) (found []invariants.Finding, err error) {
+			found, row.Skipped, err = check.run(probe, c.atLogin)
+			return found, err
+		})
 	}
 	for _, check := range s.inputs {
 		c.checkInput(check)
@@ -155,6 +158,9 @@ func (c *checking) checkProtocol(p protocolCheck) {
 	}
 	if check.Skipped == "" {
 		check.Findings = protocolFindings(p.name, p.advice, p.run(c.probe))
+		if len(check.Findings) == 0 && p.unseen != nil {
+			check.Skipped = p.unseen(c.probe)
+		}
 		if p.basic && len(check.Findings) > 0 {
 			c.blocked = needsCheck(p.name)
 		}
@@ -203,21 +209,33 @@ func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
 }
 
 // playScenario judges a scenario. One that cannot show its own fault on this client may still show another.
-func (c *checking) playScenario(check *Check, t trial) (found []invariants.Finding, err error) {
-	hello := c.probe.Hello()
+func (c *checking) playScenario(check *Check, t trial) ([]invariants.Finding, error) {
+	hello, hiddenByLogin := c.probe.Hello(), false
 	if t.fair(hello) {
-		found, err = c.play(t.log)
+		result, err := replay.Play(t.log, c.probe, replay.Options{KeepOccurrences: true, KeepState: true})
+		if err != nil {
+			return nil, err
+		}
+		if found := c.apartFromLogin(faults(result)); len(found) > 0 {
+			return found, nil
+		}
+		// An object that is wrong for the login's reason is judged no further.
+		hiddenByLogin = slices.ContainsFunc(result.Occurrences, func(f invariants.Finding) bool {
+			return explains(c.atLogin, f) && (f.GUID != result.State.Player || f.GUID == 0)
+		})
 	}
-	hampered := t
-	hampered.lacksPlayer = explains(c.atLogin, invariants.Finding{Root: root.LacksPlayer})
-	switch found = c.apartFromLogin(found); {
-	case len(found) > 0 || err != nil:
+	hampered, filledIn := t, hello
+	hampered.lacksPlayer = slices.ContainsFunc(c.atLogin, func(f invariants.Finding) bool { return f.Root != root.Wrong("state", "CreateObject") })
+	filledIn.Reports &^= c.probe.neverSeen()
+	switch {
 	case !t.tells(hello):
 		check.Skipped = "needs " + t.needs(hello) + " in hello"
-	case hampered.lacksPlayer && !hampered.tells(hello):
+	case hiddenByLogin, hampered.lacksPlayer && !hampered.tells(hello):
 		check.Skipped = needsCheck(login)
+	case filledIn.Reports != hello.Reports && !t.tells(filledIn):
+		check.Skipped = fmt.Sprintf("hello reports %v, but no state has a value for that", hello.Reports&^filledIn.Reports)
 	}
-	return found, err
+	return nil, nil
 }
 
 func protocolFindings(name string, advice bool, err error) []invariants.Finding {

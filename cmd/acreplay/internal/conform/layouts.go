@@ -12,6 +12,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -27,15 +28,19 @@ type layoutCheck struct {
 var layoutChecks = []layoutCheck{
 	{"player-description", "PlayerDescription is read with each optional part", playerBranches},
 	{"descriptions", "Descriptions of objects are read with each optional field", descriptionBranches},
+	{"appearances", "ObjDescEvent is read with each optional part", appearanceBranches},
 	{"positions-and-motions", "Positions and motions are read in each form", movementBranches},
-	{"other-messages", "Every other message is read", fixedBranches},
+	{"game-events", "The game events that move and list items are read", eventBranches},
+	{"other-messages", "Deletes, removals, attachments, pickups, states and stack sizes are read", fixedBranches},
 }
 
 // loginLog returns a login as ACE sends it, and then some more messages.
 func loginLog(described *wire.PlayerDescription, more ...wire.Body) *replay.Log {
 	var records []replay.Record
 	events := uint32(0)
-	for i, body := range append([]wire.Body{described, &wire.PlayerCreate{Player: player}, bodyOf(player, wire.BehaviorPlayer)}, more...) {
+	own := bodyOf(player, wire.BehaviorPlayer)
+	own.Physics.State = wire.StateGravity // a client that keeps no state word for the player must show that here (VRD-5)
+	for i, body := range append([]wire.Body{described, &wire.PlayerCreate{Player: player}, own}, more...) {
 		m := wire.Build(body, player, events+1)
 		if m.Wrapped {
 			events++
@@ -50,11 +55,48 @@ func bodyOf(g wire.GUID, behavior uint32) *wire.CreateObject {
 	return &wire.CreateObject{Description: wire.Description{Object: g, Weenie: weenie, Physics: wire.PhysicsDesc{Setup: weenie.StockSetup(), Position: here}}}
 }
 
-func (b branch) log() *replay.Log {
+func itemIn(container, g wire.GUID) *wire.CreateObject {
+	weenie := wire.WeenieDesc{Name: "Dart", Class: 2, Container: container, Stack: 5, MaxStack: 25, ValidLocations: wire.Held}
+	return &wire.CreateObject{Description: wire.Description{Object: g, Weenie: weenie, Physics: wire.PhysicsDesc{Setup: weenie.StockSetup()}}}
+}
+
+// listing returns a PlayerDescription with one item.
+func listing(item wire.GUID) *wire.PlayerDescription {
+	d := wire.NewPlayerDescription()
+	d.Inventory = []wire.Content{{Item: item}}
+	return d
+}
+
+// logs returns the branch's session, and the same session without what the branch tells.
+func (b branch) logs() (with, without *replay.Log) {
+	scene := []wire.Body{itemIn(player, carried)}
 	if described, ok := b.body.(*wire.PlayerDescription); ok {
-		return loginLog(described)
+		return loginLog(described, scene...), loginLog(wire.NewPlayerDescription(), scene...)
 	}
-	return loginLog(wire.NewPlayerDescription(), bodyOf(subject, 0), bodyOf(other, 0), b.body)
+	scene = append(scene, bodyOf(subject, 0), bodyOf(other, 0), itemIn(other, stored))
+	if b.after != nil {
+		scene = append(scene, b.after)
+	}
+	return loginLog(listing(carried), append(scene, b.body)...), loginLog(listing(carried), scene...)
+}
+
+// shows reports whether the client's state differs for having had the branch, at once or once it could have moved a body.
+func (b branch) shows(client sim.Client) (bool, error) {
+	with, without := b.logs()
+	for _, at := range []time.Duration{10 * probeFrame, 2 * time.Second} {
+		got, err := replay.StateAt(with, client, at, replay.Options{})
+		if err != nil {
+			return false, err
+		}
+		otherwise, err := replay.StateAt(without, client, at, replay.Options{})
+		if err != nil {
+			return false, err
+		}
+		if !mirror.Alike(got, otherwise, 0) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // misreading is the branches of one kind of message on which a client made one mistake.
@@ -64,23 +106,23 @@ type misreading struct {
 	first    *wire.Message
 }
 
-// run gives each branch a session of its own. What a client does wrong with a message's
-// plainest form is for the scenarios to tell, unless it fails or says that it cannot parse it.
-func (c layoutCheck) run(client sim.Client) ([]invariants.Finding, error) {
+// run gives each branch a session of its own. What a client does wrong with a message's plainest form is told of once.
+// If it finds no fault apart from those at login, unseen says what the client was not seen to read (VRD-11).
+func (c layoutCheck) run(client sim.Client, atLogin []invariants.Finding) (findings []invariants.Finding, unseen string, err error) {
 	var all []*misreading
-	onPlainest := map[string][]invariants.Finding{}
-	for _, b := range c.branches() {
-		result, err := replay.Play(b.log(), client, replay.Options{})
+	onPlainest, playing, branches := map[string][]invariants.Finding{}, replay.NewPlayer(client), c.branches()
+	for _, b := range branches {
+		log, _ := b.logs()
+		result, err := playing.Play(log, replay.Options{})
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
-		m, found := wire.Build(b.body, player, 1), faults(result)
+		m, found := b.message(), faults(result)
 		if b.name == "" {
 			onPlainest[m.Name()] = found
 		}
 		for _, f := range found {
-			unread := f.Rule == rule.ClientFailed || f.Rule == rule.Unparsed
-			if plainToo := explains(onPlainest[m.Name()], f); plainToo && (b.name != "" || !unread) {
+			if b.name != "" && explains(onPlainest[m.Name()], f) || explains(atLogin, f) {
 				continue
 			}
 			if b.unsent {
@@ -95,11 +137,35 @@ func (c layoutCheck) run(client sim.Client) ([]invariants.Finding, error) {
 			}
 		}
 	}
-	var findings []invariants.Finding
 	for _, r := range all {
 		findings = rule.Merge(findings, r.finding())
 	}
-	return findings, nil
+	if len(findings) == 0 {
+		unseen, err = unseenAmong(branches, client)
+	}
+	return findings, unseen, err
+}
+
+func (b branch) message() wire.Message { return wire.Build(b.body, player, 1) }
+
+// unseenAmong says which kinds of message have a branch that left no trace in the client's state, or returns "".
+func unseenAmong(branches []branch, client sim.Client) (string, error) {
+	var kinds []string
+	for _, b := range branches {
+		kind := new(b.message()).Name()
+		if b.silent || b.unsent || slices.Contains(kinds, kind) {
+			continue
+		}
+		if shown, err := b.shows(client); err != nil {
+			return "", err
+		} else if !shown {
+			kinds = append(kinds, kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return "", nil
+	}
+	return "nothing that the client reports shows that it read every form of " + strings.Join(kinds, ", "), nil
 }
 
 func (r *misreading) finding() invariants.Finding {

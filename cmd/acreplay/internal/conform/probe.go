@@ -8,7 +8,6 @@ import (
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/replay/process"
-	"github.com/acreplay/acreplay/replay/process/protocol"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
 )
@@ -21,6 +20,8 @@ type probe struct {
 	// another starts the same program again.
 	another func() (sim.Client, error)
 	stories []*story
+	// seen is what the client has shown in its transcripts.
+	seen evidence
 	// lastFailure is that of the last story that was fatal.
 	lastFailure error
 }
@@ -97,8 +98,6 @@ func stepsOf(log *replay.Log, hello sim.Hello) []sim.Step {
 // transcript is what a client answered: a whole state for each state step, and all that it sent.
 type transcript struct {
 	states, sent []string
-	// filled holds the fields that had a value in some state.
-	filled sim.Fields
 }
 
 func (p *probe) transcribe(steps []sim.Step, m process.Manner) (transcript, error) {
@@ -106,10 +105,7 @@ func (p *probe) transcribe(steps []sim.Step, m process.Manner) (transcript, erro
 	var state mirror.Mirror
 	state.Reset(p.Greeting.Reports)
 	err := p.RunAs(m, steps, func(r *sim.Report) {
-		t.filled |= (sim.FieldLists | sim.FieldEquipment | sim.FieldRequest) &^ r.Missing
-		for i := range r.Objects {
-			t.filled |= protocol.ObjectFields &^ r.Objects[i].Missing
-		}
+		p.seen.take(r)
 		for _, sent := range r.Sent {
 			t.sent = append(t.sent, sent.Message.String())
 		}

@@ -26,23 +26,25 @@ type protocolCheck struct {
 	// nothing else can be judged on such a client.
 	advice, basic bool
 	run           func(*probe) error
+	// unseen, if it is set, says why a client that did not fail was not seen to pass either, or returns "" (VRD-11).
+	unseen func(*probe) string
 }
 
 // protocolChecks lists the checks, the most basic first.
 func protocolChecks() []protocolCheck {
 	return []protocolCheck{
-		{name: "reports", title: "Every name in hello's reports has a meaning", advice: true, run: (*probe).checkNames},
+		{name: "reports", title: "Every name in hello's reports has a meaning", advice: true, run: (*probe).checkNames, unseen: (*probe).reportsNothing},
 		{name: "states", title: "Each state step gets one state, and no other step does", basic: true, run: (*probe).checkStates},
-		{name: "reset", title: "Nothing is known after a reset", basic: true, run: (*probe).checkReset},
-		{name: "repeatable", title: "The same steps give the same states", basic: true, run: (*probe).checkRepeatable},
-		{name: "filled-in", title: "States hold what hello's reports promise", advice: true, run: (*probe).checkFilledIn},
-		{name: "unknown-steps", title: "Unknown steps and keys are ignored", run: (*probe).checkUnknown},
+		{name: "reset", title: "Nothing is known after a reset", basic: true, run: (*probe).checkReset, unseen: (*probe).knowsNothing},
+		{name: "repeatable", title: "The same steps give the same states", basic: true, run: (*probe).checkRepeatable, unseen: (*probe).knowsNothing},
+		{name: "filled-in", title: "States hold what hello's reports promise", advice: true, run: (*probe).checkFilledIn, unseen: (*probe).reportsNothing},
+		{name: "unknown-steps", title: "Unknown steps and keys are ignored", run: (*probe).checkUnknown, unseen: (*probe).knowsNothing},
 		{name: "empty-request", title: "A request with no steps is answered", run: (*probe).checkEmpty},
-		{name: "split-request", title: "It makes no difference where a request ends", run: (*probe).checkSplit},
-		{name: "large-request", title: "A request of 1 MiB is answered", run: (*probe).checkLarge},
-		{name: "changes", title: "Changes add up to the whole state", capability: "changes", run: (*probe).checkChanges},
-		{name: "idles", title: "An idle step does what its frames would", capability: "idles", run: (*probe).checkIdles},
-		{name: "saves", title: "A restored client goes on as the saved one did", capability: "saves", run: (*probe).checkSaves},
+		{name: "split-request", title: "It makes no difference where a request ends", run: (*probe).checkSplit, unseen: (*probe).knowsNothing},
+		{name: "large-request", title: "A request of 1 MiB is answered", run: (*probe).checkLarge, unseen: (*probe).knowsNothing},
+		{name: "changes", title: "Changes add up to the whole state", capability: "changes", run: (*probe).checkChanges, unseen: (*probe).gaveNoChanges},
+		{name: "idles", title: "An idle step does what its frames would", capability: "idles", run: (*probe).checkIdles, unseen: (*probe).knowsNothing},
+		{name: "saves", title: "A restored client goes on as the saved one did", capability: "saves", run: (*probe).checkSaves, unseen: (*probe).knowsNothing},
 	}
 }
 
@@ -83,14 +85,8 @@ func (p *probe) checkRepeatable() error {
 }
 
 func (p *probe) checkFilledIn() error {
-	never := p.Greeting.Reports & protocol.Plain
-	err := p.eachStory(func(s *story) error {
-		never &^= s.whole.filled
-		return nil
-	})
-	if err == nil && never != 0 && never&sim.FieldStamps != sim.FieldStamps {
-		never &^= sim.FieldStamps // a client may keep only some stamps
-	}
+	all, err := p.allStories()
+	never := p.unfilled(all)
 	if err == nil && never != 0 {
 		err = fmt.Errorf("hello reports %v, but no state has a value for that, so it is never judged: check the spelling of the keys", never)
 	}
