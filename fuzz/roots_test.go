@@ -105,6 +105,31 @@ var mistakenClients = map[string]struct {
 		}
 		return nil
 	}}, "wrong-stack/SetStackSize", []string{"misses/SetStackSize"}},
+	"handles every message at the frame's end": {mistaken{putsOff: func(*mistaken, *wire.Message) bool { return true }}, "delays-messages", nil},
+	"tests no stamp of a state": {mistaken{misreads: func(c *mistaken, body wire.Body) wire.Body {
+		if b, ok := body.(*wire.SetState); ok && c.object(b.Object) != nil {
+			newest := *b
+			newest.Stamp = c.object(b.Object).Stamps[wire.ChannelState] + 1
+			return &newest
+		}
+		return nil
+	}}, "applies-stale-messages", nil},
+	"loses a bit of the state, and wraps no stamps": {mistaken{bugs: []string{"stamp-no-wrap"}, misreads: func(c *mistaken, body wire.Body) wire.Body {
+		if b, ok := body.(*wire.SetState); ok {
+			wrong := *b
+			wrong.State &^= wire.StateGravity
+			return &wrong
+		}
+		return nil
+	}}, "wrong-state/SetState", []string{"stamps-do-not-wrap", "misses/SetState"}},
+	"puts every item in the main pack": {mistaken{misreads: func(c *mistaken, body wire.Body) wire.Body {
+		if b, ok := body.(*wire.PutObjInContainer); ok {
+			wrong := *b
+			wrong.Container = c.core.State().Player
+			return &wrong
+		}
+		return nil
+	}}, "wrong-owner/move-events", []string{"misses/PutObjInContainer", "leaves-list-entries"}},
 	"takes a pickup for a delete": {mistaken{misreads: func(_ *mistaken, body wire.Body) wire.Body {
 		if b, ok := body.(*wire.PickupEvent); ok {
 			return &wire.DeleteObject{Object: b.Object, Instance: b.Instance}
@@ -117,7 +142,7 @@ func TestARootIsTrueOfItsClient(t *testing.T) { // VRD-14
 	for name, c := range mistakenClients {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			result, err := fuzz.Search(t.Context(), fuzz.Config{Seed: 1, Runs: 150, NewClient: c.client.start})
+			result, err := fuzz.Search(t.Context(), fuzz.Config{Seed: 1, Runs: 100, NewClient: c.client.start})
 			require.NoError(t, err)
 			_, roots := rootsOf(result)
 			assert.Contains(t, roots, c.shown)

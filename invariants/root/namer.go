@@ -54,6 +54,12 @@ func (n *Namer) Name(g Guess) string {
 	if describing := Ignores("CreateObject"); (name == LacksPlayer || name == LacksObject || strings.HasPrefix(name, Loses(""))) && n.anyShows(ProbeOf("CreateObject"), describing) {
 		return describing
 	}
+	// Such a client has yet to learn who the player is, too, when it is asked.
+	if strings.HasPrefix(name, Delays("")) || name == LacksPlayer || name == Ignores("PlayerCreate") {
+		if !slices.ContainsFunc(delayedKinds, func(kind string) bool { return !n.anyShows(ProbeOf(kind), Delays(kind)) }) {
+			return DelaysAll
+		}
+	}
 	if slices.Contains(goingByProperties, name) && !slices.ContainsFunc(goingByProperties, func(r string) bool { return !n.anyShows(everyProbe, r) }) {
 		return IgnoresMoves
 	}

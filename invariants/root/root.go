@@ -42,6 +42,8 @@ const (
 	TakesAnyPosition = "moves-the-player-on-any-position"
 	// CannotParse is the root of all messages that a client cannot read. Each kind has its own cause.
 	CannotParse = "cannot-parse"
+	// DelaysAll stands for the delay of any kind of message, in a client that delays both of delayedKinds.
+	DelaysAll = "delays-messages"
 	// IgnoresMoves stands for all of the mistakes in goingByProperties, in a client that makes them all.
 	IgnoresMoves = "goes-by-properties-not-moves"
 )
@@ -85,6 +87,8 @@ func cutWrong(root string) (part, kind string, ok bool) {
 	return part, kind, ok && kind != ""
 }
 
+var delayedKinds = []string{"CreateObject", "DeleteObject"}
+
 var goingByProperties = []string{
 	Ignores("PutObjInContainer"), Ignores("WieldObject"), Ignores("PutObjectIn3D"), Ignores("InventoryRemoveObject"), ObeysProperties,
 }
@@ -95,7 +99,7 @@ func Covers(listed, found string) bool {
 	_, kind, isWrong := cutWrong(found)
 	_, listedKind, listedWrong := cutWrong(listed)
 	return listed == found || isWrong && listed == Destroys(kind) || listed == AppliesStale && found == TakesAnyPosition ||
-		listedWrong && (found == Misses(listedKind) || found == Delays(listedKind)) ||
+		(listedWrong || listed == Ignores(listedKind)) && (found == Misses(listedKind) || found == Delays(listedKind)) ||
 		listed == IgnoresMoves && slices.Contains(goingByProperties, found)
 }
 
@@ -126,6 +130,7 @@ var meanings = map[string]string{
 	ReplaysActions:   "it plays a listed action whose stamp is not newer",
 	PlaysOwnActions:  "it plays an action that the server did not send",
 	ReportsUndue:     "it reports its position when nothing calls for that",
+	DelaysAll:        "it applies messages later than they come",
 	IgnoresMoves:     "it takes owners from property updates, not move events",
 	ReportsEarly:     "it reports its position before the frame's messages",
 	TurnUnreported:   "it does not report a change of heading",

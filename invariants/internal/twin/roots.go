@@ -46,6 +46,8 @@ func (t *Twin) guess(b *breach.Breach) root.Guess {
 	}
 	guess.Seen = t.seenRoot(guess, g)
 	switch {
+	case b.Rule == rule.OnePlace:
+		guess.Rivals &^= droppingEarly // the client contradicts itself
 	case t.cameEarly(g) || t.wasDeletedEarly(g):
 		guess.Chances |= t.earlyChances(g, aspect)
 	case !t.writesAnew(g, aspect):
@@ -216,6 +218,9 @@ func (t *Twin) guessAstray(g sim.GUID, by *wire.Message, ignored bool) root.Gues
 // Explain suggests the root of a breach that is no fault of the twin's own: that of the object's
 // open fault if it has one, and else likeliest, unless its past tells of a better one.
 func (t *Twin) Explain(b *breach.Breach, likeliest string, onBody bool) root.Guess {
+	if b.Rule == rule.ValidPosition || b.Rule == rule.BodyBounds || b.Rule == rule.ObjectClock {
+		return root.Guess{Root: likeliest} // these hold whichever messages a client has missed
+	}
 	aspect := cmp.Or(aspectByName[b.Field], aspectOwner)
 	if onBody {
 		aspect = aspectPlace
@@ -237,6 +242,8 @@ func (t *Twin) Explain(b *breach.Breach, likeliest string, onBody bool) root.Gue
 		if likeliest == root.AppliesEcho && !t.isEcho() {
 			guess.Root = rule.EchoIgnored
 		}
+	case onBody && b.Rule != rule.StampChannel && b.Rule != rule.FreshActions:
+		guess.Rivals &^= droppingEarly | root.ProbeOf(root.AppliesStale) // they would have shown at their own step
 	case isShared(b) || b.Field == "lists":
 		guess.Rivals = t.pasts.all&^bodyProbes | t.pasts.everyItem
 	}
