@@ -114,7 +114,7 @@ var mistakenClients = map[string]struct {
 		}
 		return nil
 	}}, "applies-stale-messages", nil},
-	"loses a bit of the state, and wraps no stamps": {mistaken{bugs: []string{"stamp-no-wrap"}, misreads: func(c *mistaken, body wire.Body) wire.Body {
+	"loses a bit of the state, and wraps no stamps": {mistaken{bugs: []string{"stamp-no-wrap"}, misreads: func(_ *mistaken, body wire.Body) wire.Body {
 		if b, ok := body.(*wire.SetState); ok {
 			wrong := *b
 			wrong.State &^= wire.StateGravity
