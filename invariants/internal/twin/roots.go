@@ -41,8 +41,13 @@ func (t *Twin) guess(b *breach.Breach) root.Guess {
 		guess.Ignored = step.Last.Name()
 	}
 	if aspect == aspectKnown && t.Mirror.Get(g) == nil && t.Mirror.Before(g) == nil && !t.describes(g) {
-		// No handler of this message could have made it known.
-		guess.Kind, guess.Ignored, guess.Chances = "", "", root.ProbeOf(guess.LostOn)
+		guess.Kind, guess.Ignored = "", "" // no handler of this message could have made it known
+	}
+	if b.Rule == rule.DiffersFromCore && t.isLeftOver(g, aspect) {
+		guess.Root, guess.Kind, guess.Ignored = root.Wrong(guess.Part, "earlier-messages"), "", ""
+	}
+	if guess.Kind == "" || t.Mirror.Before(g) == nil {
+		guess.Chances = root.ProbeOf(guess.LostOn)
 	}
 	guess.Seen = t.seenRoot(guess, g)
 	switch {
@@ -75,6 +80,16 @@ func (t *Twin) seenRoot(guess root.Guess, g sim.GUID) string {
 		return root.Destroys(guess.Kind)
 	}
 	return root.LacksObject
+}
+
+// isLeftOver reports whether the step changed an aspect of g's body neither in the client nor in the core.
+// The two then differed there already, while another fault of g hid it.
+func (t *Twin) isLeftOver(g sim.GUID, aspect aspects) bool {
+	unchanged := func(m *mirror.Mirror) bool {
+		before, now := m.Before(g), m.Get(g)
+		return before != nil && now != nil && mirror.Diff(before, now)&aspect.fields() == 0
+	}
+	return aspect.side() == bodySide && unchanged(t.Mirror) && unchanged(t.core)
 }
 
 // describes reports whether the step's message is a description of g.
