@@ -126,6 +126,8 @@ func (g Guess) couldFollowFrom(mistake string) bool {
 		harmed = part
 	case mistake == Destroys(kind):
 		return kind == g.LostOn
+	case mistake == Misses(kind):
+		return false // that it misses some of a kind does not show that it missed this one
 	case mistake == Loses(kind):
 		harmed = "known"
 	}

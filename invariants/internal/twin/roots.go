@@ -52,7 +52,7 @@ func (t *Twin) guess(b *breach.Breach) root.Guess {
 	guess.Seen = t.seenRoot(guess, g)
 	switch {
 	case b.Rule == rule.OnePlace:
-		guess.Rivals &^= droppingEarly // the client contradicts itself
+		guess.Chances, guess.LostOn, guess.Rivals = 0, "", guess.Rivals&^droppingEarly // the client contradicts itself
 	case t.cameEarly(g) || t.wasDeletedEarly(g):
 		guess.Chances |= t.earlyChances(g, aspect)
 	case !t.writesAnew(g, aspect):
