@@ -100,10 +100,13 @@ func (w window) gainsWithin() []*gain {
 	return w.gains[first:max(first, end)]
 }
 
-// free returns the gains that match, and that no other transfer accounts for.
+// free returns the gains that match, and that no other transfer accounts for. The nearest in time comes first.
 func (d due) free(match func(*gain) bool) []*gain {
 	isRival := func(t *transfer) bool { return t.from.player != d.from.player || t.from.Recording == d.from.Recording }
-	return slices.DeleteFunc(slices.Clone(d.gains), func(g *gain) bool { return !match(g) || slices.ContainsFunc(g.claims, isRival) })
+	gains := slices.DeleteFunc(slices.Clone(d.gains), func(g *gain) bool { return !match(g) || slices.ContainsFunc(g.claims, isRival) })
+	middle := d.window.middle()
+	slices.SortStableFunc(gains, func(a, b *gain) int { return cmp.Compare((a.at - middle).Abs(), (b.at - middle).Abs()) })
+	return gains
 }
 
 // claim takes the first of some gains, and reports whether there is one.
@@ -114,14 +117,11 @@ func (d due) claim(gains []*gain) bool {
 	return len(gains) > 0
 }
 
-// matchItem takes the nearest gain of the item itself, since one that goes to and fro may have several.
+// matchItem takes a gain of the item itself.
 func (d due) matchItem() bool {
-	gains := d.free(func(g *gain) bool {
+	return d.claim(d.free(func(g *gain) bool {
 		return g.guid == d.guid && !d.isPart && (g.units == d.units || g.units == 0 || d.units == 0)
-	})
-	middle := d.window.middle()
-	slices.SortStableFunc(gains, func(a, b *gain) int { return cmp.Compare((a.at - middle).Abs(), (b.at - middle).Abs()) })
-	return d.claim(gains)
+	}))
 }
 
 func (d due) isOfItsClass(g *gain) bool { return g.class == d.class && d.class != 0 }

@@ -11,20 +11,25 @@ import (
 
 // answerByUnclaimed takes a posting that no request has yet for an answer, where nothing else would show one.
 func (l *Ledger) answerByUnclaimed(p *Posting) {
-	l.answer(l.first(func(r *Request) bool {
-		switch {
-		case r.isAnswered:
-			return false
-		case r.Kind == Merge:
-			return p.IsOutside && !l.Holds(r.Subject) && !l.Holds(r.target) && r.Names(p.Subject) && max(p.Units, -p.Units) == r.Amount
-		case r.Kind != Split:
-			return false
-		case !r.isSlow:
-			// A server that makes the new stack and forgets the old one says nothing else.
-			return !p.IsOutside && r.couldMake(p) && (p.Units == r.Amount || p.IsUnsized && !p.IsAnnounced)
-		}
-		return l.hasBothHalves(r)
-	}))
+	if r := l.first(func(r *Request) bool { return !r.isAnswered && l.isShownBy(r, p) }); r != nil {
+		l.answer(r)
+	} else if r := l.first(func(r *Request) bool { return r.isRefused && r.isSlow && l.isShownBy(r, p) }); r != nil {
+		l.passRefusalOn(r, fitsExactly)
+	}
+}
+
+// isShownBy reports whether an unclaimed posting shows that a split or a merge was carried out.
+func (l *Ledger) isShownBy(r *Request, p *Posting) bool {
+	switch {
+	case r.Kind == Merge:
+		return p.IsOutside && !l.Holds(r.Subject) && !l.Holds(r.target) && r.Names(p.Subject) && max(p.Units, -p.Units) == r.Amount
+	case r.Kind != Split:
+		return false
+	case !r.isSlow:
+		// A server that makes the new stack and forgets the old one says nothing else.
+		return !p.IsOutside && r.couldMake(p) && (p.Units == r.Amount || p.IsUnsized && !p.IsAnnounced)
+	}
+	return l.hasBothHalves(r)
 }
 
 // hasBothHalves reports whether an outside stack has just shrunk and a new stack has come, as a split asks.
