@@ -30,6 +30,7 @@ func Merge(shards ...*Result) *Result {
 		}
 	}
 	sum.Others = mergeByRun(others)
+	sum.Change = mergeChanges(shards, sum.findings())
 	return sum
 }
 

@@ -10,12 +10,10 @@
 package fuzz
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 	"time"
 
@@ -36,6 +34,8 @@ import (
 type Config struct {
 	// NewClient makes one client for each job. Search closes those that are io.Closers.
 	NewClient func() (sim.Client, error)
+	// NewBaseline, if set, makes the client as it was before a change. Only the faults that a Gate finds new then get cases.
+	NewBaseline func() (sim.Client, error)
 	// Logs are the logs to reorder. Without any, each run is a generated Session.
 	Logs []*replay.Log
 	// Player is as in replay.Options.
@@ -73,7 +73,7 @@ type Result struct {
 	Elapsed        time.Duration
 	// Cases holds one case for each cause and root, in the order found.
 	Cases []*Case
-	// Others holds the findings that got no case: races, known causes, and damage to the logs.
+	// Others holds the findings that got no case: races, known causes, old faults, and damage to the logs.
 	Others []invariants.Finding
 	// Client is the hello of the client, which tells what could not be checked.
 	Client sim.Hello
@@ -85,6 +85,8 @@ type Result struct {
 	Undecided int
 	// Notes says what was left out for want of time.
 	Notes []string
+	// Change is nil if there was no baseline.
+	Change *Change
 }
 
 // firstRound returns the fewest runs before the first merge. While one job plays a long recording whole,
@@ -136,6 +138,9 @@ type search struct {
 	result        Result
 	// panics holds our own, each of which has cost one run or one case.
 	panics panics
+	// gate is nil if there is no baseline. unsettled holds the causes that the search had no time to tell as new or old.
+	gate      *Gate
+	unsettled []string
 }
 
 // recordingOf returns the recording that a run plays, or nil for a generated session.
@@ -153,6 +158,7 @@ func (s *search) isAsRecorded(run int64) bool { return run < int64(len(s.recordi
 func Search(ctx context.Context, c Config) (*Result, error) {
 	s := &search{Config: c, known: known.ParseAll(c.Known), started: time.Now()}
 	defer func() { drive.Close(s.clients...) }()
+	defer func() { s.gate.Close() }()
 	defer s.surveys.Wait()
 	if err := s.prepare(); err != nil {
 		return nil, err
@@ -191,6 +197,7 @@ func Search(ctx context.Context, c Config) (*Result, error) {
 	if len(c.Logs) == 0 {
 		s.result.Unreached = s.reached.Missing()
 	}
+	s.concludeGate()
 	return &s.result, s.panics.err()
 }
 
@@ -230,18 +237,24 @@ func (s *search) prepare() error {
 	if s.clients, err = drive.Start(s.Jobs, s.NewClient); err != nil {
 		return err
 	}
+	if s.gate, err = NewGate(s.clients[0].Hello(), s.NewBaseline, s.Jobs); err != nil {
+		return err
+	}
 	for _, client := range s.clients {
-		s.workers = append(s.workers, newWorker(client))
+		s.workers = append(s.workers, newWorker(client, s.gate))
 	}
 	client := s.clients[0]
-	s.result.Client = client.Hello()
+	s.result.Client = s.workers[0].client.Hello()
 	if s.Orders, err = order.Classes(s.Orders, s.result.Client); err != nil {
 		return err
 	}
-	if !s.result.Client.Reference {
+	if !client.Hello().Reference {
 		if err := CheckRepeatable(client, s.NewClient); err != nil {
 			return err
 		}
+	}
+	if err := s.gate.checkRepeatable(s.NewBaseline); err != nil {
+		return err
 	}
 	s.shareClients()
 	return s.loadRecordings()
@@ -252,7 +265,7 @@ func (s *search) shareClients() {
 	for _, client := range s.clients {
 		if shared, ok := client.(drive.Shared); ok {
 			for _, sharer := range shared.Share(sharersPerClient) {
-				s.workers = append(s.workers, newWorker(sharer))
+				s.workers = append(s.workers, newWorker(sharer, s.gate))
 			}
 		}
 	}
@@ -330,76 +343,4 @@ func (s *search) round(ctx context.Context, from, to int64) []outcome {
 		}
 	}, nil)
 	return outcomes
-}
-
-// merge counts a round's findings, and shrinks the first of each new cause.
-func (s *search) merge(ctx context.Context, outcomes []outcome) error {
-	if err := s.awaitSurveys(); err != nil {
-		return err
-	}
-	for _, o := range outcomes {
-		if o.err != nil {
-			return o.err
-		}
-		if o.panic != nil {
-			s.panics.add(o.panic, "run %d of seed %d", o.run, s.Seed)
-		}
-		if !o.ran {
-			continue
-		}
-		s.result.Runs++
-		s.reached |= o.reached
-		s.result.Messages += int64(o.messages)
-		s.result.Undecided += o.undecided
-		if r := s.recordingOf(o.run); r != nil {
-			r.markReordered(o.stretch)
-		}
-		for _, f := range o.findings {
-			switch {
-			case worthShrinking(f) && s.result.count(f):
-			case worthShrinking(f) && !s.known.Excuses(f):
-				var err error
-				if caught := s.workers[0].guard(func() { err = s.addCase(ctx, o.run, f) }); caught != nil {
-					s.panics.add(caught, "the shrinking of run %d of seed %d", o.run, s.Seed)
-					s.addOthers(o.run, f)
-				}
-				if err != nil {
-					return err
-				}
-			default:
-				s.addOthers(o.run, f)
-			}
-		}
-	}
-	return nil
-}
-
-// addCase shrinks a finding, and keeps its case.
-func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) error {
-	w := s.workers[0]
-	log, played := w.generate(s, run)
-	f.Time -= played.state.Origin()
-	if s.isAsRecorded(run) {
-		log = cmp.Or(w.nearby(s.recordings[run], f), log)
-	}
-	all, err := w.confirm(log, s.Player, f)
-	if err != nil {
-		return err
-	}
-	if at := slices.IndexFunc(all, func(again invariants.Finding) bool {
-		return again.Cause == f.Cause && again.Root == f.Root && again.Level == f.Level
-	}); at >= 0 {
-		f.GUID, f.Time, f.Record = all[at].GUID, all[at].Time, all[at].Record
-	}
-	records, err := log.Joined(s.Player)
-	if err != nil {
-		return err
-	}
-	c := w.shrink(ctx, log.Header, records, f, all)
-	c.Run, c.Finding.Count = run, f.Count
-	s.result.keep(c)
-	if s.Found != nil {
-		s.Found(c)
-	}
-	return nil
 }

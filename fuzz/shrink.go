@@ -44,6 +44,8 @@ type ShrinkOptions struct {
 	Cause string
 	// Player is as in replay.Options.
 	Player sim.GUID
+	// Gate, if set, keeps to a new fault, and to a case that shows it to be new.
+	Gate *Gate
 }
 
 // Shrink deletes operations, objects, messages, delays and idle time from a
@@ -53,7 +55,10 @@ func Shrink(ctx context.Context, log *replay.Log, client sim.Client, o ShrinkOpt
 	if err := drive.Check(client); err != nil {
 		return nil, err
 	}
-	w := newWorker(client)
+	w := newWorker(client, o.Gate)
+	if o.Gate != nil {
+		return w.shrinkNew(ctx, log, o)
+	}
 	result, err := w.player.Play(log, replay.Options{Player: o.Player})
 	if err != nil {
 		return nil, err
@@ -106,9 +111,8 @@ func worthShrinking(f invariants.Finding) bool {
 type shrinking struct {
 	*worker
 	header replay.Header
-	want   invariants.Finding
-	// had stands for the findings of the whole session. A case may show no other mistake (VRD-7).
-	had known.List
+	// shows plays a log on the client, and returns the wanted finding if it is still there.
+	shows func(*replay.Log) (invariants.Finding, bool)
 	// fair says that the correct core must keep passing.
 	fair bool
 	// log and finding are those of the last baseline that passed.
@@ -118,19 +122,32 @@ type shrinking struct {
 
 // shrink minimises records, in their order of arrival, that give a finding among others.
 func (w *worker) shrink(ctx context.Context, header replay.Header, records []replay.Record, finding invariants.Finding, all []invariants.Finding) *Case {
-	started := time.Now()
-	s := shrinking{worker: w, header: header, want: finding, log: replay.NewLog("case", header, records), finding: finding}
+	same := sameFinding{player: w.player, want: finding}
 	for _, f := range all {
 		if worthShrinking(f) {
-			s.had = append(s.had, known.EntryOf(f))
+			same.had = append(same.had, known.EntryOf(f))
 		}
 	}
+	s := w.newShrinking(header, records, finding)
+	same.onAnyObject = s.fair
+	s.shows = same.shows
+	return s.run(ctx, records)
+}
+
+// newShrinking returns the shrinking of records that give a finding. The caller sets its test.
+func (w *worker) newShrinking(header replay.Header, records []replay.Record, finding invariants.Finding) *shrinking {
+	s := &shrinking{worker: w, header: header, log: replay.NewLog("case", header, records), finding: finding}
 	s.fair = finding.Fault == invariants.ClientFault && s.corePasses(s.log)
+	return s
+}
+
+func (s *shrinking) run(ctx context.Context, records []replay.Record) *Case {
+	started, header, finding := time.Now(), s.header, s.finding
 	// What is wrong at a recording's end counts only while it is taken for whole (REC-2).
 	s.header.Shrunk = header.Shrunk || header.Order != "" || !finding.Quiet
 	s.header.Title, s.header.Names = finding.Root, nil
 	s.header = record.Derived(s.header)
-	w.network.Class = header.Order
+	s.network.Class = header.Order
 
 	baseline := record.Baseline(records)
 	for i := range baseline {
@@ -162,30 +179,48 @@ func (s *shrinking) passes(baseline []replay.Record) bool {
 	truthLast(records)
 	log := replay.NewLog("case", s.header, records)
 	// Most candidates lose the fault, so the client is asked first, unless it is far slower than the core.
-	coreFirst := !s.isCore
+	// An isolation takes each log that it passes for the smallest so far, so it must have the last word.
+	coreFirst := !s.isCore || s.gate != nil
 	if s.fair && coreFirst && !s.corePasses(log) {
 		return false
 	}
+	finding, shown := s.shows(log)
+	if !shown || s.fair && !coreFirst && !s.corePasses(log) {
+		return false
+	}
+	s.log, s.finding = log, finding
+	return true
+}
+
+// sameFinding is the usual test of a smaller log.
+type sameFinding struct {
+	player *replay.Player
+	want   invariants.Finding
+	// had stands for the findings of the whole session. A case may show no other mistake (VRD-7).
+	had known.List
+	// onAnyObject is set only while the correct core must pass, since deleting a description can make a lasting fault of any object.
+	onAnyObject bool
+}
+
+func (s *sameFinding) shows(log *replay.Log) (invariants.Finding, bool) {
 	result, err := s.player.PlayFor(log, 0, func(r *replay.Result) bool {
 		return slices.ContainsFunc(r.Findings, func(f invariants.Finding) bool { return f.Cause == s.want.Cause })
 	})
 	if err != nil {
-		return false
+		return invariants.Finding{}, false
 	}
 	at := slices.IndexFunc(result.Findings, func(f invariants.Finding) bool {
-		// Deleting a description can make a lasting fault of any object, which is not this one.
-		sameObject := f.GUID == s.want.GUID || s.fair
+		sameObject := f.GUID == s.want.GUID || s.onAnyObject
 		return f.Cause == s.want.Cause && f.Root == s.want.Root && f.Level == s.want.Level && f.Fault == s.want.Fault && sameObject
 	})
-	if at < 0 || slices.ContainsFunc(result.Findings, s.isNew) || s.fair && !coreFirst && !s.corePasses(log) {
-		return false
+	if at < 0 || slices.ContainsFunc(result.Findings, s.isNew) {
+		return invariants.Finding{}, false
 	}
-	s.log, s.finding = log, result.Findings[at]
-	return true
+	return result.Findings[at], true
 }
 
 // isNew reports whether a finding tells of a mistake that the client did not make in the whole session, or not as badly.
-func (s *shrinking) isNew(f invariants.Finding) bool {
+func (s *sameFinding) isNew(f invariants.Finding) bool {
 	return len(s.had) > 0 && worthShrinking(f) && f.Fault == invariants.ClientFault && !s.had.Excuses(f)
 }
 

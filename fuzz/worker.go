@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/acreplay/acreplay/fuzz/internal/baseline"
 	"github.com/acreplay/acreplay/fuzz/internal/order"
 	"github.com/acreplay/acreplay/fuzz/internal/play"
 	"github.com/acreplay/acreplay/fuzz/internal/situation"
@@ -23,6 +24,8 @@ import (
 type worker struct {
 	client sim.Client
 	isCore bool
+	// gate is nil if there is no baseline. Otherwise it has narrowed the client.
+	gate   *Gate
 	player *replay.Player
 	// core plays the correct core while shrinking; it is made when first needed.
 	core     *replay.Player
@@ -48,10 +51,13 @@ type outcome struct {
 	// undecided counts what a gap in the recording could explain, and stretch is the part of it that was reordered.
 	undecided int
 	stretch   stretch
+	// comparison is that with the baseline, if there is one.
+	comparison *baseline.Comparison
 }
 
-func newWorker(client sim.Client) *worker {
-	w := &worker{client: client, isCore: client.Hello().Reference, player: replay.NewPlayer(client)}
+func newWorker(client sim.Client, gate *Gate) *worker {
+	client = gate.Narrow(client)
+	w := &worker{client: client, gate: gate, isCore: client.Hello().Reference, player: replay.NewPlayer(client)}
 	w.rng, w.sessions = rand.New(&w.source), play.New(client.Hello())
 	w.network.Suit(client.Hello())
 	return w
@@ -61,7 +67,7 @@ func newWorker(client sim.Client) *worker {
 func (w *worker) guard(do func()) *jobs.Panic {
 	caught := jobs.Guard(do)
 	if caught != nil {
-		*w = *newWorker(w.client)
+		*w = *newWorker(w.client, w.gate)
 		w.rng = rand.New(&w.source)
 	}
 	return caught
@@ -113,11 +119,16 @@ func (w *worker) run(s *search, run int64) outcome {
 	if w.isCore && s.isAsRecorded(run) {
 		player = replay.NewPlayer(drive.Ahead(w.client)) // every later run waits for this long one
 	}
-	result, err := player.PlayFor(log, s.Player, func(*replay.Result) bool { return true })
+	result, err := player.PlayForOccurrences(log, s.Player)
 	if err != nil {
 		return outcome{err: err}
 	}
 	o := outcome{run: run, ran: true, messages: result.MessagesIn, reached: s.reached, stretch: played}
+	if w.gate != nil {
+		if o.comparison, err = w.compareRun(s, run, log, result); err != nil {
+			return outcome{err: err}
+		}
+	}
 	if w.sessions.Trace != nil {
 		o.reached.Add(w.sessions.Trace)
 	}
@@ -147,11 +158,11 @@ func (w *worker) confirm(log *replay.Log, player sim.GUID, f invariants.Finding)
 	if f.Rule == rule.ClientFailed {
 		return nil, nil
 	}
-	result, err := w.player.Play(log, replay.Options{Player: player})
+	result, err := w.player.PlayForOccurrences(log, player)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(result.Findings, func(again invariants.Finding) bool { return again.Cause == f.Cause }) {
+	if !slices.ContainsFunc(slices.Concat(result.Findings, result.Occurrences), func(again invariants.Finding) bool { return again.Cause == f.Cause }) {
 		return nil, fmt.Errorf("%w: its answers vary from run to run, or state survives reset: the same steps gave this once and not again: %v", replay.ErrProtocol, f)
 	}
 	return result.Findings, nil

@@ -144,6 +144,11 @@ func (p *Player) PlayFor(log *Log, player sim.GUID, wanted func(*Result) bool) (
 	return p.playFor(log, Options{Player: player}, wanted)
 }
 
+// PlayForOccurrences is Play for a caller who wants Result.Occurrences, and not the hash.
+func (p *Player) PlayForOccurrences(log *Log, player sim.GUID) (*Result, error) {
+	return p.playFor(log, Options{Player: player, KeepOccurrences: true}, func(*Result) bool { return true })
+}
+
 func (p *Player) playFor(log *Log, o Options, wanted func(*Result) bool) (*Result, error) {
 	log, err := p.delivered(log)
 	if err != nil {

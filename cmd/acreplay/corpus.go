@@ -186,6 +186,7 @@ type corpusVerifyCommand struct {
 	*corpusCommand
 	client clientFlags
 	jobsFlag
+	gate *fuzz.Gate
 }
 
 // verified is what replaying one case gave.
@@ -208,6 +209,7 @@ that is missing or empty is an error, so that a wrong path cannot pass in CI.`,
 		RunE: func(*cobra.Command, []string) error { return c.run() },
 	}
 	c.client.register(cmd)
+	c.client.registerBaseline(cmd)
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	c.register(cmd, "replay")
@@ -233,7 +235,7 @@ func (c *corpusVerifyCommand) run() error {
 	for i, outcome := range outcomes {
 		results[i] = c.verdict(paths[i], outcome)
 	}
-	c.judgeReplays(results...)
+	c.judgeReplays(c.gate, results...)
 	c.printResult(map[string]any{"logs": results}, func() { c.out.Verified(results) })
 	return nil
 }
@@ -245,6 +247,10 @@ func (c *corpusVerifyCommand) playAll(paths []string) ([]verified, error) {
 		return nil, err
 	}
 	defer drive.Close(clients...)
+	if c.gate, err = c.client.newGate(clients[0], len(clients)); err != nil {
+		return nil, err
+	}
+	defer c.gate.Close()
 	outcomes := make([]verified, len(paths))
 	line, started := progress.New(c.stderr), time.Now()
 	defer line.Clear()
@@ -259,7 +265,7 @@ func (c *corpusVerifyCommand) play(path string, client sim.Client) verified {
 	if err != nil {
 		return verified{err: err}
 	}
-	result, err := replay.Play(found.Log, client, replay.Options{Player: c.client.player.value})
+	result, err := c.gate.Play(found.Log, client, replay.Options{Player: c.client.player.value})
 	if err == nil && len(result.Findings) == 0 {
 		found.Log = nil // it is kept only for the names in findings
 	}

@@ -20,10 +20,11 @@ import (
 
 // clientFlags choose the client under test. Every command that runs one has them.
 type clientFlags struct {
-	command string
-	timeout timeFlag
-	bugs    []string
-	player  playerFlag
+	command  string
+	timeout  timeFlag
+	bugs     []string
+	player   playerFlag
+	baseline baselineFlag
 
 	// only is the client of a command that needs just one.
 	only sim.Client
@@ -106,6 +107,9 @@ func (f *clientFlags) words() []string {
 	var words []string
 	if f.command != "" {
 		words = append(words, "--client", f.command)
+	}
+	if f.baseline.command != "" {
+		words = append(words, "--baseline", f.baseline.command)
 	}
 	if f.timeout.set {
 		words = append(words, "--client-timeout", f.timeout.String())

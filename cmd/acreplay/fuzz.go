@@ -60,11 +60,13 @@ Cases made from logs have stand-ins for the names of players, and no chat.`,
 		Example: `  acreplay fuzz
   acreplay fuzz --bug stale-wielder --out cases --report cases.html
   acreplay fuzz --seed 7 --runs 100000 --known known.txt --junit report.xml
+  acreplay fuzz --client ./adapter --baseline ./old-adapter
   acreplay fuzz session.pcap --time 10m --order wire
   acreplay fuzz --runs 1000000 --shard 3/8 --out results`,
 		RunE: c.run,
 	}
 	c.register(cmd, "runs", "cases")
+	c.client.registerBaseline(cmd)
 	flags := cmd.Flags()
 	flags.Uint64Var(&c.seed, "seed", 1, "the `number` from which all sessions and orders follow")
 	flags.IntVar(&c.runs, "runs", 0, "stop after `n` runs")
@@ -144,6 +146,7 @@ func (c *fuzzCommand) tell(config fuzz.Config, result *fuzz.Result) {
 // fuzzOutcome gives a summary its findings: those of the saved cases, with commands that replay them on a client, and then the others.
 func (c *searchCommand) fuzzOutcome(result *fuzz.Result, summary *present.Search, client *clientFlags) outcome {
 	o := outcome{json: summary, others: result.Others, extent: func(p *present.Printer) { p.SearchExtent(summary) }}
+	c.change = result.Change
 	var saved []invariants.Finding
 	logs := map[string]*replay.Log{}
 	for _, found := range result.Cases {
@@ -172,7 +175,7 @@ func (c *searchCommand) fuzzOutcome(result *fuzz.Result, summary *present.Search
 // config checks the flags and turns them into a search of no logs yet.
 func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 	config := fuzz.Config{
-		NewClient: c.client.newClient, Player: c.client.player.value, Known: c.known.list.Strings(),
+		NewClient: c.client.newClient, NewBaseline: c.client.newBaseline(), Player: c.client.player.value, Known: c.known.list.Strings(),
 		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
 	}
 	switch {

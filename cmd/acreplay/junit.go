@@ -22,6 +22,8 @@ type junitFlag struct {
 	// suite is the command, once the path has been checked.
 	suite string
 	cases []junit.Case
+	// baseline, if set, says what is new and what is mended.
+	baseline *junit.Case
 }
 
 func (f *junitFlag) register(cmd *cobra.Command) {
@@ -44,6 +46,9 @@ func (f *junitFlag) save(reasons []error, redact func(string) string) error {
 		return nil
 	}
 	cases := slices.Clone(f.cases)
+	if f.baseline != nil {
+		cases = append(cases, *f.baseline)
+	}
 	var untold []string
 	for _, reason := range reasons {
 		if !slices.ContainsFunc(cases, func(c junit.Case) bool { return c.Error != nil && c.Error.Message == reason.Error() }) {
@@ -61,7 +66,7 @@ func (f *junitFlag) save(reasons []error, redact func(string) string) error {
 }
 
 // junitCase makes one test of some findings. It fails as the command would,
-// and is skipped if its only errors are known.
+// and is skipped if its only errors are known or old.
 func junitCase(name string, findings present.Findings) junit.Case {
 	story := printed(func(p *present.Printer) { p.Findings(findings) })
 	c := junit.Case{Name: name}
@@ -70,7 +75,7 @@ func junitCase(name string, findings present.Findings) junit.Case {
 		return c
 	}
 	if at := slices.IndexFunc(findings, func(f present.Finding) bool { return f.Level == invariants.Error }); at >= 0 {
-		c.Skipped = &junit.Problem{Message: "known: " + findings[at].Root}
+		c.Skipped = &junit.Problem{Message: findings[at].Excuse() + ": " + findings[at].Root}
 	}
 	if len(findings) > 0 {
 		c.Output = story
@@ -83,7 +88,11 @@ func junitErrors(name, story string, findings present.Findings) []junit.Case {
 	cases := []junit.Case{{Name: name, Output: story}}
 	for _, group := range findings.ByRoot() {
 		if group.Failed() || slices.ContainsFunc(group, func(f present.Finding) bool { return f.Level == invariants.Error }) {
-			cases = append(cases, junitCase(group[0].Root, group))
+			name := group[0].Root
+			if group[0].Old {
+				name = "old " + name // a new fault may have the same root
+			}
+			cases = append(cases, junitCase(name, group))
 		}
 	}
 	return cases

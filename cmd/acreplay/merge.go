@@ -68,6 +68,9 @@ func (c *mergeCommand) run(args []string) error {
 	found, shards := merge(campaign), campaign.Shards
 	summary := printed(func(p *present.Printer) {
 		p.AddToJSON("shards", shards)
+		if c.change != nil {
+			p.AddChange(c.change, found.findings)
+		}
 		p.JSON(found.json)
 	})
 	if err := atomicfile.WriteFile(filepath.Join(c.dir, "summary.json"), []byte(summary+"\n")); err != nil {
@@ -129,6 +132,9 @@ func (c *mergeCommand) search(campaign *shard.Campaign) outcome {
 	reproducer := c.client
 	if campaign.Settings.Client != "" {
 		reproducer.command = cmp.Or(c.client.command, "COMMAND")
+	}
+	if campaign.Settings.Baseline != "" {
+		reproducer.baseline.command = "BASELINE"
 	}
 	return c.fuzzOutcome(result, summary, &reproducer)
 }

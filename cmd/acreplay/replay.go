@@ -9,6 +9,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
@@ -19,6 +20,7 @@ import (
 type replayCommand struct {
 	logCommand
 	traced bool
+	gate   *fuzz.Gate
 }
 
 func newReplay(a *app) *cobra.Command {
@@ -38,6 +40,7 @@ get a line each, and their findings are grouped by rule.`,
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
 	c.register(cmd)
+	c.client.registerBaseline(cmd)
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	cmd.Flags().BoolVar(&c.traced, "trace", false, "list all that happens in one log: inputs, messages and their effects, actions and findings")
@@ -50,6 +53,10 @@ func (c *replayCommand) run(args []string) error {
 	if err != nil {
 		return err
 	}
+	if c.gate, err = c.client.newGate(client, 1); err != nil {
+		return err
+	}
+	defer c.gate.Close()
 	if c.traced {
 		return c.trace(args, client)
 	}
@@ -63,13 +70,13 @@ func (c *replayCommand) run(args []string) error {
 			results = append(results, c.play(path, client)...)
 		}
 	}
-	c.judgeReplays(named(results)...)
+	c.judgeReplays(c.gate, named(results)...)
 	c.print(results, len(args) > 1 || isDir(args[0]))
 	return nil
 }
 
 // judgeReplays is judge for a command with one test for each log.
-func (a *app) judgeReplays(results ...*present.Replay) {
+func (a *app) judgeReplays(gate *fuzz.Gate, results ...*present.Replay) {
 	var all present.Findings
 	messages := 0
 	for _, r := range results {
@@ -83,6 +90,7 @@ func (a *app) judgeReplays(results ...*present.Replay) {
 	if messages == 0 {
 		a.partial = "no message was played"
 	}
+	a.change = gate.Change(all.Plain())
 	a.judge(all)
 }
 
@@ -122,7 +130,7 @@ func (c *replayCommand) check(log *replay.Log, client sim.Client) (result *prese
 		// A watched replay is not repeated to place a program's findings exactly, so this reads apart.
 		return nil, err
 	}
-	r, err := replay.Play(log, drive.Ahead(client), options)
+	r, err := c.gate.Play(log, drive.Ahead(client), options)
 	if err == nil {
 		err = c.client.checkRepeatable(r.Findings)
 	}
@@ -191,7 +199,7 @@ func (c *replayCommand) trace(args []string, client sim.Client) error {
 	for _, f := range result.Findings {
 		options.Findings = append(options.Findings, f.Finding)
 	}
-	c.judgeReplays(result.Named())
+	c.judgeReplays(c.gate, result.Named())
 	if c.asJSON {
 		return c.out.TraceJSON(result, events)
 	}

@@ -89,16 +89,23 @@ func shareable(path string) string {
 // shareableCommand returns a command on logs for the same client, with no such path.
 func (f *clientFlags) shareableCommand(name string, logs ...string) string {
 	shared, words := *f, []string{"acreplay", name}
-	if argv, err := splitCommand(f.command, runtime.GOOS); err == nil {
-		for i, word := range argv {
-			if strings.ContainsAny(word, `/\`) {
-				argv[i] = shareable(word)
-			}
-		}
-		shared.command = present.Command(argv...)
-	}
+	shared.command, shared.baseline.command = shareableProgram(f.command), shareableProgram(f.baseline.command)
 	for _, log := range logs {
 		words = append(words, shareable(log))
 	}
 	return present.Command(append(words, shared.words()...)...)
+}
+
+// shareableProgram applies shareable to each path in the command that starts a program.
+func shareableProgram(command string) string {
+	argv, err := splitCommand(command, runtime.GOOS)
+	if err != nil {
+		return command
+	}
+	for i, word := range argv {
+		if strings.ContainsAny(word, `/\`) {
+			argv[i] = shareable(word)
+		}
+	}
+	return present.Command(argv...)
 }

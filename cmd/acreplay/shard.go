@@ -91,7 +91,8 @@ func (c *searchCommand) newShardResult(command string, others []invariants.Findi
 func (c *fuzzCommand) shardResult(config fuzz.Config, summary *present.Search, result *fuzz.Result) *shard.Result {
 	r := c.newShardResult("fuzz", result.Others)
 	r.Settings.Seed, r.Settings.Runs, r.Settings.Time, r.Settings.Orders = config.Seed, config.Runs, c.time.String(), config.Orders
-	r.Search, r.Reordered = summary, result.Reordered
+	r.Settings.Baseline = c.client.baseline.command
+	r.Search, r.Reordered, r.Change = summary, result.Reordered, result.Change
 	for _, found := range result.Cases {
 		finding := found.Finding
 		finding.Log = filepath.Base(finding.Log)

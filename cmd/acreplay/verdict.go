@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
@@ -26,6 +28,8 @@ type verdict struct {
 	junit junitFlag
 
 	isJudged, hasFailed bool
+	// change is what the comparison with a baseline has shown, or nil. It must be set before judge.
+	change *fuzz.Change
 	// troubles holds what could not be done, and omissions what was to be judged and was not.
 	troubles, omissions []error
 	// partial says why a run that has ended well still does not show which known findings are mended, or is "".
@@ -71,6 +75,13 @@ func (a *app) judge(findings present.Findings) {
 	}
 	if a.known.readPath != "" {
 		a.out.AddToJSON("stale_known", a.known.stale().Names())
+	}
+	if len(a.known.list) > 0 {
+		a.out.AddMuted(a.known.list, findings)
+	}
+	if a.change != nil {
+		a.out.AddChange(a.change, findings)
+		a.junit.baseline = &junit.Case{Name: "baseline", Output: a.out.Remarked()}
 	}
 }
 

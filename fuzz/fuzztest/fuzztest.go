@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/replay"
@@ -29,6 +30,8 @@ import (
 type Suite struct {
 	// NewClient makes a client for each log. One that is an io.Closer is closed afterwards.
 	NewClient func() (sim.Client, error)
+	// NewBaseline, if set, makes the client as it was before a change. Only new errors then fail a test: see fuzz.Gate.
+	NewBaseline func() (sim.Client, error)
 	// Known lists what fails no test: causes, or entries such as "error ROOT" as in a file of known findings.
 	Known []string
 	// Orders are the classes of generated sessions, as in Sessions.
@@ -83,7 +86,7 @@ func (s Suite) Scenarios(t *testing.T) {
 
 func newCore() (sim.Client, error) { return sim.New(sim.Config{}) }
 
-// Check replays one log, and returns the errors found that are not Known. Its
+// Check replays one log, and returns the errors found that are neither Known nor old. Its
 // own error means that the log could not be played.
 func (s Suite) Check(log *replay.Log) ([]invariants.Finding, error) {
 	result, err := s.playNew(log)
@@ -111,14 +114,14 @@ func (s Suite) require(t *testing.T, log *replay.Log) {
 }
 
 func (s Suite) playNew(log *replay.Log) (result *replay.Result, err error) {
-	err = s.withClient(func(client sim.Client) error {
-		result, err = replay.Play(log, client, replay.Options{})
+	err = s.withClient(func(client sim.Client, gate *fuzz.Gate) error {
+		result, err = gate.Play(log, client, replay.Options{})
 		return err
 	})
 	return result, err
 }
 
-func (s Suite) withClient(use func(sim.Client) error) error {
+func (s Suite) withClient(use func(sim.Client, *fuzz.Gate) error) error {
 	if s.NewClient == nil {
 		return errors.New("a suite needs NewClient")
 	}
@@ -127,12 +130,17 @@ func (s Suite) withClient(use func(sim.Client) error) error {
 		return err
 	}
 	defer drive.Close(clients...)
-	return use(clients[0])
+	gate, err := fuzz.NewGate(clients[0].Hello(), s.NewBaseline, 1)
+	if err != nil {
+		return err
+	}
+	defer gate.Close()
+	return use(clients[0], gate)
 }
 
 func (s Suite) failures(result *replay.Result) []invariants.Finding {
 	return slices.DeleteFunc(result.Findings, func(f invariants.Finding) bool {
-		return f.Level != invariants.Error || known.ParseAll(s.Known).Excuses(f)
+		return f.Level != invariants.Error || f.Old || known.ParseAll(s.Known).Excuses(f)
 	})
 }
 

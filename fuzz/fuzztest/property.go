@@ -52,9 +52,9 @@ func (s Suite) session(t reporter, data []byte) {
 	}
 	var log *replay.Log
 	var failures []invariants.Finding
-	err := s.withClient(func(client sim.Client) error {
-		log = FromBytes(data, client.Hello(), s.Orders...).Log
-		result, err := replay.Play(log, client, replay.Options{})
+	err := s.withClient(func(client sim.Client, gate *fuzz.Gate) error {
+		log = FromBytes(data, gate.Narrow(client).Hello(), s.Orders...).Log
+		result, err := gate.Play(log, client, replay.Options{})
 		if err == nil {
 			failures = s.failures(result)
 		}
@@ -79,8 +79,8 @@ type shrunkCase struct {
 
 func (c shrunkCase) String() string {
 	var text strings.Builder
-	err := c.suite.withClient(func(client sim.Client) error {
-		shrunk, err := fuzz.Shrink(context.Background(), c.log, client, fuzz.ShrinkOptions{Cause: c.finding.Cause})
+	err := c.suite.withClient(func(client sim.Client, gate *fuzz.Gate) error {
+		shrunk, err := fuzz.Shrink(context.Background(), c.log, client, fuzz.ShrinkOptions{Cause: c.finding.Cause, Gate: gate})
 		if err != nil {
 			return err
 		}

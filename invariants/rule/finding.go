@@ -59,6 +59,8 @@ type Finding struct {
 	Root  string `json:"root"`
 	Count int    `json:"count"`
 	Fault Fault  `json:"fault"`
+	// Old is set by a comparison with a baseline, on an error or a warning that the change was not shown to bring. It fails nothing.
+	Old bool `json:"old,omitempty"`
 	// Record is the id of the log's record that broke the rule, or 0.
 	Record uint32 `json:"record,omitempty"`
 	// Quiet says that it was found once the network had gone quiet, and not at a step.
@@ -127,5 +129,5 @@ func Merge(findings []Finding, more ...Finding) []Finding {
 
 // sameCause reports whether two findings are shown as one. Information never hides in an error.
 func (f Finding) sameCause(other Finding) bool {
-	return f.Cause == other.Cause && f.Root == other.Root && (f.Level == Info) == (other.Level == Info)
+	return f.Cause == other.Cause && f.Root == other.Root && f.Old == other.Old && (f.Level == Info) == (other.Level == Info)
 }

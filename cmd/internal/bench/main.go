@@ -2,6 +2,7 @@
 //
 //	go run ./cmd/internal/bench targets [-repeats 5] [-gigabyte] [-keep DIR] [ROW...]
 //	go run ./cmd/internal/bench bugs [-seeds 20] [-cases DIR] [BUG...]
+//	go run ./cmd/internal/bench pairs [-runs 5000] [-quiet-runs 100] [-seeds 5] [-adapter] [BUG...]
 //	go run ./cmd/internal/bench soak [-runs 1000000] [-seed 1] [-cases DIR] [CLASS...]
 //	go run ./cmd/internal/bench bots [-episodes 100000] [-seeds 20] [-cases DIR] [BUG...]
 //	go run ./cmd/internal/bench protocol [-runs 200] [-seeds 3]
@@ -25,7 +26,7 @@ import (
 type table func(ctx context.Context, args []string) error
 
 var tables = map[string]table{
-	"targets": targetsTable, "bugs": bugsTable, "soak": soakTable, "bots": botsTable, "protocol": protocolTable, "client": serveClient,
+	"targets": targetsTable, "bugs": bugsTable, "pairs": pairsTable, "soak": soakTable, "bots": botsTable, "protocol": protocolTable, "client": serveClient,
 }
 
 func main() {

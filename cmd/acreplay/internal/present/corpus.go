@@ -60,6 +60,8 @@ func (p *Printer) Changes(changes []corpus.Change) {
 // Verified prints the cases that have an error or a warning, and then the totals.
 func (p *Printer) Verified(results []*Replay) {
 	var coverage Coverage
+	remarks := p.remarks
+	p.remarks = nil // they belong to the totals, and not to the first case
 	for _, r := range results {
 		if r.Error == "" {
 			coverage = r.Coverage
@@ -71,5 +73,7 @@ func (p *Printer) Verified(results []*Replay) {
 		}
 	}
 	p.Coverage(coverage)
+	p.remarks = remarks
+	p.Remarks()
 	p.Linef("%s", totals(results, "case"))
 }

@@ -42,9 +42,23 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 // Findings is all that one run found.
 type Findings []Finding
 
+// Excuse returns why the finding fails nothing, whatever its level: "known", "old", or "" for no reason.
+func (f Finding) Excuse() string {
+	switch {
+	case f.Known:
+		return "known"
+	case f.Old:
+		return "old"
+	}
+	return ""
+}
+
+// excused puts the finding's excuse, if it has one, before a heading.
+func (f Finding) excused(heading string) string { return strings.TrimSpace(f.Excuse() + " " + heading) }
+
 // Fails reports whether the finding fails a run.
 func (f Finding) Fails() bool {
-	return !f.Known && (f.Level == invariants.Error || f.Strict && f.Level == invariants.Warning)
+	return f.Excuse() == "" && (f.Level == invariants.Error || f.Strict && f.Level == invariants.Warning)
 }
 
 // Failed reports whether any finding fails the run.
@@ -66,6 +80,15 @@ func (fs Findings) ByRoot() []Findings {
 	return groups
 }
 
+// Plain returns the findings without what the command line adds.
+func (fs Findings) Plain() []invariants.Finding {
+	plain := make([]invariants.Finding, len(fs))
+	for i, f := range fs {
+		plain[i] = f.Finding
+	}
+	return plain
+}
+
 // Roots names each root once.
 func (fs Findings) Roots() []string {
 	var roots []string
@@ -76,7 +99,7 @@ func (fs Findings) Roots() []string {
 }
 
 func (f Finding) sharesRoot(other Finding) bool {
-	return f.Root == other.Root && f.isMistake() && other.isMistake()
+	return f.Root == other.Root && f.Old == other.Old && f.isMistake() && other.isMistake()
 }
 
 func (f Finding) isMistake() bool {
@@ -93,10 +116,10 @@ func (fs Findings) times() (n int) {
 
 // Verdict sums the findings up, each root as one: "ok", "ok: 1 known", "FAIL: 2 errors, 1 warning".
 func (fs Findings) Verdict() string {
-	levels, known := map[invariants.Level]int{}, 0
+	levels, excused := map[invariants.Level]int{}, map[string]int{}
 	for _, group := range fs.ByRoot() {
-		if f := group[0]; f.Known {
-			known++
+		if f := group[0]; f.Excuse() != "" {
+			excused[f.Excuse()]++
 		} else {
 			levels[f.Level]++
 		}
@@ -110,7 +133,9 @@ func (fs Findings) Verdict() string {
 	add(levels[invariants.Error], words.Count(levels[invariants.Error], "error"))
 	add(levels[invariants.Warning], words.Count(levels[invariants.Warning], "warning"))
 	add(levels[invariants.Info], fmt.Sprintf("%d for information", levels[invariants.Info]))
-	add(known, fmt.Sprintf("%d known", known))
+	for _, excuse := range []string{"known", "old"} {
+		add(excused[excuse], fmt.Sprintf("%d %s", excused[excuse], excuse))
+	}
 	switch {
 	case fs.Failed():
 		return "FAIL: " + strings.Join(parts, ", ")
@@ -135,6 +160,7 @@ func (p *Printer) Findings(findings Findings) {
 
 // verdict never says "ok" of a run that is unfinished.
 func (p *Printer) verdict(findings Findings) {
+	p.Remarks()
 	if p.isUnfinished && !findings.Failed() {
 		p.Linef("unfinished: no verdict")
 		return
@@ -149,10 +175,7 @@ func (p *Printer) Finding(f Finding, folded ...Finding) {
 
 // finding is Finding with a text that is already indented.
 func (p *Printer) finding(f Finding, text string, folded ...Finding) {
-	head := fmt.Sprintf("%s %s at %.2f s", f.Level, f.Rule, f.Time.Seconds())
-	if f.Known {
-		head = "known " + head
-	}
+	head := f.excused(fmt.Sprintf("%s %s at %.2f s", f.Level, f.Rule, f.Time.Seconds()))
 	if f.Count > 1 {
 		head += fmt.Sprintf(", %d times", f.Count)
 	}

@@ -22,6 +22,8 @@ type Printer struct {
 	// extra holds keys and values, each with a comma before it, for the result's JSON object.
 	extra        []byte
 	isUnfinished bool
+	// remarks holds the lines that go before the verdict.
+	remarks []string
 }
 
 // NewPrinter returns a printer that writes to w.

@@ -145,7 +145,7 @@ const (
 	explainedMax = 6
 )
 
-// compact prints many roots so that they fit a screen: the worst first, and known ones last.
+// compact prints many roots so that they fit a screen: the worst first, and known and old ones last.
 func (p *Printer) compact(groups []Findings) {
 	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
 	p.Linef("")
@@ -159,8 +159,8 @@ func (p *Printer) compact(groups []Findings) {
 			head += " (" + blame(f.Fault) + ")"
 		}
 		switch {
-		case f.Known:
-			p.Linef("known %s", head)
+		case f.Excuse() != "":
+			p.Linef("%s", f.excused(head))
 		case f.Level == invariants.Info || i >= explainedMax:
 			p.Linef("%s", clip(head+cmp.Or(group.meaning(), ": "+f.Message), lineWidth))
 		default:
@@ -179,8 +179,11 @@ func (p *Printer) compact(groups []Findings) {
 
 func (f Finding) rank() int {
 	levels := []invariants.Level{invariants.Error, invariants.Warning, invariants.Info}
-	if f.Known {
+	switch {
+	case f.Known:
 		return len(levels)
+	case f.Old:
+		return len(levels) + 1
 	}
 	return slices.Index(levels, f.Level)
 }

@@ -80,7 +80,9 @@ func (p *Printer) Summary(results []*Replay) {
 	for _, group := range byHeading(results) {
 		p.headingGroup(group)
 	}
-	p.Linef("\n%s", totals(results, "log"))
+	p.Linef("")
+	p.Remarks()
+	p.Linef("%s", totals(results, "log"))
 }
 
 // totals counts the results by how they ended. The noun says what was replayed.
@@ -142,10 +144,7 @@ func (p *Printer) headingGroup(group []sighting) {
 			firsts = append(firsts, s)
 		}
 	}
-	head := fmt.Sprintf("%s %s", group[0].Level, group[0].heading())
-	if group[0].Known {
-		head = "known " + head
-	}
+	head := group[0].excused(fmt.Sprintf("%s %s", group[0].Level, group[0].heading()))
 	p.Linef("\n%s: %s in %s", head, words.Count(times, "time"), words.Count(len(logs), "log"))
 	for _, s := range firsts[:min(len(firsts), listedMax)] {
 		p.Linef("  %s in %s, first in %s at %.2f s (%s)", s.Cause, words.Count(logsByCause[s.Cause], "log"), s.from.Log, s.Time.Seconds(), blame(s.Fault))
@@ -154,7 +153,7 @@ func (p *Printer) headingGroup(group []sighting) {
 	if more := len(firsts) - listedMax; more > 0 {
 		p.Linef("  and %s; --json lists all", words.Count(more, "more cause"))
 	}
-	if group[0].Level == invariants.Error && !group[0].Known {
+	if group[0].Level == invariants.Error && group[0].Excuse() == "" {
 		p.rule(group[0].Rule)
 	}
 }

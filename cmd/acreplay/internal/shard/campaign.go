@@ -131,7 +131,7 @@ func (c *Campaign) Search() (*fuzz.Result, present.Coverage) {
 	for i, r := range c.results {
 		s := r.Search
 		shards[i] = &fuzz.Result{Runs: s.Runs, Messages: s.Messages, Elapsed: duration(s.Seconds), Unreached: s.Unreached, Others: r.others()}
-		shards[i].Reordered, shards[i].Undecided = r.Reordered, s.Undecided
+		shards[i].Reordered, shards[i].Undecided, shards[i].Change = r.Reordered, s.Undecided, r.Change
 		for _, found := range r.Cases {
 			shards[i].Cases = append(shards[i].Cases, &fuzz.Case{Finding: found.Finding, Log: r.logs[found.Finding.Log], Run: found.Run})
 		}

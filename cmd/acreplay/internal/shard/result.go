@@ -45,8 +45,9 @@ type Settings struct {
 	// Logs holds a hash of each log's content.
 	Logs []string `json:"logs,omitempty"`
 	Bugs []string `json:"bugs,omitempty"`
-	// Client is only ever compared, never run.
+	// Client and Baseline are only ever compared, never run.
 	Client     string   `json:"client,omitempty"`
+	Baseline   string   `json:"baseline,omitempty"`
 	Player     sim.GUID `json:"player,omitempty"`
 	Known      []string `json:"known,omitempty"`
 	KeepNames  bool     `json:"keep_names,omitempty"`
@@ -79,6 +80,8 @@ type Result struct {
 	Bounds []Bound `json:"bounds,omitempty"`
 	// Reordered is set for a search of logs.
 	Reordered fuzz.Reach `json:"reordered,omitzero"`
+	// Change is set for a search with a baseline.
+	Change *fuzz.Change `json:"change,omitempty"`
 
 	dir  string
 	logs map[string]*replay.Log
