@@ -1,11 +1,9 @@
 package fuzz
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/acreplay/acreplay/fuzz/internal/baseline"
 	"github.com/acreplay/acreplay/invariants"
@@ -27,9 +25,7 @@ type Gate struct {
 	baseline *baseline.Baseline
 	// client is the hello of the client under test.
 	client sim.Hello
-
-	mutex  sync.Mutex
-	mended []Mended
+	tally  tally
 }
 
 // NewGate starts a baseline for each job, to judge clients that have this hello. With a nil newBaseline it returns a nil Gate.
@@ -118,17 +114,13 @@ func (g *Gate) Play(log *replay.Log, client sim.Client, o replay.Options) (*repl
 	return result, nil
 }
 
-// compare is the baseline's Compare, and keeps count of what is mended.
+// compare is the baseline's Compare, and keeps count of the baseline's faults.
 func (g *Gate) compare(log *replay.Log, player sim.GUID, result *replay.Result) (*baseline.Comparison, error) {
 	c, err := g.baseline.Compare(log, player, result)
 	if err != nil {
 		return nil, err
 	}
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	for _, f := range c.Mended {
-		g.mended = addMended(g.mended, Mended{Cause: f.Cause, Root: f.Root, Count: 1})
-	}
+	g.tally.add(c)
 	return c, nil
 }
 
@@ -154,56 +146,4 @@ func byCause(suspects []baseline.Suspect) (groups [][]baseline.Suspect) {
 		groups[at] = append(groups[at], s)
 	}
 	return groups
-}
-
-// Change is what a gate can tell of a change, apart from its new faults.
-type Change struct {
-	// Baseline is the name in the baseline's hello.
-	Baseline string `json:"name"`
-	// Mended holds the kinds of fault that the baseline showed and the client did not, in the order of their causes.
-	Mended []Mended `json:"mended"`
-	// ClientOffersMore and BaselineOffersMore say that something in that one's hello was not judged, since the other's lacks it.
-	ClientOffersMore   bool `json:"client_offers_more,omitempty"`
-	BaselineOffersMore bool `json:"baseline_offers_more,omitempty"`
-}
-
-// Mended is a kind of fault that a change has ended, and how often the baseline showed it.
-type Mended struct {
-	Cause string `json:"cause"`
-	Root  string `json:"root"`
-	Count int    `json:"count"`
-}
-
-// Change sums up the logs so far, in which the client had these findings. It is nil for a nil Gate.
-func (g *Gate) Change(findings []invariants.Finding) *Change {
-	if g == nil {
-		return nil
-	}
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	b := g.baseline
-	return &Change{
-		Baseline: b.Hello.Name, Mended: neverShown(g.mended, findings),
-		ClientOffersMore: b.OffersMore(g.client), BaselineOffersMore: b.OffersMore(b.Hello),
-	}
-}
-
-// addMended adds to a list that is in order.
-func addMended(all []Mended, more ...Mended) []Mended {
-	for _, m := range more {
-		at, found := slices.BinarySearchFunc(all, m, func(a, b Mended) int { return cmp.Or(cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Root, b.Root)) })
-		if found {
-			all[at].Count += m.Count
-		} else {
-			all = slices.Insert(all, at, m)
-		}
-	}
-	return all
-}
-
-// neverShown leaves out what the client still does in some other log. The result is never nil.
-func neverShown(mended []Mended, findings []invariants.Finding) []Mended {
-	return slices.DeleteFunc(append([]Mended{}, mended...), func(m Mended) bool {
-		return slices.ContainsFunc(findings, func(f invariants.Finding) bool { return baseline.IsFault(f) && f.Cause == m.Cause })
-	})
 }

@@ -91,19 +91,3 @@ func (r *Result) findings() []invariants.Finding {
 	}
 	return all
 }
-
-// mergeChanges sums up the changes of shards, which have the same baseline or none.
-func mergeChanges(shards []*Result, findings []invariants.Finding) *Change {
-	if shards[0].Change == nil {
-		return nil
-	}
-	var mended []Mended
-	for _, shard := range shards {
-		if shard.Change != nil {
-			mended = addMended(mended, shard.Change.Mended...)
-		}
-	}
-	sum := *shards[0].Change
-	sum.Mended = neverShown(mended, findings)
-	return &sum
-}

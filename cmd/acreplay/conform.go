@@ -33,7 +33,7 @@ type conformRow struct {
 	Subject string `json:"subject"`
 	Name    string `json:"name"`
 	Title   string `json:"title"`
-	// Result is pass, warn, fail, known or skipped, and Reason says why unless it is pass.
+	// Result is pass, warn, fail, known, old or skipped, and Reason says why unless it is pass.
 	Result string `json:"result"`
 	Reason string `json:"reason,omitempty"`
 	// Root is that of the finding that Reason tells of. SameAs names the first row with that root, if this is a later one.
@@ -63,10 +63,12 @@ and enter the world by itself. That takes under a minute.`,
 		RunE: c.run,
 	}
 	c.client.registerProgram(cmd)
+	c.client.registerBaseline(cmd)
 	cmd.Flags().StringVar(&c.udp, "udp", "", "test the unmodified client that `command` starts, with {port} in it replaced (no shell is run)")
 	cmd.Flags().IntVar(&c.trials.Jobs, "jobs", 0, "with --udp, run at most `n` clients at once (default all)")
 	cmd.Flags().IntVar(&c.trials.Port, "port", 0, "with --udp, listen from this `port` up, on two for each job (default any that are free)")
 	cmd.MarkFlagsMutuallyExclusive("udp", "client")
+	cmd.MarkFlagsMutuallyExclusive("udp", "baseline")
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	a.addJSONFlag(cmd)
@@ -83,7 +85,7 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	if err != nil {
 		return err
 	}
-	rows, all, counts := []conformRow{}, present.Findings{}, map[string]int{"pass": 0, "warn": 0, "fail": 0, "known": 0, "skipped": 0}
+	rows, all, counts := []conformRow{}, present.Findings{}, map[string]int{"pass": 0, "warn": 0, "fail": 0, "known": 0, "old": 0, "skipped": 0}
 	for _, check := range report.Checks {
 		row := c.row(check, rows)
 		rows, all = append(rows, row), append(all, row.Findings...)
@@ -97,6 +99,7 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	if counts["skipped"] == len(rows) {
 		c.omit(errors.New("every check was skipped, so nothing was judged"))
 	}
+	c.change = report.Gate.Change(all.Plain())
 	c.judge(all)
 	if c.asJSON {
 		if c.udp != "" {
@@ -115,8 +118,14 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	} else if len(c.omissions) > 0 {
 		verdict = "no verdict"
 	}
-	c.out.Linef("\n%s: %d passed, %d warned, %d failed, %d known, %d skipped (client %q)",
-		verdict, counts["pass"], counts["warn"], counts["fail"], counts["known"], counts["skipped"], report.Client)
+	excused := fmt.Sprintf("%d known", counts["known"])
+	if c.change != nil {
+		excused += fmt.Sprintf(", %d old", counts["old"])
+	}
+	c.out.Linef("")
+	c.out.Remarks()
+	c.out.Linef("%s: %d passed, %d warned, %d failed, %s, %d skipped (client %q)",
+		verdict, counts["pass"], counts["warn"], counts["fail"], excused, counts["skipped"], report.Client)
 	return nil
 }
 
@@ -129,6 +138,7 @@ func (c *conformCommand) checkAdapter(cmd *cobra.Command, names []string) (*conf
 	if err != nil {
 		return nil, err
 	}
+	suite.Baseline = c.client.baseline.argv
 	return suite.Run(argv, c.client.options())
 }
 
@@ -203,22 +213,24 @@ func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformR
 		row.Findings[i].Reproduce = row.Reproduce
 	}
 	toldIn := func(f present.Finding) string {
-		if at := slices.IndexFunc(earlier, func(r conformRow) bool { return r.Root == f.Root && f.Rule != rule.Unparsed }); at >= 0 {
+		if at := slices.IndexFunc(earlier, func(r conformRow) bool {
+			return r.Root == f.Root && (r.Result == "old") == f.Old && f.Rule != rule.Unparsed
+		}); at >= 0 {
 			return earlier[at].Name
 		}
 		return ""
 	}
 	// The worst come first.
-	worst := row.Findings[max(0, slices.IndexFunc(row.Findings, func(f present.Finding) bool { return !f.Known }))]
-	if at := slices.IndexFunc(row.Findings, func(f present.Finding) bool { return !f.Known && f.Level == worst.Level && toldIn(f) == "" }); at >= 0 {
+	worst := row.Findings[max(0, slices.IndexFunc(row.Findings, func(f present.Finding) bool { return f.Excuse() == "" }))]
+	if at := slices.IndexFunc(row.Findings, func(f present.Finding) bool { return f.Excuse() == "" && f.Level == worst.Level && toldIn(f) == "" }); at >= 0 {
 		worst = row.Findings[at]
 	}
 	row.Root, row.SameAs = worst.Root, toldIn(worst)
 	switch row.Reason = worst.Message; {
 	case worst.Level == invariants.Info:
 		row.Root, row.SameAs = "", ""
-	case worst.Known:
-		row.Result, row.Reason = "known", worst.Root
+	case worst.Excuse() != "":
+		row.Result, row.Reason = worst.Excuse(), worst.Root
 	case worst.Fails():
 		row.Result = "fail"
 	default:
@@ -255,7 +267,7 @@ func (c *conformCommand) printTable(rows []conformRow) {
 			c.out.Linef("%s  %s\n%snote: %s", head, row.Title, indent, row.Reason)
 		case row.Result == "pass":
 			c.out.Linef("%s  %s", head, row.Title)
-		case row.Result == "skipped" || row.Result == "known":
+		case row.Result == "skipped" || row.Result == "known" || row.Result == "old":
 			c.out.Linef("%s  %s", head, row.Reason)
 		case row.SameAs != "":
 			c.out.Linef("%s  %s, as in %s", head, row.Root, row.SameAs)

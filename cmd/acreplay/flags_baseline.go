@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -12,7 +11,10 @@ import (
 )
 
 // baselineFlag is the command of the client as it was before a change.
-type baselineFlag struct{ command string }
+type baselineFlag struct {
+	command string
+	argv    []string
+}
 
 func (f *baselineFlag) Type() string   { return "command" }
 func (f *baselineFlag) String() string { return f.command }
@@ -23,7 +25,7 @@ func (f *baselineFlag) Set(command string) error {
 	if err == nil && len(argv) == 0 {
 		err = errors.New("want the command that starts the client as it was before the change")
 	}
-	f.command = command
+	f.command, f.argv = command, argv
 	return err
 }
 
@@ -36,13 +38,7 @@ func (f *clientFlags) newBaseline() func() (sim.Client, error) {
 	if f.baseline.command == "" {
 		return nil
 	}
-	return func() (sim.Client, error) {
-		argv, err := splitCommand(f.baseline.command, runtime.GOOS)
-		if err != nil {
-			return nil, fmt.Errorf("--baseline %s: %w", f.baseline.command, err)
-		}
-		return startClient(argv, f.options())
-	}
+	return func() (sim.Client, error) { return startClient(f.baseline.argv, f.options()) }
 }
 
 // newGate starts the baseline for a client. The gate is nil if there is none.

@@ -42,6 +42,8 @@ type Comparison struct {
 	Obstacles int
 	// Failure is the baseline's crash or hang, unless it has none or the client has the same.
 	Failure *invariants.Finding
+	// Before holds all the baseline's faults.
+	Before []invariants.Finding
 	// Mended holds the faults that only the baseline has. It is empty if there is a suspect, which could hide them in the client.
 	Mended []invariants.Finding
 }
@@ -78,7 +80,7 @@ func (b *Baseline) Compare(log *replay.Log, player sim.GUID, result *replay.Resu
 	}
 	now := Faults(result)
 	onlyNow, onlyBefore := without(now, before), without(before, now)
-	c := &Comparison{Failure: failureAmong(onlyBefore)}
+	c := &Comparison{Before: before, Failure: failureAmong(onlyBefore)}
 	if err := b.checkFailsAgain(log, player, c.Failure); err != nil {
 		return nil, err
 	}

@@ -255,7 +255,7 @@ func (t *Twin) leader(g sim.GUID, wrong aspects) *fault {
 		candidates, touched = append(candidates, t.Mirror.Player), aspectKnown|aspectOwner|aspectPlace
 	default:
 		// A client that lacks the player can still tell what it owns. Only what hangs on it must suffer (VRD-5).
-		if !t.hangsOn(g, t.Mirror.Player) || wrong&(aspectKnown|aspectPlace) == 0 || step.Last.Description() == nil && !t.isParentEvent() {
+		if !t.hangsOn(g, t.Mirror.Player) || wrong&(aspectKnown|aspectPlace) == 0 || step.Last.Message == nil || step.Last.Description() == nil && !t.isParentEvent() {
 			candidates = slices.DeleteFunc(candidates, func(h sim.GUID) bool { return h == t.Mirror.Player })
 		}
 		if step.Last.Message != nil && step.Last.Subject != g {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -68,7 +69,9 @@ func TestALayoutsFindingNamesTheBranch(t *testing.T) {
 	client := picky{cutDown{Client: drive.CorrectCore(), hello: sim.Hello{Reports: sim.FieldContainer}}, func(m *wire.Message) bool {
 		return m.Description() != nil && m.Description().Weenie.House != nil
 	}}
-	findings, err := layoutCheck{branches: descriptionBranches}.run(client)
+	findings, err := layoutCheck{branches: descriptionBranches}.run(func(log *replay.Log) (*replay.Result, error) {
+		return replay.Play(log, client, replay.Options{})
+	})
 	require.NoError(t, err)
 	require.Len(t, findings, 1)
 	assert.Equal(t, "unparsed/CreateObject/message", findings[0].Cause)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/root"
@@ -46,10 +47,14 @@ type Report struct {
 	// Client is the name in the client's hello.
 	Client string
 	Checks []Check
+	// Gate is nil if there was no baseline.
+	Gate *fuzz.Gate
 }
 
 // Suite is a choice of checks.
 type Suite struct {
+	// Baseline, if set, starts the program as it was before a change. The faults that it has too are marked Old.
+	Baseline  []string
 	protocol  []protocolCheck
 	layouts   []layoutCheck
 	inputs    []inputCheck
@@ -116,6 +121,10 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 	defer drive.Close(probe)
 
 	c := checking{probe: probe, Report: Report{Client: probe.Hello().Name, Checks: []Check{{Subject: Protocol, Name: "hello", Title: "Hello is answered"}}}}
+	if err := c.startBaseline(s.Baseline, o, material); err != nil {
+		return nil, err
+	}
+	defer c.Gate.Close()
 	for _, check := range s.protocol {
 		c.checkProtocol(check)
 	}
@@ -123,7 +132,7 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		c.checkLogin(s.showsLogin)
 	}
 	for _, check := range s.layouts {
-		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(*Check) ([]invariants.Finding, error) { return check.run(probe) })
+		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(*Check) ([]invariants.Finding, error) { return check.run(c.playWhole) })
 	}
 	for _, check := range s.inputs {
 		c.checkInput(check)
@@ -141,6 +150,8 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 type checking struct {
 	Report
 	probe *probe
+	// baseline is nil if there is none.
+	baseline *probe
 	// blocked says why nothing more can be judged, or is empty.
 	blocked string
 	// atLogin holds the faults that every session has. They are the reason for no other check (VRD-5).
@@ -155,6 +166,9 @@ func (c *checking) checkProtocol(p protocolCheck) {
 	}
 	if check.Skipped == "" {
 		check.Findings = protocolFindings(p.name, p.advice, p.run(c.probe))
+		for i := range check.Findings {
+			check.Findings[i].Old = c.isOld(p)
+		}
 		if p.basic && len(check.Findings) > 0 {
 			c.blocked = needsCheck(p.name)
 		}
@@ -195,7 +209,7 @@ func (c *checking) apartFromLogin(findings []invariants.Finding) []invariants.Fi
 }
 
 func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
-	result, err := replay.Play(log, c.probe, replay.Options{})
+	result, err := c.playWhole(log)
 	if err != nil {
 		return nil, err
 	}
@@ -204,12 +218,12 @@ func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
 
 // playScenario judges a scenario. One that cannot show its own fault on this client may still show another.
 func (c *checking) playScenario(check *Check, t trial) (found []invariants.Finding, err error) {
-	hello := c.probe.Hello()
+	hello := c.Gate.Narrow(c.probe).Hello()
 	if t.fair(hello) {
 		found, err = c.play(t.log)
 	}
 	hampered := t
-	hampered.lacksPlayer = explains(c.atLogin, invariants.Finding{Root: root.LacksPlayer})
+	hampered.lacksPlayer = explains(c.atLogin, invariants.Finding{Root: root.LacksPlayer, Old: true})
 	switch found = c.apartFromLogin(found); {
 	case len(found) > 0 || err != nil:
 	case !t.tells(hello):

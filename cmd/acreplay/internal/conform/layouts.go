@@ -11,7 +11,6 @@ import (
 	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -66,11 +65,11 @@ type misreading struct {
 
 // run gives each branch a session of its own. What a client does wrong with a message's
 // plainest form is for the scenarios to tell, unless it fails or says that it cannot parse it.
-func (c layoutCheck) run(client sim.Client) ([]invariants.Finding, error) {
+func (c layoutCheck) run(play func(*replay.Log) (*replay.Result, error)) ([]invariants.Finding, error) {
 	var all []*misreading
 	onPlainest := map[string][]invariants.Finding{}
 	for _, b := range c.branches() {
-		result, err := replay.Play(b.log(), client, replay.Options{})
+		result, err := play(b.log())
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +85,9 @@ func (c layoutCheck) run(client sim.Client) ([]invariants.Finding, error) {
 			if b.unsent {
 				f.Level = invariants.Warning
 			}
-			at := slices.IndexFunc(all, func(r *misreading) bool { return r.Root == f.Root && r.Level == f.Level && r.first.Code == m.Code })
+			at := slices.IndexFunc(all, func(r *misreading) bool {
+				return r.Root == f.Root && r.Level == f.Level && r.Old == f.Old && r.first.Code == m.Code
+			})
 			if at < 0 {
 				at, all = len(all), append(all, &misreading{Finding: f, first: &m})
 			}
@@ -112,7 +113,7 @@ func (r *misreading) finding() invariants.Finding {
 	return f
 }
 
-// explains reports whether f tells of the same mistake as one of the others, and no worse.
+// explains reports whether f tells of the same mistake as one of the others, and no worse. An old fault explains no new one.
 func explains(others []invariants.Finding, f invariants.Finding) bool {
-	return slices.ContainsFunc(others, func(other invariants.Finding) bool { return known.EntryOf(other).Excuses(f) })
+	return slices.ContainsFunc(others, func(other invariants.Finding) bool { return (f.Old || !other.Old) && known.EntryOf(other).Excuses(f) })
 }

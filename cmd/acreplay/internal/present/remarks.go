@@ -42,14 +42,11 @@ func (p *Printer) AddChange(change *fuzz.Change, findings Findings) {
 	} else {
 		p.remarks = append(p.remarks, fmt.Sprintf("New since the baseline: %s.", words.Some(fresh, ", ")))
 	}
-	var mended []string
-	for _, m := range change.Mended {
-		if !slices.Contains(mended, m.Cause) {
-			mended = append(mended, m.Cause)
-		}
+	if len(change.Uncovered) > 0 {
+		p.remarks = append(p.remarks, fmt.Sprintf("Not in the baseline, but taken for old, since no log showed them without an old fault: %s.", words.Some(change.Uncovered, ", ")))
 	}
-	if len(mended) > 0 {
-		p.remarks = append(p.remarks, fmt.Sprintf("Mended, since only the baseline showed them: %s.", words.Some(mended, ", ")))
+	if len(change.Mended) > 0 {
+		p.remarks = append(p.remarks, fmt.Sprintf("Mended, since only the baseline showed them: %s.", words.Some(change.Mended, ", ")))
 	}
 }
 
