@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs soak damage servers power bots protocol lint wine
+.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs pairs soak damage servers power bots protocol lint wine
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -41,6 +41,11 @@ bench:
 # How soon the search finds each planted bug, and how small the cases are.
 bugs:
 	$(GO) run ./cmd/internal/bench bugs
+
+# The gate of --baseline on every pair of planted bugs: on cores, and on cores that are judged as another client is.
+pairs:
+	$(GO) run ./cmd/internal/bench pairs
+	$(GO) run ./cmd/internal/bench pairs -adapter
 
 # 100,000 episodes of bots on the correct model server, which must give no finding, and a search for each of its bugs from 20 seeds.
 EPISODES ?= 100000
@@ -84,7 +89,7 @@ lint:
 rust:
 	GO='$(GO)' .ci/rust
 
-# Checks the GitHub Actions recipe.
+# Checks the GitHub Actions recipes.
 actionlint:
 	@bin/actionlint -version 2>/dev/null | grep -qx 'v$(ACTIONLINT_VERSION)' || \
 		GOBIN='$(CURDIR)/bin' $(GO) install github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)

@@ -128,7 +128,7 @@ func (g *Gate) compare(log *replay.Log, player sim.GUID, result *replay.Result) 
 func markOld(findings, fresh []invariants.Finding) []invariants.Finding {
 	var rest []invariants.Finding
 	for _, f := range findings {
-		f.Old = f.Level != invariants.Info && f.Fault != invariants.NoFault
+		f.Old = f.Level != invariants.Info
 		if !slices.ContainsFunc(fresh, func(n invariants.Finding) bool { return n.Cause == f.Cause && n.Level == f.Level }) {
 			rest = append(rest, f)
 		}

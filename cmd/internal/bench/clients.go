@@ -40,6 +40,17 @@ func rustReplayRow(l *lab) ([]line, error) {
 	return l.againstClientAlone("`replay retail-academy.pcap` on the Rust example", 3.5, example, l.acreplay, "replay", capture)
 }
 
+// gateRow gates a correct client. Its baseline has a bug that shows in most sessions, which makes that slow to judge.
+func gateRow(l *lab) ([]line, error) {
+	client := quoted(l.acreplay) + " client"
+	plain := append(l.search(), "--client", client)
+	gated, alone, err := l.compare(l.run, slices.Concat(plain, []string{"--baseline", client + " --bug unsequenced-events"}), plain)
+	if err != nil {
+		return nil, err
+	}
+	return []line{{"`fuzz --baseline` on a correct client against a plain search: CPU time", span(gated.cpu), span(alone.cpu), gated.cpu / alone.cpu, "", atMost(1.3)}}, nil
+}
+
 // quoted spells a path as one word of a command.
 func quoted(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
 

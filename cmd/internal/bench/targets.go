@@ -18,7 +18,7 @@ type row struct {
 
 var rows = []row{
 	{"plain-client", plainClientRow}, {"rust-client", rustClientRow}, {"rust-replay", rustReplayRow},
-	{"capture", captureRow}, {"crowded", crowdedRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"jobs", jobsRow}, {"resting", restingRow},
+	{"capture", captureRow}, {"crowded", crowdedRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"gate", gateRow}, {"jobs", jobsRow}, {"resting", restingRow},
 	{"checkpoints", checkpointsRow}, {"length", lengthRow}, {"allocations", allocationsRow}, {"idle", idleRow},
 	{"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"proxy", proxyRow}, {"gigabyte", gigabyteRow},
 }
