@@ -45,7 +45,7 @@ func (w *worker) isolate(ctx context.Context, log *replay.Log, player sim.GUID, 
 	case i.suspect.Standing != baseline.Alone:
 		return nil, nil
 	}
-	if shown, err := w.gate.baseline.BothShow(c.Log, 0, w.client, c.Finding); err != nil || !shown {
+	if isNew, err := w.gate.baseline.Confirm(c.Log, w.client, c.Finding); err != nil || !isNew {
 		return nil, err
 	}
 	return c, nil
@@ -93,6 +93,9 @@ func (w *worker) isolateAny(ctx context.Context, log *replay.Log, player sim.GUI
 // shows is the test of each smaller log.
 func (i *isolation) shows(log *replay.Log) (invariants.Finding, bool) {
 	want := i.suspect
+	if want.Standing == baseline.Shared {
+		return invariants.Finding{}, false
+	}
 	isWanted := func(f invariants.Finding) bool {
 		return f.Cause == want.Cause && f.Level == want.Level && f.GUID == want.GUID
 	}
@@ -120,7 +123,10 @@ func (i *isolation) shows(log *replay.Log) (invariants.Finding, bool) {
 	}
 	i.suspect, i.obstacles, i.failure = c.Suspects[at], c.Obstacles, c.Failure
 	if i.suspect.Standing == baseline.Alone && !i.toTheEnd {
-		i.stop()
+		// In a log that is not yet small, an update that the baseline missed may have nothing to do with the fault.
+		if isNew, _ := i.gate.baseline.Confirm(log, i.client, i.suspect.Finding); isNew { // an error comes again at the end
+			i.stop()
+		}
 	}
 	return i.suspect.Finding, true
 }

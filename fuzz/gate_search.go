@@ -35,6 +35,7 @@ func (s *search) mergeGated(ctx context.Context, o outcome) error {
 		case s.known.Excuses(suspect.Finding):
 		case suspect.Standing >= baseline.Apart && s.result.count(suspect.Finding):
 			fresh = append(fresh, suspect.Finding)
+		case suspect.Standing == baseline.Apart && s.skips(suspect.Cause):
 		default:
 			isNew, err := s.addNewCase(ctx, o, suspect)
 			if err != nil {
@@ -42,11 +43,30 @@ func (s *search) mergeGated(ctx context.Context, o outcome) error {
 			}
 			if isNew {
 				fresh = append(fresh, suspect.Finding)
+			} else {
+				s.vainTries[suspect.Cause] = vainTries{count: s.vainTries[suspect.Cause].count + 1}
 			}
 		}
 	}
 	s.addOthers(o.run, markOld(o.findings, fresh)...)
 	return nil
+}
+
+// freeTries is how often a cause is shrunk in vain before some of its runs are passed over.
+const freeTries = 8
+
+// vainTries counts the shrinkings of one cause that found no case, and the runs passed over since the last.
+type vainTries struct{ count, skipped int }
+
+// skips spaces out the tries for a cause that keeps needing an old fault. They would else take all of a search's time.
+func (s *search) skips(cause string) bool {
+	tries := s.vainTries[cause]
+	if tries.skipped >= tries.count-freeTries {
+		return false
+	}
+	tries.skipped++
+	s.vainTries[cause] = tries
+	return true
 }
 
 // addNewCase keeps the case of a suspect, if it shrinks to one that shows it to be new.

@@ -78,7 +78,7 @@ func TestOnlyTheNewBugOfAPairFails(t *testing.T) {
 	for _, pair := range []struct{ a, b, ruleOfB string }{
 		{"obeys-zeros", "stale-wielder", rule.MoveApplied},
 		{"drops-early-messages", "stub-object", "no-stubs"},
-		{"report-before-inbound", "stamp-no-wrap", rule.StampOrder},
+		{"report-before-inbound", "stamp-no-wrap", rule.MatchesServer},
 		{"stamp-no-wrap", "unsequenced-events", rule.EventOrder},
 	} {
 		t.Run(pair.a+" then "+pair.b, func(t *testing.T) {
@@ -192,7 +192,7 @@ func TestTheBaselineSeldomPlaysForACorrectClient(t *testing.T) {
 			return []sim.Step{step}
 		}
 	}), planted())
-	config.Runs = 200
+	config.Runs = 400
 	assert.Empty(t, search(t, config).Cases)
 	assert.Less(t, sessions, config.Runs/5)
 }

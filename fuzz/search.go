@@ -141,6 +141,7 @@ type search struct {
 	// gate is nil if there is no baseline. unsettled holds the causes that the search had no time to tell as new or old.
 	gate      *Gate
 	unsettled []string
+	vainTries map[string]vainTries
 }
 
 // recordingOf returns the recording that a run plays, or nil for a generated session.
@@ -156,7 +157,7 @@ func (s *search) isAsRecorded(run int64) bool { return run < int64(len(s.recordi
 // Search runs until a bound is reached or ctx ends, and returns what it found. If a bug of
 // this module's strikes some runs, it goes on, and returns its result with an error that names them.
 func Search(ctx context.Context, c Config) (*Result, error) {
-	s := &search{Config: c, known: known.ParseAll(c.Known), started: time.Now()}
+	s := &search{Config: c, known: known.ParseAll(c.Known), started: time.Now(), vainTries: map[string]vainTries{}}
 	defer func() { drive.Close(s.clients...) }()
 	defer func() { s.gate.Close() }()
 	defer s.surveys.Wait()

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -73,39 +74,8 @@ func (c *Client) whole(changes *sim.Report, step int) *sim.Report {
 	if c.Tamper != nil && c.record >= c.FromRecord && c.now >= c.FromTime {
 		c.Tamper(&c.last, r)
 	}
-	keepOnly(c.Greeting.Reports, r)
+	mirror.KeepOnly(c.Greeting.Reports, r)
 	return r
-}
-
-// keepOnly zeroes what a client does not report, so that a rule which reads it all the same goes wrong.
-func keepOnly(reports sim.Fields, r *sim.Report) {
-	for i := range r.Objects {
-		o := &r.Objects[i]
-		hide(reports, sim.FieldStamps, &o.Stamps)
-		hide(reports, sim.FieldContainer, &o.Container)
-		hide(reports, sim.FieldWielder, &o.Wielder)
-		hide(reports, sim.FieldLocation, &o.Location)
-		hide(reports, sim.FieldParent, &o.Parent)
-		hide(reports, sim.FieldCell, &o.Cell)
-		hide(reports, sim.FieldState, &o.State)
-		hide(reports, sim.FieldChildren, &o.Children)
-		hide(reports, sim.FieldMotion, &o.Motion)
-	}
-	hide(reports, sim.FieldLists, &r.Lists)
-	hide(reports, sim.FieldEquipment, &r.Equipment)
-	hide(reports, sim.FieldRequest, &r.Request)
-	hide(reports, sim.FieldNotices, &r.Notices)
-	hide(reports, sim.FieldPending, &r.HeldEvents)
-	hide(reports, sim.FieldPending, &r.Placeholders)
-	hide(reports, sim.FieldControl, &r.ServerControl)
-	hide(reports, sim.FieldClock, &r.Ticks)
-	hide(reports, sim.FieldPlayed, &r.Played)
-}
-
-func hide[T any](reports, field sim.Fields, value *T) {
-	if !reports.Has(field) {
-		*value = *new(T)
-	}
 }
 
 // Resend changes a copy of each sent message of type T, or leaves it out on a false.

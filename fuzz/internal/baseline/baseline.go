@@ -109,10 +109,10 @@ func (b *Baseline) faultsAtLogin(log *replay.Log, player sim.GUID) ([]invariants
 }
 
 // stateAt returns the baseline's state at a time of a log.
-func (b *Baseline) stateAt(log *replay.Log, player sim.GUID, at time.Duration) (*sim.State, error) {
+func (b *Baseline) stateAt(log *replay.Log, at time.Duration) (*sim.State, error) {
 	i := <-b.idle
 	defer func() { b.idle <- i }()
-	state, err := replay.StateAt(log, i.client, at, replay.Options{Player: player})
+	state, err := replay.StateAt(log, i.client, at, replay.Options{})
 	if err != nil {
 		return nil, Unusable(err)
 	}

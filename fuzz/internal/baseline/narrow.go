@@ -4,10 +4,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/acreplay/acreplay/invariants"
-	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -77,46 +76,19 @@ type narrowed struct {
 
 func (n narrowed) Hello() sim.Hello { return n.hello }
 
+func (n narrowed) Run(steps []sim.Step, report func(*sim.Report)) error {
+	var objects []sim.Object
+	return n.Client.Run(steps, func(r *sim.Report) {
+		shown := *r
+		objects = append(objects[:0], r.Objects...)
+		shown.Objects = objects
+		mirror.KeepOnly(n.hello.Reports, &shown)
+		report(&shown)
+	})
+}
+
 // narrowedProgram still takes turns with the others on its program.
 type narrowedProgram struct {
 	narrowed
 	drive.Shared
-}
-
-// BothShow reports whether a client's fault on a log rests only on values that the baseline gives too.
-// A hello does not tell that, since any field of a state may be null. The client must be narrowed.
-func (b *Baseline) BothShow(log *replay.Log, player sim.GUID, client sim.Client, f invariants.Finding) (bool, error) {
-	state, err := b.stateAt(log, player, f.Time)
-	if err != nil {
-		return false, err
-	}
-	reports := b.Common.Reports
-	if state.Missing&reports == 0 && !slices.ContainsFunc(state.Objects, func(o sim.Object) bool { return o.Missing&reports != 0 }) {
-		return true, nil
-	}
-	result, err := replay.NewPlayer(masked{client, state}).PlayForOccurrences(log, player)
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(Faults(result), func(again invariants.Finding) bool { return again.GUID == f.GUID && again.Level == f.Level }), nil
-}
-
-// masked is a client that has no value wherever another's state has none.
-type masked struct {
-	sim.Client
-	other *sim.State
-}
-
-func (m masked) Run(steps []sim.Step, report func(*sim.Report)) error {
-	return m.Client.Run(steps, func(r *sim.Report) {
-		shown := *r
-		shown.Missing |= m.other.Missing
-		shown.Objects = slices.Clone(r.Objects)
-		for i, own := range shown.Objects {
-			if o := m.other.Object(own.GUID); o != nil {
-				shown.Objects[i].Missing |= o.Missing
-			}
-		}
-		report(&shown)
-	})
 }
