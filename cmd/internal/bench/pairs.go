@@ -15,7 +15,10 @@ import (
 )
 
 // trulyHidden lists, for a bug in the baseline, the bugs that no log shows without it. docs/ci.md names them too.
-var trulyHidden = map[string][]string{}
+var trulyHidden = map[string][]string{"suppressed-notice": {"stub-object"}, "stub-object": {"suppressed-notice"}}
+
+// cancelled lists, for a bug, those that it cancels in some log. To mend it alone makes the client wrong where it was right, so the gate fails that.
+var cancelled = map[string][]string{"suppressed-notice": {"unsequenced-events"}, "mts-resets-baseline": {"report-before-inbound"}}
 
 // pairing is the settings of the searches for pairs of bugs.
 type pairing struct {
@@ -83,7 +86,9 @@ func (p pairing) measure(a string, others []string) (r pairsRow, err error) {
 	}
 	for i, b := range others {
 		seed := uint64(i + 1)
-		mustPass(seed, []string{a, b}, []string{b})
+		if !slices.Contains(cancelled[a], b) {
+			mustPass(seed, []string{a, b}, []string{b})
+		}
 		c, err := p.firstNew(seed, p.runs, []string{a}, []string{a, b})
 		if errs = append(errs, err); c == nil {
 			r.hidden = append(r.hidden, b)
