@@ -196,3 +196,12 @@ func TestTheBaselineSeldomPlaysForACorrectClient(t *testing.T) {
 	assert.Empty(t, search(t, config).Cases)
 	assert.Less(t, sessions, config.Runs/5)
 }
+
+func TestAMessageThatIsNoLongerSentIsNew(t *testing.T) {
+	neverPuts := foreign(func(c *simtest.Client) {
+		c.Tamper = simtest.Resend(func(*wire.PutItemInContainer) bool { return false })
+	})
+	assert.Empty(t, search(t, gated(1, neverPuts, neverPuts)).Cases)
+	cases := search(t, gated(1, foreign(asItIs, "stamp-no-wrap"), neverPuts)).Cases
+	assert.True(t, slices.ContainsFunc(cases, func(c *fuzz.Case) bool { return c.Finding.Rule == "sent-as-due" }))
+}

@@ -15,7 +15,9 @@ import (
 )
 
 // trulyHidden lists, for a bug in the baseline, the bugs that no log shows without it. docs/ci.md names them too.
-var trulyHidden = map[string][]string{"suppressed-notice": {"stub-object"}, "stub-object": {"suppressed-notice"}}
+var trulyHidden = map[string][]string{
+	"suppressed-notice": {"stub-object"}, "stub-object": {"suppressed-notice"}, "local-swing": {"attack-without-stop"},
+}
 
 // cancelled lists, for a bug, those that it cancels in some log. To mend it alone makes the client wrong where it was right, so the gate fails that.
 var cancelled = map[string][]string{"suppressed-notice": {"unsequenced-events"}, "mts-resets-baseline": {"report-before-inbound"}}

@@ -36,6 +36,9 @@ func (b *Baseline) Confirm(log *replay.Log, client sim.Client, f invariants.Find
 	return b.showsWithoutNulls(log, client, f, before)
 }
 
+// toldFields are those to which the server's messages give one right value. Two correct clients may differ in the others.
+const toldFields = sim.FieldStamps | mirror.Triple | sim.FieldStack | sim.FieldParent | sim.FieldState
+
 // missedAnUpdate reports whether the client has taken, as the core has, an update of some object that the baseline has not.
 // The fault may then lie in code that the baseline never reached.
 func (b *Baseline) missedAnUpdate(before, now, core *sim.State) bool {
@@ -44,7 +47,7 @@ func (b *Baseline) missedAnUpdate(before, now, core *sim.State) bool {
 		if old == nil || own == nil {
 			return false
 		}
-		return mirror.Diff(old, &right)&^mirror.Diff(own, &right)&b.Common.Reports&^(old.Missing|own.Missing) != 0
+		return mirror.Diff(old, &right)&^mirror.Diff(own, &right)&toldFields&b.Common.Reports&^(old.Missing|own.Missing) != 0
 	})
 }
 
