@@ -69,11 +69,13 @@ func TestALayoutsFindingNamesTheBranch(t *testing.T) {
 	client := picky{cutDown{Client: drive.CorrectCore(), hello: sim.Hello{Reports: sim.FieldContainer}}, func(m *wire.Message) bool {
 		return m.Description() != nil && m.Description().Weenie.House != nil
 	}}
-	findings, err := layoutCheck{branches: descriptionBranches}.run(func(log *replay.Log) (*replay.Result, error) {
-		return replay.Play(log, client, replay.Options{})
-	})
+	findings, _, err := layoutCheck{branches: descriptionBranches}.run(client, playingOn(client), nil)
 	require.NoError(t, err)
 	require.Len(t, findings, 1)
 	assert.Equal(t, "unparsed/CreateObject/message", findings[0].Cause)
 	assert.Contains(t, findings[0].Message, "CreateObject with House; or every field of WeenieDesc")
+}
+
+func playingOn(client sim.Client) func(*replay.Log) (*replay.Result, error) {
+	return func(log *replay.Log) (*replay.Result, error) { return replay.Play(log, client, replay.Options{}) }
 }
