@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/corpus"
+	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/root"
@@ -46,10 +47,14 @@ type Report struct {
 	// Client is the name in the client's hello.
 	Client string
 	Checks []Check
+	// Gate is nil if there was no baseline.
+	Gate *fuzz.Gate
 }
 
 // Suite is a choice of checks.
 type Suite struct {
+	// Baseline, if set, starts the program as it was before a change. The faults that it has too are marked Old.
+	Baseline  []string
 	protocol  []protocolCheck
 	layouts   []layoutCheck
 	inputs    []inputCheck
@@ -116,6 +121,10 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 	defer drive.Close(probe)
 
 	c := checking{probe: probe, Report: Report{Client: probe.Hello().Name, Checks: []Check{{Subject: Protocol, Name: "hello", Title: "Hello is answered"}}}}
+	if err := c.startBaseline(s.Baseline, o, material); err != nil {
+		return nil, err
+	}
+	defer c.Gate.Close()
 	for _, check := range s.protocol {
 		c.checkProtocol(check)
 	}
@@ -124,7 +133,7 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 	}
 	for _, check := range s.layouts {
 		c.add(Check{Subject: Layouts, Name: check.name, Title: check.title}, func(row *Check) (found []invariants.Finding, err error) {
-			found, row.Skipped, err = check.run(probe, c.atLogin)
+			found, row.Skipped, err = check.run(c.Gate.Narrow(probe), c.playWhole, c.atLogin)
 			return found, err
 		})
 	}
@@ -144,6 +153,8 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 type checking struct {
 	Report
 	probe *probe
+	// baseline is nil if there is none.
+	baseline *probe
 	// blocked says why nothing more can be judged, or is empty.
 	blocked string
 	// atLogin holds the faults that every session has. They are the reason for no other check (VRD-5).
@@ -158,6 +169,9 @@ func (c *checking) checkProtocol(p protocolCheck) {
 	}
 	if check.Skipped == "" {
 		check.Findings = protocolFindings(p.name, p.advice, p.run(c.probe))
+		for i := range check.Findings {
+			check.Findings[i].Old = c.isOld(p)
+		}
 		if len(check.Findings) == 0 && p.unseen != nil {
 			check.Skipped = p.unseen(c.probe)
 		}
@@ -201,7 +215,7 @@ func (c *checking) apartFromLogin(findings []invariants.Finding) []invariants.Fi
 }
 
 func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
-	result, err := replay.Play(log, c.probe, replay.Options{})
+	result, err := c.playWhole(log)
 	if err != nil {
 		return nil, err
 	}
@@ -210,9 +224,9 @@ func (c *checking) play(log *replay.Log) ([]invariants.Finding, error) {
 
 // playScenario judges a scenario. One that cannot show its own fault on this client may still show another.
 func (c *checking) playScenario(check *Check, t trial) ([]invariants.Finding, error) {
-	hello, hiddenByLogin := c.probe.Hello(), false
+	hello, hiddenByLogin := c.Gate.Narrow(c.probe).Hello(), false
 	if t.fair(hello) {
-		result, err := replay.Play(t.log, c.probe, replay.Options{KeepOccurrences: true, KeepState: true})
+		result, err := c.Gate.Play(t.log, c.probe, replay.Options{KeepOccurrences: true, KeepState: true})
 		if err != nil {
 			return nil, err
 		}

@@ -108,12 +108,12 @@ type misreading struct {
 
 // run gives each branch a session of its own. What a client does wrong with a message's plainest form is told of once.
 // If it finds no fault apart from those at login, unseen says what the client was not seen to read (VRD-11).
-func (c layoutCheck) run(client sim.Client, atLogin []invariants.Finding) (findings []invariants.Finding, unseen string, err error) {
+func (c layoutCheck) run(client sim.Client, play func(*replay.Log) (*replay.Result, error), atLogin []invariants.Finding) (findings []invariants.Finding, unseen string, err error) {
 	var all []*misreading
-	onPlainest, playing, branches := map[string][]invariants.Finding{}, replay.NewPlayer(client), c.branches()
+	onPlainest, branches := map[string][]invariants.Finding{}, c.branches()
 	for _, b := range branches {
 		log, _ := b.logs()
-		result, err := playing.Play(log, replay.Options{})
+		result, err := play(log)
 		if err != nil {
 			return nil, "", err
 		}
@@ -128,7 +128,9 @@ func (c layoutCheck) run(client sim.Client, atLogin []invariants.Finding) (findi
 			if b.unsent {
 				f.Level = invariants.Warning
 			}
-			at := slices.IndexFunc(all, func(r *misreading) bool { return r.Root == f.Root && r.Level == f.Level && r.first.Code == m.Code })
+			at := slices.IndexFunc(all, func(r *misreading) bool {
+				return r.Root == f.Root && r.Level == f.Level && r.Old == f.Old && r.first.Code == m.Code
+			})
 			if at < 0 {
 				at, all = len(all), append(all, &misreading{Finding: f, first: &m})
 			}
@@ -178,7 +180,7 @@ func (r *misreading) finding() invariants.Finding {
 	return f
 }
 
-// explains reports whether f tells of the same mistake as one of the others, and no worse.
+// explains reports whether f tells of the same mistake as one of the others, and no worse. An old fault explains no new one.
 func explains(others []invariants.Finding, f invariants.Finding) bool {
-	return slices.ContainsFunc(others, func(other invariants.Finding) bool { return known.EntryOf(other).Excuses(f) })
+	return slices.ContainsFunc(others, func(other invariants.Finding) bool { return (f.Old || !other.Old) && known.EntryOf(other).Excuses(f) })
 }

@@ -37,7 +37,8 @@ func (c narrow) Run(steps []sim.Step, report func(*sim.Report)) error {
 }
 
 func TestAClientThatMisreadsEveryGameEventFails(t *testing.T) { // VRD-11
-	findings, _, err := layoutCheck{branches: eventBranches}.run(narrow{drive.CorrectCore(), true}, nil)
+	client := narrow{drive.CorrectCore(), true}
+	findings, _, err := layoutCheck{branches: eventBranches}.run(client, playingOn(client), nil)
 	require.NoError(t, err)
 	var roots []string
 	for _, f := range findings {
@@ -47,7 +48,7 @@ func TestAClientThatMisreadsEveryGameEventFails(t *testing.T) { // VRD-11
 }
 
 func TestALayoutThatLeavesNoTraceIsNotPassed(t *testing.T) { // VRD-11
-	findings, unseen, err := layoutCheck{branches: eventBranches}.run(narrow{drive.CorrectCore(), false}, nil)
+	findings, unseen, err := layoutCheck{branches: eventBranches}.run(narrow{drive.CorrectCore(), false}, playingOn(narrow{drive.CorrectCore(), false}), nil)
 	require.NoError(t, err)
 	assert.Empty(t, findings)
 	assert.Equal(t, "nothing that the client reports shows that it read every form of ViewContents, CloseGroundContainer", unseen)
