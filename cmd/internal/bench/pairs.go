@@ -20,7 +20,7 @@ var trulyHidden = map[string][]string{
 }
 
 // cancelled lists, for a bug, those that it cancels in some log. To mend it alone makes the client wrong where it was right, so the gate fails that.
-var cancelled = map[string][]string{"suppressed-notice": {"unsequenced-events"}, "mts-resets-baseline": {"report-before-inbound"}}
+var cancelled = map[string][]string{"suppressed-notice": {"unsequenced-events"}, "mts-resets-baseline": {"report-before-inbound", "turn-not-published"}}
 
 // pairing is the settings of the searches for pairs of bugs.
 type pairing struct {
