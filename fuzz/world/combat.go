@@ -136,6 +136,7 @@ func (s *Session) stopFight() {
 // endFight ends every sequence and every refusal, with a code that is no failure (CMB-10).
 func (s *Session) endFight() {
 	s.sendEvent(&wire.AttackDone{Error: errorCancelled})
+	s.noteAnswered()
 	s.fight = fight{ended: s.cursor}
 }
 
@@ -146,6 +147,7 @@ func (s *Session) strike(repeat bool) {
 	}
 	if repeat {
 		s.sendEvent(&wire.CommenceAttack{})
+		s.noteAnswered()
 	}
 	if s.fight.missile && !s.shoot() {
 		s.fight.target = nil // its AttackDone comes last

@@ -63,6 +63,7 @@ func (s *Session) takeWielded(t *thing) {
 
 // perish kills the player, who loses some items to its corpse and wakes nearby (EXC-4).
 func (s *Session) perish() {
+	defer s.noteAnswered()
 	s.closeContainer()
 	s.stopFight()
 	s.closeTrade()

@@ -185,8 +185,12 @@ func (b *Book) Take(e wire.Entry) []Change {
 	case *wire.PropertyInt:
 		b.setProperty(m)
 	case *wire.PropertyGUID:
-		if it := b.items[m.Object]; it != nil && m.Key == wire.KeyContainer && it.Location == 0 {
+		switch it := b.items[m.Object]; {
+		case it == nil:
+		case m.Key == wire.KeyContainer && it.Location == 0:
 			it.IsUnseated = m.Value == 0
+		case m.Key == wire.KeyWielder && m.Value == 0 && it.Location != 0 && !it.Held:
+			b.place(it, 0, 0) // somebody else has let go of it
 		}
 	default:
 		b.Trade.take(e, b)

@@ -62,11 +62,14 @@ func (r *Request) sum(g wire.GUID) (units int64, any bool) {
 }
 
 // nearest returns the unclaimed posting since a request that matches and lies nearest to its answer, or nil.
-// One that looks like a gift comes last, but for one that is not where a split has asked for it.
+// One that looks like a gift comes late, and one that is not where a split has asked for it comes last.
 func (l *Ledger) nearest(r *Request, match func(*Posting) bool) (best *Posting) {
 	distance := func(p *Posting) time.Duration {
 		d := (p.At - cmp.Or(r.answeredAt, r.At)).Abs()
-		if p.IsAnnounced && !p.IsOutside || p.pack != nil && !r.isNearAnswer(p, oneTick) {
+		switch isGiftLike := p.IsAnnounced && !p.IsOutside || p.pack != nil; {
+		case isGiftLike && r.isNearAnswer(p, oneTick):
+			d += oneTick
+		case isGiftLike:
 			d += AnswerTime
 		}
 		if r.Kind == Split && p.Item.Holder != r.With {
@@ -182,7 +185,9 @@ func (l *Ledger) claimNewStack(r *Request) {
 		made = cmp.Or(
 			l.nearest(r, func(p *Posting) bool { return isSized(p) && p.Units == size && isFree(p) }),
 			l.nearest(r, func(p *Posting) bool { return isSized(p) && isFree(p) }),
-			l.nearest(r, func(p *Posting) bool { return r.couldMake(p) && r.isNearAnswer(p, Settling) && !l.isAwaited(p) }),
+			l.nearest(r, func(p *Posting) bool {
+				return r.couldMake(p) && r.isNearAnswer(p, Settling) && !l.isAwaited(p) && !r.sharesChange
+			}),
 		)
 	default:
 		made = l.nearest(r, func(p *Posting) bool {
