@@ -17,7 +17,6 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/invariants/server/dupes"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/drive"
 )
 
 // episodesFlag is raised by 'make servers' and 'make damage'.
@@ -37,28 +36,19 @@ func judgeTogether(t *testing.T, logs ...*replay.Log) *replay.Comparison {
 
 func TestOverlappingRequestsOfTwoPlayersTripNoRule(t *testing.T) { // LED-2, LED-6, LED-7
 	t.Parallel()
-	player := replay.NewPlayer(drive.CorrectCore())
 	episode, transfers := 0, 0
 	var decided rule.Counts
 	playEpisodes(t, *episodesFlag, func(recordings []*replay.Log) {
 		episode++
-		for side, log := range recordings {
-			result, err := player.Play(log, replay.Options{})
-			require.NoError(t, err)
-			for _, f := range result.Findings {
-				// Bots ask for what no retail client can, after which the core may rightly warn that such a client would lose an item.
-				if f.Level == rule.Error || f.Rule == rule.RequestAnswered {
-					t.Errorf("episode %d, player %d: %v", episode, side+1, f)
-				}
+		verdict := judge([][]replay.Record{messagesOf(t, recordings[0]), messagesOf(t, recordings[1])})
+		for _, f := range verdict.Findings {
+			if f.Fault == rule.ServerFault && f.Level != rule.Info {
+				t.Errorf("episode %d: %v", episode, f)
 			}
-			assert.Empty(t, result.Undecided, "episode %d, player %d", episode, side+1)
-			decided.AddAll(result.Decided)
 		}
-		together := judgeTogether(t, recordings...)
-		for _, incident := range together.Incidents {
-			t.Errorf("episode %d, both: %v", episode, incident.Finding)
-		}
-		transfers += together.Transfers
+		assert.Empty(t, verdict.Lacking, "episode %d", episode)
+		decided.AddAll(verdict.Decided)
+		transfers += verdict.Comparison.Transfers
 	})
 	assert.Greater(t, transfers, episode/4, "transfers that were decided")
 	for _, kind := range []string{"Buy", "Sell", "trade", "split, merge or part gift"} {

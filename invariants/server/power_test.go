@@ -129,16 +129,20 @@ func totals(t *testing.T, records []replay.Record, place int) map[uint32]int {
 	return byClass
 }
 
-// hasError judges the logs of some players, who have played together by one clock.
-func hasError(logs [][]replay.Record) bool {
-	judge := server.NewJudge(server.Options{Compare: &dupes.Options{SameClock: true}})
+// judge takes the logs of some players, who have played together by one clock.
+func judge(logs [][]replay.Record) server.Verdict {
+	j := server.NewJudge(server.Options{Compare: &dupes.Options{SameClock: true}})
 	for n, records := range logs {
-		client := judge.Add(dupes.Source{Among: len(logs), Index: n})
+		client := j.Add(dupes.Source{Among: len(logs), Index: n})
 		for i := range records {
-			judge.Take(client, records[i].Entry())
+			j.Take(client, records[i].Entry())
 		}
 	}
-	return slices.ContainsFunc(judge.Finish().Findings, func(f rule.Finding) bool { return f.Level == rule.Error })
+	return j.Finish()
+}
+
+func hasError(logs [][]replay.Record) bool {
+	return slices.ContainsFunc(judge(logs).Findings, func(f rule.Finding) bool { return f.Level == rule.Error })
 }
 
 // power tries changes that alter a total, at random, and returns the share for which the server is blamed.

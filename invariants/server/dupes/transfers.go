@@ -174,7 +174,11 @@ func (w *World) checkTwin(d due) {
 	twins := d.free(func(g *gain) bool {
 		return len(g.claims) == 0 && g.isUnasked && d.isOfItsClass(g) && g.units == own.units && (g.at-own.at).Abs() <= instant
 	})
-	if !d.isInDoubt && d.claim(twins) {
+	switch {
+	case d.isInDoubt || !d.claim(twins):
+	case !d.from.hasLogin || d.from.hides(gap.Inbound|gap.Outbound, d.from.from, d.at+operation):
+		w.Undecided[rule.TransferArrives]++ // a second gift is not seen without the description of its stack
+	default:
 		w.reportTransfer(d, twins[0], "grown", "it arrives twice")
 	}
 }

@@ -174,6 +174,7 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 		refused.isRefused = true
 		if refused.Kind <= Sell {
 			l.answer(refused)
+			refused.isHeard = true
 			l.Clerk.Refused(refused, e)
 		}
 	}

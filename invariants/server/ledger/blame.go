@@ -8,7 +8,7 @@ import (
 
 // blame returns by how much an account is off, or 0, and the request that is most likely at fault.
 func (a *account) blame() (blamed rest, by int64) {
-	if blamed, by = a.offBetweenBursts(); by != 0 {
+	if blamed, by = a.offInABurst(); by != 0 {
 		return blamed, by
 	}
 	by = a.allowed.miss(a.sum)
@@ -27,26 +27,25 @@ func nearestMiss(rests []rest, by int64) rest {
 	return slices.MinFunc(rests, func(x, y rest) int { return cmp.Compare(distance(x), distance(y)) })
 }
 
-// offBetweenBursts checks the count wherever all requests so far were over before any of the others was sent.
+// offInABurst checks the count of each run of requests that were all over before any of the others was sent.
 // Busy play can keep an account open for long, and a later size of a stack would else make up for a wrong one.
-func (a *account) offBetweenBursts() (blamed rest, by int64) {
-	if a.lack != 0 {
+func (a *account) offInABurst() (blamed rest, by int64) {
+	if a.lack != 0 || len(a.rests) == maxRests {
 		return rest{}, 0
 	}
-	firstSent := make([]time.Duration, len(a.rests)) // of each rest and those after it
-	for i, r := range slices.Backward(a.rests) {
-		if firstSent[i] = r.At; i+1 < len(a.rests) {
-			firstSent[i] = min(r.At, firstSent[i+1])
+	rests := slices.SortedStableFunc(slices.Values(a.rests), func(x, y rest) int { return cmp.Compare(x.At, y.At) })
+	for len(rests) > 0 {
+		var burst rest
+		n := 0
+		for overAt := rests[0].At; n < len(rests) && rests[n].At <= overAt; n++ {
+			r := rests[n]
+			burst = rest{sum: burst.sum + r.sum, allowed: burst.allowed.plus(r.allowed), doubt: burst.doubt.plus(r.doubt)}
+			overAt = max(overAt, r.overAt())
 		}
-	}
-	var sum int64
-	var allowed, doubt amounts
-	var overAt time.Duration
-	for i, r := range a.rests[:len(a.rests)-1] {
-		sum, allowed, doubt, overAt = sum+r.sum, allowed.plus(r.allowed), doubt.plus(r.doubt), max(overAt, r.overAt())
-		if firstSent[i+1] > overAt && !allowed.plus(doubt).has(sum) {
-			return nearestMiss(a.rests[:i+1], allowed.miss(sum)), allowed.miss(sum)
+		if !burst.allowed.plus(burst.doubt).has(burst.sum) {
+			return nearestMiss(rests[:n], burst.miss()), burst.miss()
 		}
+		rests = rests[n:]
 	}
 	return rest{}, 0
 }

@@ -31,7 +31,7 @@ func (l *Ledger) doubt(r *Request, class uint32) (leeway amounts) {
 // hasCompany reports whether a request's outside stack has had another change since, so that somebody else is at work on it too.
 func (l *Ledger) hasCompany(r *Request, own *Posting) bool {
 	return slices.ContainsFunc(l.since(r), func(p *Posting) bool {
-		return p != own && p.Item.GUID == own.Item.GUID && (p.At-own.At).Abs() <= Settling
+		return p.Cause != r && p.Item.GUID == own.Item.GUID && (p.At-own.At).Abs() <= Settling
 	})
 }
 

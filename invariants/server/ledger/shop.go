@@ -99,7 +99,7 @@ func (r *Request) isPayment(p *Posting) bool {
 	if r.Kind == Buy {
 		return p.Units <= 0
 	}
-	return !p.IsWhole && p.Units >= 0
+	return !p.IsWhole && p.Units >= 0 && (p.Item.Described || !r.isRefused)
 }
 
 func (l *Ledger) hearVendor(e wire.Entry) {
