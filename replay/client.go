@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -19,6 +21,8 @@ type ClientOptions struct {
 	Timeout time.Duration
 	// Batch is the most steps in one request; by default there is no bound.
 	Batch int
+	// MemoryLimit is how many bytes the program may allocate, on Linux; by default there is no bound.
+	MemoryLimit uint64
 }
 
 // Process is a program that speaks the client protocol. It lives for many
@@ -35,6 +39,9 @@ func StartClient(argv []string, o ClientOptions) (Process, error) {
 	p, err := process.Start(argv, process.Options(o))
 	if err != nil {
 		return nil, err
+	}
+	if p.Greeting.ParsesOnly {
+		return nil, errors.Join(fmt.Errorf(`%s has "runs": false in its hello, so only 'acreplay conform parser' can test it`, argv[0]), p.Close())
 	}
 	return p, nil
 }

@@ -60,6 +60,7 @@ and enter the world by itself. That takes under a minute.`,
   acreplay conform --client "dotnet Adapter.dll" protocol inventory
   acreplay conform --client ./adapter --known known.txt --junit conform.xml
   acreplay conform --udp "./my-client --server 127.0.0.1 --port {port}"`,
+		Args: cobra.ArbitraryArgs,
 		RunE: c.run,
 	}
 	c.client.registerProgram(cmd)
@@ -72,6 +73,7 @@ and enter the world by itself. That takes under a minute.`,
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	a.addJSONFlag(cmd)
+	cmd.AddCommand(newConformParser(a))
 	return cmd
 }
 
@@ -241,10 +243,16 @@ func (c *conformCommand) row(check conform.Check, earlier []conformRow) conformR
 
 // reasons returns what the table tells of a row. Each message that a client misreads is a fault of its own.
 func (r conformRow) reasons() []string {
+	var reasons []string
+	if r.Subject == conform.Parser {
+		for _, group := range r.Findings.ByRoot() {
+			reasons = append(reasons, group[0].Message)
+		}
+		return reasons
+	}
 	if r.Subject != conform.Layouts {
 		return []string{r.Reason}
 	}
-	var reasons []string
 	for _, f := range r.Findings {
 		reasons = append(reasons, f.Message)
 	}

@@ -39,9 +39,14 @@ func (f *clientFlags) register(cmd *cobra.Command) {
 
 // registerProgram is for a command that takes no log.
 func (f *clientFlags) registerProgram(cmd *cobra.Command) {
+	f.registerCommand(cmd)
+	addBugFlag(cmd, &f.bugs)
+}
+
+// registerCommand is for a command that cannot test the core.
+func (f *clientFlags) registerCommand(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.command, "client", "", "test the program that `command` starts, in place of the core (no shell is run)")
 	cmd.Flags().Var(&f.timeout, "client-timeout", "how long that program may take to answer (default 10s)")
-	addBugFlag(cmd, &f.bugs)
 }
 
 func addBugFlag(cmd *cobra.Command, bugs *[]string) {

@@ -7,6 +7,8 @@ internal sealed class Adapter(bool mistake) : IAdapter
 {
     private Client client = new(mistake);
 
+    public Func<byte[], object?> Parser => Client.Parse;
+
     public void Hello(Utf8JsonWriter json)
     {
         json.WriteString("name", "C# example");

@@ -53,6 +53,18 @@ internal sealed class Client(bool mistake)
 
     private Inventory Inventory => World.Inventory;
 
+    /// <summary>Returns what a description says, or null for the other messages, which are decoded as they are handled.</summary>
+    public static object? Parse(byte[] message)
+    {
+        var r = new Reader(message);
+        return ReadType(r, (Opcode)r.U32()) switch
+        {
+            Opcode.CreateObject or Opcode.UpdateObject => Description.Read(r),
+            Opcode.PlayerDescription => PlayerDescription.Read(r),
+            _ => null,
+        };
+    }
+
     public void Advance(TimeSpan elapsed) => World.Advance(elapsed);
 
     /// <summary>Handles one message from the server, and returns false if it will not decode.</summary>
@@ -118,14 +130,21 @@ internal sealed class Client(bool mistake)
         }
     }
 
-    private void Dispatch(Opcode opcode, Reader r)
+    /// <summary>Returns a game event's own type, and any other opcode as it is.</summary>
+    private static Opcode ReadType(Reader r, Opcode opcode)
     {
-        if (opcode == Opcode.GameEvent)
+        if (opcode != Opcode.GameEvent)
         {
-            r.Skip(8); // Lax: retail puts events back in order by the number here.
-            opcode = (Opcode)r.U32();
+            return opcode;
         }
 
+        r.Skip(8); // Lax: retail puts events back in order by the number here.
+        return (Opcode)r.U32();
+    }
+
+    private void Dispatch(Opcode opcode, Reader r)
+    {
+        opcode = ReadType(r, opcode);
         switch (opcode)
         {
             case Opcode.CreateObject or Opcode.UpdateObject:

@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.Globalization;
 using System.Text.Json;
+using System.Text.Json.Serialization;
 
 namespace ExampleClient;
 
@@ -23,6 +24,12 @@ internal interface IAdapter
 
     /// <summary>Returns a copy of all that the client knows now.</summary>
     State Look();
+
+    /// <summary>
+    /// The client's parser, for "acreplay conform parser". It returns what it read, or null for a kind of message that it
+    /// does not know, and throws if it turns the message down. Anything but a string is dumped as JSON.
+    /// </summary>
+    Func<byte[], object?>? Parser => null;
 }
 
 /// <summary>A client's state. Only what hello's "reports" names is read, so the rest may stay empty.</summary>
@@ -56,6 +63,8 @@ internal sealed class Protocol(IAdapter adapter, Utf8JsonWriter json)
     private const uint ServerReady = 0xF7DF;
 
     private static readonly State Nothing = new(0, [], [], [], null);
+
+    private static readonly JsonSerializerOptions Dumping = new() { IncludeFields = true, NumberHandling = JsonNumberHandling.AllowNamedFloatingPointLiterals };
 
     /// <summary>The last state given, or null if the next must be whole.</summary>
     private State? shown;
@@ -107,14 +116,36 @@ internal sealed class Protocol(IAdapter adapter, Utf8JsonWriter json)
             case "hello":
                 json.WriteNumber("protocol", 1);
                 json.WriteBoolean("changes", true);
+                json.WriteBoolean("dumps", adapter.Parser is not null);
                 adapter.Hello(json);
                 break;
             case "run":
                 Run(request.RootElement.GetProperty("steps"), changesOnly: request.RootElement.TryGetProperty("changes"u8, out var wanted) && wanted.GetBoolean());
                 break;
+            case "parse" when adapter.Parser is { } parser:
+                json.WriteStartArray("parsed");
+                foreach (var hex in request.RootElement.GetProperty("messages").EnumerateArray())
+                {
+                    JsonSerializer.Serialize(json, Parse(parser, Convert.FromHexString(hex.GetString()!)));
+                }
+
+                json.WriteEndArray();
+                break;
             case var op:
                 json.WriteString("error", $"unknown op {op}");
                 break;
+        }
+    }
+
+    private static Dictionary<string, string>? Parse(Func<byte[], object?> parser, byte[] message)
+    {
+        try
+        {
+            return parser(message) is { } parsed ? new() { ["dump"] = parsed as string ?? JsonSerializer.Serialize(parsed, Dumping) } : null;
+        }
+        catch (Exception e)
+        {
+            return new() { ["error"] = e.Message };
         }
     }
 

@@ -116,6 +116,12 @@ var (
 	Unparsed = define(Rule{"unparsed", "LOG-7", ClientFault, Error, 0,
 		"A client can read every message that a server writes.",
 		"Its parser has a field in the wrong place or of the wrong size, or lacks a branch of the layout."})
+	FieldMisread = define(Rule{"field-misread", "PAR-1", ClientFault, Error, 0,
+		"Each field that a parser keeps is read from its own bytes, whole and as its own type, in every shape of its message.",
+		"A field has the wrong size or place, a gate or a list is overlooked, or text is taken for UTF-8."})
+	EnvelopeMisread = define(Rule{"envelope-misread", "PAR-2", ClientFault, Error, 0,
+		"How a game event is parsed depends on neither its recipient nor its number.",
+		"The event's type is read from the place of its number."})
 	SentAsDue = define(Rule{"sent-as-due", "VRD-12", ClientFault, Error, sim.FieldSent,
 		"For each input that it takes, another client sends what the core sends: no message is missing, extra or wrong.",
 		"An input is not wired up, two fields are swapped, or a request does not wait for the last one's answer."})

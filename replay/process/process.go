@@ -34,8 +34,9 @@ const (
 
 // Options is replay.ClientOptions, which documents it.
 type Options struct {
-	Timeout time.Duration
-	Batch   int
+	Timeout     time.Duration
+	Batch       int
+	MemoryLimit uint64
 }
 
 // Start runs a program and greets it.
@@ -56,7 +57,7 @@ func Start(argv []string, o Options) (*Process, error) {
 // of the core, until they end. With plain it offers no input, capability or
 // optional report, as a first adapter would.
 func Serve(core *sim.Core, plain bool, requests io.Reader, answers io.Writer) error {
-	greeting := protocol.Greeting{Hello: core.Hello(), Saves: true}
+	greeting := protocol.Greeting{Hello: core.Hello(), Saves: true, Dumps: true}
 	greeting.Exact = true
 	if plain {
 		greeting = protocol.Greeting{Hello: sim.Hello{Name: greeting.Name, Reports: protocol.Plain}}
@@ -106,6 +107,9 @@ func (p *Process) start() (err error) {
 	p.leftover = ""
 	if p.child, err = child.Start(p.argv); err != nil {
 		return cannotStart(p.argv[0], err)
+	}
+	if p.options.MemoryLimit > 0 {
+		p.child.LimitMemory(p.options.MemoryLimit)
 	}
 	p.written = p.child.Send([]byte(protocol.HelloRequest))
 	line, err := p.child.Await(p.options.Timeout, protocol.MaxLine)
@@ -203,6 +207,20 @@ func (p *Process) cut(steps []sim.Step, from int) (to, states int) {
 		}
 	}
 	return to, max(states, 1)
+}
+
+// Parse asks a client whose hello offers dumps what its parser makes of each message.
+func (p *Process) Parse(messages [][]byte) (parsed []protocol.Parsed, err error) {
+	p.request = protocol.AppendParse(p.request[:0], messages)
+	err = p.ask(question{}, func(line []byte) (err error) {
+		parsed, err = protocol.ReadParsed(line, len(messages))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.answered = true
+	return parsed, nil
 }
 
 type savedJSON struct {

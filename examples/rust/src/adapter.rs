@@ -5,7 +5,7 @@ use std::time::Duration;
 use example_client::{Client, Guid, Place};
 use serde_json::{json, Value};
 
-use crate::protocol::{Adapter, Object, State};
+use crate::protocol::{Adapter, Object, Parsed, State};
 
 pub struct ExampleAdapter {
     client: Client,
@@ -45,6 +45,10 @@ impl Adapter for ExampleAdapter {
 
     fn note_sent(&mut self, message: &[u8]) {
         self.client.note_sent(message);
+    }
+
+    fn parse(&self, message: &[u8]) -> Parsed {
+        example_client::parse(message).into()
     }
 
     fn revision(&self) -> Option<u64> {

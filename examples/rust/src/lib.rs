@@ -16,6 +16,11 @@ pub use wire::{Guid, Item, Pose};
 use inventory::Inventory;
 use wire::{Action, Inbound, UiMessage, WorldMessage};
 
+/// Decodes a message from the server, for a look at what was read.
+pub fn parse(bytes: &[u8]) -> Option<impl std::fmt::Debug> {
+    wire::inbound(bytes).filter(|inbound| !matches!(inbound, Inbound::Event { message: UiMessage::Malformed, .. }))
+}
+
 /// All that the client knows.
 #[derive(Default)]
 pub struct Client {

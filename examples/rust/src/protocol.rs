@@ -5,13 +5,17 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::fmt::Write as _;
+use std::fmt::{Debug, Write as _};
 use std::io::{self, BufRead, Write};
+use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::time::Duration;
 
 use serde_json::{json, to_writer, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// A message with which to find out whether an adapter has a `parse`.
+const PLAYER_CREATE: [u8; 8] = [0x46, 0xF7, 0, 0, 1, 0, 0, 0x50];
 
 /// What acreplay needs of a client.
 pub trait Adapter {
@@ -38,6 +42,35 @@ pub trait Adapter {
     /// A number that changes whenever the state may have. It saves asking for the state after every empty frame.
     fn revision(&self) -> Option<u64> {
         None
+    }
+    /// Parses one whole message from the server, and changes nothing. It is all that `acreplay conform parser` needs.
+    fn parse(&self, _message: &[u8]) -> Parsed {
+        Parsed::NotOffered
+    }
+}
+
+/// What the client's parser made of a message. Any `Option` or `Result` of something that is `Debug` converts to it.
+#[allow(dead_code)] // an adapter need not make every one
+pub enum Parsed {
+    /// Any text that shows the values that were read.
+    Dump(String),
+    /// Why the parser turned the message down.
+    Error(String),
+    /// The client does not know this kind of message.
+    Unknown,
+    /// The adapter has no `parse` of its own.
+    NotOffered,
+}
+
+impl<T: Debug> From<Option<T>> for Parsed {
+    fn from(parsed: Option<T>) -> Self {
+        parsed.map_or_else(|| Parsed::Error("it gave None".into()), |value| Parsed::Dump(format!("{value:?}")))
+    }
+}
+
+impl<T: Debug, E: Debug> From<std::result::Result<T, E>> for Parsed {
+    fn from(parsed: std::result::Result<T, E>) -> Self {
+        parsed.map_or_else(|error| Parsed::Error(format!("{error:?}")), |value| Parsed::Dump(format!("{value:?}")))
     }
 }
 
@@ -112,6 +145,7 @@ impl<A: Adapter> Server<A> {
                 hello["protocol"] = json!(1);
                 hello["changes"] = json!(true);
                 hello["idles"] = json!(true);
+                hello["dumps"] = json!(!matches!(self.parse(&PLAYER_CREATE), Parsed::NotOffered));
                 Ok(hello.to_string().into())
             }
             Some("run") => {
@@ -126,8 +160,27 @@ impl<A: Adapter> Server<A> {
                 write!(answer.text, r#""sent":{},"unparsed":{}}}"#, json!(answer.sent), json!(answer.unparsed))?;
                 Ok(answer.text)
             }
+            Some("parse") => {
+                let mut parsed = Vec::new();
+                for hex in request["messages"].as_array().ok_or("parse lacks messages")? {
+                    parsed.push(match self.parse(&from_hex(hex.as_str().ok_or("a message is hex")?)?) {
+                        Parsed::Dump(text) => json!({"dump": text}),
+                        Parsed::Error(text) => json!({"error": text}),
+                        Parsed::Unknown | Parsed::NotOffered => Value::Null,
+                    });
+                }
+                Ok(json!({"parsed": parsed}).to_string().into())
+            }
             _ => Err(format!("unknown op {}", request["op"]).into()),
         }
+    }
+
+    /// A panic is one message's error, which saves starting the program again.
+    fn parse(&self, message: &[u8]) -> Parsed {
+        catch_unwind(AssertUnwindSafe(|| self.adapter.parse(message))).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Parsed::Error(format!("it panicked: {}", text.unwrap_or_default()))
+        })
     }
 
     fn take_step(&mut self, index: usize, step: &Value, answer: &mut Answer) -> Result<()> {

@@ -12,7 +12,7 @@ use reader::Reader;
 pub type Guid = u32;
 
 /// A position and a facing.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Pose {
     /// The landblock, in the high half, and the cell within it.
     pub cell: u32,
@@ -55,6 +55,7 @@ fn carry(block: u8, offset: &mut f32) -> (u8, u8) {
     (carried as u8, (*offset / (LANDBLOCK / 8.0)) as u8)
 }
 
+#[derive(Debug)]
 pub(crate) enum Inbound {
     PlayerCreate(Guid),
     SessionEnd,
@@ -63,6 +64,7 @@ pub(crate) enum Inbound {
     Event { recipient: Guid, number: u32, message: UiMessage },
 }
 
+#[derive(Debug)]
 pub(crate) enum WorldMessage {
     Describe(Box<Description>),
     Stamped {
@@ -82,6 +84,7 @@ pub(crate) enum WorldMessage {
 }
 
 /// What a stamped message does. Looks, motion and velocity are not kept, so only their stamps are here.
+#[derive(Debug)]
 pub(crate) enum Change {
     Delete,
     Position(Pose, PositionStamps),
@@ -93,12 +96,14 @@ pub(crate) enum Change {
     Appearance(u16),
 }
 
+#[derive(Debug)]
 pub(crate) struct PositionStamps {
     pub position: u16,
     pub teleport: u16,
     pub force: u16,
 }
 
+#[derive(Debug)]
 pub(crate) enum UiMessage {
     PlayerDescription {
         entries: Vec<Entry>,
@@ -138,12 +143,13 @@ pub(crate) enum UiMessage {
     Malformed,
 }
 
+#[derive(Debug)]
 pub(crate) struct Entry {
     pub guid: Guid,
     pub is_pack: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Property {
     Container,
     Wielder,

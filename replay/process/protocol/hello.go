@@ -28,6 +28,8 @@ type Greeting struct {
 	sim.Hello
 	// Saves says that it takes the save and restore requests.
 	Saves bool
+	// Dumps says that it takes the parse request, and ParsesOnly that it takes no run request.
+	Dumps, ParsesOnly bool
 	// Unknown holds the names in its reports that mean nothing here.
 	Unknown []string
 }
@@ -45,6 +47,8 @@ type greetingJSON struct {
 	Changes         bool            `json:"changes,omitempty"`
 	Idles           bool            `json:"idles,omitempty"`
 	Saves           bool            `json:"saves,omitempty"`
+	Dumps           bool            `json:"dumps,omitempty"`
+	Runs            *bool           `json:"runs,omitempty"`
 	Error           *string         `json:"error,omitempty"`
 }
 
@@ -61,7 +65,7 @@ func ParseGreeting(line []byte) (Greeting, error) {
 	case *j.Protocol != Version:
 		return Greeting{}, fmt.Errorf("it names protocol %d, and this acreplay speaks %d", *j.Protocol, Version)
 	}
-	g := Greeting{Saves: j.Saves, Hello: sim.Hello{
+	g := Greeting{Saves: j.Saves, Dumps: j.Dumps, ParsesOnly: j.Runs != nil && !*j.Runs, Hello: sim.Hello{
 		Name: j.Name, Outs: j.Outs, OrdersPackets: j.OrdersPackets, ChangesOnly: j.Changes, Idles: j.Idles, Exact: j.Exact,
 		Unsequenced: j.SequencesEvents != nil && !*j.SequencesEvents,
 	}}
@@ -90,7 +94,10 @@ func (g Greeting) MarshalJSON() ([]byte, error) {
 	j := greetingJSON{
 		Protocol: new(Version), Name: g.Name, Reports: names(g.Reports), SequencesEvents: new(!g.Unsequenced),
 		Unordered: names(g.Unordered), Outs: g.Outs, OrdersPackets: g.OrdersPackets,
-		Changes: g.ChangesOnly, Idles: g.Idles, Saves: g.Saves, Exact: g.Exact,
+		Changes: g.ChangesOnly, Idles: g.Idles, Saves: g.Saves, Exact: g.Exact, Dumps: g.Dumps,
+	}
+	if g.ParsesOnly {
+		j.Runs = new(false)
 	}
 	if slices.Equal(g.Inputs, sim.InputKinds()) {
 		j.Inputs = json.RawMessage("true")

@@ -64,6 +64,8 @@ func (s *server) answer(line []byte) (err error) {
 		s.out, err = json.Marshal(s.greeting)
 	case op == "run":
 		err = s.run()
+	case op == "parse" && s.greeting.Dumps:
+		s.out, err = answerParse(s.request.Messages)
 	case op == "save" && s.greeting.Saves:
 		s.out, err = json.Marshal(map[string][]byte{"saved": saver.Save()})
 	case op == "restore" && s.greeting.Saves:

@@ -100,6 +100,8 @@ type Request struct {
 	Steps   []sim.Step
 	// Saved is what a restore request gives back.
 	Saved []byte
+	// Messages is what a parse request asks about.
+	Messages [][]byte
 }
 
 // Parse reads a request into r, and reuses its buffers. Unknown keys and steps are ignored.
@@ -116,6 +118,16 @@ func (r *Request) Parse(line []byte) error {
 			r.Changes, err = d.Bool()
 		case "saved":
 			r.Saved, err = d.Base64()
+		case "messages":
+			err = d.Arr(func(d *jx.Decoder) error {
+				text, err := d.StrBytes()
+				if err != nil {
+					return err
+				}
+				message, err := hex.AppendDecode(nil, text)
+				r.Messages = append(r.Messages, message)
+				return err
+			})
 		case "steps":
 			err = d.Arr(func(d *jx.Decoder) error {
 				r.Steps = append(r.Steps, sim.Step{})

@@ -61,6 +61,7 @@ type Suite struct {
 	scenarios []corpus.Scenario
 	// showsLogin says that the login is listed even if it passes.
 	showsLogin bool
+	hasParser  bool
 }
 
 // Choice picks checks by their names or subjects. With no Names it takes all.
@@ -91,6 +92,7 @@ func Select(names []string) (*Suite, error) {
 	choice := Choice{Names: names, offered: []string{"hello"}} // which is always checked
 	s := &Suite{
 		protocol:   slices.DeleteFunc(protocolChecks(), func(c protocolCheck) bool { return !choice.Takes(Protocol, c.name) }),
+		hasParser:  choice.Takes(Parser, Parser),
 		showsLogin: choice.Takes(login, login),
 		layouts:    slices.DeleteFunc(slices.Clone(layoutChecks), func(c layoutCheck) bool { return !choice.Takes(Layouts, c.name) }),
 		inputs:     slices.DeleteFunc(slices.Clone(inputChecks), func(c inputCheck) bool { return !choice.Takes(Inputs, c.name()) }),
@@ -125,6 +127,9 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		return nil, err
 	}
 	defer c.Gate.Close()
+	if probe.Greeting.ParsesOnly {
+		c.blocked = `needs a hello without "runs": false`
+	}
 	for _, check := range s.protocol {
 		c.checkProtocol(check)
 	}
@@ -145,6 +150,9 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		c.add(Check{Subject: scenario.Subject, Name: scenario.Name, Title: scenario.Title, IsScenario: true}, func(check *Check) ([]invariants.Finding, error) {
 			return c.playScenario(check, t)
 		})
+	}
+	if s.hasParser {
+		c.checkParser(argv, o)
 	}
 	return &c.Report, c.err
 }

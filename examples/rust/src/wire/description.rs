@@ -2,6 +2,7 @@
 
 use super::{pose, Guid, Pose, Reader};
 
+#[derive(Debug)]
 pub(crate) struct Description {
     pub guid: Guid,
     /// UpdateObject replaces the object whatever its stamps.
@@ -16,7 +17,7 @@ pub(crate) struct Description {
 }
 
 /// What the inventory needs of an object.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Item {
     /// The container that it is in, or 0.
     pub container: Guid,
