@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -105,6 +106,8 @@ func (a *adapter) request(line string) string {
 	switch wields := wieldEvent.MatchString(line); {
 	case a.fault == "crash" && wields:
 		os.Exit(3)
+	case a.fault == "wrong-count" && strings.Contains(line, `"97010000`):
+		runtime.KeepAlive(make([]byte, 1<<30)) // as for a misread count
 	case a.fault == "hang" && wields:
 		time.Sleep(time.Minute)
 	case a.fault == "error" && wields, a.fault == "strict" && strings.Contains(line, "later_version"):
@@ -143,6 +146,8 @@ func (a *adapter) answer(line []byte) []byte {
 	switch {
 	case a.fault == "misnames":
 		return bytes.ReplaceAll(replace(`"reports":[`, `"reports":["colour",`), []byte(`"stack":`), []byte(`"stack_size":`))
+	case a.fault == "wrong-text":
+		return bytes.ReplaceAll(replace(`"dumps":true`, `"dumps":true,"runs":false`), []byte("é"), []byte("?"))
 	case a.runs == 0:
 	case a.fault == "stray":
 		return append([]byte("loading the world\n"), line...)

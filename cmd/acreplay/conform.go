@@ -51,7 +51,8 @@ func newConform(a *app) *cobra.Command {
 		Long: `Conform checks that a program speaks the client protocol, and then plays it a
 login, every form of every message, its inputs, and the built-in scenarios. Work down the table: each failure has a
 reason and a command that shows it again. A scenario that needs more than the
-client's hello offers is skipped, and its line says what to add.
+client's hello offers is skipped, and its line says what to add. The last check is
+that of the parser, which 'acreplay conform parser' runs alone and in more detail.
 
 With --udp the program is an unmodified client. It is started once for each trap,
 with {port} replaced by the port of a server on 127.0.0.1, where it must log in

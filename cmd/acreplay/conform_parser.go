@@ -39,13 +39,14 @@ fields, one JSON object a line, for a unit test of your own.`,
 		RunE: c.run,
 	}
 	c.client.registerCommand(cmd)
+	c.client.registerBaseline(cmd)
 	cmd.Flags().Int64Var(&c.options.Seed, "seed", 0, "choose other shapes and markers by this `number`")
 	cmd.Flags().Uint32Var(&c.memoryMiB, "client-memory", conform.ParserMemory>>20, "on Linux, let the program allocate so many `MiB`, or with 0 any amount")
 	cmd.Flags().BoolVar(&c.printMessages, "print-messages", false, "print the messages and their fields as JSON lines")
 	c.known.register(cmd)
 	c.junit.register(cmd)
 	a.addJSONFlag(cmd)
-	for _, judging := range []string{"client", "junit", "known", "write-known"} {
+	for _, judging := range []string{"client", "baseline", "junit", "known", "write-known"} {
 		cmd.MarkFlagsMutuallyExclusive("print-messages", judging)
 	}
 	return cmd
@@ -70,7 +71,7 @@ func (c *parserCommand) run(cmd *cobra.Command, kinds []string) error {
 	watchSignals()
 	options := c.client.options()
 	options.MemoryLimit = uint64(c.memoryMiB) << 20
-	client, report, err := conform.CheckParser(argv, options, c.options)
+	client, report, err := conform.CheckParser(argv, c.client.baseline.argv, options, c.options)
 	if err == nil {
 		c.conclude(client, report)
 	}

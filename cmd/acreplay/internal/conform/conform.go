@@ -152,7 +152,7 @@ func (s *Suite) Run(argv []string, o replay.ClientOptions) (*Report, error) {
 		})
 	}
 	if s.hasParser {
-		c.checkParser(argv, o)
+		c.checkParser(argv, s.Baseline, o)
 	}
 	return &c.Report, c.err
 }

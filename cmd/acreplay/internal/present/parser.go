@@ -26,7 +26,7 @@ func (p *Printer) Parser(client string, report *marker.Report, findings Findings
 		some = func(names []string) string { return strings.Join(names, ", ") }
 	}
 	for _, kind := range report.Kinds {
-		if kind.Result == marker.Read && len(kind.Skipped) > 0 {
+		if (kind.Result == marker.Read || inFull) && len(kind.Skipped) > 0 {
 			p.Linef("note: %s skips %s", kind.Name, some(kind.Skipped))
 		}
 		if len(kind.Unverified) > 0 {
@@ -51,6 +51,8 @@ func (p *Printer) misreading(group Findings) {
 	f, head := group[0], string(group[0].Level)
 	if f.Known {
 		head = "known " + head
+	} else if f.Old {
+		head = "old " + head
 	}
 	p.Linef("\n%s %s\n  %s", head, f.Rule, indented(f.Message, "  "))
 	var others []string
