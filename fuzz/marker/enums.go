@@ -94,7 +94,7 @@ func (v *enumValues) markers(l *leaf) (a, b uint64) {
 	if l.isKey() && len(v.likely) > entriesMax {
 		return v.likely[l.entry], v.likely[entriesMax]
 	}
-	if len(v.recorded) == 2 && v.recorded[0] == 0 {
+	if slices.Contains(v.recorded, 0) { // a parser may only ask whether it is 0
 		return v.likely[0], 0
 	}
 	return v.likely[0], v.likely[1]

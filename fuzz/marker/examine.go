@@ -68,7 +68,7 @@ func (a *asker) examine(s *sample) *examination {
 // showsWideMarker reports whether a field showed in a way that a list of bytes could not.
 func (e *examination) showsWideMarker() bool {
 	for i, l := range e.leaves {
-		if e.sights[i] == shown && l.values == nil && l.Size > 1 {
+		if e.sights[i] == shown && l.values == nil && l.Size > 1 && l.Field.Type != schema.Bytes {
 			return true
 		}
 	}

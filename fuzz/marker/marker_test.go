@@ -169,7 +169,7 @@ func TestAKindIsNotReadUnlessAFieldShows(t *testing.T) {
 		"its bytes":      {func(m []byte) (string, error) { return fmt.Sprint("Unknown", m[4:]), nil }, marker.Unknown},
 		"its name alone": {func([]byte) (string, error) { return "Other", nil }, marker.Unobserved},
 	} {
-		for _, kind := range check(t, c.parser, "SetStackSize", "CreateObject", "UseDone").Kinds {
+		for _, kind := range check(t, c.parser, "SetStackSize", "CreateObject", "UseDone", "DDDData").Kinds {
 			assert.Equal(t, c.want, kind.Result, "%s: %s", name, kind.Name)
 		}
 	}
