@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"regexp"
@@ -107,7 +108,7 @@ func (a *adapter) request(line string) string {
 	case a.fault == "crash" && wields:
 		os.Exit(3)
 	case a.fault == "wrong-count" && strings.Contains(line, `"97010000`):
-		runtime.KeepAlive(make([]byte, 1<<30)) // as for a misread count
+		runtime.KeepAlive(make([]byte, math.MaxInt32)) // as for a misread count
 	case a.fault == "hang" && wields:
 		time.Sleep(time.Minute)
 	case a.fault == "error" && wields, a.fault == "strict" && strings.Contains(line, "later_version"):

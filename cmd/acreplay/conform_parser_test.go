@@ -49,7 +49,7 @@ func TestAParserThatAsksForTooMuchMemoryFailsAndIsStartedAgain(t *testing.T) {
 		t.Skip("memory is limited on Linux only")
 	}
 	args := []string{"conform", "parser", "SetStackSize", "UseDone", "--client", faulty(t, "wrong-count")}
-	status, stdout, _ := spawn(t, append(args, "--client-memory", "512")...)
+	status, stdout, _ := spawn(t, args...)
 	assert.Equal(t, exitViolation, status)
 	assert.Contains(t, stdout, "error client-failed\n  SetStackSize: the client fails: it ended")
 	assert.Contains(t, stdout, "1 read, 1 misread")

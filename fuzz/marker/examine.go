@@ -105,6 +105,8 @@ func (e *examination) judge(a *asker, i int, changed []byte, after answer) *faul
 	case isExplained && e.isJoin(i, r):
 	case isExplained && (r.from < from || r.to() > to):
 		return e.misread(shifted, "it is %s, but the parser reads %s", extent(l), r.relativeTo(l))
+	case isExplained && r.isFloat && l.values != nil:
+		return e.misread(wrongType, "it is %s, but the parser reads %s", extent(l), r.relativeTo(l))
 	case l.values != nil || l.Field.Type == schema.Bytes:
 	case l.Size > 1 && holdsBytes(after.Text, changed[from:to]):
 		e.sights[i] = unverified
@@ -113,7 +115,11 @@ func (e *examination) judge(a *asker, i int, changed []byte, after answer) *faul
 		return e.misread(wrongType, "it is %s, but the parser reads %s", extent(l), r.relativeTo(l))
 	default:
 		e.sights[i] = unverified
-		return e.narrowed(a, l, c)
+		if f := e.narrowed(a, l, c); f != nil || !isExplained || r.size != 2 || !wire.IsGUID(l.Field) {
+			return f
+		}
+		// Other numbers have halves that mean something, as a cell has its landblock.
+		return e.misread(wrongType, "it is a guid, but the parser reads it as two halves")
 	}
 	e.sights[i] = shown
 	return nil

@@ -73,6 +73,9 @@ func TestEachMisreadingIsNamed(t *testing.T) {
 		{"UpdateHealth", "guid:u32 fraction:u32", "field-misread/UpdateHealth/fraction", "wrong type"},
 		{"UpdateHealth", "guid:f32 fraction:f32", "field-misread/UpdateHealth/guid", "wrong type"},
 		{"PrivateUpdatePropertyFloat", "stamp:u8 key:u32 value:f32", "field-misread/PrivateUpdatePropertyFloat/value", "it is an f64, but the parser reads an f32"},
+		{"UseDone", "error:f32", "field-misread/UseDone/error", "wrong type"},
+		{"WieldObject", "item:u16 location:u32", "field-misread/WieldObject/item", "shifted"},
+		{"DeleteObject", "guid:u16 instance:u16", "field-misread/DeleteObject/guid", "two halves"},
 		{"PickupEvent", "guid:u32 stamps:u32", "field-misread/PickupEvent/instance", "shifted"},
 		{"ParentEvent", "child_id:u32 parent_id:u32", "field-misread/ParentEvent/parent", "swapped"},
 		{"CharacterList", characters + "deleted:filler(u32) slots:u32", "field-misread/CharacterList/slots", "with deleted.0: slots, at byte 36: lost"},
@@ -145,7 +148,7 @@ func TestWhatIsRightIsNoFinding(t *testing.T) {
 		"escaped letters": {edited(strings.NewReplacer("é", `\u00E9`, "ü", `\u{fc}`, `"`, `\u0022`).Replace), "Tell"},
 		"a declared join": {markertest.WithLayout(t, "id:u32"), "MagicRemoveEnchantment"},
 		"signed":          {markertest.WithLayout(t, "guid:i32"), "PlayerCreate"},
-		"a list of bytes": {block(func(b []byte) string { return fmt.Sprint(b) }), "UpdateMotion"},
+		"a list of bytes": {block(func(b []byte) string { return fmt.Sprintf("%d", b) }), "UpdateMotion"},
 		"bytes in hex":    {block(hex.EncodeToString), "SoulEmote"},
 		"bytes in base64": {block(base64.StdEncoding.EncodeToString), "VectorUpdate"},
 	} {
@@ -166,7 +169,7 @@ func TestAKindIsNotReadUnlessAFieldShows(t *testing.T) {
 		want   marker.Result
 	}{
 		"null":           {func([]byte) (string, error) { return "", marker.ErrUnknown }, marker.Unknown},
-		"its bytes":      {func(m []byte) (string, error) { return fmt.Sprint("Unknown", m[4:]), nil }, marker.Unknown},
+		"its bytes":      {func(m []byte) (string, error) { return fmt.Sprintf("Unknown%d", m[4:]), nil }, marker.Unknown},
 		"its name alone": {func([]byte) (string, error) { return "Other", nil }, marker.Unobserved},
 	} {
 		for _, kind := range check(t, c.parser, "SetStackSize", "CreateObject", "UseDone", "DDDData").Kinds {

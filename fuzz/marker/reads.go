@@ -34,9 +34,9 @@ func (r read) spelling(message []byte) spelling {
 }
 
 // explain finds the read that gives a token that left the dump from the message before, and one that entered from the message after.
-// Reads within the field come first, so that one is said to cross its edge only if nothing else fits.
+// A read that takes only zeros from beyond the field comes last, since one within the field may give the same.
 func explain(c change, l *leaf, before, after []byte) (read, bool) {
-	var within, crossing []read
+	var crossing, within, intoZeros []read
 	if l.Field.Type <= schema.Float && l.Size > 1 && l.values == nil {
 		within = append(within, read{from: l.Offset, size: l.Size, isBigEndian: true})
 	}
@@ -46,14 +46,18 @@ func explain(c change, l *leaf, before, after []byte) (read, bool) {
 			if size >= 4 {
 				reads = append(reads, read{from: from, size: size, isFloat: true})
 			}
-			if from >= l.Offset && from+size <= l.Offset+l.Size {
+			beyond := slices.Concat(before[min(from, l.Offset):l.Offset], before[min(from+size, l.Offset+l.Size):from+size])
+			switch {
+			case len(beyond) == 0:
 				within = append(within, reads...)
-			} else {
+			case slices.Max(beyond) == 0:
+				intoZeros = append(reads, intoZeros...)
+			default:
 				crossing = append(reads, crossing...) // the narrowest first
 			}
 		}
 	}
-	for _, r := range slices.Concat(within, crossing) {
+	for _, r := range slices.Concat(crossing, within, intoZeros) {
 		if _, fits := c.shows(r.spelling(before), r.spelling(after)); fits {
 			return r, true
 		}

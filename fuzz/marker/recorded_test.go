@@ -27,13 +27,13 @@ const recordedHead = `# The values that real servers have put into each enum, ma
 func TestRecordedValuesAreThoseOfTheCaptures(t *testing.T) {
 	root := filepath.Dir(shareddata.Path(t, "captures"))
 	seen := map[string]map[uint64]bool{}
-	note := func(r *replay.Record) error {
-		if r.Message == nil || r.Message.Dir != wire.In {
-			return nil
+	note := func(r *replay.Record) {
+		if r.Message == nil || r.Message.Dir != wire.In || r.Assumed {
+			return
 		}
 		fields, _ := r.Message.Fields() // a stub has none
 		if fields == nil {
-			return nil
+			return
 		}
 		var s sample
 		s.collect(leaf{Value: fields})
@@ -46,7 +46,6 @@ func TestRecordedValuesAreThoseOfTheCaptures(t *testing.T) {
 				seen[key][l.Number] = true
 			}
 		}
-		return nil
 	}
 	for _, pattern := range []string{"captures/*.pcap", "dereth/*.jsonl"} {
 		paths, err := filepath.Glob(filepath.Join(root, pattern))
@@ -55,10 +54,8 @@ func TestRecordedValuesAreThoseOfTheCaptures(t *testing.T) {
 			log, err := replay.Open(path, replay.OpenOptions{AllMessages: true})
 			require.NoError(t, err)
 			_, err = log.Scan(func(r *replay.Record) error {
-				if r.Assumed {
-					return nil
-				}
-				return note(r)
+				note(r)
+				return nil
 			})
 			require.NoError(t, err)
 			require.NoError(t, log.Close())

@@ -115,7 +115,7 @@ func float(value float64) spelling {
 	const tolerance = 1e-5
 	return func(t token) bool {
 		n, err := strconv.ParseFloat(t.text, 64)
-		return err == nil && !math.IsInf(value, 0) && math.Abs(n-value) <= tolerance*math.Abs(value)
+		return err == nil && !math.IsInf(value, 0) && (math.Abs(n-value) <= tolerance*math.Abs(value) || float64(float32(n)) == value)
 	}
 }
 
