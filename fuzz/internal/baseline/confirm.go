@@ -30,7 +30,8 @@ func (b *Baseline) Confirm(log *replay.Log, client sim.Client, f invariants.Find
 	if drive.AsFailure(err) != nil {
 		return true, nil // it fails later in the same frame, which the baseline does not
 	}
-	if err != nil || b.missedAnUpdate(before, now, core) {
+	lacksObject := f.GUID != core.Player && before.Object(f.GUID) == nil && core.Object(f.GUID) != nil
+	if err != nil || lacksObject && now.Object(f.GUID) != nil || b.missedAnUpdate(before, now, core) {
 		return false, err
 	}
 	return b.showsWithoutNulls(log, client, f, before)

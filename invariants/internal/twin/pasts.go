@@ -37,12 +37,14 @@ type pasts struct {
 	byGUID idmap.Map[sim.GUID, past]
 	// all is the union of their probes, and everyItem holds those that concern all lists and equipment.
 	all, everyItem root.Probes
-	named          []sim.GUID
+	// steering holds those that may explain what the client sends of the player's movement.
+	steering root.Probes
+	named    []sim.GUID
 }
 
 func (p *pasts) reset() {
 	p.byGUID.Clear()
-	p.all, p.everyItem = 0, 0
+	p.all, p.everyItem, p.steering = 0, 0, 0
 }
 
 var (
@@ -96,6 +98,10 @@ func (t *Twin) remember(step *sim.Step) {
 	case *wire.UpdateMotion:
 		if body.Autonomous != 0 && body.Object == t.core.Player {
 			probes |= applyingEcho
+		}
+		if o := t.core.Get(body.Object); o != nil && body.Object == t.core.Player && t.Permits.Step.Refusal == permit.NotRefused &&
+			(body.Stamp < o.Stamps[wire.ChannelMovement] || body.ServerControl < o.Stamps[wire.ChannelServerControl]) {
+			p.steering |= notWrapping
 		}
 	}
 	p.named = m.AppendNamed(p.named[:0])

@@ -297,7 +297,7 @@ func (t *Twin) slackInWords() string {
 	return "within a frame of then"
 }
 
-// flagSent records an error, unless an earlier one may explain it. Its root is its cause, which says only what was seen.
+// flagSent records an error, unless an earlier one may explain it. Its root is its cause, unless a probe shows why the client missed a motion.
 func (t *Twin) flagSent(m *outgoing, field, format string, args ...any) {
 	about := m.Subject
 	if m.topic == topicItems {
@@ -309,6 +309,9 @@ func (t *Twin) flagSent(m *outgoing, field, format string, args ...any) {
 		cause := rule.Cause{Rule: rule.SentAsDue, Kind: m.Name(), Field: field}
 		b := breach.New(cause, m.at, about, format, args...)
 		b.Record, b.Guess = m.input.ID, root.Guess{Root: cause.String()}
+		if m.topic != topicItems {
+			b.Guess.Chances = t.pasts.steering
+		}
 		t.found.Add(*b)
 	}
 	if m.topic != topicItems {

@@ -191,6 +191,12 @@ func (l *Ledger) hearUseDone() {
 		isHeard := done.isHeard || !done.isOrder() // a UseDone does not free the inventory (EXC-7)
 		l.answer(done)
 		done.isDone, done.isHeard = true, isHeard
+		// If its own UseDone lies in a gap, this one was a later request's.
+		for _, later := range l.live {
+			if !later.isDone {
+				later.mayWaitSince = min(later.mayWaitSince, done.mayWaitSince)
+			}
+		}
 	}
 }
 
@@ -224,6 +230,9 @@ func (l *Ledger) checkAnswered(r *Request, why ending) {
 	case why == cutShort:
 		l.Clerk.Undecide(rule.RequestAnswered, gap.TheEnd)
 		return
+	case r.isBeforeAnyAnswer:
+		l.Clerk.Undecide(rule.RequestAnswered, gap.TheStart)
+		return
 	case why == loggedOut && !l.hadTimeBeforeLogout(r):
 		return
 	case isUse:
@@ -236,7 +245,7 @@ func (l *Ledger) checkAnswered(r *Request, why ending) {
 		b = breach.At(r.Entry, rule.RequestAnswered, r.Subject, "request",
 			"%v for %v gets neither an answer nor a refusal, so the client's inventory stays locked", r.Entry, r.Subject)
 	}
-	b.Needs, b.Since, b.Until = whole, r.At-gap.Operation, min(l.now, r.due)
+	b.Needs, b.Since, b.Until = whole, r.mayWaitSince-gap.Operation, min(l.now, r.due)
 	l.Clerk.Report(b)
 }
 

@@ -52,6 +52,8 @@ type Ledger struct {
 	JoinedAt time.Duration
 
 	now time.Duration
+	// hasHeard says that some message of the server's has come.
+	hasHeard bool
 	// live holds the requests that are not concluded, in the order sent. None is due before nextDue.
 	live    []*Request
 	nextDue time.Duration
@@ -86,7 +88,7 @@ func (l *Ledger) Take(e wire.Entry) []holdings.Change {
 		l.open(e)
 		return nil
 	}
-	l.answered = nil
+	l.answered, l.hasHeard = nil, true
 	var before holdings.Item
 	if it := l.Item(e.Subject); it != nil {
 		before = *it

@@ -59,6 +59,10 @@ type Request struct {
 
 	// due is when it is concluded, and answeredAt the time of its first answer.
 	due, answeredAt time.Duration
+	// mayWaitSince is when it was sent, or when an earlier request was that may have taken its UseDone.
+	mayWaitSince time.Duration
+	// isBeforeAnyAnswer says that a recording with no login has nothing of the server's before it, so that a gap after it would not show.
+	isBeforeAnyAnswer bool
 	// isHeard says that something came which frees the client's inventory, whether or not it was this request's answer.
 	isAnswered, isRefused, isHeard, isDone bool
 	// isSlow says that the player may have to walk first, and isContested that another live request named one of its stacks.
@@ -230,6 +234,7 @@ func (l *Ledger) add(r *Request) {
 			r.isNearUnknown, other.isNearUnknown = true, true
 		}
 	}
+	r.mayWaitSince, r.isBeforeAnyAnswer = r.At, l.Joined && !l.hasHeard
 	r.firstPosting, r.due = l.posted+len(l.recent), l.now+AnswerTime
 	if r.Kind == Command || r.Kind == Salvage {
 		r.isAnswered, r.due = true, l.now+Settling
