@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -41,21 +42,46 @@ const (
 	FieldClock
 	FieldPlayed
 	FieldAmmunition
-	fieldsEnd
+	FieldOpenable
+	FieldIcon
+	FieldStructure
+	// One bit for each quality.Part follows; see FieldOf.
+	firstQualityField
 )
 
-var fieldNames = [...]string{
+const (
+	// FieldQualities is every part of the player's own state.
+	FieldQualities = fieldsEnd - firstQualityField
+	// FieldDetails is the fields of an object that only property updates change, beside its descriptions (QUA-1).
+	FieldDetails = FieldOpenable | FieldIcon | FieldStructure
+	// AllFields is everything that a client can report.
+	AllFields = fieldsEnd - 1
+
+	fieldsEnd = firstQualityField << quality.Parts
+)
+
+// FieldOf returns the field of a part of the player's own state.
+func FieldOf(part quality.Part) Fields { return firstQualityField << part }
+
+// QualityParts yields the parts of the player's own state that are in f.
+func (f Fields) QualityParts(yield func(quality.Part) bool) {
+	for rest := uint64(f & FieldQualities / firstQualityField); rest != 0 && yield(quality.Part(bits.TrailingZeros64(rest))); {
+		rest &= rest - 1
+	}
+}
+
+var fieldNames = slices.Concat([]string{
 	"container", "wielder", "location", "stack", "parent", "cell", "origin", "rotation", "velocity", "state",
 	"lists", "equipment", "request", "appearance", "deadline", "children", "notices", "pending", "sent",
-	"motion", "control", "clock", "played", "ammunition",
-}
+	"motion", "control", "clock", "played", "ammunition", "openable", "icon", "structure",
+}, quality.PartNames())
 
 // Has reports whether f holds all of want.
 func (f Fields) Has(want Fields) bool { return f&want == want }
 
 // ParseField returns the field of a name, or 0.
 func ParseField(name string) Fields {
-	if i := slices.Index(fieldNames[:], name); i >= 0 {
+	if i := slices.Index(fieldNames, name); i >= 0 {
 		return 1 << (wire.Channels + i)
 	}
 	if name == "stamps" {
@@ -92,6 +118,6 @@ func (o *Object) Value(field Fields) string {
 		FieldContainer: o.Container, FieldWielder: o.Wielder, FieldLocation: o.Location, FieldStack: o.Stack,
 		FieldParent: o.Parent, FieldCell: o.Cell, FieldOrigin: o.Origin, FieldRotation: o.Rotation,
 		FieldVelocity: o.Velocity, FieldAppearance: o.Appearance, FieldDeadline: o.Deadline, FieldChildren: o.Children,
-		FieldMotion: o.Motion,
+		FieldMotion: o.Motion, FieldOpenable: o.Openable, FieldIcon: GUID(o.Icon), FieldStructure: o.Structure,
 	}[field])
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/acreplay/acreplay/sim/quality"
 )
 
 // State is what a client shows of itself.
@@ -26,6 +28,8 @@ type State struct {
 	RenderOrigin CellID
 	// Exchange is given by the core alone, and judged in no client.
 	Exchange Exchange
+	// Qualities is the player's own state. Each part has its own field; see FieldOf.
+	Qualities quality.Set
 	// Missing holds those of the client's top-level parts that this state leaves out.
 	Missing Fields
 }
@@ -44,6 +48,8 @@ type Report struct {
 	// since the last report, and that Equipment counts only if EquipmentChanged.
 	ChangesOnly      bool
 	EquipmentChanged bool
+	// QualitiesChanged holds the parts of Qualities that count in such a report.
+	QualitiesChanged Fields
 	// Gone and ListsGone name the objects and lists that are no more.
 	Gone, ListsGone []GUID
 
@@ -82,6 +88,9 @@ type Object struct {
 	// Children holds the known objects attached to this one.
 	Children []GUID
 	Motion   Motion
+	// Openable, Icon and Structure are as described, or as a property update has changed them since (QUA-1).
+	Openable        bool
+	Icon, Structure uint32
 
 	// Missing holds those of the client's fields that it has no value for here.
 	Missing Fields

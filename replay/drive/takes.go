@@ -10,7 +10,7 @@ import (
 // TakesOut reports whether a client honours an out step with a message.
 func TakesOut(hello *sim.Hello, m *wire.Message) bool {
 	if hello.Reference || hello.Outs == nil {
-		return hello.Reference || m.Kind.Audience <= wire.EveryAdapter
+		return hello.Reference || m.Kind.Audience <= wire.EveryAdapter || m.Kind.Is(wire.Cast)
 	}
 	return slices.Contains(hello.Outs, m.Name())
 }
@@ -20,6 +20,9 @@ func TakesOut(hello *sim.Hello, m *wire.Message) bool {
 func Knows(hello *sim.Hello, audience wire.Audience) bool {
 	if hello.Reference || audience <= wire.EveryAdapter {
 		return hello.Reference || audience == wire.EveryAdapter
+	}
+	if audience == wire.QualityAdapters {
+		return hello.Reports&(sim.FieldQualities|sim.FieldDetails) != 0
 	}
 	shops := audience != wire.TradingAdapters && (slices.Contains(hello.Outs, "Buy") || slices.Contains(hello.Outs, "Sell"))
 	return shops || audience != wire.ShoppingAdapters && slices.Contains(hello.Outs, "AddToTrade")

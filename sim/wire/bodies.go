@@ -1,7 +1,7 @@
 package wire
 
 // makers has one entry for each kind that the table marks as a model.
-var makers = []func() *Message{
+var makers = append([]func() *Message{
 	maker(PlayerCreate{}), maker(CreateObject{}), maker(UpdateObject{}), maker(ObjDescEvent{}), maker(DeleteObject{}), maker(ParentEvent{}),
 	maker(PickupEvent{}), maker(SetState{}), maker(ForceObjectDescSend{}),
 
@@ -33,7 +33,11 @@ var makers = []func() *Message{
 	maker(RegisterTrade{}), maker(CloseTrade{}), maker(AddToTrade{}), maker(RemoveFromTrade{}), maker(TradeFailure{}), maker(ClearTradeAcceptance{}),
 	maker(TradeNotice{Code: NoticeOpen}), maker(TradeNotice{Code: NoticeAccept}), maker(TradeNotice{Code: NoticeDecline}), maker(TradeNotice{Code: NoticeReset}),
 	maker(CreateTinkeringTool{}), maker(PlayerKilled{}),
-}
+
+	maker(SpellbookChange{}), maker(SpellbookChange{Forgets: true}), maker(EnchantmentUpdate{}), maker(EnchantmentUpdate{IsList: true}),
+	maker(EnchantmentRemoval{}), maker(EnchantmentRemoval{IsList: true}), maker(EnchantmentRemoval{Dispels: true}), maker(EnchantmentRemoval{IsList: true, Dispels: true}),
+	maker(EnchantmentPurge{}), maker(EnchantmentPurge{OnlyBad: true}), maker(CastSpell{}), maker(CastSpell{IsTargeted: true}),
+}, qualityMakers()...)
 
 // maker returns a function that makes a message holding a copy of blank, in one allocation.
 func maker[T any](blank T) func() *Message {

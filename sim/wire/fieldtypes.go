@@ -62,6 +62,15 @@ func stampType(channel Channel) *fieldType {
 	return &fieldType{reflect.TypeFor[Stamp](), func(l *line, f *layoutField, p any) { l.stamp(f.key, channel, p.(*Stamp)) }}
 }
 
+// spellsItsStruct reports whether the kind's line is made from its struct. Any other line has the fields of the row.
+func (k *Kind) spellsItsStruct() bool {
+	if k.blank == nil || k.layout != nil {
+		return k.layout != nil
+	}
+	_, isHandSpelled := k.blank().Body.(handSpelled)
+	return isHandSpelled
+}
+
 func (k *Kind) spellBody(l *line, body Body) {
 	if own, ok := body.(handSpelled); ok {
 		own.spell(l)

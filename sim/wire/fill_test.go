@@ -142,7 +142,7 @@ var fillPlayer = []any{
 	func(q *Qualities, c fuzz.Continue) {
 		c.FuzzNoCustom(q)
 		q.Flags |= 0x201
-		for i := range firstVital {
+		for i := range FirstVital {
 			q.Attributes[i].Current = 0
 		}
 	},

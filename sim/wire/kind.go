@@ -94,10 +94,13 @@ const (
 	TradingAdapters
 	// ExchangingAdapters know of shops or of trade.
 	ExchangingAdapters
+	// QualityAdapters report some of the player's own state.
+	QualityAdapters
 )
 
 var audiencesByWord = map[string]Audience{
 	"adapters": EveryAdapter, "adapters=shop": ShoppingAdapters, "adapters=trade": TradingAdapters, "adapters=exchange": ExchangingAdapters,
+	"adapters=qualities": QualityAdapters,
 }
 
 // form is how a kind normally travels. A Kind that only names a code which has come some other way has none.

@@ -31,13 +31,13 @@ func (m *Message) line(names func(GUID) string, isFull bool) string {
 		l.print("code", hexOf(m.Code))
 	}
 	var fields *schema.Value
-	if m.IsWhole() && (isFull || m.Kind.blank == nil) {
+	if m.IsWhole() && (isFull || !m.Kind.spellsItsStruct()) {
 		fields, _ = m.Fields() // what does not decode is spelled as a stub
 	}
 	switch {
 	case fields != nil:
 		l.printPayload(fields, m.Kind.Is(Effect))
-	case !m.IsStub():
+	case !m.IsStub() && m.Kind.spellsItsStruct():
 		m.Kind.spellBody(&l, m.Body)
 	case m.Kind.Is(Effect):
 		l.guid("guid", &m.Subject)

@@ -24,10 +24,10 @@ func NewPlayerDescription() *PlayerDescription {
 		Qualities:  Qualities{Flags: attributesAndSkills, HasHealth: 1, Skills: Table[Skill]{Buckets: 32}},
 		Options:    PlayerOptions{Flags: barsFiltersAndOptions2, SpellFilters: everyFilter},
 	}
-	for i := range m.Qualities.Attributes[:firstVital] {
+	for i := range m.Qualities.Attributes[:FirstVital] {
 		m.Qualities.Attributes[i].Start = 100
 	}
-	for i := firstVital; i < len(m.Qualities.Attributes); i++ {
+	for i := FirstVital; i < len(m.Qualities.Attributes); i++ {
 		m.Qualities.Attributes[i].Current = 50
 	}
 	return m
@@ -56,12 +56,14 @@ const (
 	optionsHaveStrings    uint32 = 0x8 // of TableFlags
 	qualitiesKnown        uint32 = 0x303
 
-	firstVital      = 6
 	enchantmentSize = 60
 	titleTyped      = 1
 	// optionDepthMax limits the nesting of options. Real ones are three deep.
 	optionDepthMax = 16
 )
+
+// FirstVital is the index of health in Qualities.Attributes.
+const FirstVital = 6
 
 // Properties holds the player's property tables.
 type Properties struct {
@@ -130,18 +132,17 @@ func (q *Qualities) walk(c *coder) {
 	f.close()
 }
 
+// HasAttribute reports whether the description gives the attribute or vital with an index in Attributes.
+func (q *Qualities) HasAttribute(index int) bool {
+	return q.AttributeFlags&(1<<index) != 0 || q.Attributes[index] != Attribute{}
+}
+
 func (q *Qualities) walkAttributes(c *coder) {
 	f := c.flags(&q.AttributeFlags)
 	for i := range q.Attributes {
 		a := &q.Attributes[i]
-		if !f.has(1<<i, *a != Attribute{}) {
-			continue
-		}
-		u32(c, &a.Ranks)
-		u32(c, &a.Start)
-		u32(c, &a.Experience)
-		if i >= firstVital {
-			u32(c, &a.Current)
+		if f.has(1<<i, *a != Attribute{}) {
+			a.walk(c, i >= FirstVital)
 		}
 	}
 	f.close()
@@ -149,6 +150,15 @@ func (q *Qualities) walkAttributes(c *coder) {
 
 // Attribute is one attribute or vital. Only a vital has Current.
 type Attribute struct{ Ranks, Start, Experience, Current uint32 }
+
+func (a *Attribute) walk(c *coder, isVital bool) {
+	u32(c, &a.Ranks)
+	u32(c, &a.Start)
+	u32(c, &a.Experience)
+	if isVital {
+		u32(c, &a.Current)
+	}
+}
 
 // Skill is the player's standing in one skill.
 type Skill struct {

@@ -116,7 +116,7 @@ func (s *Speller) parseFields(dir Direction, name, fields string) (*Message, err
 		if m.Kind.Is(Effect) {
 			l.guid("guid", &m.Subject)
 		}
-	case kind.blank != nil:
+	case kind.spellsItsStruct():
 		m.Body = kind.blank().Body
 		kind.spellBody(l, m.Body)
 	case kind.Layout() != nil:

@@ -51,7 +51,7 @@ func TestBadRows(t *testing.T) {
 		"ui 7777 Greeting keep":          "says whether its text is private",
 		"ui 7777 Greeting kept":          `no trait "kept"`,
 		"ui 7777 Greeting model : n:u32": "does not list its struct",
-		"ui 0024 Greeting :":              "another row has this code",
+		"ui 0024 Greeting :":             "another row has this code",
 	} {
 		_, err := parseTable(kindsText + row)
 		assert.ErrorContains(t, err, want, row)
