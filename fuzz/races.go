@@ -201,7 +201,8 @@ func raceFinding(r *race.Race) invariants.Finding {
 		fmt.Sprintf("%v ends up %s, but %s if %s overtakes the %s %v before it; %s",
 			r.GUID, r.A, r.B, second, first, (pair[1].Time-pair[0].Time).Round(time.Millisecond), how))
 	f.Record = pair[0].ID
-	if r.Plain() {
+	// Every server's login loses some updates in this way, and the next update mends a value (QUA-17).
+	if r.Plain() && (r.ClientOnly || !r.IsOfValue()) {
 		f.Level = invariants.Error
 	}
 	return f

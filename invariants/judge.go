@@ -19,6 +19,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/internal/movement"
 	"github.com/acreplay/acreplay/invariants/internal/objects"
+	"github.com/acreplay/acreplay/invariants/internal/own"
 	"github.com/acreplay/acreplay/invariants/internal/recorded"
 	"github.com/acreplay/acreplay/invariants/internal/twin"
 	"github.com/acreplay/acreplay/invariants/internal/view"
@@ -38,6 +39,7 @@ type Judge struct {
 	view     *view.View
 	objects  objects.Rules
 	movement movement.Checks
+	own      own.Rules
 	recorded recorded.Judge
 	// server is what the judge of the server knows of the same log, or nil.
 	server *server.Client
@@ -75,7 +77,7 @@ type pendingError struct {
 func NewJudge(hello sim.Hello) *Judge {
 	j := &Judge{view: view.New(hello)}
 	j.view.FirstNamed = j.doubts.firstNamed
-	j.objects.View, j.drift.View = j.view, j.view
+	j.objects.View, j.drift.View, j.own.View = j.view, j.view, j.view
 	j.sent.Delivered = true
 	if j.view.Strictness != view.Reference {
 		j.twin = twin.New(j.view, &j.found, &j.failed)
@@ -113,6 +115,7 @@ func (j *Judge) judgedByTwin() bool { return j.view.Strictness != view.Reference
 
 func (j *Judge) beginSession() {
 	j.objects.Reset()
+	j.own.Reset()
 	j.movement.Reset(j.view)
 	j.failed.Clear()
 	j.losses.Clear()
@@ -177,6 +180,7 @@ func (j *Judge) Observe(steps []sim.Step, r *sim.Report) {
 
 func (j *Judge) checkReport() {
 	j.checkUnparsed()
+	j.checkOwnState()
 	for _, b := range j.movement.Judge(j.view) {
 		j.view.Attribute(&b)
 		j.recordError(b, true)
@@ -200,6 +204,17 @@ func (j *Judge) checkReport() {
 		j.found.Add(e.Breach)
 	}
 	j.pending = j.pending[:0]
+}
+
+// checkOwnState records what is wrong with the player's own state. No other rule reads that, so a fault in it sets no object aside.
+func (j *Judge) checkOwnState() {
+	for _, b := range j.own.Judge() {
+		if b.Rule == rule.PropertyMovesNothing {
+			j.lostTrack = j.lostTrack || b.GUID == j.view.Mirror.Player
+			j.failed.Add(b.GUID)
+		}
+		j.found.Add(b)
+	}
 }
 
 func (j *Judge) takeObjectBreach(b breach.Breach) {

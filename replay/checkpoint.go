@@ -16,7 +16,7 @@ import (
 
 // coreRevision changes whenever the core does anything differently, so that
 // older checkpoints go unused. A test pins it to what the core does.
-const coreRevision = 3
+const coreRevision = 4
 
 // A log gets checkpoints if it has more records or lasts longer than this, and then about so many.
 const (

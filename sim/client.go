@@ -16,6 +16,7 @@ package sim
 import (
 	"time"
 
+	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -36,6 +37,8 @@ type Hello struct {
 	Reports Fields
 	// Unordered holds FieldLists or FieldEquipment if their order means nothing.
 	Unordered Fields
+	// Only lists, for a client that keeps just a few keys of some of the player's tables, those keys.
+	Only map[quality.Part][]uint32
 	// Inputs lists the kinds of input that the client takes.
 	Inputs []InputKind
 	// Outs names the actions that StepOut honours; nil means all but those of vendors, trade and salvage.

@@ -72,7 +72,7 @@ func New(config Config) (*Core, error) {
 
 // Hello says that the core reports everything and takes every step.
 func (c *Core) Hello() Hello {
-	return Hello{Name: c.name, Reports: FieldOpenable - 1, Inputs: slices.Clone(allInputs), Outs: wire.Names(wire.Out, 0), Idles: true, ChangesOnly: true, Reference: true}
+	return Hello{Name: c.name, Reports: AllFields, Inputs: slices.Clone(allInputs), Outs: wire.Names(wire.Out, 0), Idles: true, ChangesOnly: true, Reference: true}
 }
 
 // Run takes the steps in order. Its reports hold changes only, except the
@@ -141,6 +141,7 @@ func (c *Core) State() *State {
 	whole.fillWhole(c.world)
 	slices.SortFunc(whole.Objects, func(a, b Object) int { return cmp.Compare(a.GUID, b.GUID) })
 	slices.SortFunc(whole.Lists, func(a, b Lists) int { return cmp.Compare(a.Container, b.Container) })
+	whole.Qualities = whole.Qualities.Clone()
 	return &whole.State
 }
 

@@ -63,6 +63,20 @@ const (
 // FieldOf returns the field of a part of the player's own state.
 func FieldOf(part quality.Part) Fields { return firstQualityField << part }
 
+// DetailOf returns the one of FieldDetails that an update changes, or 0.
+func DetailOf(u *wire.QualityUpdate) Fields {
+	switch {
+	case u.Form != wire.FormWhole:
+	case u.Type == wire.QualityBool && u.Key == wire.KeyLocked:
+		return FieldOpenable
+	case u.Type == wire.QualityDataID && u.Key == wire.KeyIcon:
+		return FieldIcon
+	case u.Type == wire.QualityInt && u.Key == wire.KeyStructure:
+		return FieldStructure
+	}
+	return 0
+}
+
 // QualityParts yields the parts of the player's own state that are in f.
 func (f Fields) QualityParts(yield func(quality.Part) bool) {
 	for rest := uint64(f & FieldQualities / firstQualityField); rest != 0 && yield(quality.Part(bits.TrailingZeros64(rest))); {

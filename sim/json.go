@@ -16,7 +16,7 @@ const objectJSONSize = 256
 // not finite, which JSON cannot spell.
 func (s State) MarshalJSON() ([]byte, error) {
 	whole := Report{State: s}
-	return whole.AppendJSON(make([]byte, 0, objectJSONSize*(len(s.Objects)+1)), 0), nil
+	return whole.AppendJSON(make([]byte, 0, objectJSONSize*(len(s.Objects)+1)), (FieldQualities|FieldDetails)&^s.Missing), nil
 }
 
 // AppendJSON appends the report as a state of the client protocol, with those
@@ -46,7 +46,23 @@ func (r *Report) AppendJSON(b []byte, extras Fields) []byte {
 	} else {
 		b = append(appendGUID(append(b, `,"request":{"item":`...), r.Request.Item), '}')
 	}
-	return append(r.appendExtras(b, extras), '}')
+	return append(r.appendQualities(r.appendExtras(b, extras), extras), '}')
+}
+
+// appendQualities leaves out a part that is empty, except a table that has just become so in a report of changes.
+func (r *Report) appendQualities(b []byte, extras Fields) []byte {
+	for part := range extras.QualityParts {
+		isDue := len(r.Qualities[part]) > 0
+		if r.ChangesOnly && !part.IsSingle() {
+			isDue = r.QualitiesChanged.Has(FieldOf(part))
+		}
+		if missing := r.Missing & FieldOf(part); isDue || missing != 0 {
+			if b, isDue = appendKey(b, `,"`+part.String()+`":`, missing); isDue {
+				b = r.Qualities.AppendJSON(b, part)
+			}
+		}
+	}
+	return b
 }
 
 // inGUIDOrder returns the items sorted, and copies them only if they are not.
@@ -187,6 +203,15 @@ func appendObjectExtras(b []byte, o *Object, extras Fields) []byte {
 	}
 	if extras.Has(FieldChildren) && len(o.Children) > 0 {
 		b = appendGUIDs(append(b, `,"children":`...), o.Children)
+	}
+	if extras.Has(FieldOpenable) && o.Openable {
+		b = append(b, `,"openable":true`...)
+	}
+	if extras.Has(FieldIcon) && o.Icon != 0 {
+		b = appendNumberField(b, `,"icon":`, 0, o.Icon)
+	}
+	if extras.Has(FieldStructure) && o.Structure != 0 {
+		b = appendNumberField(b, `,"structure":`, 0, o.Structure)
 	}
 	return appendIf(b, extras.Has(FieldMotion) && o.Cell != 0, `,"motion":`, &o.Motion)
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/acreplay/acreplay/sim/internal/inventory"
 	"github.com/acreplay/acreplay/sim/internal/objects"
 	"github.com/acreplay/acreplay/sim/internal/world"
+	"github.com/acreplay/acreplay/sim/quality"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // reporter fills one Report again and again from the core's own state.
@@ -11,6 +13,9 @@ type reporter struct {
 	Report
 	// guids backs the report's lists and children.
 	guids []GUID
+	// ground and mode are as last reported.
+	ground GUID
+	mode   wire.CombatMode
 }
 
 // send reports what changed since the last report.
@@ -18,6 +23,7 @@ func (r *reporter) send(w *world.World, step int, frame int64, ended bool, to fu
 	r.Step, r.Frame, r.Ended = step, frame, ended
 	r.Objects, r.Lists, r.Gone, r.ListsGone = r.Objects[:0], r.Lists[:0], r.Gone[:0], r.ListsGone[:0]
 	r.Notices, r.Sent, r.guids = r.Notices[:0], r.Sent[:0], r.guids[:0]
+	r.QualitiesChanged = 0
 	r.fillChanges(w)
 	if r.ChangesOnly = !w.Forgot; w.Forgot {
 		r.Objects, r.Lists, r.Gone, r.ListsGone = r.Objects[:0], r.Lists[:0], r.Gone[:0], r.ListsGone[:0]
@@ -33,7 +39,7 @@ func (r *reporter) send(w *world.World, step int, frame int64, ended bool, to fu
 	r.fillMovement(w)
 	to(&r.Report)
 	w.Forgot, w.Inventory.EquipmentChanged, w.Inventory.Notices = false, false, w.Inventory.Notices[:0]
-	w.Ticks, w.Played = w.Ticks[:0], w.Played[:0]
+	w.Ticks, w.Played, w.Own.Changed = w.Ticks[:0], w.Played[:0], 0
 	w.Outbox.Clear()
 }
 
@@ -73,10 +79,30 @@ func (r *reporter) fillWhole(w *world.World) {
 	}
 	r.fillEquipment(w)
 	r.Ammunition = w.Inventory.Ammunition()
+	r.fillQualities(w, FieldQualities)
 	r.fillScalars(w)
 }
 
+// fillQualities shows some parts of the player's own state. The report shares the tables with the core.
+func (r *reporter) fillQualities(w *world.World, parts Fields) {
+	r.QualitiesChanged |= parts
+	r.ground, r.mode = w.Inventory.Ground(), w.Combat.Mode
+	for part := range parts.QualityParts {
+		switch part {
+		case quality.Ground:
+			r.Qualities.SetNumber(part, int64(r.ground))
+		case quality.CombatMode:
+			r.Qualities.SetNumber(part, int64(max(r.mode, wire.ModePeace)))
+		default:
+			r.Qualities[part] = w.Own.Tables[part]
+		}
+	}
+}
+
 func (r *reporter) fillScalars(w *world.World) {
+	if w.Own.Changed != 0 || r.ground != w.Inventory.Ground() || r.mode != w.Combat.Mode {
+		r.fillQualities(w, Fields(w.Own.Changed)*firstQualityField|FieldOf(quality.Ground)|FieldOf(quality.CombatMode))
+	}
 	r.Exchange = Exchange(w.Inventory.Exchange)
 	r.Player, r.ServerControl, r.RenderOrigin = w.Objects.Player, !w.Control.InControl, w.Origin.Cell
 	r.Request = Request{w.Inventory.Request.Outstanding, w.Inventory.Request.Item}
@@ -107,6 +133,7 @@ func (r *reporter) addObject(w *world.World, o *objects.Object) {
 	shown.Rotation = body.Position.Rotation
 	shown.Velocity = body.Velocity
 	shown.Stamps = o.Stamps
+	shown.Openable, shown.Icon, shown.Structure = o.Item.Behavior&wire.BehaviorOpenable != 0, o.Item.Icon, o.Item.Structure
 	if body.InWorld() {
 		fillMotion(&shown.Motion, o)
 	}

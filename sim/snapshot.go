@@ -45,7 +45,7 @@ var worldKeys = sync.OnceValue(func() *snapshot.Hasher[world.World] {
 			// These serve reports and traces, and decide nothing.
 			"world.World.Forgot", "objects.Table.changed", "objects.Object.changed", "trace.Arrival.ID",
 			"inventory.Lists.changed", "inventory.Contents.changed",
-			"inventory.Inventory.EquipmentChanged", "inventory.Inventory.Notices",
+			"inventory.Inventory.EquipmentChanged", "inventory.Inventory.Notices", "own.Player.Changed",
 			// The queues hold cancelled timers too. Each one that runs is also in its object.
 			"objects.Table.expiries", "objects.Table.asks",
 		},

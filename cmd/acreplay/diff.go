@@ -10,7 +10,6 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/diff"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/sim"
@@ -53,8 +52,8 @@ With two logs, the same client plays both. With one, the client that --client or
 
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	for _, field := range c.options.Ignore {
-		if !slices.Contains(track.Fields, field) {
-			return words.Unknown("field", field, track.Fields)
+		if !slices.Contains(diff.Fields(), field) {
+			return words.Unknown("field", field, diff.Fields())
 		}
 	}
 	chosen := c.client.command != "" || len(c.client.bugs) > 0

@@ -20,7 +20,8 @@ func newState(a *app) *cobra.Command {
 		Use:   "state LOG",
 		Short: "Print the client's state as JSON, at the end or at a time",
 		Long: `State replays a log and prints the client's objects, lists, equipment and
-outstanding request as JSON. It judges nothing. A time beyond the last record
+outstanding request as JSON, with the player's properties, skills and spells.
+It judges nothing. A time beyond the last record
 shows what the client's timers make of the silence.`,
 		Example: `  acreplay state session.pcap
   acreplay state session.pcap --at 1m30s

@@ -47,6 +47,9 @@ func (s *Session) describe(t *thing) wire.Description {
 		d.Weenie.Stack = uint16(t.stack)
 	}
 	d.Weenie.ItemCapacity, d.Weenie.Value = uint8(t.room), t.appraise()
+	if d.Weenie.Icon, d.Weenie.Structure = t.icon, t.structure; t.isLocked {
+		d.Weenie.Behavior &^= wire.BehaviorOpenable
+	}
 	d.Physics = wire.PhysicsDesc{Setup: t.StockSetup(), State: t.state, Position: t.position, Velocity: t.velocity, Stamps: t.stamps}
 	if t.parent != nil {
 		// An attached object is described at its parent's position, though it is not in the world itself.

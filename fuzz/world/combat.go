@@ -51,7 +51,10 @@ func (s *Session) restance(slot wire.EquipMask) bool {
 }
 
 // changeMode goes to peace, or else to the one combat mode that suits the weapon.
-func (s *Session) changeMode(mode wire.CombatMode) {
+func (s *Session) changeMode(mode wire.CombatMode) { s.enterMode(mode, true) }
+
+// enterMode is changeMode, but without echoes it tells the player only of a mode other than the one given (QUA-15).
+func (s *Session) enterMode(mode wire.CombatMode, echoes bool) {
 	s.stopFight()
 	s.mode = mode
 	switch s.style(s.player) {
@@ -64,7 +67,9 @@ func (s *Session) changeMode(mode wire.CombatMode) {
 		s.mode = wire.ModeMelee
 	}
 	s.perform(s.player, wire.Ready)
-	s.send(&wire.PropertyInt{Private: true, Key: wire.KeyCombatMode, Value: int32(s.mode), Stamp: next(&s.modeStamp)})
+	if echoes || s.mode != mode {
+		s.send(&wire.PropertyInt{Private: true, Key: wire.KeyCombatMode, Value: int32(s.mode), Stamp: next(&s.modeStamp)})
+	}
 	switch ammo, nocks := s.wielded(s.player, wire.Ammunition), s.style(s.player) == styleBow; {
 	case ammo == nil:
 	case nocks:

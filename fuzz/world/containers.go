@@ -5,8 +5,8 @@ import "github.com/acreplay/acreplay/sim/wire"
 // use answers a double click that the client did not turn into a request.
 func (s *Session) use(t *thing) {
 	switch {
-	case t != nil && t != s.open && s.viewerOf(t) != nil:
-		s.sendStubEvent(codeTransient) // it is in use
+	case t != nil && (t.isLocked || t != s.open && s.viewerOf(t) != nil):
+		s.sendStubEvent(codeTransient) // it is locked or in use
 	case t == nil || t.isChest() || t.isPack() && t.inWorld():
 		// The client has left its ground container, whatever comes of this.
 		reopens := t != nil && t != s.open

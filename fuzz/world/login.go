@@ -124,7 +124,14 @@ func (s *Session) enter(c *character) {
 			description.Equipment = append(description.Equipment, wire.Placement{Item: t.guid, Location: t.location, Priority: t.Priority})
 		}
 	}
+	var early []wire.QualityUpdate
+	if s.Qualities {
+		early = s.fillSheet(description)
+	}
 	s.sendEvent(description)
+	for _, update := range early {
+		s.sayQuality(p, update)
+	}
 	s.sendStubEvent(codeTitle)
 	s.sendStubEvent(codeFriends)
 	s.send(&wire.PlayerCreate{Player: p.guid})

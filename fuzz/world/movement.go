@@ -41,7 +41,7 @@ func (s *Session) receiveMovement(m *wire.Message) bool {
 			s.vector(s.player, r.Velocity)
 		}
 	case *wire.ChangeCombatMode:
-		s.changeMode(r.Mode)
+		s.enterMode(r.Mode, !s.Retail)
 	case *wire.Attack:
 		s.attack(r)
 	case *wire.CancelAttack:

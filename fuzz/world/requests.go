@@ -43,6 +43,8 @@ func (s *Session) answer(m *wire.Message) {
 		s.use(t)
 	case *wire.UseWithTarget:
 		s.craft(t, s.find(r.Target))
+	case *wire.CastSpell:
+		s.cast()
 	case *wire.NoLongerViewingContents:
 		if r.Container == guidOf(s.open) {
 			s.closeContainer()

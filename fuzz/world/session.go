@@ -24,6 +24,8 @@ type Session struct {
 	// outbox holds, from taken on, the messages not yet sent, in time order.
 	outbox []Sent
 	taken  int
+	// isFirstStay says that the player will log out and in again.
+	isFirstStay bool
 	stay
 }
 
@@ -44,6 +46,8 @@ type stay struct {
 	saidCoins int32
 	trade     *trade
 	errand
+	sheet
+	aura
 }
 
 // Next returns when the session next has something to send, and false if that is not known yet.

@@ -24,6 +24,10 @@ type thing struct {
 	misplaced bool
 	// handedIn says that the player gave it to a creature. A vendor does not sell such a thing.
 	handedIn bool
+	// Only property updates change these (QUA-1).
+	isLocked  bool
+	icon      uint32
+	structure uint16
 
 	// parent is set for what hangs in a hand, and position has a cell for what is in the world.
 	parent   *thing

@@ -88,6 +88,9 @@ func (s *Session) perish() {
 		t.moveTo(remains, 0)
 	}
 	s.bring(remains)
+	if s.Qualities {
+		s.payForDeath()
+	}
 	s.wait(500)
 	s.hop(s.near(s.home, 6))
 	s.perform(s.player, wire.Ready)

@@ -37,6 +37,10 @@ type Config struct {
 	Cramped bool
 	// Learned gives the player so many spells that its description takes several packets.
 	Learned bool
+	// Qualities gives the player properties, skills and enchantments, and has a death change them.
+	Qualities bool
+	// Relogs has Restart begin a short first stay, which the caller ends with LogOut and LogIn.
+	Relogs bool
 }
 
 const (
@@ -83,12 +87,36 @@ func (w *World) Restart(rng *rand.Rand, c Config) *Session {
 	outbox := w.only.outbox[:0]
 	w.reset(rng, c)
 	s := &w.only
-	*s = Session{World: w, outbox: outbox}
+	*s = Session{World: w, outbox: outbox, isFirstStay: c.Relogs}
 	w.begin(0)
 	s.enter(s.makeAdventurer())
-	s.populate()
+	if !c.Relogs {
+		s.populate()
+		return s
+	}
+	s.arrive()
+	s.changeProperty()
+	s.regenerate()
 	return s
 }
+
+// LogOut ends the first stay of a world that Relogs.
+func (s *Session) LogOut(now time.Duration) {
+	s.begin(now)
+	s.character.own = s.leave()
+	s.send(&wire.LogOff{})
+}
+
+// LogIn begins the second stay.
+func (s *Session) LogIn(now time.Duration) {
+	s.begin(now)
+	s.isFirstStay = false
+	s.enter(s.character)
+	s.populate()
+}
+
+// Player returns the guid of the session's player.
+func (s *Session) Player() wire.GUID { return guidOf(s.player) }
 
 func (w *World) reset(rng *rand.Rand, c Config) {
 	*w = World{Config: c, rng: rng, places: w.places[:0]}

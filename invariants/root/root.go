@@ -12,6 +12,8 @@ package root
 import (
 	"slices"
 	"strings"
+
+	"github.com/acreplay/acreplay/sim"
 )
 
 // The mistakes that show on many kinds of message.
@@ -54,6 +56,14 @@ const (
 	TurnUnreported  = "leaves-turns-unreported"
 	MovesUnreported = "leaves-moves-unreported"
 	ReportsUndue    = "reports-when-not-due"
+)
+
+// The mistakes in the player's own state that show on many kinds of message.
+const (
+	AppliesStaleProperties = "applies-stale-properties"
+	WrongInForce           = "wrong-enchantment-in-force"
+	WrongEnchantmentEnd    = "wrong-enchantment-end"
+	MovesOnProperty        = "moves-on-position-properties"
 )
 
 // Ignores is the root of doing nothing with a kind of message.
@@ -135,6 +145,11 @@ var meanings = map[string]string{
 	ReportsEarly:     "it reports its position before the frame's messages",
 	TurnUnreported:   "it does not report a change of heading",
 	MovesUnreported:  "it does not report a change of position",
+
+	AppliesStaleProperties: "it applies a property update whose stamp is older",
+	WrongInForce:           "it picks another enchantment of a category than the strongest and latest",
+	WrongEnchantmentEnd:    "it has an enchantment end at another time than its start plus its duration",
+	MovesOnProperty:        "it takes a position property for the object's own place",
 }
 
 // Meaning says a root in words, or returns "" for one that is a rule's name or a cause.
@@ -154,6 +169,8 @@ func Meaning(root string) string {
 		return "it lacks objects that are " + strings.ReplaceAll(object, "-", " ")
 	case isWrong && part == "known":
 		return "after " + occasion(object) + " it has an object that the core does not"
+	case isWrong && sim.ParseField(part)&sim.FieldQualities != 0:
+		return "it gets the player's " + part + " wrong on " + occasion(object)
 	case isWrong:
 		return "it gets an object's " + part + " wrong on " + occasion(object)
 	}

@@ -3,6 +3,7 @@ package rule
 import (
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
+	"github.com/acreplay/acreplay/sim/quality"
 )
 
 // The rules on objects and inventory that hold after every step.
@@ -64,6 +65,37 @@ var (
 	RequestOverlap = define(Rule{"request-overlap", "REC-1", RecordedFault, Error, sim.FieldRequest,
 		"A recorded client sends no inventory request while one is unanswered.",
 		"The capture lacks the answer, or that client is laxer than retail."})
+)
+
+// The rules on the player's own state, which hold after every step.
+var (
+	QualityApplied = define(Rule{"quality-applied", "CHK-26", ClientFault, Error, sim.FieldOf(quality.Spells) - sim.FieldOf(quality.Ints),
+		"The player's properties, attributes, vitals and skills are what its description and the accepted updates since have made them.",
+		"A form of update has no handler, two types share a table or a counter, or a login keeps the last one's entries."})
+	QualityStamps = define(Rule{"quality-stamps", "CHK-27", ClientFault, Error, sim.FieldOf(quality.Spells) - sim.FieldOf(quality.Ints),
+		"An update whose stamp is older than its key's last changes nothing.",
+		"The stamp is read and thrown away, so that a late update brings back an old value."})
+	MagicApplied = define(Rule{"magic-applied", "CHK-28", ClientFault, Error, sim.FieldOf(quality.Ground) - sim.FieldOf(quality.Spells),
+		"The spellbook, the enchantments with their ends, and vitae follow the server's magic events.",
+		"Dispels have no handler, a purge spares nothing, or an enchantment is known by its spell without its layer."})
+	StrongestInForce = define(Rule{"strongest-in-force", "CHK-29", ClientFault, Error, sim.FieldOf(quality.Enchantments),
+		"In each category the enchantment with the highest power is in force, and among equals the one that started last.",
+		"Only powers are compared, or the layer is taken for a rank."})
+	DescriptionUpdated = define(Rule{"description-updated", "CHK-30", ClientFault, Error, sim.FieldDetails,
+		"Whether an object can be opened, its icon and its structure follow its descriptions and its property updates.",
+		"An update is stored in a table, and the description that the game reads stays as it was."})
+	PropertyMovesNothing = define(Rule{"property-moves-nothing", "CHK-31", ClientFault, Error, mirror.Pose | sim.FieldOf(quality.Positions),
+		"A position property moves no object.",
+		"It shares a handler with UpdatePosition, so that a death takes the player to its corpse."})
+	GroundContainer = define(Rule{"ground-container", "CHK-32", ClientFault, Error, sim.FieldOf(quality.Ground),
+		"The ground container is the last one that the player used and could open, until a Close or a vendor ends that.",
+		"Every ViewContents opens a window, or a locked chest takes the place of the open one."})
+	CombatModeFollows = define(Rule{"combat-mode", "CHK-33", ClientFault, Error, sim.FieldOf(quality.CombatMode),
+		"The combat mode is the last that the client asked for or that the server set.",
+		"The client waits for an echo that retail's servers do not send, or ignores the server's own changes."})
+	BusyCount = define(Rule{"busy-count", "CHK-34", ClientFault, Error, sim.FieldOf(quality.Busy),
+		"Each use, cast, purchase or sale keeps the player busy until its UseDone.",
+		"Busy is a flag that the first answer clears, or a UseDone with an error is not counted."})
 )
 
 // The rules that hold once the network is quiet, and those about a whole log.

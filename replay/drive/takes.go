@@ -10,7 +10,7 @@ import (
 // TakesOut reports whether a client honours an out step with a message.
 func TakesOut(hello *sim.Hello, m *wire.Message) bool {
 	if hello.Reference || hello.Outs == nil {
-		return hello.Reference || m.Kind.Audience <= wire.EveryAdapter || m.Kind.Is(wire.Cast)
+		return hello.Reference || m.Kind.Audience <= wire.EveryAdapter || m.Kind.Is(wire.Cast) && Knows(hello, m.Kind.Audience)
 	}
 	return slices.Contains(hello.Outs, m.Name())
 }

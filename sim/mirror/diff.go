@@ -39,6 +39,9 @@ func Diff(a, b *sim.Object) sim.Fields {
 		when(a.State != b.State, sim.FieldState) |
 		when(a.Appearance != b.Appearance, sim.FieldAppearance) |
 		when(a.Deadline != b.Deadline, sim.FieldDeadline) |
+		when(a.Openable != b.Openable, sim.FieldOpenable) |
+		when(a.Icon != b.Icon, sim.FieldIcon) |
+		when(a.Structure != b.Structure, sim.FieldStructure) |
 		when(a.Motion != b.Motion, sim.FieldMotion) |
 		when(!slices.Equal(a.Children, b.Children), sim.FieldChildren)
 }

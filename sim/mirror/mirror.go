@@ -7,6 +7,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 )
 
 // Mirror is a client's state as of its last report, and what that report changed.
@@ -29,6 +30,9 @@ type Mirror struct {
 	ServerControl, ServerControlBefore bool
 	Exchange                           sim.Exchange
 	RenderOrigin                       sim.CellID
+	// Qualities is the player's own state, and QualitiesChanged holds those of its parts that really differ.
+	Qualities        quality.Set
+	QualitiesChanged sim.Fields
 
 	objects idmap.Map[sim.GUID, Object]
 	lists   idmap.Map[sim.GUID, lists]
@@ -58,6 +62,7 @@ func (m *Mirror) Reset(reports sim.Fields) {
 	m.lists.Clear()
 	m.listings.Clear()
 	m.children.Clear()
+	m.Qualities.Clear()
 	m.hash = objectHashes{stale: m.hash.stale[:0]}
 	m.Reports, m.Parts, m.Player, m.Changed, m.Equipment = reports, reports, 0, m.Changed[:0], m.Equipment[:0]
 	m.Request, m.RequestBefore, m.HeldEvents, m.Placeholders = sim.Request{}, sim.Request{}, 0, 0
@@ -92,11 +97,27 @@ func (m *Mirror) Apply(r *sim.Report) {
 			m.vanish(o)
 		}
 	}
+	m.applyQualities(r)
 	if m.Parts.Has(sim.FieldLists) {
 		m.applyLists(r)
 	}
 	if m.Parts.Has(sim.FieldEquipment) && (r.EquipmentChanged || !r.ChangesOnly) && !slices.Equal(m.Equipment, r.Equipment) {
 		m.Equipment, m.EquipmentChanged = append(m.Equipment[:0], r.Equipment...), true
+	}
+}
+
+func (m *Mirror) applyQualities(r *sim.Report) {
+	given := m.Parts & sim.FieldQualities
+	if m.QualitiesChanged = 0; r.ChangesOnly {
+		given &= r.QualitiesChanged
+	}
+	if given == 0 {
+		return
+	}
+	for part := range given.QualityParts {
+		if kept := &m.Qualities[part]; !kept.Equal(r.Qualities[part]) {
+			*kept, m.QualitiesChanged = append((*kept)[:0], r.Qualities[part]...), m.QualitiesChanged|sim.FieldOf(part)
+		}
 	}
 }
 

@@ -8,19 +8,17 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-const allFields = sim.FieldAmmunition<<1 - 1
-
 // State returns a copy of the whole state, its objects and lists in guid order.
 func (m *Mirror) State() *sim.State {
 	s := &sim.State{
 		Player: m.Player, Equipment: clone(m.Equipment), Request: m.Request,
-		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: allFields &^ m.Parts,
-		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin, Ammunition: m.Ammunition, Exchange: m.Exchange,
+		HeldEvents: m.HeldEvents, Placeholders: m.Placeholders, Missing: sim.AllFields &^ m.Parts,
+		ServerControl: m.ServerControl, RenderOrigin: m.RenderOrigin, Ammunition: m.Ammunition, Exchange: m.Exchange, Qualities: m.Qualities.Clone(),
 		Objects: make([]sim.Object, 0, m.objects.Len()),
 	}
 	for o := range m.Objects {
 		copied := *o
-		copied.Children, copied.Missing = clone(o.Children), o.Missing|allFields&^m.Reports
+		copied.Children, copied.Missing = clone(o.Children), o.Missing|sim.AllFields&^m.Reports
 		s.Objects = append(s.Objects, copied)
 	}
 	for l := range m.AllLists {

@@ -82,7 +82,9 @@ func (g *Generator) begin(rng *rand.Rand, class replay.Order) {
 	g.server = g.world.Restart(rng, g.swarm.server)
 	g.core.Trace(g.Trace)
 	g.run(sim.Step{Kind: sim.StepReset})
-
+	if g.swarm.server.Relogs {
+		g.relog()
+	}
 	g.configure()
 }
 

@@ -98,7 +98,7 @@ func (g *Generator) pickSwarm() {
 			s.kinds = append(s.kinds, t)
 		}
 	}
-	if len(s.kinds) == 0 {
+	if g.addQualities(&s); len(s.kinds) == 0 {
 		s.kinds = append(s.kinds, turns[len(turns)-1-g.rng.IntN(world.Happenings)])
 	}
 	g.swarm = s

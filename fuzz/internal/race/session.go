@@ -31,6 +31,8 @@ type Session struct {
 	// inbound holds each record's message, or nil if it is not inbound.
 	inbound []*wire.Message
 	player  sim.GUID
+	// reports is what the client fills in.
+	reports sim.Fields
 	// origin is the log's time at the session's time 0. A part has the races whose
 	// first message comes from owns up to ownsUntil, in the session's time.
 	origin, owns, ownsUntil time.Duration
@@ -72,6 +74,7 @@ func (s *Session) Prepare(client sim.Client) (err error) {
 	if s.baseline, err = stateAfter(client, s.steps); err != nil {
 		return err
 	}
+	s.reports = recorder.Greeting.Reports
 	s.build(s.inbound, s.player)
 	return nil
 }
@@ -85,6 +88,8 @@ func (s *Session) quietState(records []replay.Record, client sim.Client) (*sim.S
 type subject struct {
 	*Session
 	guid sim.GUID
+	// value is set if only that much of the object counts.
+	value value
 	// related holds the object and all that ever hold it.
 	related map[sim.GUID]bool
 	// sliced makes the steps that the searches of its windows share, and calmed those on which they confirm a race.
@@ -141,6 +146,9 @@ func (s *subject) finish(client sim.Client, steps []sim.Step) (Outcome, error) {
 }
 
 func (s *subject) differ(a, b *sim.State) Outcome {
+	if s.value.field != 0 {
+		return s.value.differ(a, b)
+	}
 	for _, d := range invariants.Compare(a, b) {
 		if d.GUID == s.guid {
 			return d

@@ -127,7 +127,7 @@ func (s *Session) Windows(b Bounds) []*Window {
 			}
 		}
 	}
-	return windows
+	return append(windows, s.valueWindows(b)...)
 }
 
 func (s *Session) subject(g sim.GUID) *subject {

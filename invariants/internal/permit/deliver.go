@@ -71,7 +71,9 @@ func (ps *Permits) offer(a trace.Arrival) {
 	}
 	if slot, added := s.held.Add(a.Sequence); added {
 		*slot = a
-		ps.held++
+		if ps.held++; ps.held == 1 {
+			ps.heldSince = ps.Now
+		}
 	}
 }
 

@@ -38,7 +38,9 @@ type Permits struct {
 	swept   time.Duration
 	streams idmap.Map[wire.GUID, stream]
 	held    int
-	early   []trace.Arrival
+	// heldSince is when the last event came that found none waiting.
+	heldSince time.Duration
+	early     []trace.Arrival
 }
 
 // Object is what the messages have said of a known object.

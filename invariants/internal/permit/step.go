@@ -1,6 +1,8 @@
 package permit
 
 import (
+	"time"
+
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
@@ -35,6 +37,8 @@ type Step struct {
 	Moves []Move
 	// Accepted holds the positions, motions and vectors that passed their gates, in order.
 	Accepted []Accepted
+	// Turns holds, in order, all that can bear on the player's own state.
+	Turns []Turn
 
 	deferred []deferred
 	// doubted holds the descriptions that a client may have kept or let expire.
@@ -91,6 +95,42 @@ func (a *Accepted) Grounded() bool {
 	return true
 }
 
+// Turn is a message of the UI queue or a description that has reached its handler, or else what the player has done.
+type Turn struct {
+	trace.Arrival
+	// Input is set in place of a message.
+	Input  *sim.Input
+	Object wire.GUID
+	Fate   Fate
+	// At is when its turn came, and Arrived the earliest that it can have arrived.
+	At, Arrived time.Duration
+}
+
+// Fate is what the gates made of a message.
+type Fate uint8
+
+// The fates. An update is Early if its object is unknown (QUA-6), and a description is a Refresh if its object lives on.
+const (
+	Taken Fate = iota
+	Stale
+	Early
+	Refresh
+)
+
+func (ps *Permits) turn(a trace.Arrival, g wire.GUID, fate Fate) {
+	t := Turn{Arrival: a, Object: g, Fate: fate, At: ps.Now, Arrived: ps.Now}
+	if a.Message != ps.Step.Last.Message {
+		t.Arrived = ps.heldSince
+	}
+	ps.Step.Turns = append(ps.Step.Turns, t)
+}
+
+// Act takes an input or an out step.
+func (ps *Permits) Act(step *sim.Step) {
+	ps.Step.Active = true
+	ps.Step.Turns = append(ps.Step.Turns, Turn{Arrival: trace.Arrival{Message: step.Message, ID: step.ID}, Input: step.Input, At: ps.Now})
+}
+
 // Effect is what a step means for one guid.
 type Effect struct {
 	// By is the last message that named it.
@@ -126,7 +166,7 @@ func (s *Step) clear() {
 	}
 	s.deferred, s.doubted = s.deferred[:0], s.doubted[:0]
 	s.Last, s.Refusal, s.Head, s.Moves, s.Accepted = trace.Arrival{}, NotRefused, 0, s.Moves[:0], s.Accepted[:0]
-	s.Loose, s.Exchanged, s.Wares = false, false, s.Wares[:0]
+	s.Loose, s.Exchanged, s.Wares, s.Turns = false, false, s.Wares[:0], s.Turns[:0]
 	s.ShopOpened, s.ShopKnown, s.Shop = false, false, 0
 	s.Active, s.Advanced, s.Ended, s.Relisted, s.Failed, s.PlayerDeleted = false, false, false, false, false, false
 }

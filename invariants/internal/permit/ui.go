@@ -9,9 +9,9 @@ import (
 )
 
 type propertyStamp struct {
-	key    uint32
-	isGUID bool
-	stamp  uint8
+	key   uint32
+	typ   wire.QualityType
+	stamp uint8
 }
 
 // handleUI handles a game event or a bare UI message.
@@ -27,9 +27,12 @@ func (ps *Permits) handleUI(a trace.Arrival) {
 	case *wire.PropertyGUID:
 		ps.propertyGUID(a, m)
 		return
+	case *wire.QualityUpdate:
+		ps.property(a, m.Private, propertyStamp{m.Key, m.Type, m.Stamp})
+		return
 	case *wire.SetStackSize:
-		if _, e := ps.property(a, false, propertyStamp{wire.KeyStack, false, m.Stamp}); e != nil {
-			e.Answers = true
+		if ps.property(a, false, propertyStamp{wire.KeyStack, wire.QualityInt, m.Stamp}) != nil {
+			s.name(a.Subject, a).Answers = true
 		}
 		return
 	case *wire.PutObjInContainer:
@@ -64,9 +67,10 @@ func (ps *Permits) handleUI(a trace.Arrival) {
 		s.ShopOpened = s.ShopOpened || a.IsVendorInfo()
 	case *wire.LogOff, *wire.ServerReady:
 		ps.endSession()
-		s.Ended = true
+		s.Ended, s.Turns = true, s.Turns[:0]
 	}
 	s.Active = true
+	ps.turn(a, a.Subject, Taken)
 }
 
 func (ps *Permits) move(a trace.Arrival, to wire.GUID) (*Object, *Effect) {
@@ -93,42 +97,54 @@ func (ps *Permits) moveEvent(a trace.Arrival, to sim.Triple, slot uint32) {
 	}
 }
 
-// property tests a property's stamp, and returns nil unless the update goes on (INV-10).
-func (ps *Permits) property(a trace.Arrival, private bool, p propertyStamp) (*Object, *Effect) {
-	g := a.Subject
+// ownerOf returns the object of a property update.
+func (ps *Permits) ownerOf(a trace.Arrival, private bool) wire.GUID {
 	if private {
-		g = ps.Player
+		return ps.Player
 	}
+	return a.Subject
+}
+
+// property tests a property's stamp, and returns nil unless the update goes on (INV-10).
+func (ps *Permits) property(a trace.Arrival, private bool, p propertyStamp) *Object {
+	g := ps.ownerOf(a, private)
 	o := ps.objects.Get(g)
 	if o == nil {
 		ps.Step.Active = true
-		return nil, nil
+		ps.turn(a, g, Early)
+		return nil
 	}
-	at := slices.IndexFunc(o.properties, func(last propertyStamp) bool { return last.key == p.key && last.isGUID == p.isGUID })
+	at := slices.IndexFunc(o.properties, func(last propertyStamp) bool { return last.key == p.key && last.typ == p.typ })
 	if at < 0 {
 		at, o.properties = len(o.properties), append(o.properties, p)
 	}
 	// Shifted into the high byte, 8-bit stamps compare like 16-bit ones.
 	if Newer(wire.Stamp(o.properties[at].stamp)<<8, wire.Stamp(p.stamp)<<8) {
 		ps.Step.Refusal = StaleStamp
-		return nil, nil
+		ps.turn(a, g, Stale)
+		return nil
 	}
 	o.properties[at], ps.Step.Active = p, true
-	return o, ps.Step.name(g, a)
+	ps.turn(a, g, Taken)
+	return o
 }
 
 func (ps *Permits) propertyGUID(a trace.Arrival, m *wire.PropertyGUID) {
-	o, e := ps.property(a, m.Private, propertyStamp{m.Key, true, m.Stamp})
-	if o != nil && (m.Key == wire.KeyContainer || m.Key == wire.KeyWielder) {
+	o := ps.property(a, m.Private, propertyStamp{m.Key, wire.QualityGUID, m.Stamp})
+	if o == nil {
+		return
+	}
+	if e := ps.Step.name(ps.ownerOf(a, m.Private), a); m.Key == wire.KeyContainer || m.Key == wire.KeyWielder {
 		o.ByProperty, e.Property, e.Event = true, true, 0
 	}
 }
 
 func (ps *Permits) propertyInt(a trace.Arrival, m *wire.PropertyInt) {
-	o, e := ps.property(a, m.Private, propertyStamp{m.Key, false, m.Stamp})
+	o := ps.property(a, m.Private, propertyStamp{m.Key, wire.QualityInt, m.Stamp})
 	if o == nil {
 		return
 	}
+	e := ps.Step.name(ps.ownerOf(a, m.Private), a)
 	switch f, value := &o.Facts, uint32(m.Value); m.Key {
 	case wire.KeyLocation:
 		e.Property, e.Event = true, 0

@@ -180,9 +180,12 @@ func (ps *Permits) describe(a trace.Arrival, d *wire.Description, isUpdate bool)
 	o.ByProperty, o.Inconsistent = false, w.Container != 0 && w.Wielder != 0
 	e.move(w.Container)
 	ps.Step.Active, ps.Step.Head = true, 0
-	if fresh {
-		ps.release(d.Object)
+	if !fresh {
+		ps.turn(a, d.Object, Refresh)
+		return
 	}
+	ps.turn(a, d.Object, Taken)
+	ps.release(d.Object)
 }
 
 // refresh passes each part of a description through its own gate (OBJ-10).

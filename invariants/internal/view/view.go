@@ -134,7 +134,8 @@ func (v *View) deliver(steps []sim.Step) {
 			permits.Deliver(trace.Arrival{Message: step.Message, ID: step.ID})
 		case sim.StepInput, sim.StepOut:
 			v.acted = *step
-			v.Acted, permits.Step.Active = &v.acted, true
+			v.Acted = &v.acted
+			permits.Act(step)
 		case sim.StepAdvance:
 			v.advance(step.Length)
 		case sim.StepEndFrame:

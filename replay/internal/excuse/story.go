@@ -46,7 +46,7 @@ func tell(t *trace.Trace) *story {
 			continue
 		}
 		switch body := e.Body.(type) {
-		case *wire.Stub:
+		case *wire.Stub, *wire.QualityUpdate: // neither writes a field that an excuse is for
 			continue
 		case *wire.PlayerCreate:
 			s.player = body.Player

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 )
 
 // Version is the protocol's.
@@ -35,21 +37,22 @@ type Greeting struct {
 }
 
 type greetingJSON struct {
-	Protocol        *int            `json:"protocol"`
-	Name            string          `json:"name"`
-	Reports         []string        `json:"reports"`
-	SequencesEvents *bool           `json:"sequences_events,omitempty"`
-	Unordered       []string        `json:"unordered,omitempty"`
-	Inputs          json.RawMessage `json:"inputs,omitempty"`
-	Outs            []string        `json:"outs,omitzero"`
-	OrdersPackets   bool            `json:"orders_packets,omitempty"`
-	Exact           bool            `json:"exact,omitempty"`
-	Changes         bool            `json:"changes,omitempty"`
-	Idles           bool            `json:"idles,omitempty"`
-	Saves           bool            `json:"saves,omitempty"`
-	Dumps           bool            `json:"dumps,omitempty"`
-	Runs            *bool           `json:"runs,omitempty"`
-	Error           *string         `json:"error,omitempty"`
+	Protocol        *int                `json:"protocol"`
+	Name            string              `json:"name"`
+	Reports         []string            `json:"reports"`
+	SequencesEvents *bool               `json:"sequences_events,omitempty"`
+	Unordered       []string            `json:"unordered,omitempty"`
+	Only            map[string][]uint32 `json:"only,omitempty"`
+	Inputs          json.RawMessage     `json:"inputs,omitempty"`
+	Outs            []string            `json:"outs,omitzero"`
+	OrdersPackets   bool                `json:"orders_packets,omitempty"`
+	Exact           bool                `json:"exact,omitempty"`
+	Changes         bool                `json:"changes,omitempty"`
+	Idles           bool                `json:"idles,omitempty"`
+	Saves           bool                `json:"saves,omitempty"`
+	Dumps           bool                `json:"dumps,omitempty"`
+	Runs            *bool               `json:"runs,omitempty"`
+	Error           *string             `json:"error,omitempty"`
 }
 
 // ParseGreeting reads the answer to hello.
@@ -79,6 +82,16 @@ func ParseGreeting(line []byte) (Greeting, error) {
 	for _, name := range j.Unordered {
 		g.Unordered |= sim.ParseField(name)
 	}
+	for _, name := range slices.Sorted(maps.Keys(j.Only)) {
+		part, isPart := quality.ParsePart(name)
+		if !isPart || part > quality.Spells {
+			return Greeting{}, fmt.Errorf(`"only" names %q: want some of %s`, name, strings.Join(quality.PartNames()[:quality.Spells+1], ", "))
+		}
+		if g.Only == nil {
+			g.Only = map[quality.Part][]uint32{}
+		}
+		g.Only[part] = j.Only[name]
+	}
 	var all bool
 	if json.Unmarshal(j.Inputs, &all) != nil && j.Inputs != nil && json.Unmarshal(j.Inputs, &g.Inputs) != nil {
 		return Greeting{}, errors.New(`"inputs" is neither true, false nor a list of kinds`)
@@ -98,6 +111,10 @@ func (g Greeting) MarshalJSON() ([]byte, error) {
 	}
 	if g.ParsesOnly {
 		j.Runs = new(false)
+	}
+	j.Only = map[string][]uint32{}
+	for part, keys := range g.Only {
+		j.Only[part.String()] = keys
 	}
 	if slices.Equal(g.Inputs, sim.InputKinds()) {
 		j.Inputs = json.RawMessage("true")

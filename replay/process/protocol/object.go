@@ -33,6 +33,7 @@ func (s *stateReader) fields(o *sim.Object) error {
 	return s.members(func(key []byte) error {
 		field := sim.ParseField(string(key))
 		if field == 0 || !s.reports.Has(field) || s.next() == 'n' {
+			o.Missing |= field & s.reports & sim.FieldDetails
 			_, _, err := s.value()
 			return err
 		}
@@ -58,6 +59,10 @@ func (s *stateReader) field(o *sim.Object, field sim.Fields) error {
 		return takeNumber(c, &o.Location)
 	case sim.FieldState:
 		return takeNumber(c, &o.State)
+	case sim.FieldIcon:
+		return takeNumber(c, &o.Icon)
+	case sim.FieldStructure:
+		return takeNumber(c, &o.Structure)
 	case sim.FieldStack:
 		err := takeNumber(c, &o.Stack)
 		o.Stack = max(o.Stack, 1)
@@ -79,6 +84,8 @@ func (s *stateReader) optionalField(d *jx.Decoder, o *sim.Object, field sim.Fiel
 	switch field {
 	case sim.FieldAppearance:
 		o.Appearance, err = d.UInt64()
+	case sim.FieldOpenable:
+		o.Openable, err = d.Bool()
 	case sim.FieldDeadline:
 		o.Deadline, err = readSeconds(d)
 	case sim.FieldChildren:

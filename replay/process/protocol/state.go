@@ -11,6 +11,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -34,6 +35,7 @@ type stateReader struct {
 	objects   idmap.Map[sim.GUID, seen[sim.Object]]
 	lists     idmap.Map[sim.GUID, seen[sim.Lists]]
 	equipment memo[[]sim.Placement]
+	qualities [quality.Parts]memo[quality.Table]
 	motions   map[string]sim.Motion
 	// idleStep is the "step" of a state from within an idle step, or -1.
 	idleStep   int
@@ -67,7 +69,8 @@ func (s *stateReader) read(r *sim.Report) error {
 		r.Frame, r.Ended = 0, false
 	}
 	if r.ChangesOnly {
-		r.Missing = 0
+		r.Missing &= sim.FieldQualities
+		r.QualitiesChanged |= singleQualities
 	} else if !s.hasObjects {
 		return errors.New(`it lacks "objects", which is {} while nothing is known`)
 	}
@@ -90,7 +93,10 @@ func (s *stateReader) place(steps []sim.Step, from, next int) (int, error) {
 }
 
 func (s *stateReader) member(key []byte) (err error) {
+	part, isQuality := s.reportedPart(key)
 	switch r := s.report; {
+	case isQuality:
+		err = s.quality(part)
 	case s.takesNull():
 	case string(key) == "objects":
 		s.hasObjects = true

@@ -34,6 +34,12 @@ const (
 	LocalSwing
 	OptimisticSale
 	StuckShopRequest
+	DispelIgnored
+	PurgeClearsAll
+	PropertyMovesPlayer
+	NoPropertyStamps
+	FirstCastWins
+	StaysLocked
 )
 
 // Info describes one bug.
@@ -67,6 +73,12 @@ func Catalog() []Info {
 		{"local-swing", "CMB-1", "the client plays a swing of its own with each attack request"},
 		{"optimistic-sale", "EXC-8", "an item leaves the pack as soon as it is offered or sold"},
 		{"stuck-shop-request", "EXC-7", "a vendor's answer does not clear the request to buy or sell"},
+		{"dispel-ignored", "QUA-9", "a dispelled enchantment stays"},
+		{"purge-clears-all", "QUA-11", "a purge also takes vitae, cooldowns and the spells of items"},
+		{"property-moves-player", "QUA-2", "a position property is taken for the player's place"},
+		{"no-property-stamps", "QUA-3", "a property update is applied whatever its stamp"},
+		{"first-cast-wins", "QUA-13", "of two enchantments of equal power, the older one is in force"},
+		{"stays-locked", "QUA-1", "an update of the property Locked does not change whether a chest can be opened"},
 	}
 }
 

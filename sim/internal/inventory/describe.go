@@ -23,6 +23,7 @@ func (inv *Inventory) Describe(o *objects.Object, d *wire.WeenieDesc) {
 	item.Type, item.Behavior = d.ItemType, d.Behavior
 	item.ItemCapacity, item.ContainerCapacity = uint32(d.ItemCapacity), uint32(d.ContainerCapacity)
 	item.AmmoType, item.CombatUse = uint32(d.AmmoType), uint32(d.CombatUse)
+	item.Icon, item.Structure = d.Icon, uint32(d.Structure)
 
 	if d.Container != 0 {
 		inv.move(o, Triple{Container: d.Container}, inv.Lists.slotOf(o.GUID, d.Container, needsPackSlot(item)))

@@ -32,6 +32,9 @@ type Inventory struct {
 	Exchange Exchange
 	// ground is the open chest or corpse (INV-8), or 0.
 	ground wire.GUID
+	// used is the object of the last Use, until its contents are shown. seesUses says that the session has had a Use.
+	used     wire.GUID
+	seesUses bool
 
 	// opened is eachContent's work list; it ends a pack that lists itself.
 	opened idmap.Map[wire.GUID, struct{}] `snapshot:"-"`
@@ -59,6 +62,7 @@ func (inv *Inventory) Reset() {
 	inv.Lists.reset()
 	inv.Equipment, inv.described, inv.EquipmentChanged = inv.Equipment[:0], false, false
 	inv.Notices, inv.Request, inv.Exchange, inv.ground = inv.Notices[:0], Request{}, Exchange{}, 0
+	inv.used, inv.seesUses = 0, false
 }
 
 // move is the one transition of an item's triple (INV-2).

@@ -62,6 +62,24 @@ func (inv *Inventory) SetInt(o *objects.Object, key, value uint32) bool {
 	return true
 }
 
+// SetDetail is SetGUID for the properties that change an object's lock, icon or structure (QUA-1).
+func (inv *Inventory) SetDetail(o *objects.Object, u *wire.QualityUpdate) bool {
+	switch item := &o.Item; {
+	case u.Type == wire.QualityBool && u.Key == wire.KeyLocked && !inv.Table.Bugs.Has(bug.StaysLocked):
+		if item.Behavior &^= wire.BehaviorOpenable; u.Number == 0 {
+			item.Behavior |= wire.BehaviorOpenable
+		}
+	case u.Type == wire.QualityDataID && u.Key == wire.KeyIcon:
+		item.Icon = uint32(u.Number)
+	case u.Type == wire.QualityInt && u.Key == wire.KeyStructure:
+		item.Structure = uint32(u.Number)
+	default:
+		return false
+	}
+	inv.Table.Write(o, trace.ItemFields)
+	return true
+}
+
 // SetStack applies an accepted SetStackSize, unless the size is too large (INV-12).
 func (inv *Inventory) SetStack(o *objects.Object, size, value uint32) bool {
 	if size > o.Item.MaxStack {

@@ -73,10 +73,10 @@ func (inv *Inventory) UseResult(o *objects.Object) UseResult {
 	return UseNothing
 }
 
-// OpensOnGround reports whether using o makes it the ground container (INV-8).
+// OpensOnGround reports whether using o makes it the ground container (QUA-14).
 func (inv *Inventory) OpensOnGround(o *objects.Object) bool {
 	holds := o.Item.ItemCapacity != 0 || o.Item.ContainerCapacity != 0
-	return holds && o.Item.Type&wire.TypeCreature == 0 && !inv.Owned(o)
+	return holds && o.Item.Behavior&wire.BehaviorOpenable != 0 && o.Item.Type&wire.TypeCreature == 0 && !inv.Owned(o)
 }
 
 // SlotFor returns where o goes when the player names no slot: clothing and

@@ -25,6 +25,9 @@ func (inv *Inventory) Sent(m *wire.Message) {
 		if o != nil && inv.Table.Bugs.Has(bug.OptimisticWield) {
 			inv.move(o, Triple{Wielder: inv.Table.Player, Location: action.Location}, 0)
 		}
+	case *wire.Use:
+		inv.used, inv.seesUses = action.Item, true
+		return
 	case *wire.Buy:
 		request.shop = true
 	case *wire.Sell:

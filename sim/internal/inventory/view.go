@@ -21,8 +21,10 @@ func (inv *Inventory) View(v *wire.ViewContents) {
 		return
 	}
 	// ACE shows a pack that was picked up before it takes it out of the world.
-	if c.Body.InWorld() && !inv.Owned(c) {
+	// Only a View that was asked for opens anything, but a log with no Use in it may simply lack the client's side (QUA-14).
+	if c.Body.InWorld() && !inv.Owned(c) && (inv.used == c.GUID || !inv.seesUses) {
 		inv.SetGround(c.GUID)
+		inv.used = 0
 	}
 	inv.eachContent(c.GUID, inv.cancelTimer)
 	if inv.ground == c.GUID && !inv.Request.pickUp {
@@ -39,6 +41,9 @@ func (inv *Inventory) Close(container wire.GUID) {
 	}
 	inv.Lists.discard(container)
 }
+
+// Ground returns the ground container, or 0.
+func (inv *Inventory) Ground() wire.GUID { return inv.ground }
 
 // SetGround changes the ground container. What was in the old one expires.
 func (inv *Inventory) SetGround(container wire.GUID) {

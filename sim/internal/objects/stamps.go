@@ -29,8 +29,8 @@ func (t *Table) Accept(o *Object, channel wire.Channel, stamp wire.Stamp) bool {
 
 // Property names one property of an object.
 type Property struct {
-	IsGUID bool
-	Key    uint32
+	Type wire.QualityType
+	Key  uint32
 }
 
 type propertyStamp struct {
@@ -45,7 +45,8 @@ func (t *Table) AcceptProperty(o *Object, p Property, stamp uint8) bool {
 		if last.Property != p {
 			continue
 		}
-		if last.stamp > stamp && last.stamp-stamp <= 0x7F || last.stamp < stamp && stamp-last.stamp >= 0x80 {
+		isOlder := last.stamp > stamp && last.stamp-stamp <= 0x7F || last.stamp < stamp && stamp-last.stamp >= 0x80
+		if isOlder && !t.Bugs.Has(bug.NoPropertyStamps) {
 			return false
 		}
 		last.stamp = stamp

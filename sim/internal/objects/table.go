@@ -85,6 +85,7 @@ type Item struct {
 	Usable, Value                   uint32
 	ItemCapacity, ContainerCapacity uint32
 	AmmoType, CombatUse             uint32
+	Icon, Structure                 uint32
 	// Reasked says that a refresh with another triple was queried (INV-5).
 	Reasked bool
 }

@@ -34,7 +34,7 @@ func (w *World) Observe(msg *wire.Message) {
 	case *wire.ChangeCombatMode:
 		w.Combat.SetMode(m.Mode)
 	default:
-		w.Inventory.Sent(msg)
+		w.sent(msg)
 	}
 }
 

@@ -32,6 +32,7 @@ func (w *World) Use(item, target wire.GUID) {
 	case inventory.UseItem:
 		w.request(&wire.Use{Item: item})
 		if w.Inventory.OpensOnGround(o) {
+			w.leaveGround(item)
 			w.Inventory.SetGround(item)
 		}
 	default:
@@ -105,7 +106,7 @@ func (w *World) requestable(item wire.GUID) *objects.Object {
 	return w.Objects.Known(item)
 }
 
-func (w *World) request(action wire.Body) { w.Inventory.Sent(w.Outbox.post(action)) }
+func (w *World) request(action wire.Body) { w.sent(w.Outbox.post(action)) }
 
 func amountOf(o *objects.Object, amount int32) int32 {
 	if amount > 0 {

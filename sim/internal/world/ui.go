@@ -25,6 +25,8 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 			return verdict(trace.Lost, "INV-6")
 		}
 		inv.DescribePlayer(m)
+		w.Own.Describe(m, w.Objects.Now, w.Objects.Bugs)
+		w.limitOwn()
 		rule = "INV-6"
 	case *wire.ViewContents:
 		inv.View(m)
@@ -36,6 +38,7 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 		inv.Refused()
 		rule = "INV-14"
 	case *wire.VendorInfo:
+		w.leaveGround(0)
 		inv.OpenShop(m)
 		rule = "EXC-6"
 	case *wire.RegisterTrade, *wire.AddToTrade, *wire.RemoveFromTrade, *wire.TradeFailure, *wire.TradeNotice, *wire.ClearTradeAcceptance, *wire.CloseTrade:
@@ -52,10 +55,14 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 	case *wire.LogOff, *wire.ServerReady:
 		w.endSession()
 		rule = "OBJ-17"
-	case *wire.PropertyInt:
-		return w.property(o, m.Private, objects.Property{Key: m.Key}, m.Stamp, uint32(m.Value))
-	case *wire.PropertyGUID:
-		return w.property(o, m.Private, objects.Property{IsGUID: true, Key: m.Key}, m.Stamp, uint32(m.Value))
+	case *wire.PropertyInt, *wire.PropertyGUID, *wire.QualityUpdate:
+		update, _ := msg.Quality()
+		return w.quality(o, &update)
+	case *wire.SpellbookChange, *wire.EnchantmentUpdate, *wire.EnchantmentRemoval, *wire.EnchantmentPurge:
+		return w.magic(m)
+	case *wire.UseDone:
+		w.Own.AddBusy(-1)
+		rule = "QUA-16"
 	case *wire.SetStackSize:
 		return w.stack(o, m)
 	default:
@@ -65,24 +72,6 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 		return verdict(trace.Ignored, "")
 	}
 	return verdict(trace.Applied, rule)
-}
-
-func (w *World) property(o *objects.Object, private bool, p objects.Property, stamp uint8, value uint32) trace.Verdict {
-	if private {
-		o = w.player()
-	}
-	switch {
-	case o == nil:
-		return verdict(trace.Lost, "INV-10")
-	case !w.Objects.AcceptProperty(o, p, stamp):
-		return verdict(trace.Stale, "INV-10")
-	case p == objects.Property{Key: wire.KeyCombatMode} && o.GUID == w.Objects.Player:
-		w.Combat.SetMode(wire.CombatMode(value))
-		return verdict(trace.Applied, "CMB-5")
-	case p.IsGUID && w.Inventory.SetGUID(o, p.Key, wire.GUID(value)), !p.IsGUID && w.Inventory.SetInt(o, p.Key, value):
-		return verdict(trace.Applied, "INV-11")
-	}
-	return verdict(trace.Ignored, "INV-11")
 }
 
 func (w *World) stack(o *objects.Object, m *wire.SetStackSize) trace.Verdict {

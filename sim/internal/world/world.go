@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/sim/internal/events"
 	"github.com/acreplay/acreplay/sim/internal/inventory"
 	"github.com/acreplay/acreplay/sim/internal/objects"
+	"github.com/acreplay/acreplay/sim/internal/own"
 	"github.com/acreplay/acreplay/sim/internal/presentation"
 	"github.com/acreplay/acreplay/sim/trace"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -26,6 +27,7 @@ const (
 type World struct {
 	Objects   objects.Table
 	Inventory inventory.Inventory
+	Own       own.Player
 	Events    events.Sequencer
 	Control   control.Interpreter
 	Combat    combat.System
@@ -96,6 +98,7 @@ func (w *World) AwaitsTeleport() bool { return w.session.awaitsTeleport }
 func (w *World) endSession() {
 	w.Objects.Reset()
 	w.Inventory.Reset()
+	w.Own.Reset()
 	w.Events.Reset()
 	w.Control.Reset()
 	w.Combat, w.Settings, w.Origin = combat.System{}, control.DefaultSettings(), presentation.Origin{}

@@ -117,8 +117,13 @@ func (p *Printer) State(s *sim.State) {
 	var text []byte
 	depth := 0
 	newLine := func() { text = append(append(text, '\n'), strings.Repeat("  ", depth)...) }
-	// A state's strings are keys and guids, so none holds punctuation.
+	isQuoted, isEscaped := false, false
 	for i, c := range compact {
+		if isQuoted || c == '"' {
+			isQuoted, isEscaped = isQuoted != (c == '"' && !isEscaped), c == '\\' && !isEscaped
+			text = append(text, c)
+			continue
+		}
 		switch c {
 		case '{', '[':
 			text = append(text, c)

@@ -16,6 +16,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 )
 
 // Replay is one side of a comparison.
@@ -78,7 +79,7 @@ func Each(a, b Replay, o Options, yield func(*Parting) bool) error {
 		if err := errors.Join(left.err, right.err); err != nil {
 			return err
 		}
-		partings := c.compare()
+		partings := append(c.compare(), c.compareOwn()...)
 		for _, p := range partings {
 			p.Time, p.Frame, p.More = now.Seconds(), left.frames, len(partings)-1
 			if !yield(p) {
@@ -88,6 +89,8 @@ func Each(a, b Replay, o Options, yield func(*Parting) bool) error {
 	}
 	return nil
 }
+
+var objectFields = slices.Concat(track.Fields, []string{"openable", "icon", "structure"})
 
 const never = time.Duration(math.MaxInt64)
 
@@ -103,10 +106,14 @@ type side struct {
 	frames int64
 	// touched holds the guids that changed or were named since the last comparison, with what did it.
 	touched map[sim.GUID]map[string]Side
+	// ownChanged holds the parts of the player's own state that changed since then, and ownCauses what did it.
+	ownChanged sim.Fields
+	ownCauses  [quality.Parts]Side
+	only       map[quality.Part][]uint32
 }
 
 func start(r Replay, o Options) *side {
-	s := &side{state: track.New(r.Client.Hello().Reports), touched: map[sim.GUID]map[string]Side{}}
+	s := &side{state: track.New(r.Client.Hello().Reports), touched: map[sim.GUID]map[string]Side{}, only: r.Client.Hello().Only}
 	s.resume, s.stop = iter.Pull(func(pause func(time.Duration) bool) {
 		reached, wanted := time.Duration(0), true
 		_, s.err = replay.Play(r.Log, r.Client, replay.Options{Player: o.Player, EveryState: true, Watch: func(now time.Duration, step *sim.Step, report *sim.Report) {
@@ -145,12 +152,16 @@ func (s *side) take(step *sim.Step, r *sim.Report) {
 		s.frames++
 	}
 	s.state.Apply(r, func(before, after *track.Object) {
-		for _, field := range track.Fields {
+		for _, field := range objectFields {
 			if track.Differs(before, after, field, 0) {
 				s.touch(after.GUID)[field] = cause
 			}
 		}
 	})
+	s.ownChanged |= s.state.QualitiesChanged
+	for part := range s.state.QualitiesChanged.QualityParts {
+		s.ownCauses[part] = cause
+	}
 }
 
 func (s *side) touch(g sim.GUID) map[string]Side {
@@ -174,6 +185,8 @@ type comparison struct {
 	left, right *side
 	// apart holds the fields of each object that differed when it was last compared.
 	apart map[sim.GUID][]string
+	// ownApart holds the same for the keys of the player's own state.
+	ownApart [quality.Parts][]uint32
 }
 
 // compare returns the new differences. The field that comes first explains the most: a list differs because an item does.
@@ -200,13 +213,13 @@ func (c *comparison) compare() []*Parting {
 		partings = append(partings, p)
 	}
 	slices.SortStableFunc(partings, func(p, q *Parting) int {
-		return slices.Index(track.Fields, p.Field) - slices.Index(track.Fields, q.Field)
+		return slices.Index(objectFields, p.Field) - slices.Index(objectFields, q.Field)
 	})
 	return partings
 }
 
 func (c *comparison) differingFields(a, b *track.Object) []string {
-	return slices.DeleteFunc(slices.Clone(track.Fields), func(field string) bool {
+	return slices.DeleteFunc(slices.Clone(objectFields), func(field string) bool {
 		return slices.Contains(c.Ignore, field) || !c.left.state.Shows(a, field) || !c.right.state.Shows(b, field) || !track.Differs(a, b, field, c.Tolerance)
 	})
 }
