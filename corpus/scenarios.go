@@ -26,7 +26,7 @@ type Scenario struct {
 	// Title says what happens.
 	Title string `json:"title"`
 	// Subject is the part of a client that it tests: attachment, combat, events,
-	// inventory, lifetime, movement or stamps.
+	// inventory, lifetime, movement, player or stamps.
 	Subject string `json:"subject"`
 	// Bug names the planted bug that fails the scenario. The correct core passes it.
 	// It is empty for the subject "server", whose scenarios show a server's bug or its repair.

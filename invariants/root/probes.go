@@ -173,7 +173,7 @@ const (
 )
 
 // probes has the kinds of message first, since a client that gets a plain one wrong fails the harder probes too.
-var probes = slices.Concat(kindProbes, orderProbes(), mistakeProbes)
+var probes = slices.Concat(kindProbes, magicProbes, orderProbes(), mistakeProbes)
 
 var kindProbes = []probe{
 	{name: "CreateObject", test: []string{
@@ -210,6 +210,26 @@ var kindProbes = []probe{
 	onScene("PublicUpdatePropertyInstanceId",
 		"PublicUpdatePropertyInstanceId guid=sword key=Wielder value=none", "PublicUpdatePropertyInstanceId guid=shirt key=Wielder value=none"),
 	onScene("PublicUpdatePropertyInt", "PublicUpdatePropertyInt guid=coins key=12 value=7", "PublicUpdatePropertyInt guid=shirt key=Location value=none"),
+}
+
+// onEnchanted returns the probe of a magic event, for a player with one spell in its book and a harmful one on it.
+func onEnchanted(test string) probe {
+	return probe{name: kindOf(test), test: []string{test}, setup: []string{
+		"PlayerDescription", "MagicUpdateSpell spell=1", "MagicUpdateEnchantment spell=3 layer=1 duration=60 type=0x8000",
+	}}
+}
+
+var magicProbes = []probe{
+	onEnchanted("MagicUpdateSpell spell=2"),
+	onEnchanted("MagicRemoveSpell spell=1"),
+	onEnchanted("MagicUpdateEnchantment spell=1 layer=1 category=1 duration=60 type=0x8000"),
+	onEnchanted("MagicUpdateMultipleEnchantments enchantments.0.spell=1 enchantments.0.category=1 enchantments.0.duration=60 enchantments.0.type=0x8000"),
+	onEnchanted("MagicRemoveEnchantment spell=3 layer=1"),
+	onEnchanted("MagicRemoveMultipleEnchantments spells.0.spell=3 spells.0.layer=1"),
+	onEnchanted("MagicDispelEnchantment spell=3 layer=1"),
+	onEnchanted("MagicDispelMultipleEnchantments spells.0.spell=3 spells.0.layer=1"),
+	onEnchanted("MagicPurgeEnchantments"),
+	onEnchanted("MagicPurgeBadEnchantments"),
 }
 
 var mistakeProbes = []probe{

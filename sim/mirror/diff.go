@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -53,7 +54,7 @@ func Alike(a, b *sim.State, except sim.Fields) bool {
 		return x.Container == y.Container && slices.Equal(x.Items, y.Items) && slices.Equal(x.Packs, y.Packs)
 	}
 	return slices.EqualFunc(a.Objects, b.Objects, sameObject) && slices.EqualFunc(a.Lists, b.Lists, sameLists) &&
-		slices.Equal(a.Equipment, b.Equipment) && a.Request == b.Request
+		slices.Equal(a.Equipment, b.Equipment) && a.Request == b.Request && slices.EqualFunc(a.Qualities[:], b.Qualities[:], quality.Table.Equal)
 }
 
 // Negated returns the other quaternion of the same rotation.

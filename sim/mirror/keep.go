@@ -15,6 +15,9 @@ func KeepOnly(reports sim.Fields, r *sim.Report) {
 		hide(reports, sim.FieldState, &o.State)
 		hide(reports, sim.FieldChildren, &o.Children)
 		hide(reports, sim.FieldMotion, &o.Motion)
+		hide(reports, sim.FieldOpenable, &o.Openable)
+		hide(reports, sim.FieldIcon, &o.Icon)
+		hide(reports, sim.FieldStructure, &o.Structure)
 	}
 	hide(reports, sim.FieldLists, &r.Lists)
 	hide(reports, sim.FieldEquipment, &r.Equipment)
