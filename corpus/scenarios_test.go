@@ -25,6 +25,8 @@ var caughtBy = map[string][]string{
 	"mts-resets-baseline": {"SIM-8", "SIM-9"}, "render-origin-position": {"SIM-3"}, "sidestep-from-keys": {"SIM-16"},
 	"attack-without-stop": {"SIM-12"}, "report-before-inbound": {"SIM-8"}, "echo-applied": {"SIM-6"},
 	"ungated-actions": {"SIM-11"}, "local-swing": {"SIM-11"}, "optimistic-sale": {"CHK-24"}, "stuck-shop-request": {"CHK-25"},
+	"dispel-ignored": {"CHK-28"}, "purge-clears-all": {"CHK-28"}, "property-moves-player": {"CHK-31"}, "no-property-stamps": {"CHK-27"},
+	"first-cast-wins": {"CHK-29"}, "stays-locked": {"CHK-30"},
 }
 
 func newCore(t *testing.T, bugs ...string) *sim.Core {

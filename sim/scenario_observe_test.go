@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -21,6 +22,7 @@ import (
 //	client KEY=VALUE...     see clientFields
 //	equipment bow:Held,...  head first
 //	request NAME
+//	own PART JSON           a part of the player's own state
 //	sent, moves, notice     all since the last expectations, joined by ";"
 //	order MTS AP ...        the names of all messages sent in that time
 //	played, quanta          see hearMovement
@@ -46,6 +48,12 @@ func (s *story) observe(line string) (string, error) {
 			return "bytes " + got, nil
 		}
 		return line, nil
+	case "own":
+		part, isPart := quality.ParsePart(words[1])
+		if !isPart {
+			return "", fmt.Errorf("unknown part %q", words[1])
+		}
+		return string(state.Qualities.AppendJSON([]byte("own "+words[1]+" "), part)), nil
 	case "request":
 		return "request " + s.name(state.Request.Item), nil
 	case "equipment":
@@ -120,7 +128,7 @@ func near(got, want string) bool {
 
 func (s *story) clientFields(state *sim.State) map[string]any {
 	return map[string]any{
-		"player": s.name(state.Player), "objects": len(state.Objects),
+		"player": s.name(state.Player), "objects": len(state.Objects), "ground": s.name(sim.GUID(state.Qualities.Single(quality.Ground).Number)),
 		"held": state.HeldEvents, "placeholders": state.Placeholders,
 		"default_mode": s.inner.Inventory.DefaultMode(), "ammunition": s.name(s.inner.Inventory.Ammunition()),
 		"teleporting": s.inner.AwaitsTeleport(), "server_control": state.ServerControl, "render_origin": state.RenderOrigin,
@@ -134,6 +142,7 @@ func (s *story) objectFields(state *sim.State, o *sim.Object) map[string]any {
 		"cell": "none", "origin": rounded(o.Origin[:]...), "heading": headingOf(o.Rotation),
 		"velocity": rounded(o.Velocity[:]...), "state": fmt.Sprintf("0x%X", o.State),
 		"appearance": appearanceNumber(o.Appearance), "expires": "never",
+		"openable": o.Openable, "icon": sim.GUID(o.Icon), "structure": o.Structure,
 	}
 	if o.Cell != 0 {
 		fields["cell"] = o.Cell

@@ -51,9 +51,9 @@ func TestEveryKindSurvivesARoundTrip(t *testing.T) {
 	})
 }
 
-func TestTheLineOfAKindThatIsNotModelledGivesBackItsBytes(t *testing.T) {
+func TestTheLineThatARowSpellsGivesBackItsBytes(t *testing.T) {
 	eachGenerated(t, func(kind *wire.Kind, fields *schema.Value) {
-		if m, _ := kind.Make(fields, player, 7); m.IsStub() {
+		if m, _ := kind.Make(fields, player, 7); m.IsStub() || kind.Audience == wire.QualityAdapters {
 			parsed, err := (&wire.Speller{Player: player}).Parse(m.Dir, m.String())
 			require.NoError(t, err, m.String())
 			require.Equal(t, fmt.Sprintf("%x", m.Bytes()), fmt.Sprintf("%x", parsed.Bytes()), m.String())

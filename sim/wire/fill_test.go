@@ -17,7 +17,7 @@ func drawMessage(t *rapid.T) *Message {
 
 func filled(kind int, seed int64) *Message {
 	f := fuzz.NewWithSeed(seed).NilChance(0.3).NumElements(1, 3).
-		Funcs(fillValues...).Funcs(fillDescriptions...).Funcs(fillMotions...).Funcs(fillPlayer...).Funcs(fillExchanges...)
+		Funcs(fillValues...).Funcs(fillDescriptions...).Funcs(fillMotions...).Funcs(fillPlayer...).Funcs(fillExchanges...).Funcs(fillQualities...)
 	body := makers[kind]().Body
 	f.Fuzz(body)
 	var recipient GUID
@@ -227,4 +227,44 @@ func undescribe(wares []Ware) {
 	for i := range wares {
 		wares[i].Weenie = nil
 	}
+}
+
+// fillQualities leaves each body the variant that it is, and fills only what that variant sends.
+var fillQualities = []any{
+	func(m *QualityUpdate, c fuzz.Continue) {
+		c.Fuzz(&m.Stamp)
+		if c.Fuzz(&m.Key); !m.Private {
+			c.Fuzz(&m.Object)
+		}
+		switch {
+		case m.Form == FormRemove:
+		case m.Form != FormWhole || m.Type == QualityBool || m.Type == QualityDataID:
+			m.Number = int64(c.Uint32())
+		case m.Type == QualitySkill:
+			c.Fuzz(&m.Skill)
+			m.Skill.Adjust = 1
+		default:
+			c.Fuzz(map[QualityType]any{
+				QualityInt64: &m.Number, QualityFloat: &m.Real, QualityString: &m.Text, QualityPosition: &m.Position,
+				QualityAttribute: &m.Attribute.Ranks, QualityVital: &m.Attribute,
+			}[m.Type])
+		}
+	},
+	func(m *SpellbookChange, c fuzz.Continue) { c.Fuzz(&m.SpellLayer) },
+	func(m *EnchantmentUpdate, c fuzz.Continue) { fillOneOrList(c, m.IsList, &m.Enchantments) },
+	func(m *EnchantmentRemoval, c fuzz.Continue) { fillOneOrList(c, m.IsList, &m.Spells) },
+	func(m *CastSpell, c fuzz.Continue) {
+		if c.Fuzz(&m.Spell); m.IsTargeted {
+			c.Fuzz(&m.Target)
+		}
+	},
+}
+
+func fillOneOrList[T any](c fuzz.Continue, isList bool, items *[]T) {
+	if isList {
+		c.Fuzz(items)
+		return
+	}
+	*items = make([]T, 1)
+	c.Fuzz(&(*items)[0])
 }

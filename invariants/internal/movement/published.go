@@ -176,11 +176,7 @@ func (j *judge) difference(o *sim.Object, late bool) string {
 
 // due names the change of o that calls for a report, or returns "". Once the interval is over, its ground no longer does (CMD-13).
 func (j *judge) due(o *sim.Object, late bool) string {
-	field := j.difference(o, late)
-	if field == "rotation" && pose.SameRotation(mirror.Negated(o.Rotation), j.published.position.Rotation) {
-		return "" // retail reports a change of sign, but no client has to
-	}
-	if field != "ground" || !late {
+	if field := j.difference(o, late); field != "ground" || !late {
 		return field
 	}
 	return ""
@@ -221,6 +217,9 @@ func (j *judge) checkNoneDue(o *sim.Object, now time.Duration) {
 	}
 	late := now-j.slack() > p.sentAt+reportInterval
 	field := j.due(o, late)
+	if field == "rotation" && pose.SameRotation(mirror.Negated(o.Rotation), p.position.Rotation) {
+		return // retail reports a change of sign, but no client has to
+	}
 	if field == "ground" && now > p.sentAt-p.sentDoubt+reportInterval {
 		return
 	}

@@ -43,7 +43,6 @@ func (e *enchantment) beats(other *enchantment) bool {
 }
 
 func (c *Rules) takeMagic(t *permit.Turn) {
-	listed := &c.want[quality.Enchantments]
 	if m, isSpell := t.Body.(*wire.SpellbookChange); isSpell {
 		book := c.about(t, quality.Spells, uint32(m.Spell))
 		if book.Delete(uint32(m.Spell)); !m.Forgets {
@@ -51,7 +50,6 @@ func (c *Rules) takeMagic(t *permit.Turn) {
 		}
 		return
 	}
-	c.aboutAll(t, sim.FieldOf(quality.Enchantments)|sim.FieldOf(quality.Vitae))
 	switch m := t.Body.(type) {
 	case *wire.EnchantmentUpdate:
 		for i := range m.Enchantments {
@@ -59,12 +57,13 @@ func (c *Rules) takeMagic(t *permit.Turn) {
 		}
 	case *wire.EnchantmentRemoval:
 		for _, id := range m.Spells {
-			if listed.Delete(quality.EnchantmentKey(id)); id == c.magic.vitae {
-				c.setVitae(wire.SpellLayer{}, 1)
+			if c.about(t, quality.Enchantments, quality.EnchantmentKey(id)).Delete(quality.EnchantmentKey(id)); id == c.magic.vitae {
+				c.setVitae(t, wire.SpellLayer{}, 1)
 			}
 		}
 	case *wire.EnchantmentPurge:
-		*listed = slices.DeleteFunc(*listed, func(entry quality.Entry) bool {
+		c.aboutAll(t, sim.FieldOf(quality.Enchantments)|sim.FieldOf(quality.Vitae))
+		c.want[quality.Enchantments] = slices.DeleteFunc(c.want[quality.Enchantments], func(entry quality.Entry) bool {
 			e := c.magic.facts[entry.Key]
 			return e != nil && !e.is(wire.EnchantmentCooldown) && e.Duration != -1 && (!m.OnlyBad || !e.is(wire.EnchantmentBeneficial))
 		})
@@ -75,14 +74,16 @@ func (c *Rules) update(t *permit.Turn, sent *wire.Enchantment) {
 	e := enchantment{Enchantment: sent}
 	switch isOdd := e.is(wire.EnchantmentMultiplicative) != e.is(wire.EnchantmentAdditive) != e.is(wire.EnchantmentCooldown); {
 	case !isOdd:
+		c.about(t, quality.Enchantments, quality.EnchantmentKey(sent.ID()))
 	case e.is(wire.EnchantmentVitae):
-		c.setVitae(sent.ID(), sent.Value)
+		c.setVitae(t, sent.ID(), sent.Value)
 	default:
 		c.list(t, sent)
 	}
 }
 
-func (c *Rules) setVitae(id wire.SpellLayer, value float32) {
+func (c *Rules) setVitae(t *permit.Turn, id wire.SpellLayer, value float32) {
+	c.about(t, quality.Vitae, 0)
 	c.magic.vitae = id
 	c.want.SetSingle(quality.Vitae, quality.Entry{Real: float64(value)})
 }
@@ -92,7 +93,8 @@ func (c *Rules) list(t *permit.Turn, sent *wire.Enchantment) {
 	if c.isLenient() {
 		e.earliest = t.Arrived.Seconds() + sent.Start
 	}
-	key, listed := quality.EnchantmentKey(sent.ID()), &c.want[quality.Enchantments]
+	key := quality.EnchantmentKey(sent.ID())
+	listed := c.about(t, quality.Enchantments, key)
 	for _, entry := range *listed {
 		if quality.SpellLayerOf(entry.Key).Spell != sent.Spell || sent.Duration >= 0 {
 			continue
@@ -112,8 +114,8 @@ func (c *Rules) describeMagic(t *permit.Turn, q *wire.Qualities) {
 			c.list(t, &list[i])
 		}
 	}
-	if c.setVitae(wire.SpellLayer{}, 1); q.Vitae != (wire.Enchantment{}) {
-		c.setVitae(q.Vitae.ID(), q.Vitae.Value)
+	if c.setVitae(t, wire.SpellLayer{}, 1); q.Vitae != (wire.Enchantment{}) {
+		c.setVitae(t, q.Vitae.ID(), q.Vitae.Value)
 	}
 }
 

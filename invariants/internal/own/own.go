@@ -222,10 +222,10 @@ func (c *Rules) flag(broken string, g sim.GUID, field string, by permit.Turn, is
 		b.Cause, b.Guess.Root = rule.Cause{Rule: rule.EventOrder, Kind: "event", Field: "any"}, root.EventsOutOfOrder
 		b.Text += ", whose turn has not come"
 		c.isDisordered = true
-	case isUnchanged && by.Message != nil && by.Dir == wire.In:
+	case isUnchanged && len(step.Turns) == 1 && by.Message != nil && by.Dir == wire.In:
 		b.Guess = root.Guess{Root: root.Misses(b.Kind), Ignored: b.Kind}
 	default:
-		b.Guess.Root = root.Wrong(field, b.Kind)
+		b.Guess = root.Guess{Root: root.Wrong(field, b.Kind), Kind: b.Kind}
 	}
 	return b
 }

@@ -184,7 +184,7 @@ func (c *Rules) checkUnmoved(t *permit.Turn) {
 	if mirror.Diff(before, now)&mirror.Pose&m.Reports&^(before.Missing|now.Missing) != 0 {
 		text := t.Object.String() + " moved from " + poseInWords(before) + " to " + poseInWords(now)
 		b := c.flag(rule.PropertyMovesNothing, t.Object, "place", permit.Turn{Arrival: t.Arrival}, false, text)
-		b.Kind, b.Guess.Root = "property", root.MovesOnProperty
+		b.Kind, b.Guess = "property", root.Guess{Root: root.MovesOnProperty}
 	}
 }
 

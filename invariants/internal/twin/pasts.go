@@ -202,6 +202,9 @@ func (t *Twin) unparsedBehind(g sim.GUID, aspect aspects) *wire.Message {
 }
 
 func aspectsWrittenBy(m *wire.Message) aspects {
+	if m.Kind.Audience == wire.QualityAdapters {
+		return 0
+	}
 	switch m.Body.(type) {
 	case *wire.ObjDescEvent:
 		return aspectAppearance
