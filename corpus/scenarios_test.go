@@ -99,7 +99,7 @@ func TestEveryBugHasOneScenarioWithATitleAndASubject(t *testing.T) {
 	for _, s := range clientScenarios() {
 		shown = append(shown, s.Bug)
 		assert.NotEmpty(t, s.Title, s.Name)
-		assert.Contains(t, []string{"attachment", "combat", "events", "inventory", "lifetime", "movement", "stamps"}, s.Subject, s.Name)
+		assert.Contains(t, []string{"attachment", "combat", "events", "inventory", "lifetime", "movement", "player", "stamps"}, s.Subject, s.Name)
 	}
 	assert.ElementsMatch(t, planted, shown)
 }

@@ -147,7 +147,9 @@ func TestDocumentationIsTrue(t *testing.T) {
 		_, err := newSpeller().Parse(directionOf(example[1] == "out"), example[2])
 		require.NoError(t, err)
 	}
-	for name := range kinds().modelledNames {
-		assert.Contains(t, string(page), name)
+	for _, kind := range Kinds() {
+		if kind.spellsItsStruct() {
+			assert.Contains(t, string(page), kind.Name)
+		}
 	}
 }

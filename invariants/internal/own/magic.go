@@ -26,7 +26,7 @@ type magic struct {
 // enchantment is one as the server last sent it.
 type enchantment struct {
 	*wire.Enchantment
-	// earliest and latest bound its start, in seconds. They differ for a client that need not wait with an event.
+	// earliest and latest bound its start, in seconds. They differ if its event had to wait, which not every client does.
 	earliest, latest float64
 	// isDisplaced says that a permanent entry of its spell has come since, so that a client may have dropped it (QUA-9).
 	isDisplaced bool
@@ -89,10 +89,7 @@ func (c *Rules) setVitae(t *permit.Turn, id wire.SpellLayer, value float32) {
 }
 
 func (c *Rules) list(t *permit.Turn, sent *wire.Enchantment) {
-	e := &enchantment{Enchantment: sent, earliest: t.At.Seconds() + sent.Start, latest: t.At.Seconds() + sent.Start}
-	if c.isLenient() {
-		e.earliest = t.Arrived.Seconds() + sent.Start
-	}
+	e := &enchantment{Enchantment: sent, earliest: t.Arrived.Seconds() + sent.Start, latest: t.At.Seconds() + sent.Start}
 	key := quality.EnchantmentKey(sent.ID())
 	listed := c.about(t, quality.Enchantments, key)
 	for _, entry := range *listed {

@@ -75,8 +75,9 @@ func (c *Rules) Judge() []breach.Breach {
 		c.take(&step.Turns[i])
 	}
 	c.checkDetails()
-	if c.Permits.Ahead() {
-		c.isDisordered = c.isDisordered || c.Permits.Object(c.Permits.Player) != nil
+	// While the login's events wait for the player, it does not matter whether a client has handled them.
+	if hasPlayer := c.Permits.Object(c.Permits.Player) != nil; c.Permits.Ahead() || !hasPlayer && c.Permits.Held() > 0 {
+		c.isDisordered = c.isDisordered || hasPlayer
 		return c.List
 	}
 	if c.isDisordered {
@@ -102,10 +103,8 @@ func (c *Rules) take(t *permit.Turn) {
 	case *wire.CreateObject, *wire.UpdateObject:
 		c.takeDescription(t)
 	case *wire.PlayerDescription:
-		if c.Permits.Player != 0 {
-			c.describeValues(t, m)
-			c.describeMagic(t, &m.Qualities)
-		}
+		c.describeValues(t, m)
+		c.describeMagic(t, &m.Qualities)
 	case *wire.SpellbookChange, *wire.EnchantmentUpdate, *wire.EnchantmentRemoval, *wire.EnchantmentPurge:
 		c.takeMagic(t)
 	default:

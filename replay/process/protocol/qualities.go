@@ -135,16 +135,16 @@ func readSkill(d *jx.Decoder, e *quality.Entry) error {
 }
 
 func readEnchantment(d *jx.Decoder, e *quality.Entry) error {
-	var id wire.SpellLayer
+	var spell, layer uint32
 	e.Omits = quality.OmitsEnd | quality.OmitsInForce
 	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch {
 		case d.Next() == jx.Null:
 			err = d.Null()
 		case string(key) == "spell":
-			id.Spell, err = d.UInt16()
+			err = readNumber(d, &spell)
 		case string(key) == "layer":
-			id.Layer, err = d.UInt16()
+			err = readNumber(d, &layer)
 		case string(key) == "ends":
 			e.Omits &^= quality.OmitsEnd
 			err = readFloat(d, &e.Real, 64)
@@ -156,7 +156,7 @@ func readEnchantment(d *jx.Decoder, e *quality.Entry) error {
 		}
 		return err
 	})
-	if e.Key = quality.EnchantmentKey(id); err != nil {
+	if e.Key = quality.EnchantmentKey(wire.SpellLayer{Spell: uint16(spell), Layer: uint16(layer)}); err != nil || spell|layer > math.MaxUint16 {
 		return errors.New(`want a JSON object with a "spell" and a "layer" up to 65535, and perhaps a number "ends" and a boolean "in_force"`)
 	}
 	return nil

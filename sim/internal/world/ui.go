@@ -21,12 +21,12 @@ func (w *World) handleUI(msg *wire.Message, o *objects.Object) trace.Verdict {
 		inv.Remove(m.Item)
 		rule = "INV-4"
 	case *wire.PlayerDescription:
+		w.Own.Describe(m, w.Objects.Now, w.Objects.Bugs)
+		w.limitOwn()
 		if w.Objects.Player == 0 {
 			return verdict(trace.Lost, "INV-6")
 		}
 		inv.DescribePlayer(m)
-		w.Own.Describe(m, w.Objects.Now, w.Objects.Bugs)
-		w.limitOwn()
 		rule = "INV-6"
 	case *wire.ViewContents:
 		inv.View(m)
