@@ -34,7 +34,7 @@ func TestAClientIsNotBlamedForADoubleClickThatItWasNotGiven(t *testing.T) {
 	client.Greeting.Inputs = nil
 	assert.Empty(t, faultsOf(play(t, script(t, login+`
 		CreateObject guid=chest item_capacity=9 cell=0xA9B4001F
-		CreateObject guid=pack item_capacity=9 behavior=Stuck cell=0xA9B4001F
+		CreateObject guid=pack item_capacity=9 behavior=Openable|Stuck cell=0xA9B4001F
 		ViewContents container=chest items=bow
 		CreateObject guid=bow container=chest
 		input {"kind": "use", "item": "pack"}
