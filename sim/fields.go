@@ -52,6 +52,8 @@ const (
 const (
 	// FieldQualities is every part of the player's own state.
 	FieldQualities = fieldsEnd - firstQualityField
+	// FieldSingles is those of them that are one value, which even a report of changes always holds.
+	FieldSingles = fieldsEnd - firstQualityField<<quality.Vitae
 	// FieldDetails is the fields of an object that only property updates change, beside its descriptions (QUA-1).
 	FieldDetails = FieldOpenable | FieldIcon | FieldStructure
 	// AllFields is everything that a client can report.

@@ -48,7 +48,7 @@ type Report struct {
 	// since the last report, and that Equipment counts only if EquipmentChanged.
 	ChangesOnly      bool
 	EquipmentChanged bool
-	// QualitiesChanged holds the parts of Qualities that count in such a report.
+	// QualitiesChanged holds the parts of Qualities that may have changed, in such a report.
 	QualitiesChanged Fields
 	// Gone and ListsGone name the objects and lists that are no more.
 	Gone, ListsGone []GUID

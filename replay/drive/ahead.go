@@ -74,6 +74,9 @@ func (l *load) add(from *sim.Report) {
 	}
 	l.reports = append(l.reports, *from)
 	r := &l.reports[len(l.reports)-1]
+	for part := range (r.QualitiesChanged | sim.FieldSingles).QualityParts { // no other part counts
+		r.Qualities[part] = slices.Clone(r.Qualities[part])
+	}
 	r.Objects, r.Ticks = keep(&l.objects, r.Objects), keep(&l.ticks, r.Ticks)
 	for i := range r.Objects {
 		if o := &r.Objects[i]; o.Children != nil {

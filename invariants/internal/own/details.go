@@ -67,6 +67,7 @@ func (c *Rules) checkDetails() {
 		return
 	}
 	var few [8]sim.GUID
+	var unused sim.Object
 	guids := few[:0]
 	for _, o := range m.Changed {
 		if o.Diff&sim.FieldDetails != 0 {
@@ -74,7 +75,7 @@ func (c *Rules) checkDetails() {
 		}
 	}
 	for i := range step.Turns {
-		if t := &step.Turns[i]; t.Input == nil && writtenDetails(t, &sim.Object{}) != 0 {
+		if t := &step.Turns[i]; t.Input == nil && t.Object != 0 && writtenDetails(t, &unused) != 0 {
 			guids = append(guids, t.Object)
 		}
 	}

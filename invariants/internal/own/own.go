@@ -15,6 +15,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -67,7 +68,7 @@ func (c *Rules) Reset() {
 // Judge checks the view's report. The breaches are valid until the next call.
 func (c *Rules) Judge() []breach.Breach {
 	m, step := c.Mirror, &c.Permits.Step
-	if c.due |= m.QualitiesChanged; m.Reports&(sim.FieldQualities|sim.FieldDetails) == 0 || len(step.Turns)+len(m.Changed) == 0 && c.due == 0 && !c.isDisordered && step.Refusal != permit.OutOfTurn {
+	if c.due |= m.QualitiesChanged; m.Reports&(sim.FieldQualities|sim.FieldDetails) == 0 || c.isUneventful() {
 		return nil
 	}
 	c.List = c.List[:0]
@@ -88,6 +89,12 @@ func (c *Rules) Judge() []breach.Breach {
 	}
 	c.settle()
 	return c.List
+}
+
+// isUneventful reports whether nothing came and nothing changed that these rules are about, as in most frames.
+func (c *Rules) isUneventful() bool {
+	return c.due == 0 && len(c.Permits.Step.Turns) == 0 && !c.isDisordered && c.Permits.Step.Refusal != permit.OutOfTurn &&
+		!slices.ContainsFunc(c.Mirror.Changed, func(o *mirror.Object) bool { return o.Diff&sim.FieldDetails != 0 })
 }
 
 func (c *Rules) take(t *permit.Turn) {

@@ -15,9 +15,6 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// singleQualities are the parts of the player's own state that even a state of changes gives in full.
-var singleQualities = sim.FieldQualities &^ (sim.FieldOf(quality.Vitae) - 1)
-
 // reportedPart returns the part of the player's own state that a key stands for, if the client's hello named it.
 func (s *stateReader) reportedPart(key []byte) (quality.Part, bool) {
 	if s.reports&sim.FieldQualities == 0 {

@@ -70,7 +70,7 @@ func (s *stateReader) read(r *sim.Report) error {
 	}
 	if r.ChangesOnly {
 		r.Missing &= sim.FieldQualities
-		r.QualitiesChanged |= singleQualities
+		r.QualitiesChanged |= sim.FieldSingles
 	} else if !s.hasObjects {
 		return errors.New(`it lacks "objects", which is {} while nothing is known`)
 	}

@@ -262,6 +262,9 @@ func (fs Faults) Behind(p *Parting) invariants.Finding {
 	const longestFrame = 0.25
 	for _, g := range p.about {
 		for _, f := range slices.Backward(fs[g]) {
+			if !couldExplain(f.Cause, p.Field) {
+				continue
+			}
 			age := p.Time - f.Time.Seconds()
 			if f.Quiet || age >= 0 && (age < longestFrame || f.standsForAll || slices.Contains(p.stillApart, g)) {
 				return f.Finding

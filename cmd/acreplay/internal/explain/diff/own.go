@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
@@ -78,4 +79,11 @@ func (s *side) explainOwn(e entry, value *quality.Entry) Side {
 		side.Value = e.part.Name(e.key) + " " + side.Value
 	}
 	return side
+}
+
+// couldExplain reports false if a finding is about one part of the player's own state, and a difference is in another field.
+func couldExplain(cause, field string) bool {
+	about := cause[strings.LastIndex(cause, "/")+1:]
+	_, isPart := quality.ParsePart(about)
+	return !isPart || about == field
 }
