@@ -145,7 +145,7 @@ func (c *cutting) life(log *replay.Log) (string, error) {
 	}
 	final := "unknown"
 	if o := end.Object(c.Object); o != nil {
-		final = fmt.Sprint(o.Triple(), o.Stack, o.Parent, o.Cell, o.Origin, o.Rotation, o.Velocity, o.State, o.Stamps)
+		final = fmt.Sprint(o.Triple(), o.Stack, o.Parent, o.Cell, o.Origin, o.Rotation, o.Velocity, o.State, o.Stamps, o.Openable, o.Icon, o.Structure)
 	}
 	return fmt.Sprint(states, final, listings(end, c.Object), result.Failed()), nil
 }

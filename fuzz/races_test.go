@@ -117,7 +117,11 @@ func TestRealTrafficHasNoPlainRace(t *testing.T) {
 		require.NoError(t, err)
 		result, err := fuzz.Races(t.Context(), log, fuzz.RacesConfig{Jobs: 2, MaxLossDelay: fuzz.DefaultMaxDelay})
 		require.NoError(t, err)
-		assert.Empty(t, verdicts(result), name)
+		var want []string
+		if name == "retail-academy" { // its login loses Bool 127 for good (QUA-6)
+			want = []string{"info server race/PrivateUpdatePropertyBool+CreateObject/bools", "info server race/PrivateUpdatePropertyBool+PlayerDescription/bools"}
+		}
+		assert.ElementsMatch(t, want, verdicts(result), name)
 		assert.Positive(t, result.Windows, name)
 		assert.True(t, result.Complete(), name)
 		require.NoError(t, log.Close())

@@ -111,7 +111,8 @@ func altered(m sim.Message, path string) sim.Message {
 func TestEachDroppedOrAlteredMessageFailsASearch(t *testing.T) { // VRD-12
 	kinds, fields := map[string]bool{}, map[string]bool{}
 	require.Nil(t, firstFinding(t, missender{Core: drive.CorrectCore(), resend: func(m sim.Message) []sim.Message {
-		if m.Wrapped { // the one bare message asks for a description, on a timer
+		// The one bare message asks for a description, on a timer, and no client has to say that it has left a container.
+		if m.Wrapped && m.Name() != "NoLongerViewingContents" {
 			kinds[m.Name()] = true
 			eachField(m.Name(), reflect.ValueOf(m.Body), func(path string, _ reflect.Value) { fields[path] = true })
 		}

@@ -101,6 +101,8 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 func (r *run) deliver(kind sim.StepKind, m *wire.Message, id uint32) {
 	// A message that is not modelled is whole either because its row keeps it, or because somebody wrote it for this client.
 	isWrittenOut := m.Kind.Audience == wire.NoAdapter && (!r.captured || !m.Kind.Is(wire.Kept))
+	// The same goes for the payload of a message about the player's own state.
+	isWrittenOut = isWrittenOut || m.Kind.Audience == wire.QualityAdapters && !r.captured && m.Len() > m.PayloadStart()
 	switch {
 	case r.hello.Reference:
 	case kind == sim.StepIn && !r.unredacted && !isWrittenOut && !drive.Knows(&r.hello, m.Kind.Audience):

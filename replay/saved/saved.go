@@ -111,6 +111,10 @@ func (o *object) describe() wire.Description {
 	if w.Stack != 0 || o.Stack > 1 {
 		w.Stack = uint16(min(o.Stack, math.MaxUint16))
 	}
+	w.Icon, w.Structure, w.Behavior = o.Icon, uint16(o.Structure), w.Behavior&^wire.BehaviorOpenable
+	if o.Openable {
+		w.Behavior |= wire.BehaviorOpenable
+	}
 	p.Flags &= wire.PhysicsHasFriction
 	p.State, p.Velocity, p.Stamps, p.Movement = o.State, o.Velocity, o.Stamps, nil
 	p.Position, p.Parent, p.Children = wire.Position{}, wire.Link{}, nil

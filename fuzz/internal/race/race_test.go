@@ -94,7 +94,9 @@ func reduced(t *testing.T, client sim.Client, records []replay.Record, window []
 		require.Equal(t, len(result.Outcomes) > 1, len(result.Races) > 0, "a second outcome has a race, and no race is without one")
 		runs += result.Runs
 		for o := range result.Outcomes {
-			found[o] = true
+			if sim.ParseField(o.Field)&(sim.FieldQualities|sim.FieldDetails) == 0 { // naive compares only objects
+				found[o] = true
+			}
 		}
 	}
 	delete(found, race.Outcome{})

@@ -44,7 +44,10 @@ func (c *Rules) takeInput(t *permit.Turn) {
 		c.due, c.open = c.due|parts, c.open|parts
 		return
 	}
-	for _, sent := range c.Report.Sent {
+	for i, sent := range c.Report.Sent {
+		if i > 0 && sent.Message.Code == c.Report.Sent[i-1].Message.Code {
+			continue // a request that is sent twice is another rule's to tell of
+		}
 		made := *t
 		made.Message = sent.Message
 		c.takeDoing(&made)

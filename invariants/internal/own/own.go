@@ -187,7 +187,7 @@ func (c *Rules) compare(part quality.Part) {
 			broken = rule.MagicApplied
 		}
 		b := c.differs(broken, slot{part, key}, got, want)
-		if why := c.values.raced[slot{part, key}].why; why != "" {
+		if why := c.values.raced[slot{part, key}].why; why == whyEarly || why != "" && c.values.isDescribed {
 			excuse(b, why)
 		}
 		isTold = b.Level == rule.Error

@@ -15,6 +15,9 @@ func (inv *Inventory) Reask(o *objects.Object, d *wire.WeenieDesc) bool {
 	return o.Item.Reasked
 }
 
+// noIcon is what an icon of 0 reads as, once it has been packed for the wire.
+const noIcon = 0x06000000
+
 // Describe applies a description's item fields, which have no stamp (INV-5).
 func (inv *Inventory) Describe(o *objects.Object, d *wire.WeenieDesc) {
 	item := &inv.Table.Write(o, trace.ItemFields).Item
@@ -23,7 +26,9 @@ func (inv *Inventory) Describe(o *objects.Object, d *wire.WeenieDesc) {
 	item.Type, item.Behavior = d.ItemType, d.Behavior
 	item.ItemCapacity, item.ContainerCapacity = uint32(d.ItemCapacity), uint32(d.ContainerCapacity)
 	item.AmmoType, item.CombatUse = uint32(d.AmmoType), uint32(d.CombatUse)
-	item.Icon, item.Structure = d.Icon, uint32(d.Structure)
+	if item.Icon, item.Structure = d.Icon, uint32(d.Structure); d.Icon == noIcon {
+		item.Icon = 0
+	}
 
 	if d.Container != 0 {
 		inv.move(o, Triple{Container: d.Container}, inv.Lists.slotOf(o.GUID, d.Container, needsPackSlot(item)))
