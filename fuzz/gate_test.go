@@ -51,7 +51,7 @@ func crashingOn[T any](c *simtest.Client) {
 }
 
 func gated(seed uint64, baseline, client newClient) fuzz.Config {
-	return fuzz.Config{NewClient: client, NewBaseline: baseline, Seed: seed, Runs: 40}
+	return fuzz.Config{NewClient: client, NewBaseline: baseline, Seed: seed, Runs: 100}
 }
 
 // playGated plays the example's session, in which a ring is wielded and put back, and returns its new findings.

@@ -194,7 +194,7 @@ func TestAShortLogHasNoCheckpoints(t *testing.T) {
 
 // The digest is no expectation of what is right. It only notices a change.
 func TestCoreRevisionIsRaisedWhenTheCoreChanges(t *testing.T) {
-	const pinned = "3 f9bdd0b395d8b4ae"
+	const pinned = "4 8a5e0629eb4fa44b"
 	digest := sha256.New()
 	for _, scenario := range corpus.Scenarios() {
 		log, err := corpus.OpenScenario(scenario.Name)
