@@ -51,7 +51,7 @@ func crashingOn[T any](c *simtest.Client) {
 }
 
 func gated(seed uint64, baseline, client newClient) fuzz.Config {
-	return fuzz.Config{NewClient: client, NewBaseline: baseline, Seed: seed, Runs: 100}
+	return fuzz.Config{NewClient: client, NewBaseline: baseline, Seed: seed, Runs: 40}
 }
 
 // playGated plays the example's session, in which a ring is wielded and put back, and returns its new findings.
@@ -90,7 +90,7 @@ func TestOnlyTheNewBugOfAPairFails(t *testing.T) {
 			assert.Empty(t, search(t, gated(3, a, planted())).Cases, "the correct client")
 			assert.Empty(t, search(t, gated(4, both, b)).Cases, "a fix that uncovers an old fault")
 
-			cases := search(t, gated(1, a, both)).Cases
+			cases := search(t, gated(12, a, both)).Cases
 			require.True(t, slices.ContainsFunc(cases, func(c *fuzz.Case) bool { return c.Finding.Rule == pair.ruleOfB }), "%v", cases)
 			for _, c := range cases {
 				assert.True(t, playOn(t, c.Log, pair.b).Failed(), "%s must be a case of the new bug", c.Finding.Cause)

@@ -118,6 +118,8 @@ func (s *marked) meetOthers() {
 func (s *marked) talk() {
 	s.add(wire.New(wire.NewCharacterCreate(markAccount, markText)))
 	s.add(wire.New(&wire.CharacterCreateResponse{Result: wire.CharacterCreated, Character: wire.Character{Player: friendGUID, Name: markText}}))
+	s.add(wire.New(&wire.QualityUpdate{Type: wire.QualityString, Private: true, Key: 1, Text: markText}))
+	s.add(wire.New(&wire.QualityUpdate{Type: wire.QualityString, Object: friendGUID, Key: 1, Text: markText}))
 	s.add(wire.New(&wire.ServerMessage{Text: markChat}))
 	s.actions++
 	s.add(wire.NewAction(s.actions, &wire.Talk{Text: markChat}))
@@ -131,7 +133,7 @@ func (s *marked) talk() {
 			[]uint32{0x0010, 0x0032, 0x005D, 0x0140, 0x0147, 0x01DF, 0x01E1},
 		},
 		{
-			markText, []uint32{0x02D5, 0x02D6, 0xF7C1, 0xF7CD, 0xF7DC},
+			markText, []uint32{0xF7C1, 0xF7CD, 0xF7DC},
 			[]uint32{0x0020, 0x0021, 0x00B4, 0x00C3, 0x00C9, 0x01F4, 0x0225, 0x0274, 0x02BE}, []uint32{0x0018, 0x00BF, 0x01A1},
 		},
 	} {
