@@ -155,5 +155,6 @@ func Check(records []Record, i int) error {
 
 // Entry returns the message of an In or Out record, with its place.
 func (r *Record) Entry() wire.Entry {
-	return wire.Entry{Message: r.Message, At: r.Time, ID: r.ID, Assumed: r.Assumed, Modelled: r.Op != 0}
+	isOrdered := r.Emission.Stream != 0 && !r.Emission.Ephemeral
+	return wire.Entry{Message: r.Message, At: r.Time, ID: r.ID, Assumed: r.Assumed, Modelled: r.Op != 0, Ordered: isOrdered}
 }

@@ -12,6 +12,8 @@ type Entry struct {
 	ID uint32
 	// Assumed says that the message may stand in for one that was not recorded, and Modelled that the model server made it.
 	Assumed, Modelled bool
+	// Ordered says that the log tells when it was sent, so that it is in its place even if it arrived late.
+	Ordered bool
 }
 
 // String names the message so that it can be found in a capture.

@@ -31,6 +31,15 @@ func Kinds() []*Kind { return kinds().rows }
 // Dir returns who sends the kind.
 func (k *Kind) Dir() Direction { return k.form.direction() }
 
+// Code returns the kind's opcode, or its code inside an envelope.
+func (k *Kind) Code() uint32 { return k.code }
+
+// IsWrapped reports whether the kind travels in the envelope of a game event or action.
+func (k *Kind) IsWrapped() bool { return k.form.wrapped() }
+
+// IsModelled reports whether the kind decodes to a struct of its own.
+func (k *Kind) IsModelled() bool { return k.blank != nil }
+
 // Layout returns the fields of the kind's payload, or nil for a code that the table does not have in this direction and envelope.
 func (k *Kind) Layout() *schema.Layout {
 	if k.fields == nil {
@@ -86,6 +95,32 @@ func (m *Message) Fields() (*schema.Value, error) {
 		return fields, fmt.Errorf("decode %s: %d of %d %w", m.Name(), len(data)-end, len(data), ErrLeftOver)
 	}
 	return fields, nil
+}
+
+// LacksPayload reports whether m is a stub in a log's sense: its kind has fields, and m has none of their bytes.
+func (m *Message) LacksPayload() bool {
+	if m.IsWhole() {
+		return false
+	}
+	_, err := m.Fields()
+	return err != nil
+}
+
+// Edited returns m after edit has seen each number and text of its payload, or m itself if edit reports no change.
+// It goes by the row, so it reaches every field, whatever a modelled struct makes of it.
+func (m *Message) Edited(edit func(*schema.Value) (isChanged bool)) *Message {
+	fields, _ := m.Fields() // what does not decode has no field to edit
+	if fields == nil {
+		return m
+	}
+	isChanged := false
+	for _, v := range fields.Leaves() {
+		isChanged = edit(v) || isChanged
+	}
+	if isChanged {
+		m, _ = m.withFields(fields) // it decodes as m did
+	}
+	return m
 }
 
 // IsGUID reports whether a field holds the guid of an object.

@@ -22,7 +22,7 @@ func (l *line) printFields(key string, v *schema.Value, isFirst bool) (printed b
 	switch f := v.Field; {
 	case f.Role == schema.Constant || f.Role == schema.Filler || f.Type == schema.Length:
 	case f.Type.IsNumber() || f.Type.IsText():
-		if printed = isFirst || v.Number != f.Default || v.Text != ""; printed {
+		if printed = isFirst || l.printsDefaults || v.Number != f.Default || v.Text != ""; printed {
 			l.print(key, l.showValue(v))
 		}
 	case f.Type == schema.Optional && len(v.Items) == 0:
@@ -31,7 +31,7 @@ func (l *line) printFields(key string, v *schema.Value, isFirst bool) (printed b
 		for i := range v.Items {
 			texts[i] = l.showValue(&v.Items[i])
 		}
-		if printed = isFirst || len(texts) > 0; printed && f.Item != nil && f.Item.Role != schema.Filler {
+		if printed = isFirst || l.printsDefaults || len(texts) > 0; printed && f.Item != nil && f.Item.Role != schema.Filler {
 			l.print(key, strings.Join(texts, ","))
 		}
 	case f.Type == schema.Struct:

@@ -25,6 +25,8 @@ var fieldTypes = map[string]*fieldType{
 	"private": typeOf(fixed(asText)), "public": typeOf(fixed(asText)),
 
 	"error":          typeOf(func() notation[uint32] { return asEnum[uint32](errorNames()) }),
+	"chat":           typeOf(func() notation[uint32] { return asEnum[uint32](enums()["chat"]) }),
+	"damage-type":    typeOf(func() notation[uint32] { return asMask[uint32](enums()["damage-type"]) }),
 	"slots":          typeOf(fixed(asMask[EquipMask](slotNames))),
 	"state":          typeOf(fixed(asMask[uint32](stateNames))),
 	"mode":           typeOf(fixed(asMode)),

@@ -20,11 +20,11 @@ func (m *Message) String() string { return m.Line(nil) }
 // "", a guid is in hex.
 func (m *Message) Line(names func(GUID) string) string { return m.line(names, false) }
 
-// FullLine is Line with every field of the message's row, even if its kind is modelled and so has a shorter line. Only Line can be parsed.
+// FullLine is Line with every field of the message's row, those at their defaults too, even if its kind is modelled and so has a shorter line. Only Line can be parsed.
 func (m *Message) FullLine(names func(GUID) string) string { return m.line(names, true) }
 
 func (m *Message) line(names func(GUID) string, isFull bool) string {
-	l := line{names: names}
+	l := line{names: names, printsDefaults: isFull}
 	name := m.Name()
 	l.text.WriteString(name)
 	if m.Kind == unknownKind {
@@ -62,6 +62,9 @@ type line struct {
 	parsing bool
 	// asACE is Speller.AsACE.
 	asACE bool
+
+	// printsDefaults says that a payload is printed with the fields that hold their defaults too.
+	printsDefaults bool
 
 	text  strings.Builder
 	names func(GUID) string
