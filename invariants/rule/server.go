@@ -9,13 +9,13 @@ var (
 		"An item that the player wields has a location.",
 		"The item was saved with its wielder but without its location."})
 	FreshPropertyStale = define(Rule{"fresh-property-stale", "SND-3", ServerFault, Error, 0,
-		"A property update that nothing delayed has a stamp that the client accepts.",
-		"One 8-bit counter serves a whole kind of message, and not one property."})
+		"An update of a property, an attribute, a vital or a skill that nothing delayed has a stamp that the client accepts.",
+		"One 8-bit counter serves a whole kind of message, and not one property, or it starts again while the client knows the object."})
 	RemovedThenRefused = define(Rule{"removed-then-refused", "SND-4", ServerFault, Error, 0,
 		"A merge that the server refuses leaves the stack with the player.",
 		"The server removes the source before it knows that the merge will work."})
 	RequestAnswered = define(Rule{"request-answered", "SND-5, SND-13", ServerFault, Error, 0,
-		"A purchase, a sale, an inventory request or a change of combat mode gets its answer or a refusal, and a use its UseDone.",
+		"A purchase, a sale, an inventory request or a change of combat mode gets its answer or a refusal, and a use, a cast or an order its UseDone.",
 		"A check that fails returns early, with no InventoryServerSaveFailed. The client's inventory then stays locked."})
 	WaresDelivered = define(Rule{"wares-delivered", "SND-6", ServerFault, Error, 0,
 		"A purchase brings what was paid for and no more than was ordered, and a refused one brings nothing.",
@@ -59,6 +59,24 @@ var (
 	RefusalMoves = define(Rule{"refusal-moves", "SND-20", ServerFault, Error, 0,
 		"A request that the server refuses leaves a wielded item wielded.",
 		"The item is taken off before the room in the pack is checked."})
+	DoneAwaited = define(Rule{"done-awaited", "SND-21", ServerFault, Error, 0,
+		"Each UseDone answers a use, a cast, a purchase or a sale.",
+		"Both a check that fails and its caller send one, or a handler for another request borrows the code of a use."})
+	AttackEnded = define(Rule{"attack-ended", "SND-22", ServerFault, Error, 0,
+		"An AttackDone comes between any two CommenceAttacks.",
+		"A repeated attack begins its next swing without ending the last."})
+	EnchantmentSound = define(Rule{"enchantment-sound", "SND-23", ServerFault, Error, 0,
+		"An enchantment is multiplicative, additive or a cooldown, and vitae is removed under the layer that it has.",
+		"A spell's data lacks the flag, or vitae is sent with one layer and stored with another."})
+	EntryDescribed = define(Rule{"entry-described", "SND-24", ServerFault, Error, 0,
+		"A skill, an attribute or a vital is described whole before a message changes a part of it.",
+		"PlayerDescription leaves out untrained skills, and training one sends only its new class."})
+	EnchantmentExpires = define(Rule{"enchantment-expires", "SND-25", ServerFault, Warning, 0,
+		"A timed enchantment is removed within 30 s of its end.",
+		"The server drops it from its own list without a message, or removes another layer."})
+	UpdateTakesEffect = define(Rule{"update-takes-effect", "SND-26", ServerFault, Warning, 0,
+		"The value of an update that a client cannot take comes again in a description.",
+		"A property is sent during the login before the player's CreateObject, or an object is renamed by a string update alone."})
 )
 
 // The rules across the clients of one server.

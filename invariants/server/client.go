@@ -72,6 +72,9 @@ type session struct {
 	purse
 	things
 	self
+	qualities
+	enchantments
+	busyState
 }
 
 // never is a time before any log's.
@@ -145,6 +148,7 @@ func (c *Client) takeSent(e entry) {
 		c.checkAsked(e)
 		c.followSent(e)
 		c.expectMode(e)
+		c.noteBusy(e)
 	}
 	if ledger.Reads(e.Message) {
 		c.Take(e)
@@ -157,6 +161,9 @@ func (c *Client) takeReceived(e entry) {
 	}
 	if !c.options.ItemsOnly {
 		c.follow(e)
+		c.followQualities(e)
+		c.followEnchantments(e)
+		c.followBusy(e)
 	}
 	if _, isState := e.Body.(*wire.SetState); !ledger.Reads(e.Message) && (!isState || c.options.ItemsOnly) {
 		c.follower.Take(e, &c.Book, nil)

@@ -98,6 +98,11 @@ func (c *Client) report(b *breach.Breach) bool {
 	return true
 }
 
+// hasFound reports whether a rule has been broken for an object, in one of its fields.
+func (c *Client) hasFound(name string, g wire.GUID, field string) bool {
+	return slices.ContainsFunc(c.found, func(told breach.Counted) bool { return told.Rule == name && told.Field == field && told.IsAbout(g) })
+}
+
 // cannotDecide counts an occasion on which a rule lacks what it needs. It returns nil, for a test to return.
 func (c *Client) cannotDecide(name string, lack gap.Lack) *breach.Breach {
 	c.Undecided.Add(name, 1)

@@ -166,7 +166,7 @@ func (s *sender) checkProperty(e wire.Entry, key sentKey, stamp uint8) {
 		item.properties[key] = p
 	}
 	behind := int(p.stamp - stamp)
-	if behind == 0 || behind > halfStamps || behind == halfStamps && stamp < p.stamp {
+	if !isOlderStamp(stamp, p.stamp) {
 		p.stamp, p.accepted, p.after = stamp, p.accepted+1, kind.count
 		return
 	}
@@ -174,6 +174,12 @@ func (s *sender) checkProperty(e wire.Entry, key sentKey, stamp uint8) {
 		s.flag(rule.FreshPropertyStale, e, g, "stamp",
 			"a fresh value of property %d of %v is rejected as stale: its stamp went from %d to %d while %d other updates were sent", key.key, g, p.stamp, stamp, others)
 	}
+}
+
+// isOlderStamp reports whether a client that has the last stamp of a key rejects another (INV-10).
+func isOlderStamp(stamp, last uint8) bool {
+	behind := last - stamp
+	return behind != 0 && behind < halfStamps || behind == halfStamps && stamp > last
 }
 
 // checkMerge looks for one answer to a merge that both removes the source and refuses.

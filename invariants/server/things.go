@@ -36,6 +36,9 @@ type thing struct {
 	described bool
 	// describedAt is when it was first described, if it is.
 	describedAt time.Duration
+	// redescribedAt is when it was last described, and stamps holds those of its updates since then.
+	redescribedAt time.Duration
+	stamps        stamps
 	// isEthereal says that its state, as last told, lets bodies pass through it.
 	isEthereal bool
 	// stamp is the newest of its position channel, if it is described.
@@ -57,7 +60,7 @@ func (c *Client) thing(g wire.GUID) *thing {
 		if c.all == nil {
 			c.things = things{all: map[wire.GUID]*thing{}, hands: map[wire.Link]wire.GUID{}, listed: map[wire.GUID]entry{}}
 		}
-		t = &thing{placedAt: never, movedAt: never}
+		t = &thing{placedAt: never, movedAt: never, redescribedAt: never}
 		c.all[g] = t
 	}
 	return t
@@ -146,6 +149,7 @@ func (c *Client) describeThing(e entry, d *wire.Description) {
 		c.expectOneChild(e, d.Object, p.Parent)
 	}
 	t.described, t.isEthereal = true, p.State&wire.StateEthereal != 0
+	t.redescribedAt, t.stamps = c.now, nil
 	delete(c.listed, d.Object)
 	for location := range uint32(holdingLocations) {
 		delete(c.hands, wire.Link{Object: d.Object, Location: location})

@@ -15,7 +15,8 @@ import (
 	"github.com/acreplay/acreplay/invariants"
 )
 
-var canaries = slices.Concat(objectCanaries, ownCanaries, quietCanaries, movementCanaries, recordedCanaries, serverCanaries, liveCanaries, botCanaries, parserCanaries)
+var canaries = slices.Concat(objectCanaries, ownCanaries, quietCanaries, movementCanaries, recordedCanaries, serverCanaries, serverQualityCanaries,
+	liveCanaries, botCanaries, parserCanaries)
 
 // canary is one fault, with the finding that it must give first.
 type canary struct {
