@@ -8,8 +8,8 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// Redaction says what to take out of a log. Chat, account names and all else
-// that a replay does not need always go, unless Whole is set.
+// Redaction says what to take out of a log. Chat, account names and all other
+// private fields always go, unless Whole is set.
 type Redaction struct {
 	// Names replaces the names of players, and of what is named after them.
 	Names bool
@@ -27,7 +27,7 @@ func (l *Log) Redacted(r Redaction) (*Log, error) {
 	}
 	var names redact.Names
 	if r.Names {
-		if err := l.learnNames(&names); err != nil {
+		if err := l.learn(&names, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -46,23 +46,30 @@ func (l *Log) Redacted(r Redaction) (*Log, error) {
 	return view, nil
 }
 
-func (l *Log) learnNames(names *redact.Names) error {
+// learn scans the log for names and, unless texts is nil, for private text.
+func (l *Log) learn(names *redact.Names, texts *redact.Texts) error {
 	_, err := l.Scan(func(rec *Record) error {
-		if rec.Kind == RecordIn {
-			if d := rec.Message.Description(); d != nil {
-				names.Learn(d)
-			}
+		if rec.Message == nil {
+			return nil
+		}
+		if d := rec.Message.Description(); d != nil {
+			names.Learn(d)
+		}
+		if texts != nil {
+			texts.Learn(rec.Message)
 		}
 		return nil
 	})
 	return err
 }
 
-// TextRedactor returns a function that takes the names of the log's players out of what is said about it.
+// TextRedactor returns a function that takes the names of the log's players, and any private text that it holds, out of what is said about it.
 func (l *Log) TextRedactor() func(string) string {
 	var names redact.Names
-	_ = l.learnNames(&names) // nothing is said of what lies beyond an error
-	return names.InOutput
+	var texts redact.Texts
+	_ = l.learn(&names, &texts) // nothing is said of what lies beyond an error
+	withoutTexts := texts.Redactor()
+	return func(text string) string { return names.InOutput(withoutTexts(text)) }
 }
 
 // redactor is one pass over a log.

@@ -62,7 +62,7 @@ func (f *logFlags) registerAs(cmd *cobra.Command, portFlag string) {
 	f.cmd, f.portFlag = cmd, portFlag
 	cmd.Flags().IntSliceVar(&f.ports, portFlag, nil, "in a capture, the server's lower `port` (repeatable)")
 	cmd.Flags().IntVar(&f.captureClient, "capture-client", 0, "in a capture of several clients, take client `n`, from 1")
-	cmd.Flags().BoolVar(&f.allMessages, "all-messages", false, "keep a capture's messages whole, chat too, where it would get stubs")
+	cmd.Flags().BoolVar(&f.allMessages, "all-messages", false, "keep a capture's messages whole, with chat and other private text")
 }
 
 // open opens a file, or the built-in scenario that arg names.

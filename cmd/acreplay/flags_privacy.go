@@ -35,7 +35,7 @@ func (f *privacyFlags) output(a *app, log *replay.Log) (*replay.Log, error) {
 		if f.warned = true; f.unredacted {
 			a.notef("warning: what is written is unredacted: it may hold chat and names, so read it before you share it")
 		} else {
-			a.notef("what is written has stubs for the messages that --all-messages kept; if a case needs one whole, add --unredacted")
+			a.notef("what is written lacks the private text that --all-messages kept; if a case needs that, add --unredacted")
 		}
 	}
 	return log.Redacted(replay.Redaction{Whole: f.unredacted})

@@ -156,6 +156,8 @@ func (s *marked) talk() {
 func (s *marked) garble() {
 	s.raw(wire.Out, markAccount, 0xF656)
 	s.raw(wire.In, markText, 0xF643)
+	s.raw(wire.In, markText, 0x02D5)
+	s.raw(wire.In, markText, 0x02D6)
 	s.raw(wire.In, markChat, 0xF7E0)
 	s.actions++
 	s.raw(wire.Out, markChat, 0xF7B1, s.actions, 0x0015)

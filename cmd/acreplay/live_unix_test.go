@@ -117,6 +117,26 @@ func TestARecordingSurvivesAKill(t *testing.T) {
 	assert.Equal(t, strings.Count(original, " WieldObject "), strings.Count(shown, " WieldObject "))
 }
 
+func TestNoPrivateFieldOfAnyKindIsRecorded(t *testing.T) {
+	t.Parallel()
+	pcap, _ := markedLogs(t, everyKind(t))
+	served, passed := filepath.Join(t.TempDir(), "served.jsonl"), filepath.Join(t.TempDir(), "passed.jsonl")
+	server := listen(t, "serve", pcap, "--all-messages", "--speed", "50", "--once", "--record", served)
+	proxy := listen(t, "proxy", "--server", server.address, "--record", passed)
+	_, _, stderr := spawn(t, "udp-client", "--port", proxy.port)
+	server.status()
+	require.NoError(t, proxy.Process.Signal(syscall.SIGTERM))
+	proxy.status()
+	for _, path := range []string{served, passed} {
+		recording, err := os.ReadFile(path)
+		require.NoError(t, err, stderr)
+		assert.Empty(t, markersIn(string(recording), privateMarkers), path)
+		for _, kind := range []string{"HearSpeech", "FellowshipFullUpdate", "SendClientContractTracker"} {
+			assert.Regexp(t, `"`+kind+` \w+[=.]`, string(recording), "it was sent whole")
+		}
+	}
+}
+
 func TestConformStartsAnUnmodifiedClient(t *testing.T) {
 	t.Parallel()
 	self := command(t).Path

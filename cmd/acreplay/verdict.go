@@ -85,7 +85,7 @@ func (a *app) judge(findings present.Findings) {
 	}
 }
 
-// keepPrivate has the names of a log's players left out of the JUnit file and the list of known findings.
+// keepPrivate has the names of a log's players, and its private text, left out of the JUnit file and the list of known findings.
 func (a *app) keepPrivate(log *replay.Log, findings []invariants.Finding) {
 	if len(findings) > 0 && a.junit.path+a.known.writePath != "" {
 		a.redactors = append(a.redactors, log.TextRedactor())

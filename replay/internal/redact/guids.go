@@ -39,23 +39,23 @@ func (p *GUIDs) Replace(text string) string {
 
 // Apply returns m with every player's guid replaced, wherever it stands.
 func (p *GUIDs) Apply(m *wire.Message) *wire.Message {
-	return m.Rewritten(func(copied *wire.Message) {
-		copied.Recipient = p.Of(copied.Recipient)
-		fields, isByTable := copied.Body.(*schema.Value)
-		if !isByTable {
-			p.Within(copied.Body)
-			return
+	if m.LacksPayload() {
+		return wire.NewStub(m.Dir, m.Wrapped, m.Code, p.Of(m.Recipient), m.Sequence, p.Of(m.Subject))
+	}
+	if m.Recipient.IsPlayer() {
+		m = m.Rewritten(func(copied *wire.Message) { copied.Recipient = p.Of(copied.Recipient) })
+	}
+	return m.Edited(func(v *schema.Value) bool {
+		if !wire.IsGUID(v.Field) || !wire.GUID(v.Number).IsPlayer() {
+			return false
 		}
-		for _, v := range fields.Leaves() {
-			if wire.IsGUID(v.Field) {
-				v.Number = uint64(p.Of(wire.GUID(v.Number)))
-			}
-		}
+		v.Number = uint64(p.Of(wire.GUID(v.Number)))
+		return true
 	})
 }
 
 // Within replaces the guids in all that a pointer leads to. Going by type
-// means that a field added to a message cannot be forgotten here.
+// means that a field added to a struct cannot be forgotten here.
 func (p *GUIDs) Within(pointer any) { p.walk(reflect.ValueOf(pointer)) }
 
 func (p *GUIDs) walk(v reflect.Value) {
@@ -65,12 +65,6 @@ func (p *GUIDs) walk(v reflect.Value) {
 			p.walk(v.Elem())
 		}
 	case reflect.Struct:
-		if house, ok := v.Addr().Interface().(*wire.HouseRestrictions); ok {
-			for i := range house.Guests.Entries {
-				guest := &house.Guests.Entries[i].Key
-				*guest = uint32(p.Of(wire.GUID(*guest)))
-			}
-		}
 		for _, field := range v.Fields() {
 			if field.CanSet() {
 				p.walk(field)

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/acreplay/acreplay/sim/wire"
+	"github.com/acreplay/acreplay/sim/wire/schema"
 )
 
 // Names replaces the names of players, and of what is named after them. It
@@ -160,7 +161,10 @@ func (n *Names) Apply(m *wire.Message) *wire.Message {
 		return m.Rewritten(func(copied *wire.Message) { n.applyToWares(copied.Body.(*wire.VendorInfo)) })
 	}
 	d := m.Description()
-	if d == nil {
+	switch {
+	case d == nil && m.IsStub():
+		return m.Edited(n.applyToText)
+	case d == nil:
 		return m
 	}
 	name, plural := n.Of(d)
@@ -172,8 +176,19 @@ func (n *Names) Apply(m *wire.Message) *wire.Message {
 	})
 }
 
+// applyToText serves the public text of a kind that is not modelled, such as the names of what a house costs.
+func (n *Names) applyToText(v *schema.Value) (isChanged bool) {
+	if v.Field.Type != schema.Text || v.Field.IsPrivate {
+		return false
+	}
+	before := v.Text
+	v.Text = n.Replace(before)
+	return v.Text != before
+}
+
 // applyToWares treats each ware of a VendorInfo like a description, since players sell things that are named after them.
 func (n *Names) applyToWares(info *wire.VendorInfo) {
+	info.CurrencyName = n.Replace(info.CurrencyName)
 	for _, ware := range info.Wares {
 		if w := ware.Weenie; w != nil {
 			w.Name, w.PluralName = n.Of(&wire.Description{Object: ware.Item, Weenie: *w})

@@ -84,8 +84,11 @@ func (b *bot) keep(kind record.Kind, at time.Duration, m *wire.Message) {
 	if len(b.records) > 0 {
 		at = max(at, b.records[len(b.records)-1].Time)
 	}
-	if !m.Kind.Is(wire.Kept) {
+	switch {
+	case !m.Kind.Is(wire.Kept):
 		m = m.AsStub()
+	case m.Kind.Layout().HasPrivate:
+		m, _ = wire.Import(m.Dir, m.Bytes()) // what does not decode is recorded as a stub
 	}
 	if len(b.records) < maxRecords {
 		b.records = append(b.records, record.Record{Kind: kind, Time: at, Message: m})
