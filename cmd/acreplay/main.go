@@ -88,7 +88,7 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run or judged too
 	root.AddCommand(
 		newDemo(a), newReplay(a), newState(a), newShow(a), newConvert(a),
 		newWhy(a), newGains(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a),
-		newBots(a), newServe(a), newProxy(a), newUDPClient(a), newScenarios(a), newRules(a), newBugs(a),
+		newBots(a), newServe(a), newProxy(a), newUDPClient(a), newScenarios(a), newMessages(a), newRules(a), newBugs(a),
 	)
 	addCompletions(root)
 	if runtime.GOOS == "windows" {

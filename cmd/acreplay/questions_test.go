@@ -47,13 +47,15 @@ func TestShowPrintsChatOnlyWithAllMessages(t *testing.T) {
 	capture := shareddata.Path(t, "captures/retail-academy.pcap")
 	kinds := "--kind=TurbineChat,Tell,HearSpeech,Buy,HouseStatus,CharacterEnterWorld"
 	whole := answer(t, 100, "show", capture, kinds, "--all-messages")
-	assert.Regexp(t, `TurbineChat from="Qz\w+" text="qzchat`, whole)
-	assert.Regexp(t, `Tell seq=\d+ from="Academy Shopkeep" text="\w`, whole)
-	assert.Regexp(t, `HouseStatus seq=\d+ hex=[0-9a-f]+`, whole)
+	assert.Regexp(t, `TurbineChat .* name="Qz\w+" text="qzchat`, whole)
+	assert.Regexp(t, `Tell text="More for me\." name="Academy Shopkeep" sender=0x77303064`, whole)
+	assert.Regexp(t, `HouseStatus error=BadParam seq=20`, whole)
 	assert.Regexp(t, `Buy vendor=\S+ "Academy Researcher" items=\S+ "Oil of Rendering"`, whole)
 	assert.NotContains(t, whole, "qzaccount")
 	assert.NotContains(t, whole, hex.EncodeToString([]byte("qzaccount")))
-	assert.NotRegexp(t, "text=|hex=", answer(t, 100, "show", capture, kinds))
+	blanked := answer(t, 100, "show", capture, kinds)
+	assert.Contains(t, blanked, `Tell text="" sender=0x77303064`)
+	assert.NotRegexp(t, `(text|name)="[^"]|hex=`, blanked)
 }
 
 func TestRulesExplainsEveryIDOfTheReference(t *testing.T) {

@@ -10,11 +10,13 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/arrival"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/stubs"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/wire"
 )
 
 type showCommand struct {
@@ -22,10 +24,13 @@ type showCommand struct {
 	stretch              stretchFlags
 	objects, moreObjects []string
 	kinds, dirs          []string
+	texts                []string
 	inEmission, counted  bool
+	inFull               bool
 
 	guids []sim.GUID // what objects name
 	index *names.Index
+	stubs stubs.Count
 	// kept holds the records that wait to be sorted, and counts those that are only counted.
 	kept   []present.Record
 	counts []*present.KindCount
@@ -39,14 +44,16 @@ func newShow(a *app) *cobra.Command {
 		Long: `Show lists a log's records, one a line: id, time, direction and message, and what
 the client did with an inbound one: applied, ignored, parked, held or dropped, and
 why. Of a --client it can only say whether the state changed. A record that
-broke a rule ends in "!!" and the rule. With --all-messages a capture's chat is
-printed, and in hex whatever else is not modelled.
+broke a rule ends in "!!" and the rule. A kind that is modelled has a short line,
+unless you give --full, or a filter matches only what that line leaves out.
+Chat and other private text of a capture is blank, unless you give --all-messages.
 
 A record must pass every filter; a filter that is repeated takes any of its values.`,
 		Example: `  acreplay show scenario:bow --object bow
   acreplay show session.pcap --from 40 --to 41.5 --dir in
   acreplay show session.pcap --kind WieldObject,PutObjInContainer --json
   acreplay show session.pcap --all-messages --kind Talk,Tell,HearSpeech
+  acreplay show session.pcap --text "yew bow" --full
   acreplay show session.pcap --count`,
 		Args: exactly("LOG"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
@@ -54,11 +61,13 @@ A record must pass every filter; a filter that is repeated takes any of its valu
 	c.register(cmd)
 	flags := cmd.Flags()
 	c.stretch.register(cmd, "records")
-	flags.StringSliceVar(&c.objects, "object", nil, "only records that mention this `object`: a guid, or a part of a name")
+	flags.StringSliceVar(&c.objects, "object", nil, "only records that have this `object` in any field: a guid, or a part of a name")
 	flags.StringSliceVar(&c.moreObjects, "guid", nil, "the same as --`object`")
+	flags.StringArrayVar(&c.texts, "text", nil, "only records with this `text` in a field or in their full line, in any case")
 	flags.StringSliceVar(&c.kinds, "kind", nil, "only messages or inputs of this `name`, in any case")
 	flags.StringSliceVar(&c.dirs, "dir", nil, "only records of this `direction`: in, out, input, frame, truth or expect")
 	flags.BoolVar(&c.inEmission, "emission", false, "list in the order of sending, and say what overtook each message")
+	flags.BoolVar(&c.inFull, "full", false, "print every field of a modelled kind, in place of its short line")
 	flags.BoolVar(&c.counted, "count", false, "count the records by kind")
 	flags.Lookup("json").Usage = "print one JSON object a line"
 	return a.withProgress(cmd)
@@ -90,9 +99,13 @@ func (c *showCommand) run(path string) error {
 		}
 		described := present.Describe(r)
 		described.Outcome, described.Reason, described.Findings = outcome.Word, outcome.Reason, broken[r.ID]
-		if c.wants(&described) {
-			if shown++; log.Header.Unredacted && r.Message != nil {
-				described.Unveil(r.Message)
+		if !c.wantsKind(&described) {
+			return nil
+		}
+		c.stubs.Add(r.Message) // also one that the next filters refuse, since it may have held what they look for
+		if c.wantsContent(&described, r.Message) {
+			if shown++; r.Message != nil && !c.counted {
+				c.complete(&described, r.Message, log.Header.Unredacted)
 			}
 			c.take(&described)
 		}
@@ -107,6 +120,12 @@ func (c *showCommand) run(path string) error {
 	c.warn(log, append(c.index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(c.index.Problems(), p) })...))
 	if shown == 0 && total > 0 {
 		c.notef("no record passes the filters; the log has %d", total)
+	}
+	if shown == 0 && len(c.texts) > 0 && !log.Header.Unredacted {
+		c.notef("chat and other private text is blank, and so is not found; on a capture, --all-messages keeps it")
+	}
+	if lost := c.stubs.Lost(); lost != "" {
+		c.notef("%s", lost)
 	}
 	if len(unplaced) > 0 {
 		c.notef("no one record is to blame for these, which 'replay' tells of: %s", present.Some(unplaced))
@@ -201,10 +220,33 @@ func (c *showCommand) prepare(index *names.Index) error {
 	return nil
 }
 
-func (c *showCommand) wants(r *present.Record) bool {
+func (c *showCommand) wantsKind(r *present.Record) bool {
 	return passes(c.dirs, func(dir string) bool { return dir == r.Dir }) &&
-		passes(c.kinds, func(kind string) bool { return strings.EqualFold(kind, r.Kind) }) &&
-		passes(c.guids, func(g sim.GUID) bool { return g == r.GUID || strings.Contains(r.Text, g.String()) })
+		passes(c.kinds, func(kind string) bool { return strings.EqualFold(kind, r.Kind) })
+}
+
+// wantsContent looks for the objects and texts in a record's line and, unless m is nil, in every field of that message.
+func (c *showCommand) wantsContent(r *present.Record, m *wire.Message) bool {
+	hasObject := func(g sim.GUID) bool {
+		return g == r.GUID || strings.Contains(r.Text, g.String()) || m != nil && m.Mentions(g)
+	}
+	hasText := func(text string) bool {
+		return strings.Contains(strings.ToLower(r.Text), strings.ToLower(text)) || m != nil && m.HasText(text)
+	}
+	return passes(c.guids, hasObject) && passes(c.texts, hasText)
+}
+
+// complete adds to a message's record what only those that are printed need.
+func (c *showCommand) complete(r *present.Record, m *wire.Message, isUnredacted bool) {
+	if c.inFull || !c.wantsContent(r, nil) {
+		r.Text = m.FullLine(nil)
+	}
+	if isUnredacted {
+		r.Unveil(m)
+	}
+	if c.asJSON {
+		r.AddFields(m)
+	}
 }
 
 // passes reports whether a filter is unused or one of its values matches.

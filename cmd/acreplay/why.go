@@ -12,6 +12,8 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 )
 
 type whyCommand struct {
@@ -30,13 +32,22 @@ OBJECT is a guid, "player", or a part of a name. Movement is left out unless
 FIELD asks for it. The fields are:
   ` + strings.Join(track.Fields, " ") + `
 
+The FIELD "messages" lists every message that has the object in any field, whole.
+
 For the player it also names each teleport, forced position (a rubber-band), and
 change of control or stance. As FIELD, one of these picks those alone:
-  ` + strings.Join(why.Topics, " "),
+  ` + strings.Join(why.Topics, " ") + `
+
+It tells of the player's attributes, vitals, skills, spells and enchantments too.
+As FIELD, one of these gives that part with each message that bears on it:
+  ` + strings.Join(quality.PartNames(), " ") + `
+Add a key for one entry, as in ints:Level or enchantments:3811. The name of a
+vital, an attribute or a skill will do alone.`,
 		Example: `  acreplay why session.pcap "training bow"
   acreplay why scenario:bow bow wielder --bug stale-wielder
   acreplay why session.pcap player --from 555 --to 565
-  acreplay why session.pcap player teleports`,
+  acreplay why session.pcap player teleports
+  acreplay why session.pcap player stamina`,
 		Args: takes(3, "LOG", "OBJECT"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return c.run(args[0], args[1], strings.Join(args[2:], ""))
@@ -47,9 +58,23 @@ change of control or stance. As FIELD, one of these picks those alone:
 	return a.withProgress(cmd)
 }
 
+// parseWhyField checks a field, and returns the part of the player's own state that it names, if it names one.
+func parseWhyField(field string) (*why.Own, error) {
+	fields := slices.Concat(track.Fields, why.Topics, []string{why.Messages})
+	if field == "" || slices.Contains(fields, field) {
+		return nil, nil
+	}
+	own, err := why.ParseOwn(field)
+	if own == nil && err == nil {
+		err = words.Unknown("field", field, append(fields, quality.PartNames()...))
+	}
+	return own, err
+}
+
 func (c *whyCommand) run(path, object, field string) error {
-	if fields := slices.Concat(track.Fields, why.Topics); field != "" && !slices.Contains(fields, field) {
-		return words.Unknown("field", field, fields)
+	own, err := parseWhyField(field)
+	if err != nil {
+		return err
 	}
 	if err := c.stretch.check(); err != nil {
 		return err
@@ -64,9 +89,16 @@ func (c *whyCommand) run(path, object, field string) error {
 	if err != nil {
 		return err
 	}
-	question := why.Question{Field: field, Label: index.Short, Player: c.client.player.value}
+	question := why.Question{Field: field, Own: own, Label: index.Short, Player: c.client.player.value}
 	if question.Object, err = index.Find(object); err != nil {
 		return err
+	}
+	switch {
+	case own == nil:
+	case !question.Object.IsPlayer():
+		return fmt.Errorf("only the player has %s; 'acreplay why LOG OBJECT messages' lists the updates of another object", own.Part)
+	case !client.Hello().Reports.Has(sim.FieldOf(own.Part)):
+		return fmt.Errorf("the client does not report %s", own.Part)
 	}
 	result, err := replay.Play(log, client, replay.Options{Player: question.Player})
 	if err != nil {
@@ -77,7 +109,7 @@ func (c *whyCommand) run(path, object, field string) error {
 	if err != nil {
 		return err
 	}
-	if len(life.Entries)+life.Movements == 0 && field == "" {
+	if len(life.Entries)+life.Movements+life.Mentions == 0 && field == "" {
 		return fmt.Errorf("%s: no message is about %v", log.Name, question.Object)
 	}
 	life.Keep(c.stretch.holds)

@@ -27,17 +27,23 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 		}
 		e := lines[i]
 		if e.More > 0 {
-			e.Record, e.What, e.Notes = 0, "...", []string{e.Summary()}
+			e.Record, e.What, e.Fields, e.Notes = 0, "...", "", []string{e.Summary()}
 		}
 		var words []string
+		if e.Routine != "" {
+			e.Fields = clip(e.Fields, lineWidth) // nobody asked for them
+		}
 		for _, c := range e.Changes {
 			words = append(words, changeInWords(c))
+		}
+		if words = append(words, e.Notes...); e.Fields != "" {
+			words = append(words, e.Fields)
 		}
 		record := ""
 		if e.Record != 0 {
 			record = fmt.Sprintf("#%d", e.Record)
 		}
-		text := index.Annotate(strings.Join(append(words, e.Notes...), "; "))
+		text := index.Annotate(strings.Join(words, "; "))
 		rows = append(rows, []string{fmt.Sprintf("%8.2f s", e.Time), record, e.What, indented(text, "            ")})
 	}
 	p.Table(rows)
@@ -50,6 +56,9 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 	if life.Movements > 0 {
 		p.Linef("%s only moved it; the field origin shows them.", words.Count(life.Movements, "more message"))
 	}
+	if life.Mentions > 0 {
+		p.Linef("It is named in %s; the field messages shows them all, whole.", words.Count(life.Mentions, "more message"))
+	}
 	p.Linef("At the end it is %s.", life.End)
 }
 
@@ -59,7 +68,7 @@ func repeats(entries []why.Line, at int) (period, times int) {
 		n := 0
 		for ; at+n < len(entries); n++ {
 			a, b := &entries[at+n-period], &entries[at+n]
-			if a.What != b.What || len(a.Changes)+len(b.Changes)+a.More+b.More > 0 || !slices.Equal(a.Notes, b.Notes) {
+			if a.What != b.What || a.Fields != b.Fields || len(a.Changes)+len(b.Changes)+a.More+b.More > 0 || !slices.Equal(a.Notes, b.Notes) {
 				break
 			}
 		}

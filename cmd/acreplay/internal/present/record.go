@@ -3,6 +3,7 @@ package present
 import (
 	"cmp"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -23,8 +24,12 @@ type Record struct {
 	// Kind is a message's name or an input's kind.
 	Kind string `json:"kind"`
 	// GUID is the object that the record is about, if any.
-	GUID  sim.GUID   `json:"guid"`
-	Text  string     `json:"text"`
+	GUID sim.GUID `json:"guid"`
+	Text string   `json:"text"`
+	// Fields holds a message's payload, once AddFields has been called.
+	Fields json.RawMessage `json:"fields,omitempty"`
+	// Stub says that the log lacks the message's payload.
+	Stub  bool       `json:"stub,omitempty"`
 	Hex   hexBytes   `json:"hex,omitempty"`
 	Input *sim.Input `json:"input,omitempty"`
 	// Expected is the content of a truth or expect record.
@@ -71,6 +76,15 @@ func Describe(r *replay.Record) Record {
 
 func (d *Record) setMessage(dir string, m *wire.Message) {
 	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
+	d.Stub = m.LacksPayload()
+}
+
+// AddFields adds the payload of the record's message as data.
+func (d *Record) AddFields(m *wire.Message) {
+	d.Fields = json.RawMessage("{}")
+	if fields, _ := m.Fields(); fields != nil { // the log's problems tell of one that does not decode
+		d.Fields = wire.FieldsJSON(fields)
+	}
 }
 
 // Unveil adds to the text the bytes of a payload that the table cannot read.
@@ -113,6 +127,9 @@ func (p *Printer) Record(r *Record) {
 	var marks []string
 	if r.Delay != 0 {
 		marks = append(marks, fmt.Sprintf("delayed %.3f s", r.Delay))
+	}
+	if r.Stub && !strings.Contains(r.Text, " stub=true") {
+		marks = append(marks, "stub")
 	}
 	if r.Repeat {
 		marks = append(marks, "repeat")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/arrival"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/stubs"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -31,7 +32,11 @@ type row struct {
 	// Kind is "world", "ui", "event", "out", "input", "sent" or "timer".
 	Kind   string   `json:"k"`
 	Object sim.GUID `json:"-"`
-	Text   string   `json:"x"`
+	Text   string   `json:"-"`
+	// Packed is Text as a wordList packs it.
+	Packed string `json:"x"`
+	// Full is a modelled message's line with every field, if that says more and fits the page. It is packed by a wordList.
+	Full string `json:"f,omitempty"`
 	// Marks says whether it is a stub, a repeat or assumed.
 	Marks []string `json:"m,omitempty"`
 	// Rank is an inbound message's place in the order of sending, from 1. Overtaken says what passed it, and By is that record.
@@ -71,6 +76,10 @@ type rowList struct {
 	spare int
 	// routine and others count the records that were left out, and added the rows and notes.
 	routine, others, added int
+	// withoutFull counts the rows whose full line did not fit.
+	withoutFull int
+	words       wordList
+	stubs       stubs.Count
 }
 
 // plan picks the records: all if they fit; else those around findings, then those that are not routine, from the start on.
@@ -90,10 +99,12 @@ func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, bu
 	}
 	l.byRecord, l.outcomes, l.numbers, l.spare = map[uint32]*row{}, []string{""}, map[string]int{}, budget/5
 	fits, nearBudget, wanted := total <= budget, budget/5, wantedRecords(findings)
+	fullBudget := budget - total // full lines get only what the records leave
 	return log.ScanJoined(player, func(r *replay.Record) error {
 		if r.Message == nil && r.Input == nil {
 			return nil
 		}
+		l.stubs.Add(r.Message)
 		at, from := c.add(r.ID, r.Time), &budget
 		switch {
 		case !fits && wanted[r.ID] && nearBudget > 0:
@@ -112,10 +123,27 @@ func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, bu
 		if by := places[r.ID].Overtaker; by != nil {
 			kept.Overtaken, kept.By = by.String(), by.Record
 		}
+		l.addFull(kept, r, &fullBudget)
 		l.kept, l.byRecord[r.ID] = append(l.kept, kept), kept
 		*from -= kept.size()
 		return nil
 	})
+}
+
+// addFull gives a row the fields that its short line leaves out. Those of positions and motions are in that line already.
+func (l *rowList) addFull(kept *row, r *replay.Record, budget *int) {
+	if m := r.Message; m == nil || m.IsStub() || m.Is(wire.Routine) && m.Is(wire.Sample|wire.WritesPlace|wire.WritesMotion) {
+		return
+	}
+	if *budget <= 0 {
+		l.withoutFull++
+		return
+	}
+	if full := shorten(r.Message.FullLine(nil), textMax); len(full) > len(kept.Text) {
+		before := l.words.size
+		kept.Full = l.words.pack(full)
+		*budget -= len(kept.Full) + len(`,"f":""`) + l.words.size - before
+	}
 }
 
 // wantedRecords returns those of every occurrence, and the neighbours of each finding's first.
@@ -142,7 +170,7 @@ func spell(r *replay.Record) *row {
 	} else {
 		m := r.Message
 		spelled.Kind, spelled.Object, spelled.Text = kinds[m.Class], m.Subject, shorten(m.String(), textMax)
-		if m.IsStub() {
+		if m.LacksPayload() {
 			spelled.Marks = append(spelled.Marks, "stub")
 		}
 	}
@@ -217,6 +245,9 @@ func (l *rowList) leftOut() string {
 	}
 	if l.added > 0 {
 		text += fmt.Sprintf(" The last %d notes, timers and messages of the client's are left out.", l.added)
+	}
+	if l.withoutFull > 0 {
+		text += fmt.Sprintf(" The last %d modelled messages have only their short lines; 'acreplay show --full' prints all their fields.", l.withoutFull)
 	}
 	if l.others+l.added > 0 {
 		text += advice

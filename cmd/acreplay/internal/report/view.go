@@ -41,12 +41,16 @@ type view struct {
 	Rows     []*row              `json:"rows"`
 	// Outcomes holds the texts to which rows refer.
 	Outcomes []string `json:"outcomes"`
-	Lanes    []*lane  `json:"lanes"`
+	// Words holds those of the rows' lines.
+	Words []string `json:"words"`
+	Lanes []*lane  `json:"lanes"`
 	// Paths holds where the client had the player, where it said that it was, and where the log's own client said so.
 	Paths map[string][]point `json:"paths"`
 	// Lacks says what the recording lacks, and Gaps from when to when.
 	Lacks []string     `json:"lacks"`
 	Gaps  [][2]float64 `json:"gaps"`
+	// Stubs says what the messages without fields mean.
+	Stubs []string `json:"stubs"`
 	// LeftOut says what did not fit.
 	LeftOut []string `json:"leftOut"`
 }
@@ -195,6 +199,7 @@ func (o *observer) finish() {
 		o.Paths[which], said = append([]point{}, p.points...), append(said, p.leftOut(which))
 	}
 	o.LeftOut = append(o.LeftOut, slices.DeleteFunc(said, func(text string) bool { return text == "" })...)
+	o.Stubs = slices.DeleteFunc([]string{o.rows.stubs.Lost(), o.rows.stubs.Withheld()}, func(text string) bool { return text == "" })
 
 	for _, f := range o.Findings {
 		f.Finding.Message = o.index.Annotate(f.Finding.Message)
@@ -210,8 +215,11 @@ func (o *observer) finish() {
 		}
 	}
 	for _, r := range o.Rows {
-		o.nameAllIn(fmt.Sprint(r.Object, " ", r.Text, " ", r.Note, r.Changed))
+		r.Packed = o.rows.words.pack(r.Text)
+		o.nameAllIn(fmt.Sprint(r.Object, " ", r.Note, r.Changed))
 	}
+	o.Words = o.rows.words.words
+	o.nameAllIn(strings.Join(o.Words, " "))
 }
 
 func (o *observer) nameAllIn(text string) {

@@ -44,7 +44,7 @@ func writes(m *wire.Message) (fields string) {
 
 // matters reports whether the fate of a message bears on the question.
 func (t *teller) matters(m *wire.Message) bool {
-	return t.Field == "" || slices.Contains(strings.Fields(writes(m)), t.Field)
+	return t.Field == "" || t.Field == Messages || slices.Contains(strings.Fields(writes(m)), t.Field)
 }
 
 // fateOf says why a message had no effect when it came, or "" if it had, or was never meant to.

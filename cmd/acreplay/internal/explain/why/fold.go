@@ -2,11 +2,15 @@ package why
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 )
 
 // roomyLines is how many lines a life may take before its routine entries are folded.
 const roomyLines = 48
+
+// screenLines is how many it may take before the messages that merely name the object are.
+const screenLines = 18
 
 // Line is an entry that may stand for more of its routine.
 type Line struct {
@@ -27,13 +31,13 @@ func Fold(entries []Entry) []Line {
 }
 
 func fold(entries []Entry, span float64) (lines []Line) {
-	open := map[string]int{}
+	open, isCrowded := map[string]int{}, len(entries) > screenLines
 	for _, e := range entries {
 		at, isOpen := open[e.Routine]
 		switch {
 		case e.Routine == "":
-			clear(open)
-		case isOpen && e.Time-lines[at].Time < span:
+			maps.DeleteFunc(open, func(routine string, _ int) bool { return routine != vitals }) // those would fill every gap
+		case isOpen && (e.Time-lines[at].Time < span || e.Routine == mentioned && isCrowded):
 			lines[at].add(e)
 			continue
 		default:
@@ -49,9 +53,18 @@ func (l *Line) add(e Entry) {
 	l.More, l.Until = l.More+1, e.Time
 	for _, change := range e.Changes {
 		if at := slices.IndexFunc(l.Changes, func(c Change) bool { return c.Field == change.Field }); at >= 0 {
-			l.Changes[at].To, l.Changes[at].Words = change.To, ""
+			l.Changes[at].add(change)
 		} else {
 			l.Changes = append(l.Changes, change)
+		}
+	}
+}
+
+func (c *Change) add(later Change) {
+	c.To, c.Words = later.To, ""
+	if c.lowest != nil && later.lowest != nil {
+		if c.lowest = new(min(*c.lowest, *later.lowest)); *c.lowest < *later.lowest {
+			c.Words = fmt.Sprintf("%s -> %s, by way of %d", c.From, c.To, *c.lowest)
 		}
 	}
 }
@@ -60,7 +73,8 @@ func (l *Line) add(e Entry) {
 func (l *Line) Summary() string {
 	what := map[string]string{
 		Control: "changes of control between the server and the client", late: "messages that are dropped as stale, or overtaken",
-		moving: "moves", refused: "errors from the server",
+		moving: "moves", refused: "errors from the server", mentioned: "messages that name it and move nothing",
+		vitals: "changes of vitals", ownVitals: "updates", attributes: "changes of attributes",
 	}[l.Routine]
 	return fmt.Sprintf("%d %s, until %.2f s", l.More+1, what, l.Until)
 }

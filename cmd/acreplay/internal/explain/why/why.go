@@ -17,6 +17,7 @@ import (
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/quality"
 	"github.com/acreplay/acreplay/sim/trace"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -24,8 +25,10 @@ import (
 // Question says what to tell of.
 type Question struct {
 	Object sim.GUID
-	// Field is one of track.Fields or of Topics. Without one, all but movement is told.
+	// Field is one of track.Fields or of Topics, or Messages. Without one, all but movement is told.
 	Field string
+	// Own is set if Field names a part of the player's own state.
+	Own *Own
 	// Label spells a guid.
 	Label    func(sim.GUID) string
 	Player   sim.GUID
@@ -39,18 +42,21 @@ type Life struct {
 	Entries []Entry  `json:"events"`
 	// Movements counts the messages left out because they only moved it.
 	Movements int `json:"movements"`
+	// Mentions counts the other messages that have it in some field, and that were left out.
+	Mentions int `json:"mentions"`
 	// End says where it is after the last record.
 	End string `json:"end"`
 
-	// movedAt holds the time of each of the Movements.
-	movedAt []float64
+	// movedAt holds the time of each of the Movements, and mentionedAt that of the Mentions.
+	movedAt, mentionedAt []float64
 }
 
 // Keep leaves only what happened at the times that pass a test.
 func (l *Life) Keep(holds func(seconds float64) bool) {
 	l.Entries = slices.DeleteFunc(l.Entries, func(e Entry) bool { return !holds(e.Time) })
 	l.movedAt = slices.DeleteFunc(l.movedAt, func(at float64) bool { return !holds(at) })
-	l.Movements = len(l.movedAt)
+	l.mentionedAt = slices.DeleteFunc(l.mentionedAt, func(at float64) bool { return !holds(at) })
+	l.Movements, l.Mentions = len(l.movedAt), len(l.mentionedAt)
 }
 
 // Entry is one thing that happened to the object.
@@ -62,6 +68,8 @@ type Entry struct {
 	// Message is the whole of it, on one line.
 	Message string   `json:"message,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
+	// Fields holds all those of the message, if there is nothing else to say of it or every message was asked for.
+	Fields string `json:"fields,omitempty"`
 	// Notes say what else there is to know: that it was dropped, parked or overtaken, and why.
 	Notes []string `json:"notes,omitempty"`
 
@@ -72,13 +80,21 @@ type Entry struct {
 
 	// about is the subject of a message that does not name the object.
 	about sim.GUID
+	// isMention says that the message has the object in some field, and fields is what Fields may become.
+	isMention bool
+	fields    string
 }
 
 // The routines, beside Control.
 const (
-	late    = "late"
-	moving  = "moving"
-	refused = "refused"
+	late       = "late"
+	moving     = "moving"
+	refused    = "refused"
+	mentioned  = "mentioned"
+	vitals     = "vitals"
+	attributes = "attributes"
+	// ownVitals is for the changes of vitals when those are what is asked for.
+	ownVitals = "own vitals"
 )
 
 // Change is one field's.
@@ -88,6 +104,9 @@ type Change struct {
 	To    string `json:"to"`
 	// Words, unless empty, names just the part that changed.
 	Words string `json:"words,omitempty"`
+
+	// lowest is set for a vital, and is the least that it came to.
+	lowest *int64
 }
 
 // Tell replays a log and answers a question.
@@ -103,7 +122,7 @@ func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
 	}
 	t.flush()
 	t.endJourney()
-	t.life.End = t.end()
+	t.life.End = cmp.Or(t.ownEnd(), t.end())
 	return &t.life, t.addDeals(log)
 }
 
@@ -112,6 +131,9 @@ func (t *teller) isTimed(r *replay.Record) bool {
 	m := r.Message
 	if m == nil || m.IsStub() {
 		return false
+	}
+	if t.Own != nil {
+		return t.Own.isSubjectOf(m, t.Object)
 	}
 	switch m.Body.(type) {
 	case *wire.PlayerTeleport, *wire.LoginComplete:
@@ -172,6 +194,10 @@ type teller struct {
 	state    *track.State
 	arrivals map[uint32]arrival.Place
 	journey  journey
+	// lastOwn is the player's own state as it was last told.
+	lastOwn quality.Set
+	// ownWriter is the entry of the step's last message that may have changed that, if it has a What.
+	ownWriter Entry
 	// stepAt is when the message of the step under way arrived.
 	stepAt time.Duration
 	// pending holds the entries of the step under way; cause is that step's own.
@@ -200,6 +226,8 @@ func (t *teller) event(e *timeline.Event) error {
 			t.life.Entries = append(t.life.Entries, entry)
 		}
 		return nil
+	case e.Input != nil && t.Own != nil:
+		entry.What, entry.Message, concerned = string(e.Input.Kind), e.Input.String(), false
 	case e.Input != nil:
 		entry.What, entry.Message, entry.Notes = string(e.Input.Kind), e.Input.String(), []string{"the player's input"}
 	case e.Kind == timeline.Expired:
@@ -215,7 +243,17 @@ func (t *teller) event(e *timeline.Event) error {
 		t.stepAt = t.arrivalOf(e)
 		t.cause = Entry{Time: entry.Time, Record: entry.Record, What: entry.What, Message: entry.Message, about: entry.about}
 	}
-	wrote := e.Decision != nil && slices.ContainsFunc(e.Decision.Writes, func(w trace.Write) bool { return w.Object == t.Object && w.Part != trace.Contents })
+	isApplied := e.Decision == nil || e.Decision.Outcome == trace.Applied
+	if isApplied && e.Message != nil && writesOwn(e.Message) {
+		t.ownWriter = entry
+	}
+	wrote := t.Own == nil && e.Decision != nil && slices.ContainsFunc(e.Decision.Writes, func(w trace.Write) bool { return w.Object == t.Object && w.Part != trace.Contents })
+	if entry.isMention && !concerned && !wrote {
+		t.pending = append(t.pending, entry)
+		if t.writer == 0 && e.Kind == timeline.In && !t.created {
+			t.writer = len(t.pending)
+		}
+	}
 	if concerned || wrote {
 		if t.pending = append(t.pending, entry); !t.created && (wrote || e.Decision == nil && e.Kind == timeline.In) {
 			t.writer = len(t.pending)
@@ -229,6 +267,10 @@ func (t *teller) event(e *timeline.Event) error {
 func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
 	m := e.Message
 	entry.What, entry.Message = m.Name(), m.String()
+	if t.Own != nil {
+		return t.followOwn(entry, e, m)
+	}
+	t.noteMention(entry, e, m)
 	if t.followJourney(entry, e, m) {
 		return true
 	}
@@ -236,7 +278,7 @@ func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
 		return false
 	}
 	switch {
-	case slices.Contains(Topics, t.Field):
+	case slices.Contains(Topics, t.Field), t.Field == Messages && m.Dir == wire.Out:
 	case e.Kind == timeline.Out || e.Kind == timeline.Sent:
 		entry.Notes = append(entry.Notes, "the client asks: "+request(m, t.Label))
 	case e.Decision != nil && t.matters(m):
@@ -274,6 +316,7 @@ func (t *teller) report(now time.Duration, r *sim.Report) {
 			}
 		}
 	})
+	t.noteOwn(now)
 	t.noteControl(now, r)
 	t.flush()
 }
@@ -306,7 +349,7 @@ func isOfMovement(field string) bool {
 
 // compare returns the changes that the question is about, and what to say of the object's timer.
 func (t *teller) compare(before, after *track.Object) (changes []Change, notes []string) {
-	if slices.Contains(Topics, t.Field) {
+	if !t.asksForChanges() {
 		return nil, nil
 	}
 	if before.Known != after.Known {
@@ -316,7 +359,7 @@ func (t *teller) compare(before, after *track.Object) (changes []Change, notes [
 		usual := slices.Contains([]string{"container", "wielder", "location", "stack", "parent", "state"}, field) ||
 			field == "cell" && (before.Cell == 0) != (after.Cell == 0)
 		if (field == t.Field || t.Field == "" && usual) && track.Differs(before, after, field, 0) {
-			changes = append(changes, Change{field, before.Text(field, t.Label), after.Text(field, t.Label), track.Changed(before, after, field)})
+			changes = append(changes, Change{Field: field, From: before.Text(field, t.Label), To: after.Text(field, t.Label), Words: track.Changed(before, after, field)})
 		}
 	}
 	switch {
@@ -332,6 +375,7 @@ func (t *teller) compare(before, after *track.Object) (changes []Change, notes [
 // flush keeps those of the step's entries that have anything to say.
 func (t *teller) flush() {
 	for _, entry := range t.pending {
+		entry = t.withFields(entry)
 		switch last := len(t.life.Entries) - 1; {
 		case entry.What == "time" && entry.Routine == moving && last >= 0 && t.life.Entries[last].What == "time" && sameFields(t.life.Entries[last].Changes, entry.Changes):
 			// A body in motion changes in every frame, which is told as one stretch.
@@ -341,17 +385,19 @@ func (t *teller) flush() {
 		case last >= 0 && t.life.Entries[last].Record == entry.Record && len(entry.Changes) == 0 && slices.Equal(entry.Notes, []string{waitOver}):
 			// Nothing came between, so one line tells of the wait and of its end.
 			t.life.Entries[last].Notes = append(t.life.Entries[last].Notes, fmt.Sprintf("applied at %.2f s", entry.Time))
-		case len(entry.Changes)+len(entry.Notes) > 0:
+		case len(entry.Changes)+len(entry.Notes)+len(entry.Fields) > 0:
 			t.life.Entries = append(t.life.Entries, entry)
 		case isMovement(entry.What) && t.Field == "":
 			t.life.Movements, t.life.movedAt = t.life.Movements+1, append(t.life.movedAt, entry.Time)
 		case isMovement(entry.What) && slices.Contains([]string{"cell", "origin", "rotation"}, t.Field):
 			entry.Notes, entry.Routine = []string{"no change at once; it steers the frames that follow"}, moving
 			t.life.Entries = append(t.life.Entries, entry)
+		case entry.isMention:
+			t.life.Mentions, t.life.mentionedAt = t.life.Mentions+1, append(t.life.mentionedAt, entry.Time)
 		}
 	}
 	t.pending, t.cause, t.stepAt = t.pending[:0], Entry{}, 0
-	t.writer, t.created = 0, false
+	t.writer, t.created, t.ownWriter = 0, false, Entry{}
 }
 
 func sameFields(a, b []Change) bool {

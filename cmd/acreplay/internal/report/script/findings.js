@@ -95,7 +95,7 @@ function evidenceTable(columns, rows) {
 }
 
 function drawNotes() {
-  const { lacks = [], leftOut = [] } = shown.log ?? {};
-  const lines = [...report.extent, ...lacks.map((text) => "Gap in the recording: " + text), ...leftOut.map((text) => "Left out: " + text)];
+  const { lacks = [], stubs = [], leftOut = [] } = shown.log ?? {};
+  const lines = [...report.extent, ...lacks.map((text) => "Gap in the recording: " + text), ...stubs, ...leftOut.map((text) => "Left out: " + text)];
   byId("notes").replaceChildren(...lines.map((text) => html("li", {}, text)));
 }

@@ -4,10 +4,15 @@ const PAGE_ROWS = 40;
 
 const searchWords = () => byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
 
+/** Returns a line that the page holds as the numbers of its words. */
+const unpack = (log, packed) => packed?.split(" ").map((number) => log.words[parseInt(number, 36)]).join(" ");
+
+const fullLine = (row) => unpack(shown.log, row.f);
+
 /** Returns all that a search can find a row by. */
 function searchText(row) {
   const findings = (row.findings ?? []).map((finding) => `${finding.level} ${finding.rule}`);
-  const parts = [row.k, row.x, ...row.m ?? [], shown.log.outcomes[row.o], row.v, row.n, ...row.c ?? [], ...findings];
+  const parts = [row.k, row.x, fullLine(row), ...row.m ?? [], shown.log.outcomes[row.o], row.v, row.n, ...row.c ?? [], ...findings];
   return row.searchText ??= withNames(parts.join(" ")).toLowerCase();
 }
 
@@ -69,6 +74,7 @@ function messageRow(row) {
     html("span", {}, withNames(row.x), ...(row.m ?? []).map((mark) => html("span", { class: "mark" }, mark)),
       row.o && html("span", { class: "outcome" }, " => " + outcomes[row.o]),
       row.v && html("em", {}, overtaker ? html("button", { click: goToOvertaker }, row.v) : row.v),
+      row.f && row === shown.row && html("em", { class: "full" }, "all fields: " + withNames(fullLine(row))),
       row.n && html("em", {}, withNames(row.n)),
       row.c && html("em", {}, "also changes " + withNames(row.c.join(", "))),
       ...(row.findings ?? []).map((finding) => html("strong", { class: finding.level }, `${finding.level} ${finding.rule}`))));

@@ -35,6 +35,7 @@ function lastWhere(entries, passes) {
 function prepare(log) {
   log.byRecord = new Map();
   log.rows.forEach((row, index) => {
+    row.x = unpack(log, row.x);
     row.index = index;
     if (row.k !== "sent" && row.k !== "timer") log.byRecord.set(row.i ??= row.p, row);
   });
