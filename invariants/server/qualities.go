@@ -163,13 +163,14 @@ func (c *Client) expectRepeat(e entry, update *wire.QualityUpdate) {
 
 // isSameValue reports whether an update leaves an entry as it is. One that is not there counts as zero.
 func isSameValue(update, had *wire.QualityUpdate) bool {
-	switch {
-	case update.Form == wire.FormCurrent:
+	switch update.Form {
+	case wire.FormCurrent:
 		return update.Number == int64(had.Attribute.Current)
-	case update.Form == wire.FormTraining:
+	case wire.FormTraining:
 		return update.Number == int64(had.Skill.Training)
-	case update.Form == wire.FormRanks:
+	case wire.FormRanks:
 		return update.Number == int64(had.Skill.Ranks)+int64(had.Attribute.Ranks) // it has only one of the two
+	default:
 	}
 	return update.Number == had.Number && update.Real == had.Real && update.Text == had.Text && update.Position == had.Position &&
 		update.Attribute == had.Attribute && update.Skill == had.Skill

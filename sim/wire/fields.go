@@ -37,8 +37,8 @@ func (k *Kind) Code() uint32 { return k.code }
 // IsWrapped reports whether the kind travels in the envelope of a game event or action.
 func (k *Kind) IsWrapped() bool { return k.form.wrapped() }
 
-// IsModelled reports whether the kind decodes to a struct of its own.
-func (k *Kind) IsModelled() bool { return k.blank != nil }
+// HasShortLine reports whether the kind's line is spelled from its struct, and so may have other keys than its row.
+func (k *Kind) HasShortLine() bool { return k.spellsItsStruct() }
 
 // Layout returns the fields of the kind's payload, or nil for a code that the table does not have in this direction and envelope.
 func (k *Kind) Layout() *schema.Layout {

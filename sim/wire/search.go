@@ -8,11 +8,8 @@ import (
 
 // Mentions reports whether any field of the payload holds a guid. An event's recipient does not count.
 func (m *Message) Mentions(g GUID) bool {
-	switch {
-	case g == 0:
-		return false
-	case g == m.Subject:
-		return true
+	if g == 0 || g == m.Subject {
+		return g != 0
 	}
 	// Few messages hold the four bytes at all, and only those need decoding.
 	data := m.Bytes()

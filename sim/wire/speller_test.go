@@ -148,7 +148,7 @@ func TestDocumentationIsTrue(t *testing.T) {
 		require.NoError(t, err)
 	}
 	for _, kind := range Kinds() {
-		if kind.spellsItsStruct() {
+		if kind.HasShortLine() { // the program itself lists the keys of the others
 			assert.Contains(t, string(page), kind.Name)
 		}
 	}

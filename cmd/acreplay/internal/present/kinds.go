@@ -17,9 +17,9 @@ type Kind struct {
 	Code     string `json:"code"`
 	// Kept says what a log that is made from a capture keeps of it.
 	Kept string `json:"kept"`
-	// Modelled says that it has a short line of its own.
-	Modelled bool        `json:"modelled"`
-	Fields   []KindField `json:"fields,omitempty"`
+	// HasShortLine says that its line may have other keys than its fields.
+	HasShortLine bool        `json:"short_line"`
+	Fields       []KindField `json:"fields,omitempty"`
 }
 
 // KindField is one number or text of a kind.
@@ -36,7 +36,7 @@ type KindField struct {
 
 // DescribeKind puts a kind into words, without its fields.
 func DescribeKind(kind *wire.Kind) Kind {
-	k := Kind{Name: kind.Name, Dir: kind.Dir().String(), Envelope: "none", Code: fmt.Sprintf("0x%04X", kind.Code()), Modelled: kind.IsModelled()}
+	k := Kind{Name: kind.Name, Dir: kind.Dir().String(), Envelope: "none", Code: fmt.Sprintf("0x%04X", kind.Code()), HasShortLine: kind.HasShortLine()}
 	switch {
 	case kind.IsWrapped() && kind.Dir() == wire.In:
 		k.Envelope = "event"
@@ -86,8 +86,8 @@ func (p *Printer) KindFields(all []Kind) {
 			p.Linef("")
 		}
 		p.Linef("%s goes %s, with the code %s and the envelope %s. A log keeps %s.", k.Name, k.Dir, k.Code, k.Envelope, k.Kept)
-		if k.Modelled {
-			p.Linef("It is modelled, so its line in a text log may have other and fewer keys.")
+		if k.HasShortLine {
+			p.Linef("These are the keys of 'show --full'. Its line in a text log may have other and fewer.")
 		}
 		if len(k.Fields) == 0 {
 			p.Linef("It has no fields.")

@@ -132,7 +132,7 @@ func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, bu
 
 // addFull gives a row the fields that its short line leaves out. Those of positions and motions are in that line already.
 func (l *rowList) addFull(kept *row, r *replay.Record, budget *int) {
-	if m := r.Message; m == nil || m.IsStub() || m.Is(wire.Routine) && m.Is(wire.Sample|wire.WritesPlace|wire.WritesMotion) {
+	if m := r.Message; m == nil || m.IsStub() || !m.Kind.HasShortLine() || m.Is(wire.Routine) && m.Is(wire.Sample|wire.WritesPlace|wire.WritesMotion) {
 		return
 	}
 	if *budget <= 0 {

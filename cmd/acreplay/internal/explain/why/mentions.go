@@ -8,7 +8,7 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// Messages, as a field, asks for every message that has the object in any of its fields.
+// Messages is the field that asks for every message that has the object in any of its fields.
 const Messages = "messages"
 
 // noteMention prepares the entry of a message that has the object in some field, for the case that there is nothing else to say of it.
