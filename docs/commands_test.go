@@ -27,7 +27,7 @@ var notRun = map[string]string{
 
 // standIns replace what only a reader has. The test makes session.pcap from the bow scenario.
 var standIns = strings.NewReplacer(
-	"./my-adapter", `"acreplay client"`, "./my-client", `"acreplay client"`, "./adapter", `"acreplay client"`,
+	"./my-adapter", `"acreplay client"`, "./my-client", `"acreplay client"`, "./adapter", `"acreplay client"`, "./old-adapter", `"acreplay client"`,
 	`"training bow"`, `"yew bow"`,
 	"fuzz --out findings", "fuzz --out findings --bug stale-wielder", // the reader's client has a fault to save
 )

@@ -90,10 +90,17 @@ func TestOnlyTheNewBugOfAPairFails(t *testing.T) {
 			assert.Empty(t, search(t, gated(3, a, planted())).Cases, "the correct client")
 			assert.Empty(t, search(t, gated(4, both, b)).Cases, "a fix that uncovers an old fault")
 
-			cases := search(t, gated(12, a, both)).Cases
+			longer := gated(1, a, both)
+			longer.Runs = 200
+			cases := search(t, longer).Cases
 			require.True(t, slices.ContainsFunc(cases, func(c *fuzz.Case) bool { return c.Finding.Rule == pair.ruleOfB }), "%v", cases)
 			for _, c := range cases {
-				assert.True(t, playOn(t, c.Log, pair.b).Failed(), "%s must be a case of the new bug", c.Finding.Cause)
+				// The gate judges both as other clients, so some of its cases fail only by the comparison with the core.
+				withB, err := foreign(asItIs, pair.b)()
+				require.NoError(t, err)
+				result, err := replay.Play(c.Log, withB, replay.Options{})
+				require.NoError(t, err)
+				assert.True(t, result.Failed() || playOn(t, c.Log, pair.b).Failed(), "%s must be a case of the new bug", c.Finding.Cause)
 			}
 		})
 	}

@@ -129,7 +129,8 @@ func (l *Ledger) passRefusalOn(r *Request, fit fitness) {
 	if !r.isRefused || fit != fitsExactly {
 		return
 	}
-	if rival := l.first(func(other *Request) bool { return r.mayHaveRefusalOf(other) && !other.isAnswered }); rival != nil {
+	isRival := func(other *Request) bool { return r.mayHaveRefusalOf(other) && !other.isAnswered }
+	if rival := cmp.Or(l.first(func(other *Request) bool { return isRival(other) && other.Names(r.refusedItem) }), l.first(isRival)); rival != nil {
 		l.answer(rival)
 		rival.isRefused, rival.answeredAt = true, r.answeredAt
 		r.isRefused, r.answeredAt = false, l.now
@@ -171,7 +172,7 @@ func (l *Ledger) hearRefusal(e wire.Entry, g wire.GUID) {
 		l.first(isOpen),
 	)
 	if refused != nil {
-		refused.isRefused = true
+		refused.isRefused, refused.refusedItem = true, g
 		if refused.Kind <= Sell {
 			l.answer(refused)
 			refused.isHeard = true

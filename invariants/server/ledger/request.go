@@ -59,6 +59,8 @@ type Request struct {
 
 	// due is when it is concluded, and answeredAt the time of its first answer.
 	due, answeredAt time.Duration
+	// refusedItem is the guid that its refusal bore.
+	refusedItem wire.GUID
 	// mayWaitSince is when it was sent, or when an earlier request was that may have taken its UseDone.
 	mayWaitSince time.Duration
 	// isBeforeAnyAnswer says that a recording with no login has nothing of the server's before it, so that a gap after it would not show.

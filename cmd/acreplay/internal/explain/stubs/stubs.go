@@ -16,6 +16,7 @@ type Count struct {
 func (c *Count) Add(m *wire.Message) {
 	switch {
 	case m == nil || !m.LacksPayload():
+	case m.Kind.Is(wire.Effect): // its stub keeps the guid, which is all that counts
 	case m.Kind.Is(wire.Kept):
 		c.lost++
 	default:
