@@ -52,13 +52,13 @@ func (l *Ledger) hasBothHalves(r *Request) bool {
 }
 
 // sum adds up the request's postings on one stack.
-func (r *Request) sum(g wire.GUID) (units int64, any bool) {
+func (r *Request) sum(g wire.GUID) (units int64, hasAny bool) {
 	for _, p := range r.postings {
 		if p.Item.GUID == g {
-			units, any = units+p.Units, true
+			units, hasAny = units+p.Units, true
 		}
 	}
-	return units, any
+	return units, hasAny
 }
 
 // nearest returns the unclaimed posting since a request that matches and lies nearest to its answer, or nil.

@@ -74,7 +74,7 @@ func (a *account) evidence(blamed rest) string {
 	}
 	for _, r := range a.rests {
 		if r.Request != blamed.Request && r.miss() != 0 {
-			others = append(others, r.Entry.String())
+			others = append(others, r.String())
 		}
 	}
 	text := ""

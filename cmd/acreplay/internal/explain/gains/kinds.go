@@ -46,13 +46,14 @@ var phrases = map[Kind]string{
 // Words puts a deal on one line.
 func (d *Deal) Words(label func(sim.GUID) string) string {
 	how := string(d.Kind)
-	if d.With != 0 {
+	switch {
+	case d.With != 0:
 		how = phrases[d.Kind] + " " + label(d.With)
-	} else if d.Kind == Taken {
+	case d.Kind == Taken:
 		how = "picked up"
-	} else if d.Kind == Cast {
+	case d.Kind == Cast:
 		how = "used for a spell"
-	} else if d.cause != nil && d.cause.Kind == ledger.Command {
+	case d.cause != nil && d.cause.Kind == ledger.Command:
 		how += " after " + d.cause.Name()
 	}
 	var parts []string
