@@ -81,17 +81,9 @@ func (t *town) happen() {
 	c := &t.creatures[t.rng.IntN(townCreatures)]
 	switch roll := t.rng.IntN(100); {
 	case roll < 55:
-		c.position++
-		t.send(&wire.UpdatePosition{Object: c.guid, PositionPack: wire.PositionPack{Flags: wire.PositionGrounded, Position: t.place(), Stamp: c.position}})
+		t.reposition(c)
 	case roll < 88:
-		c.motion++
-		state := wire.IdleInterpreted()
-		if c.motion%2 == 1 {
-			state.Forward = wire.WalkForward.Short()
-		}
-		t.send(&wire.UpdateMotion{Object: c.guid, MovementData: wire.MovementData{
-			Stamp: c.motion, ServerControl: c.motion, Body: wire.MovementBody{State: state},
-		}})
+		t.startOrStop(c)
 	case roll < 99:
 		t.event(&wire.UpdateHealth{Object: c.guid, Fraction: t.rng.Float32()})
 	default:
@@ -99,6 +91,22 @@ func (t *town) happen() {
 		t.leaveCorpse()
 		*c = t.spawn()
 	}
+}
+
+func (t *town) reposition(c *creature) {
+	c.position++
+	t.send(&wire.UpdatePosition{Object: c.guid, PositionPack: wire.PositionPack{Flags: wire.PositionGrounded, Position: t.place(), Stamp: c.position}})
+}
+
+func (t *town) startOrStop(c *creature) {
+	c.motion++
+	state := wire.IdleInterpreted()
+	if c.motion%2 == 1 {
+		state.Forward = wire.WalkForward.Short()
+	}
+	t.send(&wire.UpdateMotion{Object: c.guid, MovementData: wire.MovementData{
+		Stamp: c.motion, ServerControl: c.motion, Body: wire.MovementBody{State: state},
+	}})
 }
 
 func (t *town) leaveCorpse() {
@@ -121,8 +129,7 @@ func (t *town) leaveCorpse() {
 // loot takes an item as ACE answers that, and uses up the oldest once the pack is full.
 func (t *town) loot(item wire.GUID) {
 	const mostCarried = 60
-	t.actions++
-	t.queue = append(t.queue, wire.NewAction(t.actions, &wire.PutItemInContainer{Item: item, Container: t.player}))
+	t.act(&wire.PutItemInContainer{Item: item, Container: t.player})
 	t.send(&wire.PropertyGUID{Object: item, Key: wire.KeyContainer, Value: t.player})
 	t.event(&wire.PutObjInContainer{Item: item, Container: t.player})
 	if t.carried = append(t.carried, item); len(t.carried) > mostCarried {
@@ -150,6 +157,11 @@ func (t *town) place() wire.Position {
 }
 
 func (t *town) send(body wire.Body) { t.queue = append(t.queue, wire.New(body)) }
+
+func (t *town) act(body wire.Body) {
+	t.actions++
+	t.queue = append(t.queue, wire.NewAction(t.actions, body))
+}
 
 func (t *town) event(body wire.Body) {
 	t.events++
@@ -179,6 +191,21 @@ func (l *lab) crowdLog(name string) (string, error) {
 }
 
 func (l *lab) logOf(t *town, name string, length, gap, pause time.Duration) (string, error) {
+	return l.writeLog(name, func(write func(time.Duration, *wire.Message)) {
+		for len(t.queue) > 0 {
+			write(0, t.next())
+		}
+		for at := time.Duration(0); at < length && l.ctx.Err() == nil; at += time.Duration(t.rng.Int64N(int64(2 * gap))) {
+			for write(at, t.next()); len(t.queue) > 0; at += gap {
+				write(at, t.next())
+			}
+		}
+		write(length+time.Minute+pause, t.next())
+	})
+}
+
+// writeLog makes a log of what play writes, in the format of name's extension, unless that is done. It returns the path.
+func (l *lab) writeLog(name string, play func(write func(time.Duration, *wire.Message))) (string, error) {
 	path, text := l.path(name), l.path(name+".jsonl")
 	if l.made[name] {
 		return path, nil
@@ -188,23 +215,14 @@ func (l *lab) logOf(t *town, name string, length, gap, pause time.Duration) (str
 		return "", err
 	}
 	out := bufio.NewWriter(file)
-	write := func(at time.Duration) {
-		m, key := t.next(), "in"
+	fmt.Fprintf(out, "{\"acreplay\":1}\n")
+	play(func(at time.Duration, m *wire.Message) {
+		key := "in"
 		if m.Dir == wire.Out {
 			key = "out"
 		}
 		fmt.Fprintf(out, "{\"t\":%.3f,%q:\"%x\"}\n", at.Seconds(), key, m.Bytes())
-	}
-	fmt.Fprintf(out, "{\"acreplay\":1}\n")
-	for len(t.queue) > 0 {
-		write(0)
-	}
-	for at := time.Duration(0); at < length && l.ctx.Err() == nil; at += time.Duration(t.rng.Int64N(int64(2 * gap))) {
-		for write(at); len(t.queue) > 0; at += gap {
-			write(at)
-		}
-	}
-	write(length + time.Minute + pause)
+	})
 	if err = errors.Join(out.Flush(), file.Close()); err == nil {
 		_, err = l.run(l.acreplay, "convert", text, path)
 	}
