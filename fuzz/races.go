@@ -36,7 +36,7 @@ type RacesConfig struct {
 	// MaxDelay is the longest that a message is late with no packet lost, and
 	// MaxLossDelay, which is raised to MaxDelay, the longest with one.
 	MaxDelay, MaxLossDelay time.Duration
-	// Window is the most messages that are reordered at once, from 2 to 32, and
+	// Window is the most messages that are reordered at once beside game events, from 2 to 32, and
 	// MaxStates the most states that are visited for one window.
 	Window, MaxStates int
 	// Jobs is how many windows are searched at once; 0 means 1.
@@ -58,7 +58,8 @@ type RacesResult struct {
 	Failures []invariants.Finding
 	// Windows counts those to search, and Searched those that were before ctx ended.
 	Windows, Searched int
-	// Runs counts the times that the client was set to a state and played on.
+	// Runs counts the times that the client was set to a state and played on. A window
+	// that is settled by the search of one like it counts that one's runs.
 	Runs int64
 	// Bounds lists the places where some orders were left out.
 	Bounds []Bound

@@ -33,10 +33,13 @@ type raceKind struct {
 	level invariants.Level
 }
 
+func kindOf(r *Race) raceKind { return raceKind{r.Finding.Cause, r.Finding.Level} }
+
 // untold is a candidate that has no logs yet, and the race from which to cut them.
 type untold struct {
 	candidate *Race
 	race      *race.Race
+	window    int
 }
 
 // searched is what became of one window.
@@ -78,7 +81,7 @@ func (s *raceSearch) search(ctx context.Context, session *race.Session) error {
 	})
 	candidates, races := s.gather(windows)
 	for _, candidate := range bestTold(candidates) {
-		s.keep(ctx, untold{candidate, races[candidate]}, session.End())
+		s.keep(ctx, races[candidate], session.End())
 	}
 	if s.result.Searched < s.result.Windows {
 		return errSearchEnded
@@ -87,8 +90,8 @@ func (s *raceSearch) search(ctx context.Context, session *race.Session) error {
 }
 
 // gather adds the windows to the result. It returns a candidate for each race, and the race behind each candidate.
-func (s *raceSearch) gather(windows []searched) (candidates []*Race, races map[*Race]*race.Race) {
-	result, races := &s.result, map[*Race]*race.Race{}
+func (s *raceSearch) gather(windows []searched) (candidates []*Race, races map[*Race]untold) {
+	result, races := &s.result, map[*Race]untold{}
 	for _, w := range windows {
 		if w.whole {
 			result.Searched++
@@ -105,7 +108,7 @@ func (s *raceSearch) gather(windows []searched) (candidates []*Race, races map[*
 		result.Runs += w.result.Runs
 		for _, r := range w.result.Races {
 			candidate := describe(r, w.number)
-			candidates, races[candidate] = append(candidates, candidate), r
+			candidates, races[candidate] = append(candidates, candidate), untold{candidate, r, w.number}
 		}
 		if w.window.Split != 0 {
 			result.Bounds = append(result.Bounds, Bound{"window", w.window.Object(), w.window.Start(), w.window.Split, w.number})
@@ -124,14 +127,31 @@ func (s *raceSearch) keep(ctx context.Context, u untold, end time.Duration) {
 		s.result.Undecided++
 		return
 	}
-	s.result.Candidates = append(s.result.Candidates, u.candidate)
-	kind := raceKind{f.Cause, f.Level}
-	switch best, ok := s.best[kind]; {
-	case s.Shards != 0: // any pair may come to stand for its cause
-		u.candidate.setLogs(u.race.Logs(ctx, s.clients[0]))
-	case !ok || slices.Compare(u.candidate.Pairs[0].Rank, best.candidate.Pairs[0].Rank) < 0:
-		s.best[kind] = u
+	best, hasBest := s.best[kindOf(u.candidate)]
+	// In a shard, any pair may come to stand for its cause.
+	leads := s.Shards != 0 || !hasBest || slices.Compare(u.candidate.Pairs[0].Rank, best.candidate.Pairs[0].Rank) < 0
+	if leads && !s.confirm(u) {
+		return
 	}
+	s.result.Candidates = append(s.result.Candidates, u.candidate)
+	switch {
+	case s.Shards != 0:
+		u.candidate.setLogs(u.race.Logs(ctx, s.clients[0]))
+	case leads:
+		s.best[kindOf(u.candidate)] = u
+	}
+}
+
+// confirm reports whether a race shows among all the other messages too. That takes whole
+// replays, so it is asked only of the pairs that stand for their causes.
+func (s *raceSearch) confirm(u untold) bool {
+	shows, err := u.race.Confirm(s.clients[0])
+	if err != nil {
+		s.result.Failures = rule.Merge(s.result.Failures, clientFailed(err, u.candidate.Pairs[0].GUID, u.candidate.Finding.Time, u.window))
+	} else if shows {
+		*u.candidate = *describe(u.race, u.window)
+	}
+	return shows
 }
 
 func (s *raceSearch) finish(ctx context.Context) *RacesResult {

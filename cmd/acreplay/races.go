@@ -50,7 +50,7 @@ server's. The others are information. Ctrl-C keeps what was found.`,
 	flags := cmd.Flags()
 	flags.Var(&c.delay, "max-delay", "the longest that a message is late with no packet lost")
 	flags.Var(&c.lossDelay, "max-loss-delay", "the longest that a lost packet takes to come again, up to 15s")
-	flags.IntVar(&c.window, "window", fuzz.DefaultWindow, "reorder at most `n` messages about one object at once")
+	flags.IntVar(&c.window, "window", fuzz.DefaultWindow, "reorder at most `n` messages about one object at once, beside game events")
 	flags.IntVar(&c.states, "max-states", fuzz.DefaultMaxStates, "visit at most `n` states for one window")
 	return cmd
 }

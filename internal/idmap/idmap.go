@@ -129,9 +129,10 @@ func (m *Map[K, V]) Reindex() {
 	for size <= 2*len(m.keys) {
 		size *= 2
 	}
-	if size > len(m.index) {
+	if size > cap(m.index) {
 		m.index = make([]slot[K], size)
 	} else {
+		m.index = m.index[:size] // so that a map that was once large costs no more than a small one
 		clear(m.index)
 	}
 	for i, key := range m.keys {

@@ -70,7 +70,11 @@ func (n *Notes) Save(core *sim.State, now time.Duration) *State {
 			s.objects = append(s.objects, object{o, t})
 		}
 	}
-	slices.SortStableFunc(s.objects, func(a, b object) int { return depth(core, a.GUID) - depth(core, b.GUID) })
+	depths := make(map[wire.GUID]int, len(s.objects))
+	for i := range s.objects {
+		depths[s.objects[i].GUID] = depth(core, s.objects[i].GUID)
+	}
+	slices.SortStableFunc(s.objects, func(a, b object) int { return depths[a.GUID] - depths[b.GUID] })
 	for _, l := range core.Lists {
 		s.lists[l.Container] = l
 	}

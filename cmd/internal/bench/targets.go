@@ -20,7 +20,7 @@ var rows = []row{
 	{"plain-client", plainClientRow}, {"rust-client", rustClientRow}, {"rust-replay", rustReplayRow},
 	{"capture", captureRow}, {"crowded", crowdedRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"gate", gateRow}, {"jobs", jobsRow}, {"resting", restingRow},
 	{"checkpoints", checkpointsRow}, {"length", lengthRow}, {"allocations", allocationsRow}, {"idle", idleRow},
-	{"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"proxy", proxyRow}, {"gigabyte", gigabyteRow},
+	{"races", racesRow}, {"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"proxy", proxyRow}, {"gigabyte", gigabyteRow},
 }
 
 // line is a measurement beside its baseline and its target.

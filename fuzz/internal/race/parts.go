@@ -20,9 +20,10 @@ const (
 	// partLength is the stretch whose races one part finds. It is played on for partTail, so
 	// that a message can be as late as any, and its operation can still finish.
 	partLength = 2 * time.Minute
-	partTail   = order.MaxLossDelay + gap.Operation
+	partTail   = longestDelay + gap.Operation
 
-	forever = 1 << 62
+	longestDelay = order.MaxLossDelay
+	forever      = 1 << 62
 )
 
 // Sessions cuts a log at each log-off, and a long session into parts that begin
@@ -111,7 +112,7 @@ func (c *cutter) endSession() error {
 // isMovable reports whether a record can be of a pair that the session owns.
 func (s *Session) isMovable(i int) bool {
 	r := &s.records[i]
-	return !r.Assumed && r.Time >= s.owns && r.Time <= s.ownsUntil+order.MaxLossDelay
+	return !r.Assumed && r.Time >= s.owns && r.Time <= s.ownsUntil+longestDelay
 }
 
 // End returns the log's time at the session's last record.

@@ -53,31 +53,32 @@ func (r *Race) orders() [2][]int {
 	return [2][]int{kept, swapped}
 }
 
-// confirm keeps the races that the whole session shows too, and asks the correct core about each.
-func (s *search) confirm() error {
-	core := drive.CorrectCore()
-	var confirmed []*Race
-	for _, r := range s.Races {
-		if s.records[s.members[r.early]].Time >= s.ownsUntil {
-			continue // the next part has it
-		}
-		steps := s.calmStepsFor(s.client)
-		outcome, err := r.on(s.client, steps)
-		if err != nil {
-			return err
-		}
-		if outcome == (Outcome{}) {
-			continue
-		}
-		correct, err := r.on(core, steps)
-		if err != nil {
-			return err
-		}
-		r.Outcome, r.ClientOnly = outcome, correct == Outcome{}
-		s.Runs, confirmed = s.Runs+4, append(confirmed, r)
+// settle keeps the races that the session owns, tells each by its own two orders, and asks the correct core about it.
+func (s *search) settle() (err error) {
+	// The next part has the others.
+	s.Races = slices.DeleteFunc(s.Races, func(r *Race) bool { return s.records[s.members[r.early]].Time >= s.ownsUntil })
+	if len(s.Races) == 0 {
+		return nil
 	}
-	s.Races = confirmed
+	core := drive.CorrectCore()
+	for _, r := range s.Races {
+		if r.Outcome, err = r.on(s.client, s.steps); err != nil {
+			return err
+		}
+		correct, err := r.on(core, s.steps)
+		if err != nil {
+			return err
+		}
+		s.Runs, r.ClientOnly = s.Runs+4, correct == Outcome{}
+	}
+	s.Races = slices.DeleteFunc(s.Races, func(r *Race) bool { return r.Outcome == Outcome{} })
 	return nil
+}
+
+// Confirm plays both orders among the session's other messages, and takes the outcome from there. It reports whether they still differ.
+func (r *Race) Confirm(client sim.Client) (shows bool, err error) {
+	r.Outcome, err = r.on(client, r.window.stepsFor(client, r.window.calm))
+	return r.Outcome != Outcome{}, err
 }
 
 // on plays a session's steps in both orders.
@@ -87,7 +88,7 @@ func (r *Race) on(client sim.Client, session []sim.Step) (o Outcome, err error) 
 	var states [2]*sim.State
 	for i, order := range r.orders() {
 		steps := appendOrder(slices.Clone(session[:at[0]]), session, at, 0, order, true)
-		if states[i], err = stateAfter(client, steps); err != nil {
+		if states[i], err = w.stateAfter(client, steps); err != nil {
 			return o, err
 		}
 	}
@@ -98,15 +99,12 @@ func (r *Race) on(client sim.Client, session []sim.Step) (o Outcome, err error) 
 // No record can go without changing an outcome, unless ctx has ended.
 func (r *Race) Logs(ctx context.Context, client sim.Client) [2][]replay.Record {
 	w := r.window
-	var all, near []int
-	for i, m := range w.inbound {
-		if all = append(all, i); r.needs(i) || m != nil && roleOf(m) != inert && w.concerns(m) {
-			near = append(near, i)
+	kept := w.needed()
+	if !r.shownBy(kept, client) {
+		kept = kept[:0]
+		for i := range w.records {
+			kept = append(kept, i)
 		}
-	}
-	kept := all
-	if r.shownBy(near, client) {
-		kept = near
 	}
 	kept = shrink.Fewest(kept, r.needs, func(fewer []int) bool { return ctx.Err() == nil && r.shownBy(fewer, client) })
 	return r.arrange(kept)
@@ -147,7 +145,7 @@ func (r *Race) arrange(kept []int) (logs [2][]replay.Record) {
 			reached = max(reached, w.members[member])
 			late[reached] = append(late[reached], w.members[member])
 		}
-		for at := range w.records {
+		for _, at := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(kept, w.members)))) {
 			arrivals := late[at]
 			if !slices.Contains(w.members, at) {
 				arrivals = []int{at}

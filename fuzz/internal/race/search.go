@@ -11,10 +11,10 @@ import (
 )
 
 // maxSavedBytes bounds the checkpoints of one search. Beyond it, states are reached by replaying.
-const maxSavedBytes = 64 << 20
+const maxSavedBytes = 16 << 20
 
 // lossCost makes any order that needs packet loss dearer than every plain one.
-const lossCost = MaxSize * MaxSize
+const lossCost = maxMembers * maxMembers
 
 // Result is what the search of one window found.
 type Result struct {
@@ -36,21 +36,34 @@ type cached interface {
 // node is the client's state once some members have arrived. A message is only
 // ever late, so the time is that of the latest member, in whatever order they came.
 type node struct {
-	arrived uint32
+	arrived uint64
 	// order is the cheapest known way here. Its cost counts swapped pairs, and lossCost for loss.
 	order []int
 	cost  int
 	// settled says that no way is cheaper.
 	settled bool
-	saved   []byte
+	state   *state
 	next    []*node
 	// outcome is that of the other members arriving in the log's order, once known.
 	outcome *Outcome
 }
 
 type nodeKey struct {
-	arrived uint32
-	state   uint64
+	arrived uint64
+	state   *state
+}
+
+// state is what a client holds. Many nodes have the same, since a message often undoes what another
+// did, and then the client need not be asked twice what follows. It is nil for a client with no cache.
+type state struct {
+	saved []byte
+	next  []*state
+}
+
+type stateKey struct {
+	// reached counts the members up to the latest that has arrived.
+	reached int
+	hash    uint64
 }
 
 // search is a graph of states, made as it is walked.
@@ -59,39 +72,67 @@ type search struct {
 	Result
 	client sim.Client
 	cache  cached
-	// slice is the steps to play, and at each member's place among them.
-	slice   []sim.Step
+	// steps is what to play, and at holds each member's place among them.
+	steps   []sim.Step
 	at      []int
 	scratch []sim.Step
-	seen    map[nodeKey]*node
-	// states counts the nodes, and bytes their checkpoints.
-	states, bytes int
-	queue         queue
+	// impassable holds, for each member, the earlier ones that it cannot pass, and lossy those that it passes only if they are lost.
+	impassable, lossy [maxMembers]uint64
+	seen              map[nodeKey]*node
+	known             map[stateKey]*state
+	// ends holds the order of each node at which all members have arrived.
+	ends [][]int
+	// nodes counts those made, and bytes the checkpoints.
+	nodes, bytes int
+	queue        queue
 }
+
+// asLogged stands for every outcome that is the log's own.
+var asLogged = &Outcome{}
 
 var errCut = errors.New("too many states")
 
 // Search tries every order of the window, those nearest to the log's own first.
 // If ctx ends it returns what it has. An error is the client's.
 func (w *Window) Search(ctx context.Context, client sim.Client) (*Result, error) {
-	s := &search{Window: w, client: client, slice: w.stepsFor(client), seen: map[nodeKey]*node{}}
-	s.Outcomes, s.at = map[Outcome]bool{}, w.places(s.slice)
+	s := &search{Window: w, client: client, steps: w.stepsFor(client, w.slice, w.calm), seen: map[nodeKey]*node{}, known: map[stateKey]*state{}}
+	s.Outcomes, s.at = map[Outcome]bool{}, w.places(s.steps)
 	s.cache, _ = client.(cached)
-	root := &node{next: make([]*node, len(w.members))}
-	err := run(client, s.slice[:s.at[0]])
+	s.notePassing()
+	mayShare := s.cache != nil && !s.hasInputs && s.value.field == 0
+	var likeness uint64
+	if mayShare {
+		likeness = s.likeness()
+		known, _ := s.alike.Load(likeness)
+		if like, isKnown := known.(*endings); isKnown && s.endsAsLogged(like) {
+			// It counts the other's runs, so that the sum does not depend on which came first.
+			return &Result{Outcomes: map[Outcome]bool{{}: true}, Runs: like.runs}, nil
+		}
+	}
+	err := s.walk(ctx)
+	if s.Cut = errors.Is(err, errCut); err != nil && !s.Cut {
+		return nil, err
+	}
+	if mayShare && !s.Cut && ctx.Err() == nil {
+		s.alike.Store(likeness, &endings{s.ends, s.Runs})
+	}
+	err = s.settle()
+	return new(s.Result), err // a copy, which does not keep the graph alive
+}
+
+// walk expands every node, the cheapest first.
+func (s *search) walk(ctx context.Context) error {
+	root := &node{next: make([]*node, len(s.members))}
+	err := run(s.client, s.steps[:s.at[0]])
 	if err == nil && s.cache != nil {
-		root.saved = s.cache.Save()
+		root.state = s.newState()
 	}
 	for s.queue = (queue{{node: root}}); err == nil && len(s.queue) > 0 && ctx.Err() == nil; {
 		if n := heap.Pop(&s.queue).(*node); !n.settled {
 			err = s.expand(n)
 		}
 	}
-	if s.Cut = errors.Is(err, errCut); err != nil && !s.Cut {
-		return nil, err
-	}
-	err = s.confirm()
-	return &s.Result, err
+	return err
 }
 
 // places returns where among steps each member arrives.
@@ -107,8 +148,8 @@ func (w *Window) places(steps []sim.Step) []int {
 
 // appendOrder appends the steps by which members arrive in some order, after
 // those of arrived. With end, the rest of the log follows.
-func appendOrder(dst, steps []sim.Step, at []int, arrived uint32, order []int, end bool) []sim.Step {
-	reached := bits.Len32(arrived)
+func appendOrder(dst, steps []sim.Step, at []int, arrived uint64, order []int, end bool) []sim.Step {
+	reached := bits.Len64(arrived)
 	for _, member := range order {
 		for ; reached <= member; reached++ {
 			if reached > 0 {
@@ -128,7 +169,7 @@ func appendOrder(dst, steps []sim.Step, at []int, arrived uint32, order []int, e
 // way, so those swaps alone account for every change of outcome.
 func (s *search) expand(n *node) error {
 	n.settled = true
-	first := bits.TrailingZeros32(^n.arrived)
+	first := bits.TrailingZeros64(^n.arrived)
 	if _, err := s.outcome(n); err != nil {
 		return err
 	}
@@ -151,39 +192,46 @@ func (s *search) expand(n *node) error {
 			}
 		}
 	}
-	s.bytes, n.saved = s.bytes-len(n.saved), nil
 	return nil
 }
 
 // price returns the cost of n's order followed by member.
 func (s *search) price(n *node, member int) (cost int, possible bool) {
-	cost = n.cost
-	for early := range member {
-		if n.arrived&(1<<early) != 0 {
-			continue
-		}
-		possible, plain := s.passing(early, member)
-		if !possible {
-			return 0, false
-		}
-		if cost++; !plain && cost < lossCost {
-			cost += lossCost
+	passed := ^n.arrived & (1<<member - 1)
+	if n.arrived&(1<<member) != 0 || passed&s.impassable[member] != 0 {
+		return 0, false
+	}
+	if cost = n.cost; cost < lossCost && passed&s.lossy[member] != 0 {
+		cost += lossCost
+	}
+	return cost + bits.OnesCount64(passed), true
+}
+
+// notePassing works out which members each can pass.
+func (s *search) notePassing() {
+	for late := range s.members {
+		for early := range late {
+			switch possible, plain := s.passing(early, late); {
+			case !possible:
+				s.impassable[late] |= 1 << early
+			case !plain:
+				s.lossy[late] |= 1 << early
+			}
 		}
 	}
-	return cost, n.arrived&(1<<member) == 0
 }
 
 // compare notes a race if the log's outcome holds until late passes early.
 func (s *search) compare(n *node, early, late, cost int) error {
 	kept, err := s.outcome(n, early, late)
-	if err != nil || kept != (Outcome{}) {
+	if err != nil || kept != asLogged {
 		return err
 	}
 	swapped, err := s.outcome(n, late, early)
-	if err != nil || swapped == (Outcome{}) {
+	if err != nil || swapped == asLogged {
 		return err
 	}
-	found := &Race{Outcome: swapped, window: s.Window, before: n.order, early: early, late: late, cost: cost}
+	found := &Race{Outcome: *swapped, window: s.Window, before: n.order, early: early, late: late, cost: cost}
 	at := slices.IndexFunc(s.Races, func(r *Race) bool { return r.early == early && r.late == late })
 	if at < 0 {
 		s.Races = append(s.Races, found)
@@ -194,24 +242,31 @@ func (s *search) compare(n *node, early, late, cost int) error {
 }
 
 // outcome returns how the object ends up after n, some members, and then the others in the log's order.
-func (s *search) outcome(n *node, members ...int) (o Outcome, err error) {
+func (s *search) outcome(n *node, members ...int) (o *Outcome, err error) {
 	for _, member := range members {
 		if n, err = s.follow(n, member); err != nil {
 			return o, err
 		}
 	}
 	if n.outcome != nil {
-		return *n.outcome, nil
+		return n.outcome, nil
 	}
-	if first := bits.TrailingZeros32(^n.arrived); first < len(s.members) {
-		o, err = s.outcome(n, first)
-	} else if err = s.load(n, nil, true); err == nil {
-		o, err = s.finish(s.client, s.scratch)
+	if first := bits.TrailingZeros64(^n.arrived); first < len(s.members) {
+		n.outcome, err = s.outcome(n, first)
+		return n.outcome, err
 	}
-	if err == nil {
-		n.outcome, s.Outcomes[o] = &o, true
+	if err = s.load(n, nil, true); err != nil {
+		return nil, err
 	}
-	return o, err
+	last, err := s.finish(s.client, s.scratch)
+	if err != nil {
+		return nil, err
+	}
+	s.ends = append(s.ends, n.order)
+	if n.outcome, s.Outcomes[last] = &last, true; last == *asLogged {
+		n.outcome = asLogged
+	}
+	return n.outcome, nil
 }
 
 // follow returns the state after one more member.
@@ -219,43 +274,66 @@ func (s *search) follow(n *node, member int) (*node, error) {
 	if n.next[member] != nil {
 		return n.next[member], nil
 	}
-	if s.states >= s.bounds.States {
+	if s.nodes >= s.bounds.States {
 		return nil, errCut
 	}
-	key := nodeKey{arrived: n.arrived | 1<<member}
-	if s.cache != nil {
-		if err := s.load(n, []int{member}, false); err != nil {
-			return nil, err
-		}
-		if err := run(s.client, s.scratch); err != nil {
-			return nil, err
-		}
-		if key.state = s.cache.Key(); s.seen[key] != nil {
-			n.next[member] = s.seen[key]
-			return s.seen[key], nil
-		}
+	after, err := s.stateAfterMember(n, member)
+	if err != nil {
+		return nil, err
 	}
-	const unpriced = 4 * lossCost
-	next := &node{arrived: key.arrived, order: slices.Concat(n.order, []int{member}), cost: unpriced, next: make([]*node, len(s.members))}
-	if s.states++; s.cache != nil {
-		if s.seen[key] = next; s.bytes < maxSavedBytes {
-			next.saved = s.cache.Save()
-			s.bytes += len(next.saved)
+	key := nodeKey{n.arrived | 1<<member, after}
+	next := s.seen[key]
+	if next == nil {
+		const unpriced = 4 * lossCost
+		next = &node{arrived: key.arrived, state: after, order: slices.Concat(n.order, []int{member}), cost: unpriced, next: make([]*node, len(s.members))}
+		if s.nodes++; after != nil {
+			s.seen[key] = next
 		}
 	}
 	n.next[member] = next
 	return next, nil
 }
 
+// stateAfterMember returns what the client holds when a member arrives after n.
+func (s *search) stateAfterMember(n *node, member int) (*state, error) {
+	if s.cache == nil {
+		return nil, nil
+	}
+	if n.state.next[member] == nil {
+		if err := s.load(n, []int{member}, false); err != nil {
+			return nil, err
+		}
+		if err := run(s.client, s.scratch); err != nil {
+			return nil, err
+		}
+		key := stateKey{bits.Len64(n.arrived | 1<<member), s.cache.Key()}
+		if s.known[key] == nil {
+			s.known[key] = s.newState()
+		}
+		n.state.next[member] = s.known[key]
+	}
+	return n.state.next[member], nil
+}
+
+// newState takes the client's present state.
+func (s *search) newState() *state {
+	taken := &state{next: make([]*state, len(s.members))}
+	if s.bytes < maxSavedBytes {
+		taken.saved = s.cache.Save()
+		s.bytes += len(taken.saved)
+	}
+	return taken
+}
+
 // load readies the client, and the steps in scratch, to go on from n as appendOrder does.
 func (s *search) load(n *node, order []int, end bool) error {
 	s.Runs++
-	if n.saved == nil {
-		s.scratch = appendOrder(append(s.scratch[:0], s.slice[:s.at[0]]...), s.slice, s.at, 0, slices.Concat(n.order, order), end)
+	if n.state == nil || n.state.saved == nil {
+		s.scratch = appendOrder(append(s.scratch[:0], s.steps[:s.at[0]]...), s.steps, s.at, 0, slices.Concat(n.order, order), end)
 		return nil
 	}
-	s.scratch = appendOrder(s.scratch[:0], s.slice, s.at, n.arrived, order, end)
-	return s.cache.Restore(n.saved)
+	s.scratch = appendOrder(s.scratch[:0], s.steps, s.at, n.arrived, order, end)
+	return s.cache.Restore(n.state.saved)
 }
 
 // queue gives the cheapest node first.

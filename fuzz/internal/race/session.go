@@ -12,6 +12,7 @@
 package race
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -31,18 +32,30 @@ type Session struct {
 	// inbound holds each record's message, or nil if it is not inbound.
 	inbound []*wire.Message
 	player  sim.GUID
-	// reports is what the client fills in.
+	// reports is what the client fills in, and isCore says that it is the core.
 	reports sim.Fields
+	isCore  bool
 	// origin is the log's time at the session's time 0. A part has the races whose
 	// first message comes from owns up to ownsUntil, in the session's time.
 	origin, owns, ownsUntil time.Duration
 	isPart                  bool
 	// steps ends with the silence, and asks for no state.
 	steps []sim.Step
-	end   time.Duration
+	// played says where among them each record is, and length how long they take.
+	played      []place
+	length, end time.Duration
+	hasInputs   bool
 	// baseline is the client's state after steps.
 	baseline *sim.State
+	// alike holds the endings of the windows searched so far, by their likeness.
+	alike sync.Map
 	index
+}
+
+// place is a record's step, or 0 if the client is not given it, and the client's time then.
+type place struct {
+	step int
+	time time.Duration
 }
 
 // newSession takes records that hold no log-off.
@@ -71,12 +84,23 @@ func (s *Session) Prepare(client sim.Client) (err error) {
 		return err
 	}
 	s.steps = slices.DeleteFunc(recorder.Steps, func(step sim.Step) bool { return step.Kind == sim.StepState })
-	if s.baseline, err = stateAfter(client, s.steps); err != nil {
-		return err
+	s.reports, s.isCore, s.played = recorder.Greeting.Reports, recorder.Greeting.Reference, make([]place, len(s.records))
+	for i, step := range s.steps {
+		switch step.Kind {
+		case sim.StepAdvance:
+			s.length += step.Length
+		case sim.StepIdle:
+			s.length += step.Length * time.Duration(step.Frames)
+		case sim.StepIn, sim.StepOut:
+			s.played[step.ID-1] = place{i, s.length}
+		case sim.StepInput:
+			s.hasInputs = true
+		default:
+		}
 	}
-	s.reports = recorder.Greeting.Reports
-	s.build(s.inbound, s.player)
-	return nil
+	s.buildIndex()
+	s.baseline, err = s.stateAfter(client, s.steps)
+	return err
 }
 
 // quietState replays records as any log is replayed, to the end of the session's silence.
@@ -92,44 +116,21 @@ type subject struct {
 	value value
 	// related holds the object and all that ever hold it.
 	related map[sim.GUID]bool
-	// sliced makes the steps that the searches of its windows share, and calmed those on which they confirm a race.
-	sliced, calmed sync.Once
-	slice, calm    []sim.Step
 }
 
-// stepsFor returns the session's steps without the messages about unrelated
-// objects, which makes states small. Game events always stay, for their numbers.
-func (s *subject) stepsFor(client sim.Client) []sim.Step {
-	s.sliced.Do(func() {
-		s.slice = s.without(client, func(m *wire.Message) bool {
-			return m.Class != wire.ClassEvent && m.Subject != 0 && !s.concerns(m) && !s.viewed[m.Subject]
-		})
-	})
-	return s.slice
-}
-
-// calmStepsFor returns the session's steps without the walking about of unrelated objects, which takes most of a replay's time.
-func (s *subject) calmStepsFor(client sim.Client) []sim.Step {
-	s.calmed.Do(func() {
-		s.calm = s.without(client, func(m *wire.Message) bool { return m.Class == wire.ClassWorld && m.IsRoutine() && !s.concerns(m) })
-	})
-	return s.calm
-}
-
-// without returns the session's steps without some messages. If the object then ends up otherwise, they mattered, and all stay.
-func (s *subject) without(client sim.Client, isUnrelated func(*wire.Message) bool) []sim.Step {
-	if slices.ContainsFunc(s.steps, func(step sim.Step) bool { return step.Kind == sim.StepInput }) {
+// stepsFor returns the first of some shorter forms of the session in which the object ends up as it does in the whole.
+// If it ends up otherwise, what was left out mattered.
+func (s *subject) stepsFor(client sim.Client, forms ...func() []sim.Step) []sim.Step {
+	if s.hasInputs {
 		return s.steps // what an input does can depend on any object
 	}
-	fewer := slices.DeleteFunc(slices.Clone(s.steps), func(step sim.Step) bool { return step.Kind == sim.StepIn && isUnrelated(s.inbound[step.ID-1]) })
-	if outcome, err := s.finish(client, fewer); err != nil || outcome != (Outcome{}) {
-		return s.steps
+	for _, form := range forms {
+		steps := form()
+		if outcome, err := s.finish(client, steps); err == nil && outcome == (Outcome{}) {
+			return steps
+		}
 	}
-	return slices.Clone(fewer)
-}
-
-func (s *subject) concerns(m *wire.Message) bool {
-	return slices.ContainsFunc(m.AppendNamed(nil), func(g sim.GUID) bool { return s.related[g] })
+	return s.steps
 }
 
 // Outcome is how an object ends up: A in the log's own order, and B in another.
@@ -138,7 +139,7 @@ type Outcome = invariants.Difference
 
 // finish runs the last steps, after a reset or a restore, and returns the object's outcome.
 func (s *subject) finish(client sim.Client, steps []sim.Step) (Outcome, error) {
-	state, err := stateAfter(client, steps)
+	state, err := s.stateAfter(client, steps)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -149,7 +150,7 @@ func (s *subject) differ(a, b *sim.State) Outcome {
 	if s.value.field != 0 {
 		return s.value.differ(a, b)
 	}
-	for _, d := range invariants.Compare(a, b) {
+	for _, d := range invariants.Compare(s.within(a), s.within(b)) {
 		if d.GUID == s.guid {
 			return d
 		}
@@ -157,14 +158,42 @@ func (s *subject) differ(a, b *sim.State) Outcome {
 	return Outcome{}
 }
 
-// stateAfter returns the client's state after steps that follow a reset or a restore.
-func stateAfter(client sim.Client, steps []sim.Step) (*sim.State, error) {
-	var fold drive.Fold
-	fold.Reset(client.Hello().Reports)
-	err := drive.New(drive.Unwatched(client)).Run(steps, &fold)
-	if err == nil {
-		err = drive.New(client).Run([]sim.Step{{Kind: sim.StepState}}, &fold)
+// within returns as much of a state as the object's outcome depends on.
+func (s *subject) within(whole *sim.State) *sim.State {
+	part := &sim.State{Player: whole.Player, Equipment: whole.Equipment, Missing: whole.Missing}
+	if o := whole.Object(s.guid); o != nil {
+		part.Objects = []sim.Object{*o}
+		if holder := whole.Object(o.Container); holder != nil && holder != o {
+			part.Objects = append(part.Objects, *holder)
+			slices.SortFunc(part.Objects, func(a, b sim.Object) int { return cmp.Compare(a.GUID, b.GUID) })
+		}
 	}
+	for _, l := range whole.Lists {
+		if !s.related[l.Container] {
+			continue
+		}
+		only := sim.Lists{Container: l.Container}
+		for _, list := range [][]sim.GUID{l.Items, l.Packs} {
+			for _, g := range list {
+				if g == s.guid {
+					only.Items = append(only.Items, g)
+				}
+			}
+		}
+		part.Lists = append(part.Lists, only)
+	}
+	return part
+}
+
+// stateAfter returns the client's state after steps that follow a reset or a restore.
+func (s *Session) stateAfter(client sim.Client, steps []sim.Step) (*sim.State, error) {
+	if core, isCore := client.(*sim.Core); isCore {
+		err := run(core, steps)
+		return core.State(), err
+	}
+	var fold drive.Fold
+	fold.Reset(s.reports)
+	err := drive.New(client).Run(append(slices.Clip(steps), sim.Step{Kind: sim.StepState}), &fold)
 	return fold.State(), err
 }
 

@@ -21,6 +21,8 @@ type value struct {
 	key   uint32
 }
 
+func (v value) isOwnState() bool { return v.field&sim.FieldQualities != 0 }
+
 // valueOf returns what a message updates, if that is any.
 func (s *Session) valueOf(m *wire.Message) (value, bool) {
 	u, isUpdate := m.Quality()
@@ -37,19 +39,14 @@ func (s *Session) valueOf(m *wire.Message) (value, bool) {
 
 // valueWindows returns a window for each value that the client reports, and whose last updates can swap with something.
 func (s *Session) valueWindows(b Bounds) (windows []*Window) {
-	updates := map[value][]int{}
-	for i, m := range s.inbound {
-		if m == nil {
-			continue
-		}
-		if v, isValue := s.valueOf(m); isValue && s.isMovable(i) && s.reports.Has(v.field) {
-			updates[v] = append(updates[v], i)
-		}
-	}
-	for _, v := range slices.SortedFunc(maps.Keys(updates), func(a, b value) int {
+	for _, v := range slices.SortedFunc(maps.Keys(s.updates), func(a, b value) int {
 		return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.field, b.field), cmp.Compare(a.key, b.key))
 	}) {
-		if members := s.lastWriters(v, updates[v], b); len(members) > 1 && s.records[members[0]].Time < s.ownsUntil {
+		updates := slices.DeleteFunc(slices.Clone(s.updates[v]), func(i int) bool { return !s.isMovable(i) })
+		if len(updates) == 0 || !s.reports.Has(v.field) {
+			continue
+		}
+		if members := s.lastWriters(v, updates, b); len(members) > 1 && s.records[members[0]].Time < s.ownsUntil {
 			o := s.subject(v.object)
 			o.value = v
 			windows = append(windows, &Window{subject: o, bounds: b, members: members})
@@ -60,16 +57,18 @@ func (s *Session) valueWindows(b Bounds) (windows []*Window) {
 
 // lastWriters returns a value's last few updates and descriptions, as far back as one can be delayed past the last.
 func (s *Session) lastWriters(v value, updates []int, b Bounds) []int {
-	const few = 4
-	members := slices.Clone(updates[max(len(updates)-few, 0):])
-	for _, i := range s.naming[v.object] {
+	members := slices.Clone(updates[max(len(updates)-lastFew, 0):])
+	for _, i := range s.landmarks[v.object] {
+		if s.inbound[i] == nil {
+			continue
+		}
 		_, isLogin := s.inbound[i].Body.(*wire.PlayerDescription)
 		if m := s.inbound[i]; s.isMovable(i) && (isLogin && v.object == s.player || m.Subject == v.object && m.Description() != nil) {
 			members = append(members, i)
 		}
 	}
 	slices.Sort(members)
-	members = members[max(len(members)-min(2*few, b.Size), 0):]
+	members = members[max(len(members)-min(2*lastFew, b.Size), 0):]
 	last := s.records[members[len(members)-1]].Time
 	members = slices.DeleteFunc(members, func(i int) bool { return last-s.records[i].Time > b.LossDelay })
 	if !slices.Contains(members, updates[len(updates)-1]) {

@@ -9,14 +9,20 @@ import (
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// MaxSize is the most messages that a window can hold.
-const MaxSize = 32
+const (
+	// MaxSize is the largest Bounds.Size.
+	MaxSize = 32
+	// maxMembers is the most messages that a window can hold, with its game events.
+	maxMembers = 64
+	// lastFew is how many of the last updates of a value are reordered.
+	lastFew = 4
+)
 
 // Bounds limits a search.
 type Bounds struct {
 	// PlainDelay is the longest that a message is late with no packet lost, and LossDelay with one.
 	PlainDelay, LossDelay time.Duration
-	// Size is the most messages in a window, and States the most states that its search visits.
+	// Size is the most messages in a window, beside game events, and States the most states that its search visits.
 	Size, States int
 }
 
@@ -26,7 +32,7 @@ type Window struct {
 	bounds Bounds
 	// members holds the indexes of its records, rising.
 	members []int
-	// Split, if not 0, is the length of a burst too long for one window, of which this is the first.
+	// Split, if not 0, says that this is the first window of a burst too long for one, and is the size that would have sufficed.
 	Split int
 }
 
@@ -35,48 +41,6 @@ func (w *Window) Object() sim.GUID { return w.guid }
 
 // Start returns the time of the window's first message.
 func (w *Window) Start() time.Duration { return w.origin + w.records[w.members[0]].Time }
-
-// index says which messages have an object, a list or a holder in common. All others commute.
-type index struct {
-	// naming holds, for each guid, the indexes of the records that name it.
-	naming map[sim.GUID][]int
-	// holders holds each container, wielder and parent that an object ever has.
-	holders map[sim.GUID][]sim.GUID
-	// viewed holds the containers that are opened: opening one closes another.
-	viewed map[sim.GUID]bool
-}
-
-func (x *index) build(inbound []*wire.Message, player sim.GUID) {
-	x.naming, x.holders, x.viewed = map[sim.GUID][]int{}, map[sim.GUID][]sim.GUID{}, map[sim.GUID]bool{}
-	for i, m := range inbound {
-		if m == nil || roleOf(m) == inert {
-			continue
-		}
-		named := m.AppendNamed(nil)
-		switch m.Body.(type) {
-		case *wire.PlayerDescription:
-			named = append(named, player)
-		case *wire.ViewContents:
-			x.viewed[m.Subject] = true
-		}
-		for _, g := range named {
-			x.naming[g] = append(x.naming[g], i)
-			for _, holder := range holdersOf(m, g) {
-				if holder != 0 && !slices.Contains(x.holders[g], holder) {
-					x.holders[g] = append(x.holders[g], holder)
-				}
-			}
-		}
-	}
-}
-
-// holdersOf returns what holds g according to m.
-func holdersOf(m *wire.Message, g sim.GUID) []sim.GUID {
-	if g != m.Subject {
-		return []sim.GUID{m.Subject}
-	}
-	return m.Holders()
-}
 
 // role is what a message can do to an outcome.
 type role uint8
@@ -114,63 +78,126 @@ func (s *Session) Windows(b Bounds) []*Window {
 			continue
 		}
 		o := s.subject(g)
-		for _, burst := range o.bursts(o.thin(o.deciding()), b.LossDelay) {
-			for from := 0; s.records[burst[from]].Time < s.ownsUntil; from += max(b.Size/2, 1) {
-				to := min(from+b.Size, len(burst))
-				w := &Window{subject: o, bounds: b, members: burst[from:to]}
-				if from == 0 && to < len(burst) {
-					w.Split = len(burst)
-				}
-				if windows = append(windows, w); to == len(burst) {
-					break
-				}
-			}
+		for _, burst := range o.bursts(o.passable(o.thin(o.deciding(b.LossDelay)), b.LossDelay), b.LossDelay) {
+			windows = o.appendWindows(windows, burst, b)
 		}
 	}
 	return append(windows, s.valueWindows(b)...)
 }
 
-func (s *Session) subject(g sim.GUID) *subject {
-	o := &subject{Session: s, guid: g, related: map[sim.GUID]bool{}}
-	for todo := []sim.GUID{g, s.player}; len(todo) > 0; todo = todo[1:] {
-		if next := todo[0]; !o.related[next] {
-			o.related[next] = true
-			todo = append(todo, s.holders[next]...)
+// appendWindows appends one window for a burst, or overlapping ones if it is too long.
+// Game events never swap, so they add few orders, and a burst that fits without them is not cut.
+func (s *subject) appendWindows(windows []*Window, burst []int, b Bounds) []*Window {
+	size, needed := b.Size, len(burst)
+	if len(burst) <= maxMembers {
+		if needed = len(slices.DeleteFunc(slices.Clone(burst), s.isEvent)); needed <= b.Size {
+			size = len(burst)
 		}
 	}
+	for from := 0; s.records[burst[from]].Time < s.ownsUntil; from += max(size/2, 1) {
+		to := min(from+size, len(burst))
+		w := &Window{subject: s, bounds: b, members: burst[from:to]}
+		if from == 0 && to < len(burst) {
+			w.Split = needed
+		}
+		if windows = append(windows, w); to == len(burst) {
+			break
+		}
+	}
+	return windows
+}
+
+func (s *Session) isEvent(i int) bool { return s.inbound[i].Class == wire.ClassEvent }
+
+func (s *Session) subject(g sim.GUID) *subject {
+	o := &subject{Session: s, guid: g, related: map[sim.GUID]bool{}}
+	s.addWithHolders(o.related, g)
+	s.addWithHolders(o.related, s.player)
 	return o
 }
 
 // deciding returns the messages that name the object, and those that decide the fate of its holders.
-func (s *subject) deciding() []int {
-	var all []int
+func (s *subject) deciding(delay time.Duration) []int {
+	all := slices.Clone(s.naming[s.guid])
 	for g := range s.related {
-		for _, i := range s.naming[g] {
-			if s.isMovable(i) && (g == s.guid || roleOf(s.inbound[i]) == shared) {
+		from := s.mattersFrom(g, delay)
+		for _, i := range s.landmarks[g] {
+			if s.inbound[i] != nil && roleOf(s.inbound[i]) == shared && s.records[i].Time >= from {
 				all = append(all, i)
 			}
 		}
 	}
+	all = slices.DeleteFunc(all, func(i int) bool { return !s.isMovable(i) })
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
-// thin keeps, of stamped messages with no other kind between them, the last of
-// each kind. The rest still arrive, in their own places.
+// mattersFrom returns the time from which the order of a holder's messages can matter to the object. A pack
+// that is only described and listed is the same in any order, once all that has arrived.
+func (s *subject) mattersFrom(holder sim.GUID, delay time.Duration) time.Duration {
+	if holder == s.guid || holder == s.player || !s.isSteady(holder) {
+		return 0
+	}
+	from := time.Duration(forever)
+	for g := range s.related {
+		if i, holds := s.heldSince[holding{g, holder}]; holds {
+			from = min(from, s.records[i].Time-delay)
+		}
+	}
+	return from
+}
+
+// isSteady reports whether an object is described once, as in the player's pack, and is otherwise only listed or opened.
+func (s *Session) isSteady(g sim.GUID) bool {
+	descriptions := 0
+	for _, i := range s.naming[g] {
+		m := s.inbound[i]
+		_, isLogin := m.Body.(*wire.PlayerDescription)
+		if d := m.Description(); d != nil && d.Object == g && d.Weenie.Container == s.player && d.Physics.Parent.Object == 0 {
+			descriptions++
+		} else if !isLogin && !isView(m) {
+			return false
+		}
+	}
+	return descriptions == 1 && len(s.holders[g]) == 1 && len(s.openings[g]) == 0
+}
+
+// thin keeps, of stamped messages with no other kind between them, the last of each kind, and
+// of stack sizes whose stamps rise, the last few. The rest still arrive, in their own places.
 func (s *subject) thin(messages []int) []int {
 	var kept []int
 	later := map[uint32]bool{}
+	var laterSizes []*wire.SetStackSize
 	for _, i := range slices.Backward(messages) {
 		m := s.inbound[i]
+		size, isSize := m.Body.(*wire.SetStackSize)
+		if !isSize || len(laterSizes) > 0 && int8(laterSizes[len(laterSizes)-1].Stamp-size.Stamp) <= 0 {
+			laterSizes = laterSizes[:0]
+		}
+		if isSize {
+			laterSizes = append(laterSizes, size)
+		}
 		if roleOf(m) != stamped {
 			clear(later)
-		} else if later[m.Code] {
-			continue
 		}
-		kept, later[m.Code] = append(kept, i), true
+		if len(laterSizes) <= lastFew && !later[m.Code] {
+			kept, later[m.Code] = append(kept, i), true
+		}
 	}
 	slices.Reverse(kept)
 	return kept
+}
+
+// passable leaves out the game events that are too far from every other kind of message to swap with one.
+func (s *subject) passable(messages []int, delay time.Duration) []int {
+	others := slices.DeleteFunc(slices.Clone(messages), s.isEvent)
+	return slices.DeleteFunc(messages, func(i int) bool {
+		at := s.records[i].Time
+		for len(others) > 0 && s.records[others[0]].Time < at-delay {
+			others = others[1:]
+		}
+		return len(others) == 0 || s.records[others[0]].Time > at+delay
+	})
 }
 
 // bursts cuts messages at each pause that no delay can bridge, and leaves out

@@ -1,11 +1,14 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -15,7 +18,11 @@ const (
 	boundsShown = 5
 	pairsShown  = 5
 	lineShown   = 100
+	remoteShown = 8
 )
+
+// remoteSeconds is the delay from which a race that needs a lost packet is told in one line.
+const remoteSeconds = 1
 
 // Races is the verdict of an exhaustive search.
 type Races struct {
@@ -99,19 +106,59 @@ func (s *Races) Pair(p fuzz.RacePair) RacePair {
 	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, p.Lines, p.Outcomes, s.HoldFor(p.Records)}
 }
 
-// Races prints each race, the verdict, and how far the search came.
+// Races prints the races, those that fail the run first and the remote ones in brief, then the verdict, and how far the search came.
 func (p *Printer) Races(s *Races) {
 	p.racesSearched(s)
+	var failing, others, remote []int
 	for i, f := range s.Findings {
+		switch {
+		case f.Fails():
+			failing = append(failing, i)
+		case i < len(s.Races) && f.Fault == invariants.ServerFault && s.Races[i].isRemote():
+			remote = append(remote, i)
+		default:
+			others = append(others, i)
+		}
+	}
+	for _, i := range append(failing, others...) {
+		f := s.Findings[i]
 		p.Linef("")
 		f.Log, f.Message = "", s.Annotate(f.Message)
 		if p.Finding(f); i < len(s.Races) {
 			p.race(&s.Races[i], s.Annotate)
 		}
 	}
+	p.remoteRaces(s, remote)
 	p.Linef("")
 	p.verdict(s.Findings)
 	p.racesBounds(s, boundsShown)
+}
+
+// isRemote reports whether every pair needs a lost packet that takes long to come again.
+func (r *Race) isRemote() bool {
+	return !slices.ContainsFunc(r.Pairs, func(p RacePair) bool { return p.Plain || p.delay() < remoteSeconds })
+}
+
+func (p RacePair) delay() float64 { return p.Seconds[1] - p.Seconds[0] }
+
+// remoteRaces gives a line to each of some races, those that need the least delay first.
+func (p *Printer) remoteRaces(s *Races, indexes []int) {
+	if len(indexes) == 0 {
+		return
+	}
+	soonest := func(i int) RacePair {
+		return slices.MinFunc(s.Races[i].Pairs, func(a, b RacePair) int { return cmp.Compare(a.delay(), b.delay()) })
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(soonest(a).delay(), soonest(b).delay()) })
+	p.Linef("")
+	p.Linef("info: %s only if a packet is lost and comes %d s late or more; --json has the pairs, logs and holds", words.Count(len(indexes), "race"), remoteSeconds)
+	for _, i := range indexes[:min(len(indexes), remoteShown)] {
+		r, pair := &s.Races[i], soonest(i)
+		p.Linef("  %4.1f s late: %s, %s, as for %s at %.2f s", pair.delay(), r.Cause, words.Count(len(r.Pairs), "time"), s.Annotate(pair.GUID.String()), pair.Seconds[0])
+	}
+	if more := len(indexes) - remoteShown; more > 0 {
+		p.Linef("  and %d more", more)
+	}
 }
 
 // RacesExtent prints just how far the search came.
