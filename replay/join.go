@@ -20,6 +20,14 @@ type mending struct {
 
 // repairs returns how to play the log in spite of what it lacks. With an error it plays the log as it is.
 func (l *Log) repairs(player sim.GUID) (*join.Repairs, error) {
+	return l.repairsBy(player, func(yield func(*Record) error) error {
+		_, err := l.Scan(yield)
+		return err
+	})
+}
+
+// repairsBy is repairs, with the way to make each pass that it needs.
+func (l *Log) repairsBy(player sim.GUID, scan join.Scan) (*join.Repairs, error) {
 	if l == nil {
 		return nil, errNilLog
 	}
@@ -34,14 +42,36 @@ func (l *Log) repairs(player sim.GUID) (*join.Repairs, error) {
 	if kept.repairs != nil && kept.player == player {
 		return kept.repairs, nil
 	}
-	repairs, err := join.Mend(func(yield func(*Record) error) error {
-		_, err := l.Scan(yield)
-		return err
-	}, l.Header, player)
+	repairs, err := join.Mend(scan, l.Header, player)
 	if err == nil {
 		kept.player, kept.repairs = player, repairs
 	}
 	return repairs, err
+}
+
+// Survey is Scan for a log that will be played later. It shares its pass with the search for what the log lacks, which
+// must come before any replay. read must not use the log. player is as in Options.
+func (l *Log) Survey(player sim.GUID, read func(*Record)) (problems []Problem, err error) {
+	isRead := false
+	scan := func(yield func(*Record) error) (stopped error) {
+		if isRead {
+			_, stopped = l.Scan(yield)
+			return stopped
+		}
+		isRead = true
+		problems, err = l.Scan(func(r *Record) error {
+			if read(r); stopped == nil {
+				stopped = yield(r)
+			}
+			return nil
+		})
+		return cmp.Or(stopped, err)
+	}
+	// An error of a later pass comes again in the replay.
+	if _, _ = l.repairsBy(player, scan); !isRead {
+		_ = scan(func(*Record) error { return nil })
+	}
+	return problems, err
 }
 
 // scanJoined is Scan with the repairs made, and with the gaps that only they reveal among the problems.

@@ -121,6 +121,31 @@ func (l *Log) Records() ([]Record, []Problem, error) {
 	return records, problems, err
 }
 
+// Kept returns a log that is decoded once and held in memory, for a caller who will read it many times.
+// It returns l itself if that is long, or cannot be read to its end.
+func (l *Log) Kept() *Log {
+	const mostRecords, mostBytes = 100_000, 8 << 20
+	kept, size := &Log{Name: l.Name, Header: l.Header, mending: &mending{}}, 0
+	problems, err := l.Scan(func(r *Record) error {
+		if r.Message != nil {
+			size += r.Message.Len()
+		}
+		if len(kept.records) == mostRecords || size > mostBytes {
+			return errStop
+		}
+		if len(kept.records) == cap(kept.records) {
+			kept.records = slices.Grow(kept.records, len(kept.records)) // append alone would copy them five times over
+		}
+		kept.records = append(kept.records, *r)
+		return nil
+	})
+	if err != nil {
+		return l
+	}
+	kept.problems = problems
+	return kept
+}
+
 // logFile is a log that is decoded anew on each scan, unless it is a short capture.
 type logFile struct {
 	format string

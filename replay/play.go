@@ -38,6 +38,8 @@ type Options struct {
 	KeepOccurrences bool
 	// EveryState asks for a report after every step of every frame, however slow that is.
 	EveryState bool
+	// Until, if above 0, ends the replay at that time. What must hold once all is quiet then goes unchecked.
+	Until time.Duration
 	// Damaged, if set, is called with each problem in the part of the log that is read.
 	Damaged func(Problem)
 	// Watch, if set, is called with each report and the step before it. Both
@@ -188,7 +190,8 @@ func (p *Player) delivered(log *Log) (*Log, error) {
 
 func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	result := &Result{Client: p.run.hello, Skipped: p.skipped}
-	s.judged, s.concluded, s.coreShares = true, true, p.coreShares(log, o)
+	s.stop, s.until = o.Until > 0, o.Until
+	s.judged, s.concluded, s.coreShares = true, !s.stop, p.coreShares(log, o)
 	err := p.run.play(log, o, s)
 	result.Thinned = p.run.density.thinned
 	result.MessagesIn, result.MessagesOut, result.Assumed = p.run.in, p.run.out, p.run.assumed
@@ -199,7 +202,7 @@ func (p *Player) play(log *Log, o Options, s span) (*Result, error) {
 	if o.KeepState {
 		result.State = p.run.judge.Mirror().State()
 	}
-	if err == nil {
+	if err == nil && s.concluded {
 		err = p.judgeEnd(log, o)
 	}
 	name := p.namer.Name

@@ -103,6 +103,8 @@ type span struct {
 	hashed bool
 	// unchecked says that only the client's last state matters.
 	unchecked bool
+	// onlyWatched says that the client takes the steps of a judged run, but that no judge sees them.
+	onlyWatched bool
 	// coarse says that a few empty frames may be played as one. That suits a saved state, which holds neither timers nor motion.
 	coarse bool
 	// delivered is as in invariants.Options.
@@ -146,7 +148,7 @@ func (r *run) begin(log *Log, o Options, s span, start *join.Repairs) {
 	// What must hold once all is quiet holds for legal input only.
 	s.judged = s.judged && h.Order != OrderHostile
 	r.restart(o, s)
-	r.ordered, r.unredacted = s.judged && h.Order == "", h.Unredacted
+	r.ordered, r.unredacted = s.judged && !s.onlyWatched && h.Order == "", h.Unredacted
 	if start.Guessed {
 		r.damaged(Problem{Text: fmt.Sprintf("nothing names the player, so it is taken to be %v; name it with --player", start.Player), Lost: true})
 	}
@@ -171,12 +173,14 @@ func (r *run) restart(o Options, s span) {
 	r.truth = r.truth[:0]
 	r.progress = progress{span: s, watch: o.Watch, spellsIdle: !r.hello.Idles || o.EveryState}
 	r.batch = batch{driver: r.driver, observer: r.judge, steps: r.steps[:0], lastState: s.unchecked, density: density{around: s.dense}}
-	r.denseAnyway = r.hello.Reference || r.hello.ChangesOnly || o.EveryState
+	r.denseAnyway = ReportsEveryStep(r.hello) || o.EveryState
 	r.everyState = r.denseAnyway
 	switch {
 	case s.unchecked:
 		r.fold.Reset(r.hello.Reports)
 		r.observer = &r.fold
+	case s.onlyWatched:
+		r.observer = &spectator{run: r}
 	case o.Watch != nil || s.hashed:
 		r.observer = r
 	}
@@ -188,14 +192,7 @@ func (r *run) Observe(taken []sim.Step, report *sim.Report) {
 	if r.hashed {
 		r.digest.observe(taken, r.judge.Mirror())
 	}
-	if report == nil || r.watch == nil {
-		return
-	}
-	last := len(taken) - 1
-	if taken[last].Kind == sim.StepState && last > 0 {
-		last--
-	}
-	r.watch(r.judge.Now(), &taken[last], report)
+	r.show(r.judge.Now(), taken, report)
 }
 
 // feed plays the records that scan yields, as far as the span goes.
@@ -322,6 +319,9 @@ func (r *run) goQuiet() error {
 	r.flush()
 	watched := r.observer
 	r.observer = r.judge
+	if r.onlyWatched {
+		r.observer = drive.Func(func(*sim.Report) {})
+	}
 	r.judge.BeginSilence()
 	r.silence(&r.hello)
 	r.observer = watched

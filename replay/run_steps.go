@@ -34,7 +34,7 @@ func (r *run) Frame(length time.Duration, records []Record) {
 		if records[i].Kind == RecordExpect && r.judged {
 			r.look()
 			r.flush()
-			if r.err == nil {
+			if r.err == nil && !r.onlyWatched {
 				r.judge.Expect(records[i].Expected)
 			}
 		}
@@ -86,7 +86,7 @@ func (r *run) inbound(m *wire.Message, id uint32) {
 			r.look()
 			r.flush()
 			r.digest.add(r.judge.Mirror().HashOfObjects())
-			if r.goQuiet() == nil {
+			if r.goQuiet() == nil && !r.onlyWatched {
 				r.judge.Finish(invariants.End{Excuses: invariants.NoExcuses{}}, nil)
 			}
 			r.step(sim.Step{Kind: sim.StepAdvance})

@@ -70,15 +70,15 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	for i, flags := range []*clientFlags{&c.client, &c.against} {
 		side := &sides[i]
 		var err error
-		if side.Log = sides[0].Log; i < len(args) {
+		if side.Log, indexes[i] = sides[0].Log, indexes[0]; i < len(args) {
 			if side.Log, err = c.openShown(&c.logs, args[i]); err != nil {
 				return err
 			}
 			defer side.Log.Close()
-			c.warnOfGaps(side.Log, 0)
-		}
-		if indexes[i], err = names.Read(side.Log); err != nil {
-			return err
+			indexes[i], err = names.Survey(side.Log, 0, nil)
+			if c.warnOfGaps(side.Log, 0); err != nil {
+				return err
+			}
 		}
 		if side.Client, err = flags.newClient(); err != nil {
 			return err
@@ -103,28 +103,29 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 
 // compare returns the differences up to the first that is not known, or with --all to the end.
 func (c *diffCommand) compare(sides [2]diff.Replay) ([]*diff.Parting, error) {
-	faults := diff.Faults{}
-	for _, side := range sides {
-		if err := faults.Judge(side, c.options.Player); err != nil {
-			return nil, err
-		}
+	c.options.FirstOnly = !c.all && c.known.readPath == ""
+	found, faults, err := diff.Find(sides[0], sides[1], c.options)
+	if err != nil {
+		return nil, err
 	}
 	partings, differs := []*diff.Parting{}, false
-	err := diff.Each(sides[0], sides[1], c.options, func(p *diff.Parting) bool {
+	for _, p := range found {
 		f := c.known.mark([]invariants.Finding{faults.Behind(p)})[0]
 		if f.Root != p.Cause {
 			p.Root = f.Root
 		}
 		p.Known, differs = f.Known, differs || !f.Known
 		partings = append(partings, p)
-		return c.all || p.Known
-	})
+		if differs && !c.all {
+			break
+		}
+	}
 	if differs && !c.all {
 		c.partial = "the comparison stopped at the first difference"
 	}
 	c.judge(nil)
 	c.hasFailed = differs // at any level
-	return partings, err
+	return partings, nil
 }
 
 func (c *diffCommand) print(partings []*diff.Parting, titles [2]string, indexes [2]*names.Index) {

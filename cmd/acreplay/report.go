@@ -61,7 +61,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	// A path may hold a user's name.
 	title := filepath.Base(log.Name)
-	part := report.Part{Title: title, Log: shared, Case: shareable(args[0]), Commands: []string{c.client.shareableCommand("replay", args[0])}}
+	part := report.Part{Title: title, Log: shared.Kept(), Case: shareable(args[0]), Commands: []string{c.client.shareableCommand("replay", args[0])}}
 	page, err := report.New(title, []report.Part{part}, client, c.client.player.value)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,9 +16,19 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
+	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
+
+const (
+	// lookBeyond is how far past --to a long log is judged. Every timer runs out within it.
+	lookBeyond = drive.Silence + 4*time.Second
+	// A log is long if it has more records than this beyond that time.
+	longRest = 10_000
+)
+
+var errListed = errors.New("all that was asked for is listed")
 
 type showCommand struct {
 	logCommand
@@ -32,8 +43,9 @@ type showCommand struct {
 	index *names.Index
 	stubs stubs.Count
 	// kept holds the records that wait to be sorted, and counts those that are only counted.
-	kept   []present.Record
-	counts []*present.KindCount
+	kept     []*present.Record
+	arrivals arrival.Arrivals
+	counts   []*present.KindCount
 }
 
 func newShow(a *app) *cobra.Command {
@@ -79,20 +91,64 @@ func (c *showCommand) run(path string) error {
 		return err
 	}
 	defer log.Close()
-	c.index, _ = names.Read(log) // the scan below meets the same error, after the records that precede it
+	player, until := c.client.player.value, c.survey(log)
 	if err := c.prepare(c.index); err != nil {
 		return err
 	}
-	player := c.client.player.value
 	if err := log.CheckLimits(player); errors.Is(err, sim.ErrLimit) {
 		return err
 	}
-	broken, unplaced := brokenRules(log, client, player)
-	outcomes := why.Follow(log, client, player)
-	defer outcomes.Close()
-	var total, shown int
-	if err := log.ScanJoined(player, func(r *replay.Record) error {
+	outcomes := why.Follow(log, client, player, until)
+	broken := brokenRules(outcomes.Occurrences)
+	total, shown, err := c.list(log, outcomes, broken, until)
+	if err != nil {
+		return err
+	}
+	c.printKept(log.Header)
+	lacking, _, _ := log.Lacks(player) // the scan above would have met an error
+	c.warn(log, append(c.index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(c.index.Problems(), p) })...))
+	if shown == 0 && total > 0 {
+		c.notef("no record passes the filters; the log has %d", total)
+	}
+	if shown == 0 && len(c.texts) > 0 && !log.Header.Unredacted {
+		c.notef("chat and other private text is blank, and so is not found; on a capture, --all-messages keeps it")
+	}
+	if lost := c.stubs.Lost(); lost != "" {
+		c.notef("%s", lost)
+	}
+	if until > 0 {
+		c.notef("only the first %.0f s of this long log were judged; without --to, a record is also marked for what comes to light later", until.Seconds())
+	}
+	if unplaced := broken[0]; len(unplaced) > 0 {
+		c.notef("no one record is to blame for these, which 'replay' tells of: %s", present.Some(unplaced))
+	}
+	return outcomes.Err
+}
+
+// survey learns the log's names. It returns the time up to which the log is to be played, or 0 for all of it.
+func (c *showCommand) survey(log *replay.Log) (until time.Duration) {
+	until, rest := c.stretch.to.value+lookBeyond, 0
+	var err error // the listing meets it too, after the records that precede it
+	c.index, err = names.Survey(log, c.client.player.value, func(r *replay.Record) {
+		if r.Time > until {
+			rest++
+		}
+	})
+	if !c.stretch.to.set || rest <= longRest || err != nil {
+		return 0
+	}
+	return max(until, 0)
+}
+
+// list takes each record that passes the filters. It counts those, and all that it has read, which is every one if none passes.
+func (c *showCommand) list(log *replay.Log, outcomes *why.Outcomes, broken map[uint32][]string, until time.Duration) (total, shown int, err error) {
+	err = log.ScanJoined(c.client.player.value, func(r *replay.Record) error {
 		total++
+		if c.inEmission {
+			c.arrivals.Add(r)
+		} else if until > 0 && r.Time > until && shown > 0 {
+			return errListed
+		}
 		outcome := outcomes.Of(r)
 		if !c.stretch.holds(r.Time.Seconds()) {
 			return nil
@@ -110,42 +166,22 @@ func (c *showCommand) run(path string) error {
 			c.take(&described)
 		}
 		return c.out.Err()
-	}); err != nil {
-		return err
+	})
+	if errors.Is(err, errListed) {
+		err = nil
 	}
-	if err := c.printKept(log); err != nil {
-		return err
-	}
-	lacking, _, _ := log.Lacks(player) // the scan above would have met an error
-	c.warn(log, append(c.index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(c.index.Problems(), p) })...))
-	if shown == 0 && total > 0 {
-		c.notef("no record passes the filters; the log has %d", total)
-	}
-	if shown == 0 && len(c.texts) > 0 && !log.Header.Unredacted {
-		c.notef("chat and other private text is blank, and so is not found; on a capture, --all-messages keeps it")
-	}
-	if lost := c.stubs.Lost(); lost != "" {
-		c.notef("%s", lost)
-	}
-	if len(unplaced) > 0 {
-		c.notef("no one record is to blame for these, which 'replay' tells of: %s", present.Some(unplaced))
-	}
-	return outcomes.Err
+	return total, shown, err
 }
 
-// brokenRules returns the errors and warnings of each record, and those that belong to none.
-func brokenRules(log *replay.Log, client sim.Client, player sim.GUID) (byRecord map[uint32][]string, unplaced []string) {
-	result, err := replay.Play(log, client, replay.Options{Player: player, KeepOccurrences: true})
-	if err != nil {
-		return nil, nil // the listing meets it too, after the records that precede it
-	}
-	byRecord = map[uint32][]string{}
-	for _, f := range result.Occurrences {
+// brokenRules returns the errors and warnings of each record. Those that belong to none are under 0.
+func brokenRules(occurrences []invariants.Finding) map[uint32][]string {
+	byRecord := map[uint32][]string{}
+	for _, f := range occurrences {
 		if mark := string(f.Level) + " " + f.Rule; f.Level != invariants.Info && !slices.Contains(byRecord[f.Record], mark) {
 			byRecord[f.Record] = append(byRecord[f.Record], mark)
 		}
 	}
-	return byRecord, byRecord[0]
+	return byRecord
 }
 
 func (c *showCommand) take(r *present.Record) {
@@ -159,14 +195,14 @@ func (c *showCommand) take(r *present.Record) {
 			c.counts[at].Outcomes[r.Outcome]++
 		}
 	case c.inEmission:
-		c.kept = append(c.kept, *r)
+		c.kept = append(c.kept, r)
 	default:
 		c.print(r)
 	}
 }
 
 // printKept prints what had to wait for the log's end.
-func (c *showCommand) printKept(log *replay.Log) error {
+func (c *showCommand) printKept(h replay.Header) {
 	slices.SortStableFunc(c.counts, func(a, b *present.KindCount) int { return b.Count - a.Count })
 	if c.asJSON {
 		for _, count := range c.counts {
@@ -175,20 +211,19 @@ func (c *showCommand) printKept(log *replay.Log) error {
 	} else if c.counted {
 		c.out.KindCounts(c.counts)
 	}
-	if len(c.kept) == 0 {
-		return nil
-	}
-	places, err := arrival.Order(log, c.client.player.value, func(*replay.Record) bool { return true })
-	// A repeat was sent before, and has no place of its own.
-	c.kept = slices.DeleteFunc(c.kept, func(r present.Record) bool { return places[r.ID].Sent == 0 })
-	slices.SortFunc(c.kept, func(a, b present.Record) int { return places[a.ID].Sent - places[b.ID].Sent })
+	places := c.arrivals.Places(h)
 	for _, r := range c.kept {
-		if r.Sent = places[r.ID].Sent; places[r.ID].Overtaker != nil {
-			r.Overtaken = places[r.ID].Overtaker.String()
+		place := places[r.ID]
+		if r.Sent = place.Sent; place.Overtaker != nil {
+			r.Overtaken = place.Overtaker.String()
 		}
-		c.print(&r)
 	}
-	return err
+	// A repeat was sent before, and has no place of its own.
+	c.kept = slices.DeleteFunc(c.kept, func(r *present.Record) bool { return r.Sent == 0 })
+	slices.SortFunc(c.kept, func(a, b *present.Record) int { return a.Sent - b.Sent })
+	for _, r := range c.kept {
+		c.print(r)
+	}
 }
 
 func (c *showCommand) print(r *present.Record) {

@@ -11,7 +11,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/internal/words"
-	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/quality"
 )
@@ -84,8 +83,8 @@ func (c *whyCommand) run(path, object, field string) error {
 		return err
 	}
 	defer log.Close()
+	index, err := names.Survey(log, c.client.player.value, nil)
 	c.warnOfGaps(log, c.client.player.value)
-	index, err := names.Read(log)
 	if err != nil {
 		return err
 	}
@@ -100,11 +99,6 @@ func (c *whyCommand) run(path, object, field string) error {
 	case !client.Hello().Reports.Has(sim.FieldOf(own.Part)):
 		return fmt.Errorf("the client does not report %s", own.Part)
 	}
-	result, err := replay.Play(log, client, replay.Options{Player: question.Player})
-	if err != nil {
-		return err
-	}
-	question.Findings = result.Findings
 	life, err := why.Tell(log, client, question)
 	if err != nil {
 		return err

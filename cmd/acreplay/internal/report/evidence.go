@@ -45,6 +45,8 @@ type witness struct {
 	// waiting holds the occurrences that are still to come.
 	waiting       []*occurrence
 	before, after map[*occurrence]*sight
+	// objects holds those of all the occurrences.
+	objects map[sim.GUID]bool
 
 	// settled holds the records that take effect in the step under way, and stepSent what is sent in it.
 	settled  []uint32
@@ -57,18 +59,21 @@ type witness struct {
 
 func newWitness(findings []*finding, state *track.State) *witness {
 	w := &witness{
-		state: state, before: map[*occurrence]*sight{}, after: map[*occurrence]*sight{},
+		state: state, objects: map[sim.GUID]bool{}, before: map[*occurrence]*sight{}, after: map[*occurrence]*sight{},
 		stepBefore: map[sim.GUID]track.Object{}, frameBefore: map[sim.GUID]track.Object{},
 	}
 	for _, f := range findings {
 		for _, o := range f.Occurrences {
 			if o.isExamined {
-				w.waiting = append(w.waiting, o)
+				w.waiting, w.objects[o.Object] = append(w.waiting, o), true
 			}
 		}
 	}
 	return w
 }
+
+// examines reports whether an occurrence that is still to come may be about g.
+func (w *witness) examines(g sim.GUID) bool { return len(w.waiting) > 0 && w.objects[g] }
 
 func (w *witness) event(e *timeline.Event) {
 	if e.Kind == timeline.Sent {
@@ -88,7 +93,7 @@ func (w *witness) apply(now time.Duration, r *sim.Report, changed func(before, a
 	}
 	w.state.Apply(r, func(before, after *track.Object) {
 		changed(before, after)
-		if len(w.waiting) == 0 {
+		if !w.examines(after.GUID) {
 			return
 		}
 		if _, isKept := w.frameBefore[after.GUID]; !isKept {
@@ -123,8 +128,9 @@ func (w *witness) see(isDue func(*occurrence) bool, changed map[sim.GUID]track.O
 func witnessCore(log *replay.Log, player sim.GUID, findings []*finding) (*witness, error) {
 	core := drive.CorrectCore()
 	w := newWitness(findings, track.New(core.Hello().Reports))
+	w.state.Follows = w.examines
 	reported := func(now time.Duration, r *sim.Report) { w.apply(now, r, func(_, _ *track.Object) {}) }
-	err := timeline.Play(log, core, stepwise(core, player, reported), func(e *timeline.Event) error {
+	err := timeline.Play(log, core, timeline.Options{Player: player, Reported: reported}, func(e *timeline.Event) error {
 		w.event(e)
 		return nil
 	})
@@ -156,14 +162,20 @@ func (o *observer) addEvidence(part Part, client sim.Client, player sim.GUID, le
 	} else if isCore {
 		headings = []string{"the correct core"}
 	}
-	core, err := witnessCore(part.Log, player, o.Findings)
-	if err != nil {
-		return err
+	core := o.witness
+	if len(headings) > 1 {
+		var err error
+		if core, err = witnessCore(part.Log, player, o.Findings); err != nil {
+			return err
+		}
 	}
 	// A client that has failed has no quiet state, and its findings then show the last that it had.
 	quiet := sync.OnceValue(func() []*track.State {
 		own, ownErr := quietState(part.Log, client, player, length)
-		others, otherErr := quietState(other, otherClient, player, length)
+		others, otherErr := own, ownErr
+		if len(headings) > 1 {
+			others, otherErr = quietState(other, otherClient, player, length)
+		}
 		if ownErr != nil || otherErr != nil {
 			return nil
 		}

@@ -83,20 +83,25 @@ type rowList struct {
 }
 
 // plan picks the records: all if they fit; else those around findings, then those that are not routine, from the start on.
-func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, budget int, c *clock) error {
-	places, err := arrival.Order(log, player, func(r *replay.Record) bool { return r.Kind == replay.RecordIn })
-	if err != nil {
-		return err
-	}
+// It calls also with each record.
+func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, budget int, c *clock, also func(*replay.Record)) error {
+	var arrivals arrival.Arrivals
+	// spelled holds the first rows, as far as they fit the budget.
+	var spelled []*row
 	total := 0
 	if err := log.ScanJoined(player, func(r *replay.Record) error {
+		if also(r); r.Kind == replay.RecordIn {
+			arrivals.Add(r)
+		}
 		if total <= budget && (r.Message != nil || r.Input != nil) {
-			total += spell(r).size()
+			spelled = append(spelled, spell(r))
+			total += spelled[len(spelled)-1].size()
 		}
 		return nil
 	}); err != nil {
 		return err
 	}
+	places := arrivals.Places(log.Header)
 	l.byRecord, l.outcomes, l.numbers, l.spare = map[uint32]*row{}, []string{""}, map[string]int{}, budget/5
 	fits, nearBudget, wanted := total <= budget, budget/5, wantedRecords(findings)
 	fullBudget := budget - total // full lines get only what the records leave
@@ -116,7 +121,12 @@ func (l *rowList) plan(log *replay.Log, player sim.GUID, findings []*finding, bu
 			l.others++
 			return nil
 		}
-		kept := spell(r)
+		var kept *row
+		if at.Place <= len(spelled) {
+			kept = spelled[at.Place-1]
+		} else {
+			kept = spell(r)
+		}
 		if kept.moment, kept.Rank = at, places[r.ID].Sent; int(r.ID) != at.Place {
 			kept.ID = r.ID
 		}

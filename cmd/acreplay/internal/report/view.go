@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +16,6 @@ import (
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/wire"
 )
 
 // A page's budget, which keeps it under 10 MB however long the log.
@@ -70,18 +68,24 @@ type observer struct {
 }
 
 func observe(part Part, client sim.Client, player sim.GUID, shares int) (*view, error) {
+	index, err := names.Survey(part.Log, player, nil)
+	if err != nil {
+		return nil, err
+	}
 	result, err := replay.Play(part.Log, client, replay.Options{Player: player, KeepOccurrences: true})
 	if err != nil {
 		return nil, err
 	}
-	o := observer{state: track.New(client.Hello().Reports), outcomes: why.NewOutcomeReader(client), view: &view{
+	o := observer{index: index, state: track.New(client.Hello().Reports), outcomes: why.NewOutcomeReader(client), view: &view{
 		Title: part.Title, Duration: seconds(result.Duration), Findings: findingsOf(part, result, shares), Names: map[sim.GUID]string{}, LeftOut: []string{},
 		Summary: fmt.Sprintf("%d messages in, %d out, %.2f s, on %s", result.MessagesIn, result.MessagesOut, result.Duration.Seconds(), result.Client.Name),
 	}}
-	if o.index, err = names.Read(part.Log); err != nil {
-		return nil, err
-	}
-	if err := o.rows.plan(part.Log, player, o.Findings, rowBytesMax/shares, &o.clock); err != nil {
+	journey := why.NewTeller(why.Question{Object: cmp.Or(index.Player(), player), Label: sim.GUID.String, Player: player}, part.Log, client)
+	deals := gains.NewLister()
+	if err := o.rows.plan(part.Log, player, o.Findings, rowBytesMax/shares, &o.clock, func(r *replay.Record) {
+		journey.Foresee(r)
+		deals.Add(r)
+	}); err != nil {
 		return nil, err
 	}
 	o.lanes.start(o.Findings, o.index, lanesMax/shares+1, spansMax/shares+1)
@@ -89,20 +93,36 @@ func observe(part Part, client sim.Client, player sim.GUID, shares int) (*view, 
 		p.most = pointsMax/shares + 2
 	}
 	o.witness = newWitness(o.Findings, o.state)
-	if err := timeline.Play(part.Log, client, stepwise(client, player, o.report), o.event); err != nil {
+	o.state.Follows = o.follows
+	if err := o.play(part.Log, client, player, journey); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(o.addEvidence(part, client, player, result.Duration), o.addStories(part.Log, client, player), o.addGaps(part.Log, player)); err != nil {
+	o.addStories(journey.Life(), deals.Deals())
+	if err := cmp.Or(o.addEvidence(part, client, player, result.Duration), o.addGaps(part.Log, player)); err != nil {
 		return nil, err
 	}
 	o.finish()
 	return o.view, nil
 }
 
-// stepwise returns the options under which a client reports after every step.
-func stepwise(client sim.Client, player sim.GUID, reported func(time.Duration, *sim.Report)) timeline.Options {
-	hello := client.Hello()
-	return timeline.Options{Player: player, Reported: reported, EveryState: !hello.Reference && !hello.ChangesOnly}
+// play gives the log's timeline to the observer, and to the teller of the player's journey.
+func (o *observer) play(log *replay.Log, client sim.Client, player sim.GUID, journey *why.Teller) error {
+	reported := func(now time.Duration, r *sim.Report) {
+		o.report(now, r)
+		journey.Report(now, r)
+	}
+	return timeline.Play(log, client, timeline.Options{Player: player, EveryState: true, Reported: reported}, func(e *timeline.Event) error {
+		return cmp.Or(o.event(e), journey.Event(e))
+	})
+}
+
+// follows reports whether a change of an object can show on the page. In a crowd, nearly all are strangers who walk.
+func (o *observer) follows(g sim.GUID) bool {
+	if g == o.state.Player || o.outcomes.AwaitsChange() || o.witness.examines(g) || !o.state.HasOnlyMoved(g) {
+		return true
+	}
+	moved := o.state.Mirror.Get(g)
+	return moved.Container != 0 || moved.Wielder != 0
 }
 
 func (o *observer) paths() map[string]*path {
@@ -156,21 +176,15 @@ func isMoreThanMoved(before, after *track.Object) bool {
 }
 
 // addStories notes on the rows what 'why' says of the player's journey, and what 'gains' lists.
-func (o *observer) addStories(log *replay.Log, client sim.Client, player sim.GUID) error {
-	life, err := why.Tell(log, client, why.Question{Object: cmp.Or(o.index.Player(), player), Label: sim.GUID.String, Player: player})
-	if err != nil {
-		return err
-	}
+func (o *observer) addStories(life *why.Life, deals []*gains.Deal) {
 	for _, e := range life.Entries {
 		if e.Topic != "" {
 			o.rows.addNote(e.Record, strings.ReplaceAll(strings.Join(e.Notes, "; "), "\n", " "))
 		}
 	}
-	deals, err := gains.List(log, player)
 	for _, d := range deals {
 		o.rows.addNote(d.Record, d.Words(sim.GUID.String))
 	}
-	return err
 }
 
 func (o *observer) addGaps(log *replay.Log, player sim.GUID) error {
@@ -188,8 +202,6 @@ func (o *observer) addGaps(log *replay.Log, player sim.GUID) error {
 	}
 	return err
 }
-
-var guidInText = regexp.MustCompile(`\b0x[0-9A-F]{8}\b`)
 
 func (o *observer) finish() {
 	o.Rows, o.Outcomes, o.Lanes, o.Paths = o.rows.inOrder(), o.rows.outcomes, o.lanes.shown(), map[string][]point{}
@@ -216,15 +228,18 @@ func (o *observer) finish() {
 	}
 	for _, r := range o.Rows {
 		r.Packed = o.rows.words.pack(r.Text)
-		o.nameAllIn(fmt.Sprint(r.Object, " ", r.Note, r.Changed))
+		o.name(r.Object)
+		o.nameAllIn(r.Note)
+		for _, g := range r.Changed {
+			o.name(g)
+		}
 	}
 	o.Words = o.rows.words.words
 	o.nameAllIn(strings.Join(o.Words, " "))
 }
 
 func (o *observer) nameAllIn(text string) {
-	for _, word := range guidInText.FindAllString(text, -1) {
-		g, _ := wire.ParseGUID(word) // it has the form of one
+	for g := range names.GUIDsIn(text) {
 		o.name(g)
 	}
 }

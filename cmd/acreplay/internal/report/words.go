@@ -1,9 +1,10 @@
 package report
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/acreplay/acreplay/internal/words"
 )
 
 // wordList holds each word of the rows' lines once. Most come very often, so a line of their numbers takes a fraction of the room.
@@ -14,23 +15,31 @@ type wordList struct {
 	size int
 }
 
-// lineWord matches a name, or a key with its value, which may be quoted.
-var lineWord = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|[^ ])+`)
-
 // pack returns the numbers of a line's words, in base 36 and with spaces between.
 func (w *wordList) pack(line string) string {
 	if w.numbers == nil {
 		w.numbers = map[string]int{}
 	}
-	words := lineWord.FindAllString(line, -1)
-	for i, word := range words {
-		number, isKnown := w.numbers[word]
-		if !isKnown {
-			number = len(w.words)
-			w.words, w.numbers[word] = append(w.words, strings.Clone(word)), number
-			w.size += textSize(word) + len(`"",`)
+	packed, quotes := make([]byte, 0, len(line)/2), words.Quotes{Text: line}
+	for at := 0; at < len(line); at++ {
+		// A word is a name, or a key with its value, which may be quoted.
+		start := at
+		for at < len(line) && line[at] != ' ' {
+			at += max(quotes.LengthAt(at), 1)
 		}
-		words[i] = strconv.FormatInt(int64(number), 36)
+		if at > start {
+			packed = append(strconv.AppendInt(packed, int64(w.numberOf(line[start:at])), 36), ' ')
+		}
 	}
-	return strings.Join(words, " ")
+	return string(packed[:max(len(packed)-1, 0)])
+}
+
+func (w *wordList) numberOf(word string) int {
+	number, isKnown := w.numbers[word]
+	if !isKnown {
+		number, word = len(w.words), strings.Clone(word)
+		w.words, w.numbers[word] = append(w.words, word), number
+		w.size += textSize(word) + len(`"",`)
+	}
+	return number
 }

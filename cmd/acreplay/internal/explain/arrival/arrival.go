@@ -3,12 +3,12 @@ package arrival
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"time"
 
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/record"
-	"github.com/acreplay/acreplay/sim"
 )
 
 // Place is where a record stands in both orders.
@@ -36,41 +36,48 @@ func (o *Overtaker) String() string {
 	return fmt.Sprintf("overtaken by %s #%d, by %.3f s", o.Name, o.Record, o.Lead.Seconds())
 }
 
-// Order returns, by id, the places of the records that a replay meets and that pass a test. Only those overtake each other.
-func Order(log *replay.Log, player sim.GUID, counts func(*replay.Record) bool) (map[uint32]Place, error) {
-	var arrived []replay.Record
-	var names []string
-	if err := log.ScanJoined(player, func(r *replay.Record) error {
-		if counts(r) {
-			name := ""
-			if r.Kind == replay.RecordIn {
-				name = r.Message.Name()
-			}
-			arrived = append(arrived, replay.Record{ID: r.ID, Time: r.Time, Delay: r.Delay, Emission: r.Emission, Repeat: r.Repeat})
-			names = append(names, name)
-		}
-		return nil
-	}); err != nil {
-		return nil, err
+// Arrivals gathers records in the order in which a replay meets them. Only those that it is given overtake each other.
+type Arrivals struct {
+	records []replay.Record
+	// names holds that of each inbound message, and "" for any other record.
+	names []string
+}
+
+// Add takes the next record.
+func (a *Arrivals) Add(r *replay.Record) {
+	name := ""
+	if r.Kind == replay.RecordIn {
+		name = r.Message.Name()
 	}
-	places := make(map[uint32]Place, len(arrived))
-	for i, r := range record.AsSent(log.Header, arrived) {
+	if len(a.records) == cap(a.records) {
+		a.records = slices.Grow(a.records, len(a.records)) // append alone would copy them five times over
+	}
+	a.records = append(a.records, replay.Record{ID: r.ID, Time: r.Time, Delay: r.Delay, Emission: r.Emission, Repeat: r.Repeat})
+	a.names = append(a.names, name)
+}
+
+// Places returns that of each record by its id, given the header of their log.
+func (a *Arrivals) Places(h replay.Header) map[uint32]Place {
+	places := make(map[uint32]Place, len(a.records))
+	for i, r := range record.AsSent(h, a.records) {
 		places[r.ID] = Place{Sent: i + 1}
 	}
 	// leaders holds the arrivals that were sent later than all before them.
-	var leaders []int
-	for i, r := range arrived {
+	type leader struct{ index, sent int }
+	var leaders []leader
+	for i := range a.records {
+		r := &a.records[i]
 		place := places[r.ID]
-		first := sort.Search(len(leaders), func(n int) bool { return places[arrived[leaders[n]].ID].Sent > place.Sent })
+		first := sort.Search(len(leaders), func(n int) bool { return leaders[n].sent > place.Sent })
 		switch place.Time = r.Time; {
-		case names[i] == "" || place.Sent == 0:
+		case a.names[i] == "" || place.Sent == 0:
 		case first == len(leaders):
-			leaders = append(leaders, i)
+			leaders = append(leaders, leader{i, place.Sent})
 		default:
-			at := leaders[first]
-			place.Overtaker = &Overtaker{arrived[at].ID, names[at], r.Time - arrived[at].Time}
+			at := leaders[first].index
+			place.Overtaker = &Overtaker{a.records[at].ID, a.names[at], r.Time - a.records[at].Time}
 		}
 		places[r.ID] = place
 	}
-	return places, nil
+	return places
 }

@@ -4,10 +4,6 @@ package diff
 
 import (
 	"cmp"
-	"errors"
-	"iter"
-	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -31,6 +27,8 @@ type Options struct {
 	// Ignore lists fields that may differ, and Tolerance how far floats may.
 	Ignore    []string
 	Tolerance float32
+	// FirstOnly ends the comparison with the first frame in which the two differ.
+	FirstOnly bool
 	// Label spells a guid.
 	Label func(sim.GUID) string
 }
@@ -66,162 +64,119 @@ type Side struct {
 	kind string
 }
 
-// Each calls yield, until it returns false, wherever the two begin to differ on an object at the end of a frame.
+// Find returns each place where the two begin to differ on an object at the end of a frame, and the faults of both clients.
 // A field is told of again only once they have agreed on it.
-func Each(a, b Replay, o Options, yield func(*Parting) bool) error {
-	left, right := start(a, o), start(b, o)
-	defer left.stop()
-	defer right.stop()
-	c := comparison{Options: o, left: left, right: right, apart: map[sim.GUID][]string{}}
-	for now := time.Duration(0); now != never; now = min(left.next, right.next) {
-		left.playThrough(now)
-		right.playThrough(now)
-		if err := errors.Join(left.err, right.err); err != nil {
-			return err
-		}
-		partings := append(c.compare(), c.compareOwn()...)
-		for _, p := range partings {
-			p.Time, p.Frame, p.More = now.Seconds(), left.frames, len(partings)-1
-			if !yield(p) {
-				return nil
+func Find(a, b Replay, o Options) (partings []*Parting, faults Faults, err error) {
+	// Two cores pass over the same empty frames, and are judged while they are compared. Other clients need a replay for each purpose.
+	faults = Faults{}
+	areCores := a.Client.Hello().Reference && b.Client.Hello().Reference
+	if !areCores {
+		for _, r := range []Replay{a, b} {
+			result, err := replay.Play(r.Log, r.Client, replay.Options{Player: o.Player, KeepOccurrences: true})
+			if err != nil {
+				return nil, nil, err
 			}
+			faults.add(result)
 		}
 	}
-	return nil
-}
-
-var objectFields = slices.Concat(track.Fields, []string{"openable", "icon", "structure"})
-
-const never = time.Duration(math.MaxInt64)
-
-// side is a replay that pauses whenever its time moves on.
-type side struct {
-	state *track.State
-	// next is the time of the report that it has paused before.
-	next   time.Duration
-	resume func() (time.Duration, bool)
-	stop   func()
-	err    error
-	// frames counts the frames begun.
-	frames int64
-	// touched holds the guids that changed or were named since the last comparison, with what did it.
-	touched map[sim.GUID]map[string]Side
-	// ownChanged holds the parts of the player's own state that changed since then, and ownCauses what did it.
-	ownChanged sim.Fields
-	ownCauses  [quality.Parts]Side
-	only       map[quality.Part][]uint32
-}
-
-func start(r Replay, o Options) *side {
-	s := &side{state: track.New(r.Client.Hello().Reports), touched: map[sim.GUID]map[string]Side{}, only: r.Client.Hello().Only}
-	s.resume, s.stop = iter.Pull(func(pause func(time.Duration) bool) {
-		reached, wanted := time.Duration(0), true
-		_, s.err = replay.Play(r.Log, r.Client, replay.Options{Player: o.Player, EveryState: true, Watch: func(now time.Duration, step *sim.Step, report *sim.Report) {
-			if wanted && now > reached {
-				reached, wanted = now, pause(now)
-			}
-			if wanted {
-				s.take(step, report)
-			}
-		}})
-	})
-	return s
-}
-
-func (s *side) playThrough(now time.Duration) {
-	for s.next <= now {
-		var more bool
-		if s.next, more = s.resume(); !more {
-			s.next = never
-		}
+	c := comparison{Options: o, left: start(a, o.Player, !areCores), right: start(b, o.Player, !areCores), apart: map[sim.GUID]track.Set{}}
+	partings = c.run()
+	if err := cmp.Or(c.left.err, c.right.err); err != nil {
+		return nil, nil, err
 	}
-}
-
-func (s *side) take(step *sim.Step, r *sim.Report) {
-	cause := Side{Cause: "the passing of time", Record: step.ID, kind: "advance"}
-	switch {
-	case step.Message != nil:
-		cause.Cause, cause.kind = step.Message.String(), step.Message.Name()
-		for _, g := range step.Message.AppendNamed(nil) {
-			s.touch(g)[""] = cause
-		}
-	case step.Input != nil:
-		cause.Cause, cause.kind = "the input "+step.Input.String(), string(step.Input.Kind)
+	if areCores {
+		faults.add(c.left.result)
+		faults.add(c.right.result)
 	}
-	if step.Kind == sim.StepAdvance {
-		s.frames++
-	}
-	s.state.Apply(r, func(before, after *track.Object) {
-		for _, field := range objectFields {
-			if track.Differs(before, after, field, 0) {
-				s.touch(after.GUID)[field] = cause
-			}
-		}
-	})
-	s.ownChanged |= s.state.QualitiesChanged
-	for part := range s.state.QualitiesChanged.QualityParts {
-		s.ownCauses[part] = cause
-	}
-}
-
-func (s *side) touch(g sim.GUID) map[string]Side {
-	if s.touched[g] == nil {
-		s.touched[g] = map[string]Side{}
-	}
-	return s.touched[g]
-}
-
-func (s *side) explain(o *track.Object, field string, label func(sim.GUID) string) Side {
-	side, wrote := s.touched[o.GUID][field]
-	if !wrote {
-		side = s.touched[o.GUID][""]
-	}
-	side.Value = o.Text(field, label)
-	return side
+	return partings, faults, nil
 }
 
 type comparison struct {
 	Options
 	left, right *side
 	// apart holds the fields of each object that differed when it was last compared.
-	apart map[sim.GUID][]string
+	apart map[sim.GUID]track.Set
 	// ownApart holds the same for the keys of the player's own state.
 	ownApart [quality.Parts][]uint32
+	// a and b are the object that is being compared, as each side has it.
+	a, b track.Object
+}
+
+func (c *comparison) run() (all []*Parting) {
+	defer c.right.stop()
+	defer c.left.stop()
+	for now := time.Duration(0); now != never; now = min(c.left.next, c.right.next) {
+		c.left.playThrough(now)
+		c.right.playThrough(now)
+		if c.left.err != nil || c.right.err != nil {
+			break
+		}
+		partings := append(c.compare(), c.compareOwn()...)
+		for _, p := range partings {
+			p.Time, p.Frame, p.More = now.Seconds(), c.left.framesAt(now), len(partings)-1
+		}
+		if all = append(all, partings...); c.FirstOnly && len(all) > 0 {
+			break
+		}
+		c.left.forget()
+		c.right.forget()
+	}
+	return all
 }
 
 // compare returns the new differences. The field that comes first explains the most: a list differs because an item does.
-func (c *comparison) compare() []*Parting {
-	defer clear(c.left.touched)
-	defer clear(c.right.touched)
-	guids := slices.AppendSeq(slices.Collect(maps.Keys(c.left.touched)), maps.Keys(c.right.touched))
-	slices.Sort(guids)
-	var partings []*Parting
-	updated := map[sim.GUID][]string{}
-	defer maps.Copy(c.apart, updated)
-	for _, g := range slices.Compact(guids) {
-		a, b := c.left.state.Get(g), c.right.state.Get(g)
-		before, now := c.apart[g], c.differingFields(&a, &b)
-		updated[g] = now
-		at := slices.IndexFunc(now, func(field string) bool { return !slices.Contains(before, field) })
-		if at < 0 || at > 0 && now[0] == "known" {
-			continue
+func (c *comparison) compare() (partings []*Parting) {
+	updated := map[sim.GUID]track.Set{}
+	for _, s := range [...]*side{c.left, c.right} {
+		for _, g := range s.touched.Keys() {
+			if s == c.right && c.left.touched.Has(g) {
+				continue
+			}
+			c.left.state.Fill(&c.a, g)
+			c.right.state.Fill(&c.b, g)
+			before, now := c.apart[g], c.differingFields()
+			if now == before {
+				continue
+			}
+			updated[g] = now
+			// While only one side knows an object, its other fields are no news.
+			if fresh := now &^ before; fresh != 0 && (now.First() != "known" || fresh.First() == "known") {
+				partings = append(partings, c.parting(fresh.First()))
+			}
 		}
-		field := now[at]
-		p := &Parting{GUID: g, Field: field, A: c.left.explain(&a, field, c.Label), B: c.right.explain(&b, field, c.Label), about: about(&a, &b, field)}
-		p.stillApart = slices.DeleteFunc(slices.Clone(p.about), func(h sim.GUID) bool { return len(c.apart[h]) == 0 })
-		p.Cause = rule.Cause{Rule: "diff", Kind: cmp.Or(p.A.kind, p.B.kind, "advance"), Field: field}.String()
-		partings = append(partings, p)
 	}
-	slices.SortStableFunc(partings, func(p, q *Parting) int {
-		return slices.Index(objectFields, p.Field) - slices.Index(objectFields, q.Field)
+	for g, fields := range updated {
+		c.apart[g] = fields
+	}
+	slices.SortFunc(partings, func(p, q *Parting) int {
+		return cmp.Or(cmp.Compare(track.SetOf(p.Field), track.SetOf(q.Field)), cmp.Compare(p.GUID, q.GUID))
 	})
 	return partings
 }
 
-func (c *comparison) differingFields(a, b *track.Object) []string {
-	return slices.DeleteFunc(slices.Clone(objectFields), func(field string) bool {
-		return slices.Contains(c.Ignore, field) || !c.left.state.Shows(a, field) || !c.right.state.Shows(b, field) || !track.Differs(a, b, field, c.Tolerance)
-	})
+func (c *comparison) differingFields() track.Set {
+	fields := track.Differing(&c.a, &c.b, c.Tolerance)
+	for i := range fields.Indexes {
+		if field := track.AllFields[i]; slices.Contains(c.Ignore, field) || !c.left.state.Shows(&c.a, field) || !c.right.state.Shows(&c.b, field) {
+			fields &^= 1 << i
+		}
+	}
+	return fields
+}
+
+func (c *comparison) parting(field string) *Parting {
+	p := &Parting{GUID: c.a.GUID, Field: field, A: c.left.explain(&c.a, field, c.Label), B: c.right.explain(&c.b, field, c.Label), about: about(&c.a, &c.b, field)}
+	p.stillApart = slices.DeleteFunc(slices.Clone(p.about), func(g sim.GUID) bool { return c.apart[g] == 0 })
+	p.Cause = rule.Cause{Rule: "diff", Kind: cmp.Or(p.A.kind, p.B.kind, "advance"), Field: field}.String()
+	return p
+}
+
+func (s *side) explain(o *track.Object, field string, label func(sim.GUID) string) (side Side) {
+	if t := s.touched.Get(o.GUID); t != nil {
+		side = s.describe(cmp.Or(t.wrote[slices.Index(track.AllFields, field)], t.named))
+	}
+	side.Value = o.Text(field, label)
+	return side
 }
 
 // about returns the members that only one side has in a field, or else the object and all the members.
@@ -243,18 +198,13 @@ type fault struct {
 	standsForAll bool
 }
 
-// Judge replays one side, and adds each of its client's faults.
-func (fs Faults) Judge(r Replay, player sim.GUID) error {
-	result, err := replay.Play(r.Log, r.Client, replay.Options{Player: player, KeepOccurrences: true})
-	if err != nil {
-		return err
-	}
+// add takes the faults of one side.
+func (fs Faults) add(result *replay.Result) {
 	for _, f := range result.Occurrences {
 		if f.Fault == invariants.ClientFault {
 			fs[f.GUID] = append(fs[f.GUID], fault{f, result.Client.Reference})
 		}
 	}
-	return nil
 }
 
 // Behind returns the finding that explains a difference. With none, it returns one of the difference's own cause.

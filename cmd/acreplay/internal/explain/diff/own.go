@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/quality"
 )
 
 // Fields lists what can differ: the fields of an object, and then the parts of the player's own state.
-func Fields() []string { return slices.Concat(objectFields, quality.PartNames()) }
+func Fields() []string { return slices.Concat(track.AllFields, quality.PartNames()) }
 
 // entry is one value of the player's own state.
 type entry struct {
@@ -22,7 +23,6 @@ type entry struct {
 // compareOwn returns, for each part of the player's own state that either side has changed, the first entry on which they newly differ.
 func (c *comparison) compareOwn() (partings []*Parting) {
 	a, b := c.left, c.right
-	defer func() { a.ownChanged, b.ownChanged = 0, 0 }()
 	for part := range ((a.ownChanged | b.ownChanged) & a.state.Parts & b.state.Parts).QualityParts {
 		if slices.Contains(c.Ignore, part.String()) {
 			continue
@@ -73,7 +73,7 @@ func (c *comparison) agree(inA, inB *quality.Entry) bool {
 func (s *side) explainOwn(e entry, value *quality.Entry) Side {
 	var side Side
 	if s.ownChanged.Has(sim.FieldOf(e.part)) {
-		side = s.ownCauses[e.part]
+		side = s.describe(s.ownCauses[e.part])
 	}
 	if side.Value = e.part.Spell(value); !e.part.IsSingle() {
 		side.Value = e.part.Name(e.key) + " " + side.Value

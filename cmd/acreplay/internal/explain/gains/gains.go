@@ -45,33 +45,52 @@ type Part struct {
 
 // List returns the deals of a log, in order. What a login brings is none. player is as in replay.Options.
 func List(log *replay.Log, player sim.GUID) ([]*Deal, error) {
-	var l lister
-	judge := server.NewJudge(server.Options{ItemsOnly: true, Guesses: true, Post: l.post})
-	client := judge.Add(dupes.Source{})
-	take := func(r *replay.Record) { judge.Take(client, r.Entry()) }
-	var emitter record.Emitter
+	l := NewLister()
 	err := log.ScanJoined(player, func(r *replay.Record) error {
-		if r.Message != nil && ledger.Reads(r.Message) {
-			emitter.Add(r, take)
-		}
+		l.Add(r)
 		return nil
 	})
-	emitter.Flush(take)
-	judge.Finish()
+	return l.Deals(), err
+}
+
+// NewLister returns a lister for one log.
+func NewLister() *Lister {
+	l := &Lister{}
+	l.judge = server.NewJudge(server.Options{ItemsOnly: true, Guesses: true, Post: l.post})
+	client := l.judge.Add(dupes.Source{})
+	l.take = func(r *replay.Record) { l.judge.Take(client, r.Entry()) }
+	return l
+}
+
+// Add takes the next record of Log.ScanJoined.
+func (l *Lister) Add(r *replay.Record) {
+	if r.Message != nil && ledger.Reads(r.Message) {
+		l.emitter.Add(r, l.take)
+	}
+}
+
+// Deals ends the log, and returns what List does.
+func (l *Lister) Deals() []*Deal {
+	l.emitter.Flush(l.take)
+	l.judge.Finish()
 	for _, d := range l.deals {
 		d.settle()
 		l.purse.balance(d)
 	}
-	return slices.DeleteFunc(l.deals, func(d *Deal) bool { return len(d.Items) == 0 && d.Coins == 0 }), err
+	return slices.DeleteFunc(l.deals, func(d *Deal) bool { return len(d.Items) == 0 && d.Coins == 0 })
 }
 
-type lister struct {
-	deals []*Deal
-	purse purse
+// Lister is List for a caller who scans the log itself.
+type Lister struct {
+	judge   *server.Judge
+	emitter record.Emitter
+	take    func(*replay.Record)
+	deals   []*Deal
+	purse   purse
 }
 
 // post counts a change with the deal that it belongs to.
-func (l *lister) post(p *ledger.Posting, isOld bool) {
+func (l *Lister) post(p *ledger.Posting, isOld bool) {
 	l.purse.take(p)
 	if isOld || p.Stated != nil {
 		return

@@ -4,7 +4,6 @@ package names
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,12 +61,27 @@ func New(log *replay.Log) *Index {
 func Read(log *replay.Log) (x *Index, err error) {
 	x = New(log)
 	x.problems, err = log.Scan(func(r *replay.Record) error {
-		if r.Kind == replay.RecordIn {
-			x.learn(r.Message, r.Time)
-		}
+		x.take(r)
 		return nil
 	})
 	return x, err
+}
+
+// Survey is Read for a log that will be played later, and saves that a pass. Unless also is nil, it is called with each record.
+func Survey(log *replay.Log, player sim.GUID, also func(*replay.Record)) (x *Index, err error) {
+	x = New(log)
+	x.problems, err = log.Survey(player, func(r *replay.Record) {
+		if x.take(r); also != nil {
+			also(r)
+		}
+	})
+	return x, err
+}
+
+func (x *Index) take(r *replay.Record) {
+	if r.Kind == replay.RecordIn {
+		x.learn(r.Message, r.Time)
+	}
 }
 
 // Watch suits replay.Options, so that a replay learns the names without reading the log again.
@@ -170,27 +184,6 @@ func (x *Index) Short(g sim.GUID) string {
 		return "the player"
 	}
 	return x.Label(g)
-}
-
-var guidInText = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\b0x[0-9A-F]{8}\b(?: name=| ?"(?:[^"\\\n]|\\.)*")?`)
-
-// Annotate gives each object its name where a text first mentions it outside quotes.
-func (x *Index) Annotate(text string) string {
-	var named []sim.GUID
-	return guidInText.ReplaceAllStringFunc(text, func(word string) string {
-		const digits = len("0x00000000")
-		if word[0] == '"' {
-			return word
-		}
-		g, _ := wire.ParseGUID(word[:digits]) // what is left is a guid
-		if name := x.Name(g); name == "" || name == "player" || slices.Contains(named, g) {
-			return word
-		}
-		if named = append(named, g); len(word) > digits {
-			return word // its name follows already
-		}
-		return x.Label(g)
-	})
 }
 
 // Find returns the object that a user means by a guid, by "player", by a name

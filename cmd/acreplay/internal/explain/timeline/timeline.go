@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"github.com/acreplay/acreplay/invariants"
-	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
@@ -26,15 +25,17 @@ import (
 
 // Options tunes a timeline.
 type Options struct {
-	// Player and EveryState are as in replay.Options.
-	Player     sim.GUID
+	// Player and Until are as in replay.Options.
+	Player sim.GUID
+	Until  time.Duration
+	// EveryState asks for a report after each message even from a client that is slow to give them.
 	EveryState bool
 	// Findings are given their places among the other events.
 	Findings []invariants.Finding
 	// Reported, if set, is called with each report, after the events of its step.
 	Reported func(now time.Duration, r *sim.Report)
-	// Failed, if set, is told why the client gave out before the log's end.
-	Failed func(reason string)
+	// Judged, if set, has the replay judged too, and is called with the result and its occurrences.
+	Judged func(*replay.Result)
 }
 
 // Play replays a log and calls yield with each event, which is valid during the
@@ -47,14 +48,17 @@ func Play(log *replay.Log, client sim.Client, o Options, yield func(*Event) erro
 		source.Trace(&m.trace)
 		defer source.Trace(nil)
 	}
-	result, err := replay.Play(log, client, replay.Options{Player: o.Player, EveryState: o.EveryState, Watch: m.watch})
-	if err != nil {
-		return err
+	options := replay.Options{
+		Player: o.Player, Until: o.Until, EveryState: o.EveryState && !replay.ReportsEveryStep(client.Hello()), KeepOccurrences: true, Watch: m.watch,
 	}
-	for _, f := range result.Findings {
-		if f.Rule == rule.ClientFailed && o.Failed != nil {
-			o.Failed(f.Message)
+	if o.Judged != nil {
+		result, err := replay.Play(log, client, options)
+		if err != nil {
+			return err
 		}
+		o.Judged(result)
+	} else if err := replay.Watch(log, client, options); err != nil {
+		return err
 	}
 	m.place(func(*invariants.Finding) bool { return true })
 	return m.err
@@ -73,6 +77,8 @@ type merger struct {
 	// settled holds the records that took effect in the present step.
 	settled []uint32
 	written map[trace.Write]bool
+	// own is the event of the present step itself.
+	own Event
 }
 
 // watch turns one step and its report into events.
@@ -103,7 +109,8 @@ func (m *merger) watch(now time.Duration, step *sim.Step, r *sim.Report) {
 // step gives the step's own event, and then the decisions that it led to.
 func (m *merger) step(now time.Duration, step *sim.Step) {
 	entries := m.trace.Entries
-	e := Event{Time: now, Record: step.ID, Message: step.Message}
+	e := &m.own
+	*e = Event{Time: now, Record: step.ID, Message: step.Message}
 	switch step.Kind {
 	case sim.StepInput:
 		e.Kind, e.Object, e.Input = Input, cmp.Or(step.Input.Item, step.Input.Target), step.Input
@@ -122,7 +129,7 @@ func (m *merger) step(now time.Duration, step *sim.Step) {
 	default:
 	}
 	if e.Kind != "" {
-		m.emit(&e)
+		m.emit(e)
 	}
 	for i := range entries {
 		entry := &entries[i]

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/acreplay/acreplay/sim"
-	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -18,75 +17,21 @@ var Fields = []string{
 	"items", "packs", "equipment", "request",
 }
 
-// Object is what a client shows of one guid. The equipment and the request are the player's.
+// AllFields adds those that are only compared.
+var AllFields = slices.Concat(Fields, []string{"openable", "icon", "structure"})
+
+// Object is what a client shows of one guid.
 type Object struct {
 	sim.Object
-	Known        bool
+	Known bool
+	Holdings
+}
+
+// Holdings is what a guid has. The equipment and the request are the player's.
+type Holdings struct {
 	Items, Packs []sim.GUID
 	Equipment    []sim.Placement
 	Request      sim.Request
-}
-
-// State is a client's state as of its last report.
-type State struct {
-	mirror.Mirror
-	// told holds each guid as the last call of Apply showed it.
-	told map[sim.GUID]Object
-}
-
-// New returns the empty state of a client that fills in reports.
-func New(reports sim.Fields) *State {
-	s := &State{told: map[sim.GUID]Object{}}
-	s.Reset(reports)
-	return s
-}
-
-// Get returns what the client shows of g.
-func (s *State) Get(g sim.GUID) Object {
-	o := s.told[g]
-	o.GUID = g
-	return o
-}
-
-// Apply takes a report, and calls changed, in guid order, for each guid that it may have changed.
-func (s *State) Apply(r *sim.Report, changed func(before, after *Object)) {
-	lastPlayer := s.Player
-	s.Mirror.Apply(r)
-	guids := slices.Clone(s.ChangedLists)
-	for _, o := range s.Changed {
-		guids = append(guids, o.Now.GUID)
-	}
-	if s.EquipmentChanged || s.Request != s.RequestBefore || s.Player != lastPlayer {
-		guids = append(guids, s.Player, lastPlayer)
-	}
-	slices.Sort(guids)
-	guids = slices.Compact(guids)
-	before := make([]Object, len(guids))
-	for i, g := range guids {
-		before[i] = s.Get(g)
-		s.update(g)
-	}
-	for i, g := range guids {
-		changed(&before[i], new(s.Get(g)))
-	}
-}
-
-// update copies all that the mirror has of g.
-func (s *State) update(g sim.GUID) {
-	var o Object
-	if known := s.Mirror.Get(g); known != nil {
-		o.Object, o.Known, o.Children = *known, true, nil
-	}
-	if l := s.Lists(g); l != nil {
-		o.Items, o.Packs = slices.Clone(l.Items), slices.Clone(l.Packs)
-	}
-	if g == s.Player {
-		o.Equipment, o.Request = slices.Clone(s.Equipment), s.Request
-	}
-	s.told[g] = o
-	if !o.Known && len(o.Items)+len(o.Packs)+len(o.Equipment) == 0 && !o.Request.Outstanding {
-		delete(s.told, g)
-	}
 }
 
 // Shows reports whether the client gives a value for a field of o.
@@ -98,34 +43,6 @@ func (s *State) Shows(o *Object, field string) bool {
 		return s.Reports.Has(sim.FieldLists)
 	}
 	return (s.Reports&^o.Missing)&sim.ParseField(field) != 0
-}
-
-// Differs reports whether two objects differ in a field. Floats may differ by the tolerance.
-func Differs(a, b *Object, field string, tolerance float32) bool {
-	far := func(x, y []float32) bool {
-		return !slices.EqualFunc(x, y, func(p, q float32) bool { return max(p-q, q-p) <= tolerance })
-	}
-	switch field {
-	case "known":
-		return a.Known != b.Known
-	case "items":
-		return !slices.Equal(a.Items, b.Items)
-	case "packs":
-		return !slices.Equal(a.Packs, b.Packs)
-	case "equipment":
-		return !slices.Equal(a.Equipment, b.Equipment)
-	case "request":
-		return a.Request != b.Request
-	case "origin":
-		return a.Cell != 0 && b.Cell != 0 && far(a.Origin[:], b.Origin[:])
-	case "rotation":
-		return a.Cell != 0 && b.Cell != 0 && far(a.Rotation[:], b.Rotation[:])
-	case "velocity":
-		return far(a.Velocity[:], b.Velocity[:])
-	case "stamps":
-		return mirror.Diff(&a.Object, &b.Object)&sim.FieldStamps&^(a.Missing|b.Missing) != 0
-	}
-	return mirror.Diff(&a.Object, &b.Object)&sim.ParseField(field) != 0
 }
 
 // Text returns a field's value in words, with label for the guids in it.

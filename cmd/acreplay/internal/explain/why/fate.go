@@ -43,7 +43,7 @@ func writes(m *wire.Message) (fields string) {
 }
 
 // matters reports whether the fate of a message bears on the question.
-func (t *teller) matters(m *wire.Message) bool {
+func (t *Teller) matters(m *wire.Message) bool {
 	return t.Field == "" || t.Field == Messages || slices.Contains(strings.Fields(writes(m)), t.Field)
 }
 

@@ -87,7 +87,7 @@ func (p place) String() string {
 }
 
 // followJourney takes any message, and reports whether it has made the entry one about the player.
-func (t *teller) followJourney(entry *Entry, e *timeline.Event, m *wire.Message) bool {
+func (t *Teller) followJourney(entry *Entry, e *timeline.Event, m *wire.Message) bool {
 	j, at := &t.journey, t.arrivalOf(e)
 	j.hasOuts = j.hasOuts || e.Kind == timeline.Out
 	if p := track.Reported(m); p != nil {
@@ -124,15 +124,15 @@ func (t *teller) followJourney(entry *Entry, e *timeline.Event, m *wire.Message)
 	return false
 }
 
-func (t *teller) isPlayer() bool { return t.Object == t.state.Player }
+func (t *Teller) isPlayer() bool { return t.Object == t.state.Player }
 
-func (t *teller) isAskedAbout(topic string) bool {
+func (t *Teller) isAskedAbout(topic string) bool {
 	isAboutPlace := (t.Field == "cell" || t.Field == "origin") && (topic == Teleports || topic == Forced)
 	return t.isPlayer() && (t.Field == "" || t.Field == topic || isAboutPlace)
 }
 
 // tell adds a note on a topic, and reports whether the question is about that. Such an entry has its record's own time.
-func (t *teller) tell(entry *Entry, topic string, at time.Duration, note string) bool {
+func (t *Teller) tell(entry *Entry, topic string, at time.Duration, note string) bool {
 	if !t.isAskedAbout(topic) {
 		return false
 	}
@@ -141,7 +141,7 @@ func (t *teller) tell(entry *Entry, topic string, at time.Duration, note string)
 }
 
 // portalTaken says what is likely to have caused a teleport.
-func (t *teller) portalTaken(at time.Duration) string {
+func (t *Teller) portalTaken(at time.Duration) string {
 	j, here := &t.journey, placeOf(new(t.state.Get(t.Object)))
 	nearest, least := sim.GUID(0), float64(portalReach)
 	for _, g := range slices.Sorted(maps.Keys(j.portals)) {
@@ -162,11 +162,11 @@ func (t *teller) portalTaken(at time.Duration) string {
 }
 
 // journeyNotes returns what a change of the player shows, by topic.
-func (t *teller) journeyNotes(before, after *track.Object) map[string]string {
-	notes := map[string]string{}
-	if !before.Known || !after.Known {
-		return notes
+func (t *Teller) journeyNotes(before, after *track.Object) map[string]string {
+	if !before.Known || !after.Known || before.Stamps == after.Stamps && before.Motion.Style == after.Motion.Style {
+		return nil
 	}
+	notes := map[string]string{}
 	from, to := placeOf(before), placeOf(after)
 	switch {
 	case before.Stamps[wire.ChannelTeleport] != after.Stamps[wire.ChannelTeleport] && from.distance(to) < 1:
@@ -186,7 +186,7 @@ func (t *teller) journeyNotes(before, after *track.Object) map[string]string {
 }
 
 // noteControl tells when the server begins or ceases to move the player (CMD-3).
-func (t *teller) noteControl(now time.Duration, r *sim.Report) {
+func (t *Teller) noteControl(now time.Duration, r *sim.Report) {
 	if r.ServerControl == t.journey.serverControl {
 		return
 	}
@@ -203,7 +203,7 @@ func (t *teller) noteControl(now time.Duration, r *sim.Report) {
 }
 
 // endJourney marks a teleport that the log's client never finished.
-func (t *teller) endJourney() {
+func (t *Teller) endJourney() {
 	j := &t.journey
 	at := slices.IndexFunc(t.life.Entries, func(e Entry) bool { return e.Record == j.teleportRecord })
 	if j.isTeleporting && j.hasOuts && at >= 0 {

@@ -13,7 +13,7 @@ const Messages = "messages"
 
 // noteMention prepares the entry of a message that has the object in some field, for the case that there is nothing else to say of it.
 // Unless every message is asked for, only those get a line that are neither steady traffic nor about where something else is.
-func (t *teller) noteMention(entry *Entry, e *timeline.Event, m *wire.Message) {
+func (t *Teller) noteMention(entry *Entry, e *timeline.Event, m *wire.Message) {
 	if e.Kind == timeline.Released || t.Field != "" && t.Field != Messages || !m.Mentions(t.Object) {
 		return
 	}
@@ -38,7 +38,7 @@ func withoutName(m *wire.Message, line string) string {
 }
 
 // withFields gives an entry its message's fields, if they are wanted.
-func (t *teller) withFields(entry Entry) Entry {
+func (t *Teller) withFields(entry Entry) Entry {
 	if entry.fields != "" && (t.Field == Messages || len(entry.Changes)+len(entry.Notes) == 0) {
 		if entry.Fields = entry.fields; t.Field == "" {
 			entry.Routine = mentioned
@@ -48,6 +48,6 @@ func (t *teller) withFields(entry Entry) Entry {
 }
 
 // asksForChanges reports whether the question is about the object's fields, and not about one topic.
-func (t *teller) asksForChanges() bool {
+func (t *Teller) asksForChanges() bool {
 	return !slices.Contains(Topics, t.Field) && t.Field != Messages && t.Own == nil
 }

@@ -1,14 +1,13 @@
 package why
 
 import (
-	"errors"
 	"fmt"
-	"iter"
-	"slices"
 	"time"
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/trace"
@@ -23,54 +22,70 @@ type Outcome struct {
 	record uint32
 }
 
-// Outcomes is a replay that keeps step with a scan of its log, so that neither is held in memory.
+// Outcomes holds what a client did with each inbound message of a log, in eight bytes each.
 type Outcomes struct {
-	// Close ends the replay, and Err says why the outcomes ended early, if they did.
-	Close func()
-	Err   error
+	// Occurrences holds those of the replay's findings. Err says why the outcomes end early, if they do.
+	Occurrences []invariants.Finding
+	Err         error
 
-	pull func() (Outcome, bool)
-	// next has been pulled and not yet asked for, if its record is not 0.
-	next Outcome
+	// waiting holds those not yet asked for, each as its index in distinct.
+	waiting  []struct{ record, index uint32 }
+	distinct []Outcome
 }
 
-// Follow starts a replay, which the caller must close.
-func Follow(log *replay.Log, client sim.Client, player sim.GUID) *Outcomes {
-	o := &Outcomes{}
-	o.pull, o.Close = iter.Pull(func(yield func(Outcome) bool) {
-		state, reader := track.New(client.Hello().Reports), NewOutcomeReader(client)
-		var closed error
-		options := timeline.Options{Player: player, EveryState: true}
-		options.Reported = func(_ time.Duration, r *sim.Report) {
-			state.Apply(r, reader.Changed)
-			if outcome := reader.Take(); outcome.record != 0 && closed == nil && !yield(outcome) {
-				closed = errors.New("no more outcomes are wanted")
+// Follow replays a log and judges it. player and until are as in replay.Options.
+func Follow(log *replay.Log, client sim.Client, player sim.GUID, until time.Duration) *Outcomes {
+	o, indexes := &Outcomes{}, map[Outcome]uint32{}
+	isOnePass := replay.ReportsEveryStep(client.Hello())
+	if !isOnePass {
+		// An error comes again below, after the outcomes that precede it.
+		if result, err := replay.Play(log, client, replay.Options{Player: player, Until: until, KeepOccurrences: true}); err == nil {
+			o.Occurrences = result.Occurrences
+		}
+	}
+	state, reader := track.New(client.Hello().Reports), NewOutcomeReader(client)
+	state.Follows = func(sim.GUID) bool { return reader.AwaitsChange() }
+	options := timeline.Options{Player: player, Until: until, EveryState: true}
+	options.Reported = func(_ time.Duration, r *sim.Report) {
+		state.Apply(r, reader.Changed)
+		if outcome := reader.Take(); outcome.record != 0 {
+			o.add(outcome, indexes)
+		}
+	}
+	options.Judged = func(result *replay.Result) {
+		if isOnePass {
+			o.Occurrences = result.Occurrences
+		}
+		for _, f := range result.Findings {
+			if f.Rule == rule.ClientFailed {
+				o.Err = fmt.Errorf("%s: the later messages have no outcome: %s", log.Name, f.Message)
 			}
 		}
-		options.Failed = func(reason string) {
-			o.Err = fmt.Errorf("%s: the later messages have no outcome: %s", log.Name, reason)
-		}
-		if err := timeline.Play(log, client, options, func(e *timeline.Event) error {
-			reader.Event(e, state)
-			return closed
-		}); err != nil {
-			o.Err = err
-		}
-	})
+	}
+	if err := timeline.Play(log, client, options, func(e *timeline.Event) error {
+		reader.Event(e, state)
+		return nil
+	}); err != nil {
+		o.Err = err
+	}
 	return o
+}
+
+func (o *Outcomes) add(outcome Outcome, indexes map[Outcome]uint32) {
+	shared := Outcome{Word: outcome.Word, Reason: outcome.Reason}
+	index, isKnown := indexes[shared]
+	if !isKnown {
+		index = uint32(len(o.distinct))
+		indexes[shared], o.distinct = index, append(o.distinct, shared)
+	}
+	o.waiting = append(o.waiting, struct{ record, index uint32 }{outcome.record, index})
 }
 
 // Of returns a record's outcome, which is empty unless the client was given it as an
 // inbound message. It must be asked of every record of Log.ScanJoined, in order.
 func (o *Outcomes) Of(r *replay.Record) (outcome Outcome) {
-	if r.Kind != replay.RecordIn {
-		return outcome
-	}
-	if o.next.record == 0 {
-		o.next, _ = o.pull()
-	}
-	if o.next.record == r.ID {
-		outcome, o.next = o.next, Outcome{}
+	if r.Kind == replay.RecordIn && len(o.waiting) > 0 && o.waiting[0].record == r.ID {
+		outcome, o.waiting = o.distinct[o.waiting[0].index], o.waiting[1:]
 	}
 	return outcome
 }
@@ -103,9 +118,14 @@ func (r *OutcomeReader) Event(e *timeline.Event, state *track.State) {
 	r.current.record = e.Record
 }
 
+// AwaitsChange reports whether the outcome depends on what the step has changed.
+func (r *OutcomeReader) AwaitsChange() bool { return r.current.Word == "unchanged" }
+
+var toldFields = track.SetOf(track.Fields...)
+
 // Changed takes each object that the step may have changed.
 func (r *OutcomeReader) Changed(before, after *track.Object) {
-	if r.current.Word == "unchanged" && slices.ContainsFunc(track.Fields, func(field string) bool { return track.Differs(before, after, field, 0) }) {
+	if r.AwaitsChange() && track.Differing(before, after, 0)&toldFields != 0 {
 		r.current.Word = "changed"
 	}
 }

@@ -122,7 +122,7 @@ var partsRaised = map[string]quality.Part{
 }
 
 // followOwn fills in the entry of a message that bears on the part that is asked for, and reports whether it is one.
-func (t *teller) followOwn(entry *Entry, e *timeline.Event, m *wire.Message) bool {
+func (t *Teller) followOwn(entry *Entry, e *timeline.Event, m *wire.Message) bool {
 	if !t.Own.isSubjectOf(m, t.Object) {
 		return false
 	}
@@ -140,7 +140,7 @@ func (t *teller) followOwn(entry *Entry, e *timeline.Event, m *wire.Message) boo
 }
 
 // noteOwn tells what the step under way has changed in the player's own state. What a log-off clears is no news.
-func (t *teller) noteOwn(now time.Duration) {
+func (t *Teller) noteOwn(now time.Duration) {
 	if !t.isPlayer() || t.Own == nil && t.Field != "" {
 		return
 	}
@@ -174,7 +174,7 @@ func writesOwn(m *wire.Message) bool {
 }
 
 // writingOwn returns the entry that takes the step's changes to the player's own state. A message that waited may be the one.
-func (t *teller) writingOwn(now time.Duration) *Entry {
+func (t *Teller) writingOwn(now time.Duration) *Entry {
 	if t.ownWriter.What == "" {
 		return t.writing(now)
 	}
@@ -187,7 +187,7 @@ func (t *teller) writingOwn(now time.Duration) *Entry {
 	return &t.pending[len(t.pending)-1]
 }
 
-func (t *teller) ownChanges(part quality.Part) (changes []Change) {
+func (t *Teller) ownChanges(part quality.Part) (changes []Change) {
 	quality.Pairs(t.lastOwn[part], t.state.Qualities[part], func(key uint32, before, after *quality.Entry) {
 		isSame := before != nil && after != nil && before.Equal(*after)
 		if isSame || t.Own != nil && !t.Own.coversEntry(part, key) {
@@ -204,7 +204,7 @@ func (t *teller) ownChanges(part quality.Part) (changes []Change) {
 }
 
 // ownEnd says what the part or the entry that is asked for held when the player was last in the world. It returns "" if none is asked for.
-func (t *teller) ownEnd() string {
+func (t *Teller) ownEnd() string {
 	switch {
 	case t.Own == nil:
 		return ""

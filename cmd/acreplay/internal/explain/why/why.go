@@ -13,7 +13,6 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/gains"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -30,9 +29,8 @@ type Question struct {
 	// Own is set if Field names a part of the player's own state.
 	Own *Own
 	// Label spells a guid.
-	Label    func(sim.GUID) string
-	Player   sim.GUID
-	Findings []invariants.Finding
+	Label  func(sim.GUID) string
+	Player sim.GUID
 }
 
 // Life is the answer.
@@ -78,6 +76,8 @@ type Entry struct {
 	// Routine, unless empty, is shared by the entries that may be folded into one.
 	Routine string `json:"-"`
 
+	// message is spelled only if the entry is kept, which few are.
+	message *wire.Message
 	// about is the subject of a message that does not name the object.
 	about sim.GUID
 	// isMention says that the message has the object in some field, and fields is what Fields may become.
@@ -109,25 +109,8 @@ type Change struct {
 	lowest *int64
 }
 
-// Tell replays a log and answers a question.
-func Tell(log *replay.Log, client sim.Client, q Question) (*Life, error) {
-	t := &teller{Question: q, life: Life{GUID: q.Object, Entries: []Entry{}}, state: track.New(client.Hello().Reports)}
-	t.journey.portals = map[sim.GUID]place{}
-	var err error
-	if t.arrivals, err = arrival.Order(log, q.Player, t.isTimed); err != nil {
-		return nil, err
-	}
-	if err := timeline.Play(log, client, timeline.Options{Player: q.Player, Findings: q.Findings, Reported: t.report}, t.event); err != nil {
-		return nil, err
-	}
-	t.flush()
-	t.endJourney()
-	t.life.End = cmp.Or(t.ownEnd(), t.end())
-	return &t.life, t.addDeals(log)
-}
-
 // isTimed picks the records whose own times and order matter.
-func (t *teller) isTimed(r *replay.Record) bool {
+func (t *Teller) isTimed(r *replay.Record) bool {
 	m := r.Message
 	if m == nil || m.IsStub() {
 		return false
@@ -143,7 +126,7 @@ func (t *teller) isTimed(r *replay.Record) bool {
 }
 
 // arrivalOf returns the time of an arriving record, which lies within the frame of its event.
-func (t *teller) arrivalOf(e *timeline.Event) time.Duration {
+func (t *Teller) arrivalOf(e *timeline.Event) time.Duration {
 	if place, isTimed := t.arrivals[e.Record]; isTimed && e.Kind != timeline.Released {
 		return place.Time
 	}
@@ -151,11 +134,7 @@ func (t *teller) arrivalOf(e *timeline.Event) time.Duration {
 }
 
 // addDeals tells where an item was bought, sold or traded.
-func (t *teller) addDeals(log *replay.Log) error {
-	if t.Field != "" || holdings.IsPlayer(t.Object) {
-		return nil
-	}
-	deals, err := gains.List(log, t.Player)
+func (t *Teller) addDeals(deals []*gains.Deal) {
 	for _, d := range deals {
 		isAbout := d.With == t.Object || slices.ContainsFunc(d.Items, func(p *gains.Part) bool { return p.GUID == t.Object })
 		if isAbout && slices.Contains([]gains.Kind{gains.Bought, gains.Sold, gains.Traded}, d.Kind) {
@@ -168,11 +147,10 @@ func (t *teller) addDeals(log *replay.Log) error {
 			t.life.Entries = slices.Insert(t.life.Entries, at, entry)
 		}
 	}
-	return err
 }
 
 // end says where the object is or, if it is gone, where it was last.
-func (t *teller) end() string {
+func (t *Teller) end() string {
 	o := t.state.Get(t.Object)
 	holder := cmp.Or(o.Container, o.Wielder)
 	switch {
@@ -188,10 +166,14 @@ func isPlaced(o *track.Object) bool {
 	return o.Known && (o.Container != 0 || o.Wielder != 0 || o.Cell != 0)
 }
 
-type teller struct {
+// Teller answers a question from a timeline.
+type Teller struct {
 	Question
-	life     Life
-	state    *track.State
+	life   Life
+	state  *track.State
+	header replay.Header
+	// timed holds the records whose own times and order matter, and arrivals their places, from the first event on.
+	timed    arrival.Arrivals
 	arrivals map[uint32]arrival.Place
 	journey  journey
 	// lastOwn is the player's own state as it was last told.
@@ -212,7 +194,11 @@ type teller struct {
 	leftAt    time.Duration
 }
 
-func (t *teller) event(e *timeline.Event) error {
+// Event takes the next event.
+func (t *Teller) Event(e *timeline.Event) error {
+	if t.arrivals == nil {
+		t.arrivals = t.timed.Places(t.header)
+	}
 	entry := Entry{Time: e.Time.Seconds(), Record: e.Record}
 	if holdings.IsPlayer(t.Object) && e.Finding == nil {
 		entry.Time = t.arrivalOf(e).Seconds()
@@ -241,7 +227,7 @@ func (t *teller) event(e *timeline.Event) error {
 	}
 	if e.Kind == timeline.In || e.Kind == timeline.Out || e.Kind == timeline.Input {
 		t.stepAt = t.arrivalOf(e)
-		t.cause = Entry{Time: entry.Time, Record: entry.Record, What: entry.What, Message: entry.Message, about: entry.about}
+		t.cause = Entry{Time: entry.Time, Record: entry.Record, What: entry.What, Message: entry.Message, message: entry.message, about: entry.about}
 	}
 	isApplied := e.Decision == nil || e.Decision.Outcome == trace.Applied
 	if isApplied && e.Message != nil && writesOwn(e.Message) {
@@ -264,9 +250,9 @@ func (t *teller) event(e *timeline.Event) error {
 }
 
 // describe fills in a message's entry, and reports whether it names the object.
-func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
+func (t *Teller) describe(entry *Entry, e *timeline.Event) bool {
 	m := e.Message
-	entry.What, entry.Message = m.Name(), m.String()
+	entry.What, entry.message = m.Name(), m
 	if t.Own != nil {
 		return t.followOwn(entry, e, m)
 	}
@@ -295,11 +281,9 @@ func (t *teller) describe(entry *Entry, e *timeline.Event) bool {
 	return true
 }
 
-func (t *teller) report(now time.Duration, r *sim.Report) {
+// Report takes the report that ends a step.
+func (t *Teller) Report(now time.Duration, r *sim.Report) {
 	t.state.Apply(r, func(before, after *track.Object) {
-		if after.GUID != t.Object {
-			return
-		}
 		if isPlaced(before) && !isPlaced(after) {
 			t.lastPlace, t.leftAt = before.Whereabouts(t.Label), now
 		}
@@ -322,7 +306,7 @@ func (t *teller) report(now time.Duration, r *sim.Report) {
 }
 
 // writing returns the entry that takes the changes of the step under way.
-func (t *teller) writing(now time.Duration) *Entry {
+func (t *Teller) writing(now time.Duration) *Entry {
 	if t.writer == 0 {
 		if t.cause.What == "" {
 			t.cause = Entry{Time: now.Seconds(), What: "time"}
@@ -333,7 +317,7 @@ func (t *teller) writing(now time.Duration) *Entry {
 	return &t.pending[t.writer-1]
 }
 
-func (t *teller) noteChanges(entry *Entry, changes []Change, notes []string) {
+func (t *Teller) noteChanges(entry *Entry, changes []Change, notes []string) {
 	entry.Changes, entry.Notes, entry.Routine = changes, append(entry.Notes, notes...), ""
 	if isOfMovement(t.Field) && len(changes) > 0 && changes[0].Field != "known" {
 		entry.Routine = moving
@@ -348,17 +332,18 @@ func isOfMovement(field string) bool {
 }
 
 // compare returns the changes that the question is about, and what to say of the object's timer.
-func (t *teller) compare(before, after *track.Object) (changes []Change, notes []string) {
+func (t *Teller) compare(before, after *track.Object) (changes []Change, notes []string) {
 	if !t.asksForChanges() {
 		return nil, nil
 	}
 	if before.Known != after.Known {
 		return []Change{{Field: "known", From: before.Whereabouts(t.Label), To: after.Whereabouts(t.Label)}}, nil
 	}
-	for _, field := range track.Fields {
+	for i := range (track.Differing(before, after, 0) & toldFields).Indexes {
+		field := track.AllFields[i]
 		usual := slices.Contains([]string{"container", "wielder", "location", "stack", "parent", "state"}, field) ||
 			field == "cell" && (before.Cell == 0) != (after.Cell == 0)
-		if (field == t.Field || t.Field == "" && usual) && track.Differs(before, after, field, 0) {
+		if field == t.Field || t.Field == "" && usual {
 			changes = append(changes, Change{Field: field, From: before.Text(field, t.Label), To: after.Text(field, t.Label), Words: track.Changed(before, after, field)})
 		}
 	}
@@ -373,7 +358,7 @@ func (t *teller) compare(before, after *track.Object) (changes []Change, notes [
 }
 
 // flush keeps those of the step's entries that have anything to say.
-func (t *teller) flush() {
+func (t *Teller) flush() {
 	for _, entry := range t.pending {
 		entry = t.withFields(entry)
 		switch last := len(t.life.Entries) - 1; {
@@ -386,18 +371,25 @@ func (t *teller) flush() {
 			// Nothing came between, so one line tells of the wait and of its end.
 			t.life.Entries[last].Notes = append(t.life.Entries[last].Notes, fmt.Sprintf("applied at %.2f s", entry.Time))
 		case len(entry.Changes)+len(entry.Notes)+len(entry.Fields) > 0:
-			t.life.Entries = append(t.life.Entries, entry)
+			t.keep(entry)
 		case isMovement(entry.What) && t.Field == "":
 			t.life.Movements, t.life.movedAt = t.life.Movements+1, append(t.life.movedAt, entry.Time)
 		case isMovement(entry.What) && slices.Contains([]string{"cell", "origin", "rotation"}, t.Field):
 			entry.Notes, entry.Routine = []string{"no change at once; it steers the frames that follow"}, moving
-			t.life.Entries = append(t.life.Entries, entry)
+			t.keep(entry)
 		case entry.isMention:
 			t.life.Mentions, t.life.mentionedAt = t.life.Mentions+1, append(t.life.mentionedAt, entry.Time)
 		}
 	}
 	t.pending, t.cause, t.stepAt = t.pending[:0], Entry{}, 0
 	t.writer, t.created, t.ownWriter = 0, false, Entry{}
+}
+
+func (t *Teller) keep(entry Entry) {
+	if entry.message != nil {
+		entry.Message, entry.message = entry.message.String(), nil
+	}
+	t.life.Entries = append(t.life.Entries, entry)
 }
 
 func sameFields(a, b []Change) bool {
