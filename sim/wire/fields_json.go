@@ -11,7 +11,10 @@ import (
 
 // FieldsJSON returns a payload as a JSON object, with its fields in wire order. Guids and cells are hex strings, raw bytes are hex, and
 // a table with keys is an object. Enums and masks are numbers. Constants, fillers and lengths are left out, as they are from a line.
-func FieldsJSON(fields *schema.Value) json.RawMessage { return appendJSON(nil, "", fields) }
+func FieldsJSON(fields *schema.Value) json.RawMessage {
+	const bytesPerByte = 6 // about what a byte of a payload takes as JSON
+	return appendJSON(make([]byte, 0, bytesPerByte*fields.Size), "", fields)
+}
 
 // appendJSON appends a value. The items of a list go by the list's name.
 func appendJSON(dst []byte, name string, v *schema.Value) []byte {
@@ -68,7 +71,7 @@ func saysSomething(f *schema.Field) bool {
 func numberJSON(name string, v *schema.Value) string {
 	switch f := v.Field; {
 	case IsGUID(f) || name == "cell" || name == "cells":
-		return strconv.Quote(GUID(v.Number).String())
+		return `"` + GUID(v.Number).String() + `"`
 	case f.Style == "bool" && v.Number <= 1:
 		return strconv.FormatBool(v.Number == 1)
 	case f.Type == schema.Float && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
@@ -80,6 +83,19 @@ func numberJSON(name string, v *schema.Value) string {
 }
 
 func appendJSONText(dst []byte, text string) []byte {
+	if isPlain(text) {
+		return append(append(append(dst, '"'), text...), '"')
+	}
 	quoted, _ := json.Marshal(text) // any string will do
 	return append(dst, quoted...)
+}
+
+// isPlain reports whether encoding/json would escape nothing in a text, as with every key.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if b := text[i]; b < ' ' || b > '~' || b == '"' || b == '\\' || b == '<' || b == '>' || b == '&' {
+			return false
+		}
+	}
+	return true
 }

@@ -26,6 +26,8 @@ func (m *Message) FullLine(names func(GUID) string) string { return m.line(names
 func (m *Message) line(names func(GUID) string, isFull bool) string {
 	l := line{names: names, printsDefaults: isFull}
 	name := m.Name()
+	const usualLength = 128
+	l.text.Grow(usualLength)
 	l.text.WriteString(name)
 	if m.Kind == unknownKind {
 		l.print("code", hexOf(m.Code))
@@ -82,7 +84,10 @@ type line struct {
 type pair struct{ key, value string }
 
 func (l *line) print(key, value string) {
-	l.text.WriteString(" " + key + "=" + value)
+	l.text.WriteByte(' ')
+	l.text.WriteString(key)
+	l.text.WriteByte('=')
+	l.text.WriteString(value)
 }
 
 func (l *line) has(keys ...string) bool {

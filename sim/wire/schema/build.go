@@ -44,7 +44,7 @@ func build(f *Field, from Source, slots []uint64, v *Value) {
 		buildSteps(f.members.steps, from, own[:], v)
 	case f.Item != nil:
 		for _, item := range from.Items(f, count) {
-			build(f.Item, item, nil, v.next())
+			build(f.Item, item, nil, v.next(1))
 		}
 		if v.Number = uint64(len(v.Items)); f.Type == Table {
 			v.Number = usualBuckets
@@ -58,7 +58,7 @@ func build(f *Field, from Source, slots []uint64, v *Value) {
 func buildSteps(steps []step, from Source, slots []uint64, v *Value) {
 	for i := range steps {
 		if s := &steps[i]; s.field != nil {
-			build(s.field, from.Member(s.field.Name), slots, v.next())
+			build(s.field, from.Member(s.field.Name), slots, v.next(1))
 		} else {
 			buildSteps(s.taken(slots), from, slots, v)
 		}

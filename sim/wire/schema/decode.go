@@ -136,10 +136,14 @@ func (d *decoder) text(f *Field, slots []uint64) []byte {
 	return d.take(uint64(d.left()))
 }
 
-// next adds an item to v, and returns it. It returns nil for a nil v.
-func (v *Value) next() *Value {
+// next adds an item to v, and returns it. It returns nil for a nil v. coming is about how many are yet to be added, with this one.
+func (v *Value) next(coming int) *Value {
+	const mostReserved = 16 // a count may be false
 	if v == nil {
 		return nil
+	}
+	if v.Items == nil {
+		v.Items = make([]Value, 0, min(coming, mostReserved))
 	}
 	v.Items = append(v.Items, Value{})
 	return &v.Items[len(v.Items)-1]
@@ -157,7 +161,7 @@ func (d *decoder) items(f *Field, slots []uint64, v *Value) (number uint64) {
 	case f.Type == Runs:
 		for total := uint32(d.number(4)); total != 0 && d.err == nil; {
 			at := d.pos
-			if d.field(f.Item, nil, v.next()); d.err == nil {
+			if d.field(f.Item, nil, v.next(1)); d.err == nil {
 				total -= runLength(binary.LittleEndian.Uint32(d.data[at:]))
 			}
 		}
@@ -175,7 +179,7 @@ func (d *decoder) items(f *Field, slots []uint64, v *Value) (number uint64) {
 		d.fail(fmt.Sprintf("count is more than the %d bytes left can hold", d.left()))
 	}
 	for ; count > 0 && d.err == nil; count-- {
-		d.field(f.Item, nil, v.next())
+		d.field(f.Item, nil, v.next(int(count)))
 	}
 	return number
 }
@@ -195,7 +199,7 @@ func (d *decoder) block(f *Field, v *Value) uint64 {
 		return 0
 	}
 	d.data, d.pos = whole[:d.pos], start
-	d.field(f.Item, nil, v.next())
+	d.field(f.Item, nil, v.next(1))
 	d.data, d.pos = whole, len(d.data)
 	return length
 }
@@ -203,7 +207,7 @@ func (d *decoder) block(f *Field, v *Value) uint64 {
 func (d *decoder) steps(steps []step, slots []uint64, v *Value) {
 	for i := 0; i < len(steps) && d.err == nil; i++ {
 		if s := &steps[i]; s.field != nil {
-			d.field(s.field, slots, v.next())
+			d.field(s.field, slots, v.next(len(steps)-i))
 		} else {
 			d.steps(s.taken(slots), slots, v)
 		}

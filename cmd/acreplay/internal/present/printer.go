@@ -22,6 +22,8 @@ type Printer struct {
 	// extra holds keys and values, each with a comma before it, for the result's JSON object.
 	extra        []byte
 	isUnfinished bool
+	// encoded holds the last JSON line.
+	encoded bytes.Buffer
 	// remarks holds the lines that go before the verdict.
 	remarks []string
 }
@@ -40,7 +42,7 @@ func inert(text string) string {
 	acts := func(r rune) bool {
 		return r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 	}
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, acts) {
+	if isPlainASCII(text) || utf8.ValidString(text) && !strings.ContainsFunc(text, acts) {
 		return text
 	}
 	var plain strings.Builder
@@ -52,6 +54,15 @@ func inert(text string) string {
 		}
 	}
 	return plain.String()
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if b := text[i]; b > '~' || b < ' ' && b != '\n' {
+			return false
+		}
+	}
+	return true
 }
 
 // JSON prints v on one line.
@@ -75,12 +86,13 @@ func (p *Printer) SetUnfinished(why string) {
 	p.isUnfinished = true
 }
 
+// encode returns a line that is valid until the next call.
 func (p *Printer) encode(v any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+	p.encoded.Reset()
+	encoder := json.NewEncoder(&p.encoded)
 	encoder.SetEscapeHTML(false)
 	p.keep(encoder.Encode(v))
-	line := bytes.TrimSuffix(text.Bytes(), []byte("\n"))
+	line := bytes.TrimSuffix(p.encoded.Bytes(), []byte("\n"))
 	if open, isObject := bytes.CutSuffix(line, []byte("}")); isObject && p.extra != nil {
 		line, p.extra = slices.Concat(open, p.extra, []byte("}")), nil
 	}
