@@ -40,6 +40,7 @@ type Answers struct {
 // Begin starts a batch of steps. What the last one sent and did not report
 // goes with the next report, unless the client starts afresh.
 func (a *Answers) Begin(afresh bool) {
+	a.state.roll.follows = false
 	if afresh {
 		a.sent, a.unparsed = a.sent[:0], a.unparsed[:0]
 	}

@@ -20,12 +20,14 @@ func (s *stateReader) object(g sim.GUID) error {
 	case s.next() != '{':
 		return errors.New("want a JSON object; leave out an object that is not known")
 	}
-	last.state = s.number
+	isChanged := !s.meet(&last.state)
 	err := last.read(&s.cursor, func(o *sim.Object) error {
-		*o = sim.Object{GUID: g, Missing: ObjectFields}
+		*o, isChanged = sim.Object{GUID: g, Missing: ObjectFields}, true
 		return s.fields(o)
 	})
-	s.report.Objects = append(s.report.Objects, last.value)
+	if s.roll.objects = append(s.roll.objects, &last.value); isChanged {
+		s.roll.changed = append(s.roll.changed, &last.value)
+	}
 	return err
 }
 

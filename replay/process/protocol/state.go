@@ -40,6 +40,7 @@ type stateReader struct {
 	// idleStep is the "step" of a state from within an idle step, or -1.
 	idleStep   int
 	hasObjects bool
+	roll       roll
 }
 
 // seen is a guid's entry in the last state that had one.
@@ -58,13 +59,13 @@ func (s *stateReader) read(r *sim.Report) error {
 	*r = sim.Report{}
 	r.Objects, r.Lists, r.Sent, r.Ticks, r.Missing = objects, lists, sent, ticks, sim.FieldLists|sim.FieldEquipment
 	s.report, s.idleStep, s.hasObjects = r, -1, false
+	s.roll.objects, s.roll.changed, s.roll.carried = s.roll.objects[:0], s.roll.changed[:0], 0
 	if s.next() != '{' {
 		return errors.New("it is not a JSON object")
 	}
 	if err := s.members(s.member); err != nil {
 		return err
 	}
-	s.size = len(r.Objects) + len(r.Lists)
 	if s.idleStep < 0 {
 		r.Frame, r.Ended = 0, false
 	}
@@ -74,6 +75,7 @@ func (s *stateReader) read(r *sim.Report) error {
 	} else if !s.hasObjects {
 		return errors.New(`it lacks "objects", which is {} while nothing is known`)
 	}
+	s.fillObjects(r)
 	return nil
 }
 
@@ -204,7 +206,7 @@ func (s *stateReader) container(g sim.GUID) error {
 	if last.state == s.number {
 		return errTwice
 	}
-	last.state = s.number
+	s.meet(&last.state)
 	err := last.read(&s.cursor, func(l *sim.Lists) error {
 		*l = sim.Lists{Container: g}
 		return s.decode(func(d *jx.Decoder) error { return readLists(d, l) })
