@@ -19,6 +19,7 @@ type row struct {
 var rows = []row{
 	{"plain-client", plainClientRow}, {"rust-client", rustClientRow}, {"rust-replay", rustReplayRow},
 	{"capture", captureRow}, {"crowded", crowdedRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"gate", gateRow}, {"jobs", jobsRow}, {"resting", restingRow},
+	{"diff", diffRow}, {"report", reportRow}, {"why", whyRow}, {"show", showRow}, {"first-second", firstSecondRow}, {"whole-states", wholeStatesRow},
 	{"checkpoints", checkpointsRow}, {"length", lengthRow}, {"allocations", allocationsRow}, {"idle", idleRow},
 	{"races", racesRow}, {"long-races", longRacesRow}, {"long-fuzz", longFuzzRow}, {"dupes", dupesRow}, {"proxy", proxyRow}, {"gigabyte", gigabyteRow},
 }
