@@ -108,7 +108,12 @@ func TestAYearAtRestIsSkippedOrRefused(t *testing.T) {
 	path := fileHolding(t, loggedIn+`{"t": 31000000, "frame": 1000000000000}`+"\n")
 	status, _, stderr := acreplay("replay", path)
 	assert.Equal(t, exitOK, status, stderr)
-	assertCannotRun(t, "played one by one exceed the limit", "diff", path, path)
+	status, _, stderr = acreplay("diff", path, path)
+	assert.Equal(t, exitOK, status, stderr)
+	// Another client is given each frame, so that the two can be compared in each.
+	status, _, stderr = spawn(t, "diff", path, "--client", "acreplay client")
+	assert.Equal(t, exitCannotRun, status)
+	assert.Contains(t, stderr, "played one by one exceed the limit")
 }
 
 func TestACountOfFourBillionLosesOnlyItsMessage(t *testing.T) {

@@ -112,7 +112,8 @@ func (o *observer) play(log *replay.Log, client sim.Client, player sim.GUID, jou
 		journey.Report(now, r)
 	}
 	return timeline.Play(log, client, timeline.Options{Player: player, EveryState: true, Reported: reported}, func(e *timeline.Event) error {
-		return cmp.Or(o.event(e), journey.Event(e))
+		o.event(e)
+		return journey.Event(e)
 	})
 }
 
@@ -129,7 +130,7 @@ func (o *observer) paths() map[string]*path {
 	return map[string]*path{"predicted": &o.predicted, "sent": &o.sent, "recorded": &o.recorded}
 }
 
-func (o *observer) event(e *timeline.Event) error {
+func (o *observer) event(e *timeline.Event) {
 	o.follow(e)
 	o.outcomes.Event(e, o.state)
 	o.witness.event(e)
@@ -148,7 +149,6 @@ func (o *observer) event(e *timeline.Event) error {
 		o.predicted.lifted = true
 	default:
 	}
-	return nil
 }
 
 func (o *observer) report(now time.Duration, r *sim.Report) {
