@@ -184,7 +184,7 @@ func testMessages(t *testing.T, browser *rod.Browser) {
 		"1 in CreateObject guid=0x80000001 name="+strings.Repeat("x", 400)+" stamps=state:7",
 		"2 in SetState guid=0x80000001 stamp=9",
 		`{"t": 2.25, "delay": 0.5, "in": "SetState guid=0x80000001 stamp=8"}`,
-		`{"t": 3, "repeat": true, "in": "Sound guid=player"}`)), "")
+		`{"t": 3, "repeat": true, "in": "HearSpeech"}`)), "")
 	assert.Contains(t, b.text(`[data-id="4"]`), "stamps=state:7 => applied")
 	assert.Contains(t, b.text(selected), "=> dropped: its state stamp 8 is not newer than the object's 9 (OBJ-4)")
 	assert.Equal(t, "overtaken by SetState #5, by 0.250 s", b.text(selected+" button"))
