@@ -68,3 +68,18 @@ func TestATradeMayTakeOffAnItemThatARefusedRequestNames(t *testing.T) { // SND-2
 		ResetTrade actor=player`
 	assert.Empty(t, errorCauses(play(t, script(t, login+lines+playGoesOn), newCore(t))))
 }
+
+func TestAWareThatAnotherPlayerBuysFirstAndGivesIsNotBought(t *testing.T) { // LED-3
+	const lines = `out Use item=vendor
+		VendorInfoEvent vendor=vendor sell_rate=1.5 wares=ring:297:60:1
+		UseDone
+		out Buy vendor=vendor items=ring
+		VendorInfoEvent vendor=vendor sell_rate=1.5
+		UseDone
+		wait 700ms
+		CreateObject guid=ring class=297 value=60 container=player
+		PutObjInContainer item=ring container=player
+`
+	assert.Empty(t, errorCauses(play(t, script(t, login+lines+"ServerMessage text=given"+playGoesOn), newCore(t))))
+	assert.Equal(t, []string{"price-paid/Buy/coins"}, errorCauses(play(t, script(t, login+lines+playGoesOn), newCore(t))), "with no word of a gift")
+}

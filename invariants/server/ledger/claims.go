@@ -22,7 +22,8 @@ func (l *Ledger) answerByUnclaimed(p *Posting) {
 func (l *Ledger) isShownBy(r *Request, p *Posting) bool {
 	switch {
 	case r.Kind == Merge:
-		return p.IsOutside && !l.Holds(r.Subject) && !l.Holds(r.target) && r.Names(p.Subject) && max(p.Units, -p.Units) == r.Amount
+		isBetweenOthers := r.Subject != r.target && !l.Holds(r.Subject) && !l.Holds(r.target)
+		return p.IsOutside && isBetweenOthers && r.Names(p.Subject) && max(p.Units, -p.Units) == r.Amount
 	case r.Kind != Split:
 		return false
 	case !r.isSlow:

@@ -174,7 +174,8 @@ func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 	listed := r.listed(ordered.Item)
 	// What a player has sold keeps its guid, and is bought whole.
 	if same := l.nearest(r, func(p *Posting) bool {
-		return isArrival(p) && p.Item.GUID == ordered.Item && (p.isOrdered || !p.IsAnnounced && !l.isAwaited(p))
+		isGift := p.IsAnnounced && len(r.postings) == 0 // ACE grants an order for what another player has just bought, and takes nothing
+		return isArrival(p) && p.Item.GUID == ordered.Item && (p.isOrdered && !isGift || !p.IsAnnounced && !l.isAwaited(p))
 	}); same != nil {
 		r.claim(same)
 		value, size := same.Item.Value, same.Units
@@ -199,7 +200,8 @@ func (l *Ledger) claimWare(r *Request, ordered wire.Ware) amounts {
 	wanted, came := int64(ordered.Amount), int64(0)
 	for came < wanted {
 		isWare := func(p *Posting) bool {
-			return isArrival(p) && p.isNew && (p.Item.Class == w.Class || !p.Item.Described)
+			isGift := p.IsAnnounced && p.Item.GUID == ordered.Item
+			return isArrival(p) && p.isNew && !isGift && (p.Item.Class == w.Class || !p.Item.Described)
 		}
 		size := min(wanted-came, int64(max(w.MaxStack, 1)))
 		p := l.nearest(r, func(p *Posting) bool { return isWare(p) && p.Units == size })
