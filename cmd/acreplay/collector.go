@@ -16,9 +16,9 @@ const (
 	generatedGCPercent = 800
 	// firstGCPercent puts the first collection off until 20 MB, by when a usual log is done with.
 	firstGCPercent = 500
-	// Garbage may come to as much as the live heap, but from largeHeap on only to a quarter of it, so that a CI job's memory suffices.
-	usualGCPercent, largeGCPercent = 100, 25
-	largeHeap                      = 100 << 20
+	// Garbage may come to as much as the live heap, but from largeHeap on only to about garbageMax, so that a CI job's memory suffices.
+	usualGCPercent, leastGCPercent = 100, 8
+	largeHeap, garbageMax          = 100 << 20, 25 << 20
 )
 
 // tuneCollector suits the garbage collector to the command, unless the user has a setting.
@@ -42,8 +42,8 @@ func retuneAfterCollection() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		percent := usualGCPercent
-		if live[0].Value.Uint64() > largeHeap {
-			percent = largeGCPercent
+		if heap := live[0].Value.Uint64(); heap > largeHeap {
+			percent = max(int(100*garbageMax/heap), leastGCPercent)
 		}
 		debug.SetGCPercent(percent)
 		retuneAfterCollection()
