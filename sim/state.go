@@ -80,6 +80,9 @@ type Object struct {
 	// Stamps are position, movement, state, vector, teleport, server control,
 	// force position, appearance and instance.
 	Stamps [9]Stamp
+	// Openable, Icon and Structure are as described, or as a property update has changed them since (QUA-1).
+	Openable        bool
+	Icon, Structure uint32
 
 	// Appearance is any number that changes when the object's looks do.
 	Appearance uint64
@@ -88,9 +91,6 @@ type Object struct {
 	// Children holds the known objects attached to this one.
 	Children []GUID
 	Motion   Motion
-	// Openable, Icon and Structure are as described, or as a property update has changed them since (QUA-1).
-	Openable        bool
-	Icon, Structure uint32
 
 	// Missing holds those of the client's fields that it has no value for here.
 	Missing Fields

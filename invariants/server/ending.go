@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,7 +34,7 @@ func (c *Client) ending() Ending {
 	for it := range c.Held {
 		// If a View has since listed it elsewhere, the server's word is not clear.
 		if t := c.thing(it.GUID); it.Described && t.listedAt <= max(t.movedAt, it.Since) {
-			end.Held = append(end.Held, Holding{it.GUID, t.earlyDelete})
+			end.Held = append(end.Held, Holding{it.GUID, *cmp.Or(t.earlyDelete, &entry{})})
 		}
 	}
 	return end

@@ -33,12 +33,12 @@ type things struct {
 }
 
 type thing struct {
-	described bool
 	// describedAt is when it was first described, if it is.
 	describedAt time.Duration
 	// redescribedAt is when it was last described, and stamps holds those of its updates since then.
 	redescribedAt time.Duration
 	stamps        stamps
+	described     bool
 	// isEthereal says that its state, as last told, lets bodies pass through it.
 	isEthereal bool
 	// stamp is the newest of its position channel, if it is described.
@@ -50,8 +50,8 @@ type thing struct {
 	placedAt, movedAt time.Duration
 	// listedAt is when a View last had it in somebody else's container, while the player held it.
 	listedAt time.Duration
-	// earlyDelete is a DeleteObject that came while it was not described.
-	earlyDelete entry
+	// earlyDelete is a DeleteObject that came while it was not described, or nil.
+	earlyDelete *entry
 }
 
 func (c *Client) thing(g wire.GUID) *thing {
@@ -109,7 +109,7 @@ func (c *Client) checkThings(e entry) {
 	case *wire.DeleteObject:
 		t := c.thing(m.Object)
 		if !t.described {
-			t.earlyDelete = e
+			t.earlyDelete = new(e)
 		}
 		*t = thing{placedAt: never, movedAt: e.At, earlyDelete: t.earlyDelete}
 		delete(c.listed, m.Object)

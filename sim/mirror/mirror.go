@@ -48,12 +48,12 @@ type Mirror struct {
 type Object struct {
 	Now, Before     sim.Object
 	Known, WasKnown bool
+	hashed          bool
 	// Diff holds the reported fields that differ, if it was and is known.
 	Diff sim.Fields
 
 	seen, changed uint64
 	hash          uint64
-	hashed        bool
 }
 
 // Reset empties the mirror for a client that fills in reports.

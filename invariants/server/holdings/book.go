@@ -13,28 +13,24 @@ import (
 // Item is what the server has said of one guid.
 type Item struct {
 	GUID wire.GUID
-	// Described says that the facts are known. Since is when they were last stated in full.
-	Described bool
-	Since     time.Duration
-	// Sized says that the size and the value are known, as stated at SizedAt.
-	Sized       bool
-	SizedAt     time.Duration
-	Size, Value int64
+	// Described says that the facts are known, and Sized that the size and the value are.
+	Described, Sized bool
 	// ValueIncludesContents says that it is a pack whose value may have been stated while it held something.
 	ValueIncludesContents bool
-	Name                  string
-	Facts
+	// Held says that the chain of holders reaches the player.
+	Held bool
+	// IsUnseated says that a property has since taken it out of its container, and no move event has followed.
+	IsUnseated bool
+	// Gone says that it was removed or deleted, and has not been placed since.
+	Gone bool
 	// Holder is its container or wielder, or 0. Location is set while it is wielded.
 	Holder   wire.GUID
 	Location wire.EquipMask
-	// Held says that the chain of holders reaches the player. GainedAt and LostAt are when that last changed.
-	Held             bool
-	GainedAt, LostAt time.Duration
-	// IsUnseated says that a property has since taken it out of its container, and no move event has followed.
-	IsUnseated bool
-	// Gone says that it was removed or deleted, at GoneAt, and has not been placed since.
-	Gone   bool
-	GoneAt time.Duration
+	Facts
+	Name        string
+	Size, Value int64
+	// Since is when the facts were last stated in full, and SizedAt when the size was. The others are when Held and Gone last changed.
+	Since, SizedAt, GainedAt, LostAt, GoneAt time.Duration
 
 	contents []*Item
 	// movedUntil and resizedUntil are for how long a move event and a SetStackSize are newer than a CreateObject that follows them.
