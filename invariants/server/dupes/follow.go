@@ -210,9 +210,13 @@ func (f *Follower) Post(p *ledger.Posting) {
 			}
 			f.gains = append(f.gains, g)
 		}
-	case r != nil && r.Kind == ledger.Give && holdings.IsPlayer(r.With) && !p.IsWhole && r.Gives(p) && !f.hides(gap.Inbound|gap.Outbound, r.At+f.Start, e.At+operation):
-		if t := f.newTransfer(e, &p.Item, r.With); t.units != 0 {
-			t.units, t.taken, t.isPart, t.isInDoubt = r.Amount, -p.Units, true, r.IsInDoubt(p)
+	case r != nil && !p.IsWhole:
+		gift, isInDoubt := r.GiftOf(p)
+		if gift == nil || f.hides(gap.Inbound|gap.Outbound, gift.At+f.Start, e.At+operation) {
+			return
+		}
+		if t := f.newTransfer(e, &p.Item, gift.With); t.units != 0 {
+			t.units, t.taken, t.isPart, t.isInDoubt = gift.Amount, -p.Units, true, isInDoubt
 			f.transfers = append(f.transfers, t)
 		}
 	}

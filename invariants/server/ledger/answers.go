@@ -50,6 +50,11 @@ func (l *Ledger) hear(e wire.Entry) {
 		l.downgradeUse(m.Container)
 	case *wire.CommenceAttack:
 		l.begin(e, Shot)
+	case *wire.UpdateMotion:
+		// The attack itself is missing from a log of inputs, or from one that begins after it.
+		if isAim(e.Message) && m.Object == l.Player && l.first(func(r *Request) bool { return r.Kind == Shot && !r.isAnswered }) == nil {
+			l.begin(e, Shot)
+		}
 	case *wire.AttackDone:
 		l.answerAll(Shot)
 	case *wire.VictimNotification:
@@ -67,6 +72,13 @@ func (l *Ledger) hear(e wire.Entry) {
 	case e.Subject != 0 && e.Is(wire.WritesRequest|wire.WritesKnown):
 		l.hearOfItem(e.Subject)
 	}
+}
+
+// isAim reports whether a message has somebody aim a missile, at any angle.
+func isAim(m *wire.Message) bool {
+	const aimLevel, aimLow90 = 0x1E, 0x2A
+	motion, isMotion := m.Body.(*wire.UpdateMotion)
+	return isMotion && motion.Body.State.Forward >= aimLevel && motion.Body.State.Forward <= aimLow90
 }
 
 // hearOfItem follows a message that frees the inventory of a client which waits for that item (INV-14).

@@ -1,21 +1,12 @@
 package ledger
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/acreplay/acreplay/invariants/server/holdings"
-)
+import "slices"
 
 // doubt returns by how much a request's count of a class would differ, had the ledger guessed otherwise. Where requests
 // and players cut across each other, no message says whose a change to an outside stack is, or a new stack on the ground.
 // The server is blamed only if no reading adds up.
 func (l *Ledger) doubt(r *Request, class uint32) (leeway amounts) {
 	mayDiffer := func(units int64) { leeway = leeway.plus(exactly(units).or(exactly(0))) }
-	// Retail leaves out a size that the next purchase replaces. For a stack that was never described, nothing makes up for that.
-	if r.hasUnseenCoins && class == holdings.CoinClass && r.total(class) == 0 {
-		mayDiffer(cmp.Or(-r.statedChange, r.Amount))
-	}
 	for _, p := range l.since(r) {
 		switch isOthers := p.IsOutside || p.isNew && p.IsAnnounced; {
 		case p.Item.Class != class || p.Stated != nil:

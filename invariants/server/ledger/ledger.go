@@ -76,7 +76,7 @@ type Ledger struct {
 // Reads reports whether more of a message counts than its time.
 func Reads(m *wire.Message) bool {
 	_, isProperty := m.Body.(*wire.PropertyInt)
-	return !m.IsRoutine() || isProperty || m.Class == wire.ClassEvent || m.Kind.Is(wire.Request|wire.Exchange|wire.Cast|wire.MovesItems|wire.Notice)
+	return !m.IsRoutine() || isProperty || m.Class == wire.ClassEvent || m.Kind.Is(wire.Request|wire.Exchange|wire.Cast|wire.MovesItems|wire.Notice) || isAim(m)
 }
 
 // Take reads a message of either direction, in the order in which they were made. It returns what

@@ -290,14 +290,17 @@ func (l *Ledger) isBeingBought(g wire.GUID) bool {
 	return l.first(func(r *Request) bool { return r.Kind == Buy && !r.isRefused && !r.isDone && r.Names(g) }) != nil
 }
 
-// Gives reports whether a loss is the one with which the server granted this gift.
-func (r *Request) Gives(p *Posting) bool {
-	return len(r.postings) > 0 && r.postings[0] == p && p.Subject == r.Subject && (!r.isRefused || r.isContested)
-}
-
-// IsInDoubt reports whether a gift's loss may be that of a rival. The line of text that comes with a gift tells that only from a move.
-func (r *Request) IsInDoubt(p *Posting) bool {
-	return slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind != Move || !p.IsAnnounced || len(r.postings) > 1 })
+// GiftOf returns the gift to another player that has taken part of a stack, or nil. It is in doubt if the loss may
+// be a rival's, or if it was given to a rival. The line of text that comes with a gift tells it only from a move.
+func (r *Request) GiftOf(loss *Posting) (gift *Request, isInDoubt bool) {
+	isGift := func(r *Request) bool { return r.Kind == Give && holdings.IsPlayer(r.With) && r.Subject == loss.Subject }
+	if isGift(r) && len(r.postings) > 0 && r.postings[0] == loss && (!r.isRefused || r.isContested) {
+		return r, slices.ContainsFunc(r.rivals, func(rival *Request) bool { return rival.Kind != Move || !loss.IsAnnounced || len(r.postings) > 1 })
+	}
+	if at := slices.IndexFunc(r.rivals, func(rival *Request) bool { return isGift(rival) && rival.Amount == -loss.Units }); at >= 0 && loss.IsAnnounced {
+		return r.rivals[at], true
+	}
+	return nil, false
 }
 
 // Makes reports whether a gain is the request's own work, and so cannot have come from another player.

@@ -131,6 +131,14 @@ var serverCanaries = []canary{
 		out GiveObjectRequest item=arrows target=rival amount=40
 		bad SetStackSize item=arrows stack=99
 		good SetStackSize item=arrows stack=60`)},
+	{"stack-conserved", fails, "stack", "a gift takes one more, which only a shot explains", marked(`
+		CreateObject guid=arrows class=300 wielder=player location=Ammunition valid_locations=Ammunition stack=100 max_stack=250
+		wait 3s
+		out GiveObjectRequest item=arrows target=rival amount=40
+		bad UpdateMotion guid=rival forward=AimLevel stamp=1
+		good UpdateMotion guid=player forward=AimLevel stamp=1
+		SetStackSize item=arrows stack=60
+		SetStackSize item=arrows stack=59 stamp=1`)},
 	{"stack-conserved", fails, "stack", "looted coins count twice", marked(withCoins + `
 		CreateObject guid=more class=273 container=chest stack=20 max_stack=25000
 		out StackableMerge item=more target=coins amount=20
