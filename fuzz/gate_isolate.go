@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -49,6 +50,19 @@ func (w *worker) isolate(ctx context.Context, log *replay.Log, player sim.GUID, 
 		return nil, err
 	}
 	return c, nil
+}
+
+// isolateNearby is isolate on just the stretch of a recording that leads up to a suspect.
+func (w *worker) isolateNearby(ctx context.Context, r *recording, suspect baseline.Suspect) (*Case, error) {
+	log := w.nearby(r, suspect.Finding)
+	if log == nil {
+		return nil, nil
+	}
+	c, err := w.shrinkNew(ctx, log, ShrinkOptions{Cause: suspect.Cause})
+	if errors.Is(err, ErrNoViolation) {
+		return nil, nil
+	}
+	return c, err
 }
 
 // shrinkNew is Shrink behind a gate.

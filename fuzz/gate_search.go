@@ -74,6 +74,11 @@ func (s *search) addNewCase(ctx context.Context, o outcome, suspect baseline.Sus
 	w := s.workers[0]
 	var c *Case
 	if caught := w.guard(func() {
+		if s.isAsRecorded(o.run) {
+			if c, err = w.isolateNearby(ctx, s.recordings[o.run], suspect); c != nil || err != nil {
+				return
+			}
+		}
 		log, _ := w.generate(s, o.run)
 		if _, err = w.confirm(log, s.Player, suspect.Finding); err == nil {
 			c, err = w.isolate(ctx, log, s.Player, suspect, o.comparison.Obstacles, true)

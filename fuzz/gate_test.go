@@ -106,6 +106,17 @@ func TestOnlyTheNewBugOfAPairFails(t *testing.T) {
 	}
 }
 
+// A baseline that loses an early PlayerDescription has no finding for it, and never reaches the code of the other bug.
+func TestAFixThatRestoresTheListsUncoversNothingNew(t *testing.T) {
+	for seed, old := range map[uint64]string{2: "optimistic-wield", 9: "drops-early-messages"} {
+		config := gated(seed, planted("unsequenced-events", old), planted(old))
+		config.Runs = 100
+		for _, c := range search(t, config).Cases {
+			assert.NotEqual(t, invariants.Error, c.Finding.Level, "%v", c.Finding)
+		}
+	}
+}
+
 func TestGatedShardsFindWhatOneSearchDoes(t *testing.T) {
 	config := gated(1, planted("stamp-no-wrap", "report-before-inbound"), planted("stamp-no-wrap", "stub-object"))
 	whole := search(t, config)

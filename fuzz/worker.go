@@ -184,7 +184,7 @@ func (w *worker) nearby(r *recording, f invariants.Finding) *replay.Log {
 	log := replay.NewLog("run", header, r.appendStretch(nil, played))
 	result, err := w.player.Play(log, replay.Options{})
 	if err != nil || !slices.ContainsFunc(result.Findings, func(near invariants.Finding) bool {
-		return near.Cause == f.Cause && near.Root == f.Root && near.Level == f.Level
+		return near.Cause == f.Cause && (near.Root == f.Root || w.gate != nil) && near.Level == f.Level
 	}) {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (b *Baseline) Confirm(log *replay.Log, client sim.Client, f invariants.Find
 		return true, nil // it fails later in the same frame, which the baseline does not
 	}
 	lacksObject := f.GUID != core.Player && before.Object(f.GUID) == nil && core.Object(f.GUID) != nil
-	if err != nil || lacksObject && now.Object(f.GUID) != nil || b.missedAnUpdate(before, now, core) {
+	if err != nil || lacksObject && now.Object(f.GUID) != nil || b.missedAnUpdate(before, now, core) || b.missedAListing(before, now, core) {
 		return false, err
 	}
 	return b.showsWithoutNulls(log, client, f, before)
@@ -50,6 +50,22 @@ func (b *Baseline) missedAnUpdate(before, now, core *sim.State) bool {
 		}
 		return mirror.Diff(old, &right)&^mirror.Diff(own, &right)&toldFields&b.Common.Reports&^(old.Missing|own.Missing) != 0
 	})
+}
+
+// missedAListing is the same for the contents of containers and for the equipment.
+func (b *Baseline) missedAListing(before, now, core *sim.State) bool {
+	reported := b.Common.Reports &^ (before.Missing | now.Missing)
+	holds := func(s *sim.State, right sim.Lists) bool {
+		return slices.ContainsFunc(s.Lists, func(l sim.Lists) bool {
+			return l.Container == right.Container && slices.Equal(l.Items, right.Items) && slices.Equal(l.Packs, right.Packs)
+		})
+	}
+	isListMissed := func(right sim.Lists) bool { return holds(now, right) && !holds(before, right) }
+	isPlacementMissed := func(right sim.Placement) bool {
+		return slices.Contains(now.Equipment, right) && !slices.Contains(before.Equipment, right)
+	}
+	return reported.Has(sim.FieldLists) && slices.ContainsFunc(core.Lists, isListMissed) ||
+		reported.Has(sim.FieldEquipment) && slices.ContainsFunc(core.Equipment, isPlacementMissed)
 }
 
 // showsWithoutNulls reports whether a fault remains once the client gives null wherever the baseline's state does.
