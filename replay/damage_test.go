@@ -136,7 +136,12 @@ func TestADamagedCaptureBlamesNobody(t *testing.T) { // GAP-3, GAP-4
 			t.Parallel()
 			capture := sharedPackets(t, name)
 			whole := capture.play(t)
-			for seed := range uint64(scaled(25, 1000)) {
+			// The first begins just before a purchase for which retail leaves out the size of a stack that was never described.
+			seeds := []uint64{207}
+			for seed := range uint64(scaled(24, 1000)) {
+				seeds = append(seeds, seed)
+			}
+			for _, seed := range seeds {
 				damaged, how := capture.damaged(seed)
 				assertNobodyBlamed(t, whole, damaged, fmt.Sprintf("seed %d, %s", seed, how))
 			}
@@ -163,8 +168,9 @@ func generatedPackets(t *testing.T, seed uint64) packets {
 
 func TestADamagedGeneratedCaptureBlamesNobody(t *testing.T) { // GAP-3, GAP-4
 	t.Parallel()
-	// These have a request for an item from before the capture, an answer behind a lost event, and a step of the clock at a stream's first packet.
-	sessions := []uint64{259, 913, 2937, 685}
+	// These have a request for an item from before the capture, an answer behind a lost event, a step of the clock at a stream's first
+	// packet, and a use in the client's last packet.
+	sessions := []uint64{259, 913, 2937, 685, 926}
 	for session := range uint64(scaled(100, 3000)) {
 		sessions = append(sessions, session)
 	}

@@ -18,6 +18,12 @@ type mending struct {
 	repairs *join.Repairs
 }
 
+func (m *mending) isDone() bool {
+	m.Lock()
+	defer m.Unlock()
+	return m.repairs != nil
+}
+
 // repairs returns how to play the log in spite of what it lacks. With an error it plays the log as it is.
 func (l *Log) repairs(player sim.GUID) (*join.Repairs, error) {
 	return l.repairsBy(player, func(yield func(*Record) error) error {

@@ -30,8 +30,9 @@ type Log struct {
 	// records holds the log if file is nil.
 	records  []Record
 	problems []Problem
-	// base, if set, is the log of which this one is a view, and edit gives the change for one scan.
+	// base, if set, is the log of which this one is a view, and edit gives the change for one scan. Without an edit, the view stops after end.
 	base *Log
+	end  time.Duration
 	edit func() func(*Record)
 	file *logFile
 	// mending is nil for a log in memory.
@@ -77,13 +78,7 @@ func (l *Log) Scan(yield func(*Record) error) ([]Problem, error) {
 		return nil, errNilLog
 	}
 	if l.base != nil {
-		edit := l.edit()
-		var edited Record
-		return l.base.Scan(func(r *Record) error {
-			edited = *r
-			edit(&edited)
-			return yield(&edited)
-		})
+		return l.scanView(yield)
 	}
 	if l.file == nil {
 		for i := range l.records {

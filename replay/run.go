@@ -121,6 +121,9 @@ var errStop = errors.New("stop")
 
 // play takes the client through a log, up to its last record.
 func (r *run) play(log *Log, o Options, s span) error {
+	if s.stop {
+		log = log.Beginning(s.until, o.Player)
+	}
 	start, err := log.repairs(o.Player)
 	r.begin(log, o, s, start)
 	if err != nil {

@@ -22,15 +22,25 @@ func (s State) MarshalJSON() ([]byte, error) {
 // AppendJSON appends the report as a state of the client protocol, with those
 // of the optional fields and parts that are in extras.
 func (r *Report) AppendJSON(b []byte, extras Fields) []byte {
+	return r.AppendJSONWith(b, extras, func(b []byte) []byte {
+		objects := inGUIDOrder(r.Objects, func(o Object) GUID { return o.GUID })
+		for i := range objects {
+			b = objects[i].AppendJSON(appendComma(b, i), extras)
+		}
+		return b
+	})
+}
+
+// AppendJSON appends the object as a member of a state's "objects", with its key.
+func (o *Object) AppendJSON(b []byte, extras Fields) []byte {
+	b = appendObject(append(appendGUID(b, o.GUID), ':'), o)
+	return append(appendObjectExtras(b, o, extras), '}')
+}
+
+// AppendJSONWith is AppendJSON for a caller who has spelled the objects already, and appends them with commas between.
+func (r *Report) AppendJSONWith(b []byte, extras Fields, appendObjects func([]byte) []byte) []byte {
 	b = appendGUID(append(b, `{"player":`...), r.Player)
-	b = append(b, `,"objects":{`...)
-	objects := inGUIDOrder(r.Objects, func(o Object) GUID { return o.GUID })
-	for i := range objects {
-		b = appendGUID(appendComma(b, i), objects[i].GUID)
-		b = appendObject(append(b, ':'), &objects[i])
-		b = append(appendObjectExtras(b, &objects[i], extras), '}')
-	}
-	b = append(b, '}')
+	b = append(appendObjects(append(b, `,"objects":{`...)), '}')
 
 	var present bool
 	if b, present = appendKey(b, `,"lists":`, r.Missing&FieldLists); present {
@@ -163,6 +173,8 @@ func appendFloatsField(b []byte, key string, missing Fields, values []float32) [
 // exponent where encoding/json would.
 func appendFloat(b []byte, v float64) []byte {
 	switch size := math.Abs(v); {
+	case v == 1 || math.Float64bits(v) == 0: // as nearly all of a resting or carried object's are
+		return append(b, '0'+byte(v))
 	case math.IsNaN(v) || math.IsInf(v, 0):
 		return append(b, "null"...)
 	case size != 0 && (size < 1e-6 || size >= 1e21):

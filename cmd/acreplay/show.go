@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -39,9 +40,10 @@ type showCommand struct {
 	inEmission, counted  bool
 	inFull               bool
 
-	guids []sim.GUID // what objects name
-	index *names.Index
-	stubs stubs.Count
+	guids  []sim.GUID // what objects name
+	index  *names.Index
+	stubs  stubs.Count
+	fields wire.Repeats[json.RawMessage]
 	// kept holds the records that wait to be sorted, and counts those that are only counted.
 	kept     []*present.Record
 	arrivals arrival.Arrivals
@@ -91,7 +93,8 @@ func (c *showCommand) run(path string) error {
 		return err
 	}
 	defer log.Close()
-	player, until := c.client.player.value, c.survey(log)
+	player := c.client.player.value
+	log, until := c.survey(log)
 	if err := c.prepare(c.index); err != nil {
 		return err
 	}
@@ -108,7 +111,7 @@ func (c *showCommand) run(path string) error {
 	lacking, _, _ := log.Lacks(player) // the scan above would have met an error
 	c.warn(log, append(c.index.Problems(), slices.DeleteFunc(lacking, func(p replay.Problem) bool { return slices.Contains(c.index.Problems(), p) })...))
 	if shown == 0 && total > 0 {
-		c.notef("no record passes the filters; the log has %d", total)
+		c.notef("no record passes the filters, of the %d that were read", total)
 	}
 	if shown == 0 && len(c.texts) > 0 && !log.Header.Unredacted {
 		c.notef("chat and other private text is blank, and so is not found; on a capture, --all-messages keeps it")
@@ -125,19 +128,27 @@ func (c *showCommand) run(path string) error {
 	return outcomes.Err
 }
 
-// survey learns the log's names. It returns the time up to which the log is to be played, or 0 for all of it.
-func (c *showCommand) survey(log *replay.Log) (until time.Duration) {
-	until, rest := c.stretch.to.value+lookBeyond, 0
+// survey learns the log's names. It returns as much of the log as is needed, and the time up to which that is to be played, or 0 for all of it.
+func (c *showCommand) survey(whole *replay.Log) (log *replay.Log, until time.Duration) {
+	log, until = whole, c.stretch.to.value+lookBeyond
+	if c.stretch.to.set && len(c.objects)+len(c.moreObjects) == 0 { // an object's name may come at any time
+		log = whole.Beginning(until, c.client.player.value)
+	}
+	isLong := log != whole
+	if isLong || !c.stretch.to.set {
+		log = log.Kept()
+	}
+	rest := 0
 	var err error // the listing meets it too, after the records that precede it
 	c.index, err = names.Survey(log, c.client.player.value, func(r *replay.Record) {
 		if r.Time > until {
 			rest++
 		}
 	})
-	if !c.stretch.to.set || rest <= longRest || err != nil {
-		return 0
+	if !isLong && (!c.stretch.to.set || rest <= longRest) || err != nil {
+		return log, 0
 	}
-	return max(until, 0)
+	return log, max(until, 0)
 }
 
 // list takes each record that passes the filters. It counts those, and all that it has read, which is every one if none passes.
@@ -228,7 +239,7 @@ func (c *showCommand) printKept(h replay.Header) {
 
 func (c *showCommand) print(r *present.Record) {
 	if c.asJSON {
-		c.out.JSON(r)
+		c.out.RecordJSON(r)
 		return
 	}
 	r.Text = c.index.Annotate(r.Text)
@@ -280,7 +291,7 @@ func (c *showCommand) complete(r *present.Record, m *wire.Message, isUnredacted 
 		r.Unveil(m)
 	}
 	if c.asJSON {
-		r.AddFields(m)
+		r.Fields = c.fields.Of(m, present.FieldsOf)
 	}
 }
 

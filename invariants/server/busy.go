@@ -1,6 +1,8 @@
 package server
 
 import (
+	"cmp"
+
 	"github.com/acreplay/acreplay/invariants/gap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
 	"github.com/acreplay/acreplay/invariants/rule"
@@ -18,11 +20,16 @@ type busyState struct {
 	hasSent, isLeaving bool
 	// commenced is a CommenceAttack that no AttackDone has followed.
 	commenced entry
+	// unasked is a captured UseDone that answers nothing. It waits for the client's next message, since only a later packet shows that none was lost.
+	unasked *breach.Breach
 }
 
 // noteBusy takes any message of the client's.
 func (c *Client) noteBusy(e entry) {
-	c.hasSent = true
+	if c.hasSent = true; c.unasked != nil {
+		c.report(c.unasked)
+		c.unasked = nil
+	}
 	isUse := false
 	switch e.Body.(type) {
 	case *wire.Use, *wire.UseWithTarget:
@@ -82,7 +89,12 @@ func (c *Client) checkAwaited(e entry) {
 	case c.Joined && (c.asked == 0 || e.At-c.began < longestUse): // its request may lie before the log's start
 	case c.asked == 0 && !e.Ordered: // a log that is written by hand may leave all such requests out
 	default:
-		c.report(since(e.At-longestUse, c.fault(rule.DoneAwaited, e, c.Player, "busy",
-			"%v answers no use, cast, purchase or sale, so retail's count of them falls below zero and the client stays busy", e)))
+		b := since(e.At-longestUse, c.fault(rule.DoneAwaited, e, c.Player, "busy",
+			"%v answers no use, cast, purchase or sale, so retail's count of them falls below zero and the client stays busy", e))
+		if e.Ordered {
+			c.unasked = cmp.Or(c.unasked, b)
+		} else {
+			c.report(b)
+		}
 	}
 }

@@ -203,6 +203,9 @@ func (c *Client) endSession(isLogout bool) {
 	c.End(isLogout)
 	c.checkListedAreDescribed(isLogout)
 	c.runAll(isLogout)
+	if c.unasked != nil {
+		c.cannotDecide(rule.DoneAwaited, gap.TheEnd)
+	}
 	c.depart(isLogout)
 	c.follower.EndSession(c.Player)
 	c.session = session{}

@@ -23,8 +23,30 @@ func (m *Message) Line(names func(GUID) string) string { return m.line(names, fa
 // FullLine is Line with every field of the message's row, those at their defaults too, even if its kind is modelled and so has a shorter line. Only Line can be parsed.
 func (m *Message) FullLine(names func(GUID) string) string { return m.line(names, true) }
 
+// FieldsLine is FullLine without the envelope.
+func (m *Message) FieldsLine() string {
+	l := line{printsDefaults: true}
+	m.printFields(&l)
+	return l.text.String()
+}
+
 func (m *Message) line(names func(GUID) string, isFull bool) string {
 	l := line{names: names, printsDefaults: isFull}
+	m.printFields(&l)
+	switch {
+	case m.Wrapped:
+		if m.Dir == In && m.Recipient == 0 {
+			l.print("to", noGUID)
+		}
+		l.print("seq", asDecimal[uint32]().show(&l, m.Sequence))
+	case kinds().isNormallyWrapped(m.Dir, m.Name()):
+		l.print("bare", "true")
+	}
+	return l.text.String()
+}
+
+// printFields prints the message's name and its payload.
+func (m *Message) printFields(l *line) {
 	name := m.Name()
 	const usualLength = 128
 	l.text.Grow(usualLength)
@@ -33,29 +55,19 @@ func (m *Message) line(names func(GUID) string, isFull bool) string {
 		l.print("code", hexOf(m.Code))
 	}
 	var fields *schema.Value
-	if m.IsWhole() && (isFull || !m.Kind.spellsItsStruct()) {
+	if m.IsWhole() && (l.printsDefaults || !m.Kind.spellsItsStruct()) {
 		fields, _ = m.Fields() // what does not decode is spelled as a stub
 	}
 	switch {
 	case fields != nil:
 		l.printPayload(fields, m.Kind.Is(Effect))
 	case !m.IsStub() && m.Kind.spellsItsStruct():
-		m.Kind.spellBody(&l, m.Body)
+		m.Kind.spellBody(l, m.Body)
 	case m.Kind.Is(Effect):
 		l.guid("guid", &m.Subject)
 	case m.Kind.Is(Defaults) || m.Kind.blank == nil && kinds().modelledNames[name]:
 		l.print("stub", "true")
 	}
-	switch {
-	case m.Wrapped:
-		if m.Dir == In && m.Recipient == 0 {
-			l.print("to", noGUID)
-		}
-		l.print("seq", asDecimal[uint32]().show(&l, m.Sequence))
-	case kinds().isNormallyWrapped(m.Dir, name):
-		l.print("bare", "true")
-	}
-	return l.text.String()
 }
 
 // line prints or parses the key=value fields of one message. As with coder, one
@@ -198,6 +210,9 @@ func (l *line) stamp(key string, channel Channel, p *Stamp) {
 }
 
 func (l *line) takeStamp(channel Channel) Stamp {
+	if !l.parsing {
+		return 0
+	}
 	unprinted(l, "stamps", &l.stamps, asList(asChannelStamp))
 	i := slices.IndexFunc(l.stamps, func(s channelStamp) bool { return s.channel == channel })
 	if i < 0 {

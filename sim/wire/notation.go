@@ -242,7 +242,8 @@ func part[T comparable](t *tuple, p *T, absent T, n notation[T]) {
 func asTuple[T any](walk func(*tuple, *T)) notation[T] {
 	return notation[T]{
 		func(l *line, v T) string {
-			t := tuple{l: l}
+			const mostParts = 8
+			t := tuple{l: l, parts: make([]string, 0, mostParts)}
 			walk(&t, &v)
 			return strings.Join(t.parts[:t.shown], ":")
 		},

@@ -55,6 +55,13 @@ var asOrder = asTuple(func(t *tuple, w *Ware) {
 	part(t, &w.Amount, 1, asInt)
 })
 
+// These are made once, since a list has hundreds of wares.
+var (
+	asValue    = asDecimal[uint32]()
+	asStack    = asDecimal[uint16]()
+	asItemType = asMask[uint32](itemTypeNames)
+)
+
 // asListing spells a vendor's ware as guid:class:value:amount:stack:max_stack:type.
 var asListing = asTuple(func(t *tuple, w *Ware) {
 	d := w.Weenie
@@ -63,11 +70,11 @@ var asListing = asTuple(func(t *tuple, w *Ware) {
 	}
 	part(t, &w.Item, 0, asGUID)
 	part(t, &d.Class, 0, asClass)
-	part(t, &d.Value, 0, asDecimal[uint32]())
+	part(t, &d.Value, 0, asValue)
 	part(t, &w.Amount, Unlimited, asInt)
-	part(t, &d.Stack, 0, asDecimal[uint16]())
-	part(t, &d.MaxStack, 0, asDecimal[uint16]())
-	part(t, &d.ItemType, 0, asMask[uint32](itemTypeNames))
+	part(t, &d.Stack, 0, asStack)
+	part(t, &d.MaxStack, 0, asStack)
+	part(t, &d.ItemType, 0, asItemType)
 	if t.l.parsing {
 		w.Weenie = d
 	}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,28 +19,17 @@ func (l *lab) rustExample() (string, error) {
 	return quoted(l.path("rust/release/example-client")), err
 }
 
-func plainClientRow(l *lab) ([]line, error) {
-	return l.againstClientAlone("`fuzz --jobs 1` on `client --plain`", 2, quoted(l.acreplay)+" client --plain", l.search()...)
-}
-
+// rustClientRow compares the CPU time of a search with that of the client which it drives.
 func rustClientRow(l *lab) ([]line, error) {
 	example, err := l.rustExample()
 	if err != nil {
 		return nil, err
 	}
-	return l.againstClientAlone("`fuzz --jobs 1` on the Rust example", 4, example, l.search()...)
-}
-
-func rustReplayRow(l *lab) ([]line, error) {
-	capture, err := academy()
+	ours, client, err := l.splitCPU(example, l.search()...)
 	if err != nil {
 		return nil, err
 	}
-	example, err := l.rustExample()
-	if err != nil {
-		return nil, err
-	}
-	return l.againstClientAlone("`replay retail-academy.pcap` on the Rust example", 3.5, example, l.acreplay, "replay", capture)
+	return []line{{"`fuzz` on the Rust example against that client's own CPU time", span(ours), span(client), ours / client, "", atMost(1)}}, nil
 }
 
 // gateRow gates a correct client. Its baseline has a bug that shows in most sessions, which makes that slow to judge.
@@ -58,16 +50,35 @@ func (l *lab) search() []string {
 	return []string{l.acreplay, "fuzz", "--jobs", "1", "--seed", "1", "--runs", "3000", "--out", l.path("findings")}
 }
 
-// againstClientAlone times a command on a client, against that client answering the same requests from a file.
-func (l *lab) againstClientAlone(work string, bound float64, client string, command ...string) ([]line, error) {
-	requests := quoted(l.path("requests"))
-	with := func(client string) []string { return slices.Concat(command, []string{"--client", client}) }
-	if _, err := l.run(with("sh -c " + quoted("tee "+requests+" | "+client))...); err != nil {
-		return nil, err
+// splitCPU runs a command on a client, and returns the median CPU time of each.
+func (l *lab) splitCPU(client string, command ...string) (ours, theirs float64, err error) {
+	report := l.path("client-times")
+	if _, err := l.weigh("true"); err != nil {
+		return 0, 0, err
 	}
-	ours, alone, err := l.compare(l.run, with(client), []string{"sh", "-c", client + " < " + requests + " > /dev/null"})
-	if err != nil {
-		return nil, err
+	var own, other sample
+	for range l.repeats {
+		if err := os.WriteFile(report, nil, 0o600); err != nil {
+			return 0, 0, err
+		}
+		both, err := l.run(slices.Concat(command, []string{"--client", "time -a -f '%U %S' -o " + quoted(report) + " " + client})...)
+		if err != nil {
+			return 0, 0, err
+		}
+		spent, err := sumOfNumbers(report)
+		if err != nil {
+			return 0, 0, err
+		}
+		own, other = append(own, both.cpu-spent), append(other, spent)
 	}
-	return []line{{work + " against the client alone: time", span(ours.wall), span(alone.wall), ours.wall / alone.wall, "", atMost(bound)}}, nil
+	return own.median(), other.median(), nil
+}
+
+func sumOfNumbers(path string) (sum float64, err error) {
+	text, err := os.ReadFile(path)
+	for _, word := range strings.Fields(string(text)) {
+		number, parseErr := strconv.ParseFloat(word, 64)
+		sum, err = sum+number, cmp.Or(err, parseErr)
+	}
+	return sum, err
 }

@@ -54,7 +54,15 @@ func wholeStatesRow(l *lab) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.againstReplay([]string{log}, commandLine{"replay --client", onLog("replay", "--client", quoted(l.acreplay)+" client --plain"), 15})
+	client := quoted(l.acreplay) + " client --plain"
+	lines, err := l.againstReplay([]string{log}, commandLine{"replay --client", onLog("replay", "--client", client), 15})
+	if err != nil {
+		return lines, err
+	}
+	ours, theirs, err := l.splitCPU(client, l.acreplay, "replay", log)
+	share := lines[0]
+	share.work, share.ours, share.figure = "The same, less the client's own CPU time", span(ours), share.figure*ours/(ours+theirs)
+	return append(lines, share), err
 }
 
 func (l *lab) logsOfShapes(scales ...int) (logs []string, err error) {

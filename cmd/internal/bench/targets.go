@@ -17,7 +17,7 @@ type row struct {
 }
 
 var rows = []row{
-	{"plain-client", plainClientRow}, {"rust-client", rustClientRow}, {"rust-replay", rustReplayRow},
+	{"rust-client", rustClientRow},
 	{"capture", captureRow}, {"crowded", crowdedRow}, {"shrunk", shrunkRow}, {"fuzzing", fuzzingRow}, {"gate", gateRow}, {"jobs", jobsRow}, {"resting", restingRow},
 	{"diff", diffRow}, {"report", reportRow}, {"why", whyRow}, {"show", showRow}, {"first-second", firstSecondRow}, {"whole-states", wholeStatesRow},
 	{"checkpoints", checkpointsRow}, {"length", lengthRow}, {"allocations", allocationsRow}, {"idle", idleRow},

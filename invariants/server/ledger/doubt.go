@@ -1,12 +1,24 @@
 package ledger
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/acreplay/acreplay/invariants/server/holdings"
+)
 
 // doubt returns by how much a request's count of a class would differ, had the ledger guessed otherwise. Where requests
 // and players cut across each other, no message says whose a change to an outside stack is, or a new stack on the ground.
 // The server is blamed only if no reading adds up.
 func (l *Ledger) doubt(r *Request, class uint32) (leeway amounts) {
 	mayDiffer := func(units int64) { leeway = leeway.plus(exactly(units).or(exactly(0))) }
+	// Retail leaves out a size that the next purchase replaces. If that stack was never described, only the coin total shows the payment.
+	if r.hasUnseenCoins && class == holdings.CoinClass && r.total(class) == 0 {
+		paid := r.Amount
+		if r.hasStatedChange {
+			paid = -r.statedChange
+		}
+		mayDiffer(paid)
+	}
 	for _, p := range l.since(r) {
 		switch isOthers := p.IsOutside || p.isNew && p.IsAnnounced; {
 		case p.Item.Class != class || p.Stated != nil:

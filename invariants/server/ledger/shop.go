@@ -46,6 +46,8 @@ type order struct {
 	// statedChange is how the coin total changed with it, and statedTotal to what, if hasStatedChange.
 	statedChange, statedTotal int64
 	hasStatedChange           bool
+	// hasUnseenCoins says that the total stated with a purchase is more than the described stacks hold.
+	hasUnseenCoins bool
 }
 
 func (s *shops) isVendor(g wire.GUID) bool {
@@ -134,6 +136,9 @@ func (l *Ledger) hearCoinTotal(e wire.Entry, total int64) {
 	}
 	if r != nil && l.hasStated && l.first(mayMoveCoins) == nil {
 		r.statedChange, r.statedTotal, r.hasStatedChange = r.statedChange+total-l.stated, total, true
+	}
+	if r != nil && r.Kind == Buy && total > l.coins {
+		r.hasUnseenCoins = true
 	}
 	l.stated, l.hasStated = total, true
 	p := l.newPosting(e, &holdings.Item{})

@@ -59,9 +59,33 @@ func readIndex(file io.ReaderAt, size int64) index {
 // index; in a file without one it reads the markers on the way. Damage before
 // that place may go unreported.
 func ScanFrom(file io.ReaderAt, size int64, from time.Duration, yield textlog.Yield, damaged func(gap.Problem)) error {
-	r, err := NewReader(io.NewSectionReader(file, 0, size))
+	r, err := readerFrom(file, size, from)
 	if err != nil {
 		return err
+	}
+	return r.Scan(func(rec *record.Record, flaw error) error {
+		if rec.Time < from {
+			return nil
+		}
+		return yield(rec, flaw)
+	}, damaged)
+}
+
+// Skim yields the records from about a time on, each without its payload but with the size of that. It passes over damage.
+func Skim(file io.ReaderAt, size int64, from time.Duration, yield func(rec *record.Record, size int) error) error {
+	r, err := readerFrom(file, size, from)
+	if err != nil {
+		return err
+	}
+	r.skims = true
+	return r.Scan(func(rec *record.Record, _ error) error { return yield(rec, r.size) }, func(gap.Problem) {})
+}
+
+// readerFrom returns a reader whose first chunk is the first that reaches a time.
+func readerFrom(file io.ReaderAt, size int64, from time.Duration) (*Reader, error) {
+	r, err := NewReader(io.NewSectionReader(file, 0, size))
+	if err != nil {
+		return nil, err
 	}
 	for _, e := range readIndex(file, size).entries {
 		if e.time < from && e.offset < uint64(size) {
@@ -71,10 +95,5 @@ func ScanFrom(file io.ReaderAt, size int64, from time.Duration, yield textlog.Yi
 		}
 	}
 	r.from = from
-	return r.Scan(func(rec *record.Record, flaw error) error {
-		if rec.Time < from {
-			return nil
-		}
-		return yield(rec, flaw)
-	}, damaged)
+	return r, nil
 }

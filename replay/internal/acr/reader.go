@@ -33,6 +33,8 @@ type Reader struct {
 	time       time.Duration // of the last of them
 	skipped    int64         // damaged bytes passed since then
 	from       time.Duration // chunks that end before it are not unpacked
+	skims      bool          // no payload is decoded
+	size       int           // of the last payload
 	damaged    func(gap.Problem)
 }
 
@@ -181,7 +183,7 @@ func (r *Reader) readChunk(m marker, yield textlog.Yield) error {
 		if err != nil {
 			return fmt.Errorf("chunk at byte %d: %w", start, err)
 		}
-		if err := scanChunk(data, m, start, yield); err != nil {
+		if err := r.scanChunk(data, m, start, yield); err != nil {
 			return err
 		}
 	}
@@ -203,13 +205,14 @@ func unpack(packed []byte, m marker) ([]byte, error) {
 	return data, err
 }
 
-func scanChunk(data []byte, m marker, start int64, yield textlog.Yield) error {
-	c := chunkReader{context: context{time: m.First}, data: data}
+func (r *Reader) scanChunk(data []byte, m marker, start int64, yield textlog.Yield) error {
+	c := chunkReader{context: context{time: m.First}, data: data, skims: r.skims}
 	var rec record.Record
 	for i := range uint64(m.Records) {
 		if err := c.next(&rec); err != nil {
 			return fmt.Errorf("chunk at byte %d: record %d: %w", start, m.Before+i+1, err)
 		}
+		r.size = c.size
 		if err := yield(&rec, c.flaw); err != nil {
 			return err
 		}

@@ -87,6 +87,9 @@ type chunkReader struct {
 	data []byte
 	bad  bool // a number was cut or out of range
 	flaw error
+	// skims says that payloads are passed undecoded. size is that of the last.
+	skims bool
+	size  int
 }
 
 func (c *chunkReader) unsigned(limit uint64) uint64 {
@@ -117,7 +120,9 @@ func (c *chunkReader) next(r *record.Record) error {
 		return errors.New("the record is malformed")
 	}
 	payload := c.data[:size:size]
-	c.data = c.data[size:]
+	if c.data, c.size = c.data[size:], len(payload); c.skims {
+		return nil
+	}
 	var err error
 	switch r.Kind {
 	case record.In:

@@ -157,7 +157,10 @@ func startsWithWord(text, word string) bool {
 
 // Apply returns m with the names replaced.
 func (n *Names) Apply(m *wire.Message) *wire.Message {
-	if _, isShop := m.Body.(*wire.VendorInfo); isShop {
+	if info, isShop := m.Body.(*wire.VendorInfo); isShop {
+		if n.Replace(info.CurrencyName) == info.CurrencyName && !slices.ContainsFunc(info.Wares, n.renames) {
+			return m
+		}
 		return m.Rewritten(func(copied *wire.Message) { n.applyToWares(copied.Body.(*wire.VendorInfo)) })
 	}
 	d := m.Description()
@@ -184,6 +187,14 @@ func (n *Names) applyToText(v *schema.Value) (isChanged bool) {
 	before := v.Text
 	v.Text = n.Replace(before)
 	return v.Text != before
+}
+
+func (n *Names) renames(ware wire.Ware) bool {
+	if ware.Weenie == nil {
+		return false
+	}
+	name, plural := n.Of(&wire.Description{Object: ware.Item, Weenie: *ware.Weenie})
+	return name != ware.Weenie.Name || plural != ware.Weenie.PluralName
 }
 
 // applyToWares treats each ware of a VendorInfo like a description, since players sell things that are named after them.

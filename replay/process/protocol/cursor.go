@@ -156,10 +156,13 @@ type memo[T any] struct {
 	value T
 }
 
+// isNext passes the remembered text, if that comes next.
+func (m *memo[T]) isNext(c *cursor) bool { return len(m.text) > 0 && c.takesText(m.text) }
+
 // read leaves the cursor's next value in m.value. parse must pass that value, and fail on all but objects
 // and lists. It must not reuse what the old value refers to: earlier reports share that.
 func (m *memo[T]) read(c *cursor, parse func(*T) error) error {
-	if len(m.text) > 0 && c.takesText(m.text) {
+	if m.isNext(c) {
 		return nil
 	}
 	c.next()

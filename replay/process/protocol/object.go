@@ -12,23 +12,51 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-func (s *stateReader) object(g sim.GUID) error {
-	last, _ := s.objects.Add(g)
-	switch {
-	case last.state == s.number:
-		return errTwice
-	case s.next() != '{':
-		return errors.New("want a JSON object; leave out an object that is not known")
+// readObjects reads the objects of a state. Most come in the order of the last state and are spelled as they were there,
+// so that one comparison passes both key and value.
+func (s *stateReader) readObjects() error {
+	if s.next() != '{' {
+		return errNotByGUID
 	}
-	isChanged := !s.meet(&last.state)
-	err := last.read(&s.cursor, func(o *sim.Object) error {
-		*o, isChanged = sim.Object{GUID: g, Missing: ObjectFields}, true
-		return s.fields(o)
+	expected := s.roll.before
+	return s.entries('{', '}', func() error {
+		if len(expected) > 0 && expected[0].state != s.number && expected[0].isNext(&s.cursor) {
+			s.enrol(expected[0], false)
+			expected = expected[1:]
+			return nil
+		}
+		entry, err := s.object()
+		if err == nil && entry.state == s.number-1 && entry.place < len(s.roll.before) {
+			expected = s.roll.before[entry.place+1:]
+		}
+		return err
 	})
-	if s.roll.objects = append(s.roll.objects, &last.value); isChanged {
-		s.roll.changed = append(s.roll.changed, &last.value)
+}
+
+// object reads one object with its key, and returns its entry as it was before.
+func (s *stateReader) object() (before mark, err error) {
+	start := s.rest
+	g, err := s.guidKey()
+	if err != nil {
+		return before, err
 	}
-	return err
+	entry, _ := s.objects.Add(g)
+	switch before = entry.mark; {
+	case entry.state == s.number:
+		return before, fmt.Errorf("%v: %w", g, errTwice)
+	case s.next() != '{':
+		return before, fmt.Errorf("%v: want a JSON object; leave out an object that is not known", g)
+	}
+	value, isChanged := s.rest, false
+	s.rest = start
+	if err := entry.read(&s.cursor, func(o *sim.Object) error {
+		*o, isChanged, s.rest = sim.Object{GUID: g, Missing: ObjectFields}, true, value
+		return s.fields(o)
+	}); err != nil {
+		return before, fmt.Errorf("%v: %w", g, err)
+	}
+	s.enrol(entry, isChanged)
+	return before, nil
 }
 
 func (s *stateReader) fields(o *sim.Object) error {

@@ -16,13 +16,11 @@ import (
 // MaxLine bounds a request or an answer. One whole state of 100,000 objects fits.
 const MaxLine = 64 << 20
 
-// Whole is a client that can show all of its state at any time.
-type Whole interface{ State() *sim.State }
-
 // Serve answers requests on behalf of a client, as the greeting describes it,
-// until they end. A client whose reports hold changes only must be Whole.
+// until they end.
 func Serve(client sim.Client, greeting Greeting, requests io.Reader, answers io.Writer) error {
 	s := server{client: client, greeting: greeting}
+	s.whole.Reset(sim.AllFields)
 	lines := bufio.NewScanner(requests)
 	lines.Buffer(make([]byte, 64<<10), MaxLine)
 	for lines.Scan() {
@@ -48,6 +46,7 @@ type server struct {
 	greeting  Greeting
 	request   Request
 	out, sent []byte
+	whole     wholeState
 	// unshown holds what happened before the reports that nobody asked for, and
 	// owed says that there has been one since the last state.
 	unshown sim.Report
@@ -98,6 +97,7 @@ func (s *server) run() error {
 }
 
 func (s *server) report(r *sim.Report) {
+	s.whole.take(r)
 	asked := r.Step < len(s.request.Steps)
 	idle := asked && s.request.Steps[r.Step].Kind == sim.StepIdle
 	if !idle {
@@ -112,11 +112,12 @@ func (s *server) report(r *sim.Report) {
 		s.owed = true
 		return
 	}
-	if whole, ok := s.client.(Whole); ok && r.ChangesOnly && (s.owed || !s.request.Changes) {
-		shown.State, shown.ChangesOnly = *whole.State(), false
+	if r.ChangesOnly && (s.owed || !s.request.Changes) {
+		s.out = s.whole.appendJSON(s.out, shown, s.greeting.Reports)
+	} else {
+		s.out = shown.AppendJSON(s.out, s.greeting.Reports)
 	}
 	s.unshown, s.owed = sim.Report{}, false
-	s.out = shown.AppendJSON(s.out, s.greeting.Reports)
 	if idle {
 		s.out = fmt.Appendf(s.out[:len(s.out)-1], `,"idle_step":%d,"frame":%d,"ended":%t,"sent":[`, r.Step, r.Frame, r.Ended)
 		s.out = append(bytes.TrimSuffix(appendSent(s.out, r), []byte(",")), "]}"...)

@@ -18,7 +18,10 @@ import (
 // ObjectFields are those that are not judged when their key is absent or null.
 const ObjectFields = Plain &^ (sim.FieldLists | sim.FieldEquipment | sim.FieldRequest)
 
-var errTwice = errors.New("the state has this guid twice")
+var (
+	errTwice     = errors.New("the state has this guid twice")
+	errNotByGUID = errors.New("want a JSON object whose keys are guids")
+)
 
 // memoEntries bounds the guids that a stateReader remembers beyond those of the last state.
 const memoEntries = 1 << 12
@@ -46,7 +49,13 @@ type stateReader struct {
 // seen is a guid's entry in the last state that had one.
 type seen[T any] struct {
 	memo[T]
+	mark
+}
+
+// mark is the number of a state, and an object's place among those of that state.
+type mark struct {
 	state uint64
+	place int
 }
 
 // read reads the state at the cursor into r, and reuses its buffers.
@@ -54,12 +63,13 @@ func (s *stateReader) read(r *sim.Report) error {
 	s.number++
 	if s.motions == nil || s.objects.Len()+s.lists.Len() > memoEntries+2*s.size || len(s.motions) > memoEntries {
 		s.objects, s.lists, s.motions = idmap.Map[sim.GUID, seen[sim.Object]]{}, idmap.Map[sim.GUID, seen[sim.Lists]]{}, map[string]sim.Motion{}
+		s.roll.objects = nil
 	}
 	objects, lists, sent, ticks := r.Objects[:0], r.Lists[:0], r.Sent[:0], r.Ticks[:0]
 	*r = sim.Report{}
 	r.Objects, r.Lists, r.Sent, r.Ticks, r.Missing = objects, lists, sent, ticks, sim.FieldLists|sim.FieldEquipment
 	s.report, s.idleStep, s.hasObjects = r, -1, false
-	s.roll.objects, s.roll.changed, s.roll.carried = s.roll.objects[:0], s.roll.changed[:0], 0
+	s.roll.before, s.roll.objects, s.roll.changed, s.roll.carried = s.roll.objects, s.roll.before[:0], s.roll.changed[:0], 0
 	if s.next() != '{' {
 		return errors.New("it is not a JSON object")
 	}
@@ -102,10 +112,10 @@ func (s *stateReader) member(key []byte) (err error) {
 	case s.takesNull():
 	case string(key) == "objects":
 		s.hasObjects = true
-		err = s.byGUID(s.object)
+		err = s.readObjects()
 	case string(key) == "lists":
 		r.Missing &^= sim.FieldLists
-		err = s.byGUID(s.container)
+		err = s.readContainers()
 	case string(key) == "equipment":
 		err = s.equipment.read(&s.cursor, func(e *[]sim.Placement) error {
 			return s.decode(func(d *jx.Decoder) error { return readEquipment(d, e) })
@@ -181,20 +191,29 @@ func (s *stateReader) optional(d *jx.Decoder, key string) error {
 	return d.Skip()
 }
 
-// byGUID reads an object whose keys are guids.
-func (s *stateReader) byGUID(read func(sim.GUID) error) error {
-	if s.next() != '{' {
-		return errors.New("want a JSON object whose keys are guids")
+// guidKey passes a key that is a guid, and its colon.
+func (s *stateReader) guidKey() (sim.GUID, error) {
+	key, err := s.key()
+	if err != nil || !s.takes(':') {
+		return 0, errSyntax
 	}
-	return s.members(func(key []byte) error {
-		g, err := parseGUID(key)
+	g, err := parseGUID(key)
+	if err == nil && g == 0 {
+		err = errors.New("the guid 0 stands for none, and cannot be a key")
+	}
+	return g, err
+}
+
+func (s *stateReader) readContainers() error {
+	if s.next() != '{' {
+		return errNotByGUID
+	}
+	return s.entries('{', '}', func() error {
+		g, err := s.guidKey()
 		if err != nil {
 			return err
 		}
-		if g == 0 {
-			return errors.New("the guid 0 stands for none, and cannot be a key")
-		}
-		if err := read(g); err != nil {
+		if err := s.container(g); err != nil {
 			return fmt.Errorf("%v: %w", g, err)
 		}
 		return nil

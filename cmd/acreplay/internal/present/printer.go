@@ -32,8 +32,10 @@ type Printer struct {
 func NewPrinter(w io.Writer) *Printer { return &Printer{out: bufio.NewWriterSize(w, 32<<10)} }
 
 // Linef prints one line. Whatever a log put into it, nothing in it acts on a terminal.
-func (p *Printer) Linef(format string, args ...any) {
-	_, err := p.out.WriteString(inert(fmt.Sprintf(format+"\n", args...)))
+func (p *Printer) Linef(format string, args ...any) { p.line(fmt.Sprintf(format+"\n", args...)) }
+
+func (p *Printer) line(text string) {
+	_, err := p.out.WriteString(inert(text))
 	p.keep(err)
 }
 

@@ -1,10 +1,12 @@
 package present
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/acreplay/acreplay/internal/words"
@@ -26,11 +28,11 @@ type Record struct {
 	// GUID is the object that the record is about, if any.
 	GUID sim.GUID `json:"guid"`
 	Text string   `json:"text"`
-	// Fields holds a message's payload, once AddFields has been called.
-	Fields json.RawMessage `json:"fields,omitempty"`
+	// Fields holds a message's payload as FieldsOf gives it, if that is wanted. RecordJSON prints it as "fields", and Bytes as "hex".
+	Fields json.RawMessage `json:"-"`
+	Bytes  []byte          `json:"-"`
 	// Stub says that the log lacks the message's payload.
 	Stub  bool       `json:"stub,omitempty"`
-	Hex   hexBytes   `json:"hex,omitempty"`
 	Input *sim.Input `json:"input,omitempty"`
 	// Expected is the content of a truth or expect record.
 	Expected *invariants.Expected `json:"expected,omitempty"`
@@ -46,10 +48,6 @@ type Record struct {
 	Sent      int    `json:"sent,omitempty"`
 	Overtaken string `json:"overtaken,omitempty"`
 }
-
-type hexBytes []byte
-
-func (h hexBytes) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h), nil }
 
 // Describe puts a record into words.
 func Describe(r *replay.Record) Record {
@@ -75,16 +73,31 @@ func Describe(r *replay.Record) Record {
 }
 
 func (d *Record) setMessage(dir string, m *wire.Message) {
-	d.Dir, d.Kind, d.GUID, d.Text, d.Hex = dir, m.Name(), m.Subject, m.String(), m.Bytes()
+	d.Dir, d.Kind, d.GUID, d.Text, d.Bytes = dir, m.Name(), m.Subject, m.String(), m.Bytes()
 	d.Stub = m.LacksPayload()
 }
 
-// AddFields adds the payload of the record's message as data.
-func (d *Record) AddFields(m *wire.Message) {
-	d.Fields = json.RawMessage("{}")
+// FieldsOf returns a message's payload as data.
+func FieldsOf(m *wire.Message) json.RawMessage {
 	if fields, _ := m.Fields(); fields != nil { // the log's problems tell of one that does not decode
-		d.Fields = wire.FieldsJSON(fields)
+		return wire.FieldsJSON(fields)
 	}
+	return json.RawMessage("{}")
+}
+
+// RecordJSON prints a record as one line of JSON. Its long parts go past the encoder, which would read them all over again.
+func (p *Printer) RecordJSON(r *Record) {
+	line := bytes.TrimSuffix(p.encode(r), []byte("}"))
+	if r.Fields != nil {
+		line = append(append(line, `,"fields":`...), r.Fields...)
+	}
+	if len(r.Bytes) > 0 {
+		line = append(hex.AppendEncode(append(line, `,"hex":"`...), r.Bytes), '"')
+	}
+	line = append(line, "}\n"...)
+	_, err := p.out.Write(line)
+	p.keep(err)
+	p.encoded.Grow(len(line))
 }
 
 // Unveil adds to the text the bytes of a payload that the table cannot read.
@@ -153,5 +166,12 @@ func (p *Printer) Record(r *Record) {
 	if len(r.Findings) > 0 {
 		note += "  !! " + strings.Join(r.Findings, ", ")
 	}
-	p.Linef("%6d %9.3f  %-5s %s%s", r.ID, r.Time, r.Dir, r.Text, note)
+	// Sprintf would take a tenth of the time of a listing.
+	id, seconds := strconv.FormatUint(uint64(r.ID), 10), strconv.FormatFloat(r.Time, 'f', 3, 64)
+	p.line(padding(id, 6) + id + " " + padding(seconds, 9) + seconds + "  " + r.Dir + padding(r.Dir, 5) + " " + r.Text + note + "\n")
+}
+
+// padding returns the spaces that fill a narrow column.
+func padding(text string, width int) string {
+	return strings.Repeat(" ", max(width-len(text), 0))
 }

@@ -79,6 +79,7 @@ type rowList struct {
 	// withoutFull counts the rows whose full line did not fit.
 	withoutFull int
 	words       wordList
+	fullLines   wire.Repeats[string]
 	stubs       stubs.Count
 }
 
@@ -149,9 +150,14 @@ func (l *rowList) addFull(kept *row, r *replay.Record, budget *int) {
 		l.withoutFull++
 		return
 	}
-	if full := shorten(r.Message.FullLine(nil), textMax); len(full) > len(kept.Text) {
-		before := l.words.size
-		kept.Full = l.words.pack(full)
+	before := l.words.size
+	kept.Full = l.fullLines.Of(r.Message, func(m *wire.Message) string {
+		if full := shorten(m.FieldsLine(), textMax); len(full) > len(kept.Text) {
+			return l.words.pack(full)
+		}
+		return ""
+	})
+	if kept.Full != "" {
 		*budget -= len(kept.Full) + len(`,"f":""`) + l.words.size - before
 	}
 }
