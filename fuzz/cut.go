@@ -63,8 +63,8 @@ func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) 
 		return nil, err
 	}
 	needed := func(g sim.GUID) bool { return o.Object == 0 && first.Object(g) != nil }
-	return c.log(shrink.Prune(records, pinned, needed, func(candidate []replay.Record) bool {
-		return ctx.Err() == nil && same(c.log(candidate))
+	return c.log(shrink.Prune(ctx, records, pinned, needed, func(candidate []replay.Record) bool {
+		return same(c.log(candidate))
 	})), nil
 }
 

@@ -83,6 +83,10 @@ func (s *search) addCase(ctx context.Context, run int64, f invariants.Finding) e
 		return err
 	}
 	c := w.shrink(ctx, log.Header, records, f, all)
+	if c.Whole && s.isAsRecorded(run) {
+		s.addOthers(run, f) // the user has that log already
+		return nil
+	}
 	c.Run, c.Finding.Count = run, f.Count
 	s.keep(c)
 	return nil

@@ -30,6 +30,8 @@ type Case struct {
 	Session *replay.Log
 	// Partial says that the shrinking was cut short.
 	Partial bool
+	// Whole says that the finding rests on every message of a recording, so that Log is all of it.
+	Whole bool
 	// Run is the number of the search's run that found it, from 0.
 	Run int64
 	// Before is the number of inbound messages before shrinking.
@@ -156,16 +158,20 @@ func (s *shrinking) run(ctx context.Context, records []replay.Record) *Case {
 	// The server's truth is the sum of its messages. Where the core cannot confirm it, they all stay.
 	pinned := !s.fair && finding.Rule == rule.MatchesServer
 	history := shrink.Naming(baseline, finding.GUID)
-	baseline = shrink.Minimal(baseline, finding.GUID, func(candidate []replay.Record) bool {
-		return ctx.Err() == nil && (!pinned || shrink.Naming(candidate, finding.GUID) == history) && s.passes(candidate)
-	})
-	for i := range baseline {
-		baseline[i].ID = uint32(i + 1)
+	// Most rules on servers and on recorded clients judge no log from which records may be missing.
+	isWhole := finding.Fault != invariants.ClientFault && !s.passes(baseline)
+	if !isWhole {
+		baseline = shrink.Minimal(ctx, baseline, finding.GUID, func(candidate []replay.Record) bool {
+			return (!pinned || shrink.Naming(candidate, finding.GUID) == history) && s.passes(candidate)
+		})
+		for i := range baseline {
+			baseline[i].ID = uint32(i + 1)
+		}
+		s.passes(baseline)
 	}
-	s.passes(baseline)
 
 	c := &Case{
-		Finding: s.finding, Log: s.log, Session: replay.NewLog("session", header, records), Partial: ctx.Err() != nil,
+		Finding: s.finding, Log: s.log, Session: replay.NewLog("session", header, records), Partial: ctx.Err() != nil && !isWhole, Whole: isWhole,
 		Before: record.CountInbound(records), Shrinking: time.Since(started),
 	}
 	kept, _, _ := s.log.Records() // a log in memory cannot fail

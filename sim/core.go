@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/acreplay/acreplay/sim/internal/bug"
 	"github.com/acreplay/acreplay/sim/internal/world"
@@ -70,9 +71,11 @@ func New(config Config) (*Core, error) {
 	return c, nil
 }
 
+var allOuts = sync.OnceValue(func() []string { return wire.Names(wire.Out, 0) })
+
 // Hello says that the core reports everything and takes every step.
 func (c *Core) Hello() Hello {
-	return Hello{Name: c.name, Reports: AllFields, Inputs: slices.Clone(allInputs), Outs: wire.Names(wire.Out, 0), Idles: true, ChangesOnly: true, Reference: true}
+	return Hello{Name: c.name, Reports: AllFields, Inputs: slices.Clone(allInputs), Outs: slices.Clone(allOuts()), Idles: true, ChangesOnly: true, Reference: true}
 }
 
 // Run takes the steps in order. Its reports hold changes only, except the

@@ -115,7 +115,11 @@ func (c *shrinkCommand) save(log *replay.Log, shrunk *fuzz.Case) error {
 		c.omit(errors.New("the shrinking was cut short; shrink the case again to go on"))
 	}
 	c.printResult(map[string]any{"log": f.Log, "messages_before": shrunk.Before, "messages": f.Messages, "findings": findings}, func() {
-		c.out.Linef("%s: shrunk from %s to %d\n", log.Name, words.Count(shrunk.Before, "inbound message"), f.Messages)
+		if shrunk.Whole {
+			c.out.Linef("%s: not shrunk, since this rule judges only a log from which nothing is missing\n", log.Name)
+		} else {
+			c.out.Linef("%s: shrunk from %s to %d\n", log.Name, words.Count(shrunk.Before, "inbound message"), f.Messages)
+		}
 		c.out.Finding(*f)
 	})
 	return nil

@@ -106,7 +106,7 @@ func (r *Race) Logs(ctx context.Context, client sim.Client) [2][]replay.Record {
 			kept = append(kept, i)
 		}
 	}
-	kept = shrink.Fewest(kept, r.needs, func(fewer []int) bool { return ctx.Err() == nil && r.shownBy(fewer, client) })
+	kept = shrink.Fewest(ctx, kept, r.needs, func(fewer []int) bool { return r.shownBy(fewer, client) })
 	return r.arrange(kept)
 }
 

@@ -1,6 +1,8 @@
 package shrink
 
 import (
+	"context"
+
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -11,8 +13,8 @@ const fewEnough = 300
 // Prune deletes from a log the records that are not pinned, as far as test
 // allows, and changes no time. It first tries those that seldom matter. The
 // objects that are needed may lose records, but are not tried whole.
-func Prune(records []replay.Record, pinned func(*replay.Record) bool, needed func(sim.GUID) bool, test Test) []replay.Record {
-	s := shrinker{records: records, test: test, pinned: pinned}
+func Prune(ctx context.Context, records []replay.Record, pinned func(*replay.Record) bool, needed func(sim.GUID) bool, test Test) []replay.Record {
+	s := shrinker{ctx: ctx, records: records, test: test, pinned: pinned}
 	s.deleteSuperseded()
 	s.deleteGroups(func(r *replay.Record) uint32 {
 		if g := subject(r); !needed(g) {

@@ -2,6 +2,7 @@
 package shrink
 
 import (
+	"context"
 	"slices"
 
 	"github.com/acreplay/acreplay/replay"
@@ -14,6 +15,7 @@ type Test func(baseline []replay.Record) bool
 
 // shrinker holds the smallest baseline so far that passes the test.
 type shrinker struct {
+	ctx     context.Context
 	records []replay.Record
 	test    Test
 	needs   needs
@@ -23,8 +25,9 @@ type shrinker struct {
 
 // Minimal returns the smallest baseline it can reach from one that passes
 // test, whose records have ids. What a record needs to make sense stays with it. focus is the object that the fault is about, or 0.
-func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
-	s := shrinker{records: baseline, test: remembering(test), needs: needsOf(baseline)}
+// If ctx ends, it returns the smallest so far.
+func Minimal(ctx context.Context, baseline []replay.Record, focus sim.GUID, test Test) []replay.Record {
+	s := shrinker{ctx: ctx, records: baseline, test: remembering(test), needs: needsOf(baseline)}
 	// Most faults show without the server's truth, and the others with that of their object.
 	if !s.keepIf(func(r *replay.Record) bool { return r.Expected == nil }) {
 		s.keepIf(func(r *replay.Record) bool { return r.Expected == nil || subject(r) == focus })
@@ -33,7 +36,7 @@ func Minimal(baseline []replay.Record, focus sim.GUID, test Test) []replay.Recor
 	s.keepIf(func(r *replay.Record) bool { return r.Kind != replay.RecordFrame })
 	s.deleteGroups(func(r *replay.Record) uint32 { return r.Op })
 	s.deleteGroups(func(r *replay.Record) uint32 { return uint32(subject(r)) })
-	for progress := true; progress; {
+	for progress := true; progress && ctx.Err() == nil; {
 		s.deleteRecords()
 		// Each of these can make another record needless.
 		progress = s.undoDelays()
@@ -63,7 +66,7 @@ func remembering(test Test) Test {
 
 // try adopts a candidate if it passes.
 func (s *shrinker) try(candidate []replay.Record) bool {
-	if !s.test(candidate) {
+	if s.ctx.Err() != nil || !s.test(candidate) {
 		return false
 	}
 	s.records = candidate
@@ -112,7 +115,7 @@ func (s *shrinker) deleteGroups(group func(*replay.Record) uint32) {
 			groups, seen[g] = append(groups, g), true
 		}
 	}
-	byChunks(len(groups), func(from, to int) bool {
+	byChunks(s.ctx, len(groups), func(from, to int) bool {
 		doomed := map[uint32]bool{}
 		for _, g := range groups[from:to] {
 			doomed[g] = true
@@ -123,16 +126,16 @@ func (s *shrinker) deleteGroups(group func(*replay.Record) uint32) {
 
 // deleteRecords deletes runs of records, and at last each one alone, until none can go.
 func (s *shrinker) deleteRecords() {
-	s.records = Fewest(s.records, func(r replay.Record) bool { return s.mustStay(&r) }, func(fewer []replay.Record) bool {
+	s.records = Fewest(s.ctx, s.records, func(r replay.Record) bool { return s.mustStay(&r) }, func(fewer []replay.Record) bool {
 		return len(s.needs.restore(fewer, s.records)) == len(fewer) && s.test(fewer)
 	})
 }
 
 // Fewest deletes runs of items, and at last each one alone, until test lets none go. Those that must stay are not tried.
-func Fewest[T any](items []T, mustStay func(T) bool, test func([]T) bool) []T {
+func Fewest[T any](ctx context.Context, items []T, mustStay func(T) bool, test func([]T) bool) []T {
 	for deleted := true; deleted; {
 		// Later runs go first, so a deletion leaves the indexes that are still to come as they were.
-		deleted = byChunks(len(items), func(from, to int) bool {
+		deleted = byChunks(ctx, len(items), func(from, to int) bool {
 			staying := slices.DeleteFunc(slices.Clone(items[from:to]), func(item T) bool { return !mustStay(item) })
 			fewer := slices.Concat(items[:from], staying, items[to:])
 			if len(fewer) == len(items) || !test(fewer) {
@@ -147,10 +150,10 @@ func Fewest[T any](items []T, mustStay func(T) bool, test func([]T) bool) []T {
 
 // byChunks tries to act on all of n things, and where that fails on each half,
 // down to single ones. Later things go first: nothing before them needs them.
-func byChunks(n int, act func(from, to int) bool) bool {
+func byChunks(ctx context.Context, n int, act func(from, to int) bool) bool {
 	var split func(from, to int) bool
 	split = func(from, to int) bool {
-		if to == from {
+		if to == from || ctx.Err() != nil {
 			return false
 		}
 		if acted := act(from, to); acted || to-from == 1 {

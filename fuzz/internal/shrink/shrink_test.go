@@ -1,6 +1,7 @@
 package shrink_test
 
 import (
+	"context"
 	"flag"
 	"hash/fnv"
 	"slices"
@@ -50,7 +51,7 @@ func ids(records []replay.Record) []uint32 {
 func TestOnlyTheNeededRecordsStay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		needed := rapid.SliceOfNDistinct(rapid.Uint32Range(1, 100), 0, 6, rapid.ID).Draw(t, "needed")
-		got := shrink.Minimal(deletes(100), wire.GUID(rapid.IntRange(0, 5).Draw(t, "focus")), func(records []replay.Record) bool {
+		got := shrink.Minimal(context.Background(), deletes(100), wire.GUID(rapid.IntRange(0, 5).Draw(t, "focus")), func(records []replay.Record) bool {
 			have := ids(records)
 			return !slices.ContainsFunc(needed, func(id uint32) bool { return !slices.Contains(have, id) })
 		})
@@ -69,7 +70,7 @@ func TestNoSingleRecordCanGo(t *testing.T) {
 			}
 			return len(records) == n || len(records) > n/4 && h.Sum32()%3 == 0
 		}
-		got := shrink.Minimal(deletes(n), 0, shows)
+		got := shrink.Minimal(context.Background(), deletes(n), 0, shows)
 		require.True(t, shows(got))
 		for i := range got {
 			require.False(t, shows(slices.Delete(slices.Clone(got), i, i+1)), "record %d can go", got[i].ID)
@@ -82,7 +83,7 @@ func TestDelaysGapsAndListsShrinkAndTheLoginStays(t *testing.T) {
 	for i := range records {
 		records[i].Delay = 9 * time.Second
 	}
-	got := shrink.Minimal(records, 0, func(records []replay.Record) bool {
+	got := shrink.Minimal(context.Background(), records, 0, func(records []replay.Record) bool {
 		last := records[len(records)-1]
 		return last.Delay > time.Second/2 && slices.Contains(last.Message.AppendNamed(nil), 7)
 	})
@@ -109,7 +110,19 @@ func TestAMessageKeepsWhatItNeedsToMakeSense(t *testing.T) { // VRD-7
 		records[i].Op = 1
 	}
 	for faulty, want := range map[uint32][]uint32{4: {1, 2, 4}, 5: {1, 3, 5}, 6: {1, 2, 6, 7}} {
-		got := shrink.Minimal(records, 0, func(records []replay.Record) bool { return slices.Contains(ids(records), faulty) })
+		got := shrink.Minimal(context.Background(), records, 0, func(records []replay.Record) bool { return slices.Contains(ids(records), faulty) })
 		assert.Equal(t, want, ids(got))
 	}
+}
+
+func TestAnEndedContextEndsTheShrinking(t *testing.T) {
+	ctx, cancel := context.WithCancel(context.Background())
+	tries := 0
+	got := shrink.Minimal(ctx, deletes(50_000), 0, func([]replay.Record) bool {
+		tries++
+		cancel()
+		return false
+	})
+	assert.Len(t, got, 50_000)
+	assert.Equal(t, 1, tries)
 }

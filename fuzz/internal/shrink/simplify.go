@@ -19,6 +19,9 @@ const tidy = 100 * time.Millisecond
 
 // edit tries a copy of the records that change has altered.
 func (s *shrinker) edit(change func(records []replay.Record)) bool {
+	if s.ctx.Err() != nil {
+		return false
+	}
 	candidate := slices.Clone(s.records)
 	change(candidate)
 	return s.try(candidate)
@@ -32,7 +35,7 @@ func (s *shrinker) undoDelays() bool {
 			delayed = append(delayed, i)
 		}
 	}
-	progress := byChunks(len(delayed), func(from, to int) bool {
+	progress := byChunks(s.ctx, len(delayed), func(from, to int) bool {
 		return s.edit(func(records []replay.Record) {
 			for _, i := range delayed[from:to] {
 				records[i].Delay = 0
@@ -132,7 +135,7 @@ func (s *shrinker) trimLists() bool {
 		}
 		m := s.records[i].Message
 		entries := slices.DeleteFunc(m.AppendNamed(nil), func(g wire.GUID) bool { return g == m.Subject })
-		progress = byChunks(len(entries), func(from, to int) bool {
+		progress = byChunks(s.ctx, len(entries), func(from, to int) bool {
 			return s.edit(func(records []replay.Record) {
 				records[i].Message = withoutEntries(records[i].Message, entries[from:to])
 			})
