@@ -193,7 +193,7 @@ func raceFinding(r *race.Race) invariants.Finding {
 	first, second := pair[0].Message.Name(), pair[1].Message.Name()
 	name, how := rule.Race, "only packet loss can cause that"
 	if r.Plain() {
-		how = "plain delivery can cause that, with no packet lost"
+		how = "that can happen with no packet lost"
 	}
 	if r.ClientOnly {
 		name, how = rule.OrderIndependent, how+", and a correct client ends the same either way"

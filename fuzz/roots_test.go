@@ -10,6 +10,7 @@ import (
 
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/mirror"
 	"github.com/acreplay/acreplay/sim/wire"
@@ -198,6 +199,20 @@ func rootsOnFile(t *testing.T, name string, client sim.Client) (roots []string) 
 
 func TestRubberBandingHasItsOwnRoot(t *testing.T) { // VRD-14
 	assert.Equal(t, []string{"moves-the-player-on-any-position", "wrong-state/CreateObject"}, rootsOnFile(t, "echo-under-wrong-root.jsonl", newRubberBanding(t)))
+}
+
+func TestAnUnrelatedMistakeIsNotTakenForTheRoot(t *testing.T) { // VRD-14
+	log, err := replay.Parse("jump", []byte(`{"acreplay": 1, "names": {"player": "0x50000001", "rival": "0x50000002"}}
+{"t": 0.1, "in": "PlayerCreate guid=player"}
+{"in": "CreateObject guid=player behavior=Player cell=0xA9B40019 origin=84,7,94"}
+{"in": "PlayerDescription"}
+{"in": "CreateObject guid=rival behavior=Player cell=0xA9B40019 origin=80,7,94 stamps=movement:1"}
+{"in": "UpdateMotion guid=rival stamp=1"}
+{"t": 0.5, "in": "UpdatePosition guid=rival cell=0xA9B40019 origin=80,7,94 velocity=0,0,-1 stamp=1"}`))
+	require.NoError(t, err)
+	findings := playOn(t, log, "position-writes-velocity", "stamp-no-wrap").Findings
+	require.Len(t, findings, 1)
+	assert.Equal(t, "one-velocity-writer", findings[0].Root)
 }
 
 func TestAQuaternionAndItsNegativeAreOneRotation(t *testing.T) { // VRD-14

@@ -54,6 +54,8 @@ type Config struct {
 	Orders []replay.Order
 	// Known lists what needs no case: causes, or entries such as "error ROOT" as in a file of known findings.
 	Known []string
+	// RaceCases gives a case to each race too, which a correct client loses as well.
+	RaceCases bool
 	// Progress and Found, if set, are called from the caller's goroutine: now
 	// and then, and with each case once it is shrunk.
 	Progress func(Progress)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/rule"
 )
 
 // merge counts a round's findings, and shrinks the first of each new cause.
@@ -43,9 +44,9 @@ func (s *search) merge(ctx context.Context, outcomes []outcome) error {
 
 func (s *search) mergeFindings(ctx context.Context, o outcome) error {
 	for _, f := range o.findings {
-		switch {
-		case worthShrinking(f) && s.result.count(f):
-		case worthShrinking(f) && !s.known.Excuses(f):
+		switch wantsCase := worthShrinking(f) || s.RaceCases && f.Rule == rule.Race; {
+		case wantsCase && s.result.count(f):
+		case wantsCase && !s.known.Excuses(f):
 			var err error
 			if caught := s.workers[0].guard(func() { err = s.addCase(ctx, o.run, f) }); caught != nil {
 				s.panics.add(caught, "the shrinking of run %d of seed %d", o.run, s.Seed)

@@ -156,7 +156,7 @@ func (s *shrinking) run(ctx context.Context, records []replay.Record) *Case {
 		baseline[i].ID, baseline[i].Emission = uint32(i+1), replay.Record{}.Emission
 	}
 	// The server's truth is the sum of its messages. Where the core cannot confirm it, they all stay.
-	pinned := !s.fair && finding.Rule == rule.MatchesServer
+	pinned := !s.fair && (finding.Rule == rule.MatchesServer || finding.Rule == rule.Race)
 	history := shrink.Naming(baseline, finding.GUID)
 	// Most rules on servers and on recorded clients judge no log from which records may be missing.
 	isWhole := finding.Fault != invariants.ClientFault && !s.passes(baseline)

@@ -111,10 +111,6 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 		c.out.JSON(map[string]any{"client": report.Client, "checks": rows, "counts": counts, "findings": all})
 		return nil
 	}
-	c.printTable(rows)
-	if c.udp != "" {
-		c.out.Linef("\n%s", probe.Unseen)
-	}
 	verdict := "ok"
 	if all.Failed() {
 		verdict = "FAIL"
@@ -125,10 +121,15 @@ func (c *conformCommand) run(cmd *cobra.Command, names []string) error {
 	if c.change != nil {
 		excused += fmt.Sprintf(", %d old", counts["old"])
 	}
-	c.out.Linef("")
-	c.out.Remarks()
-	c.out.Linef("%s: %d passed, %d warned, %d failed, %s, %d skipped (client %q)",
+	result := fmt.Sprintf("%s: %d passed, %d warned, %d failed, %s, %d skipped (client %q)",
 		verdict, counts["pass"], counts["warn"], counts["fail"], excused, counts["skipped"], report.Client)
+	c.out.Verdict(result, func() {
+		c.out.Linef("")
+		c.printTable(rows)
+		if c.udp != "" {
+			c.out.Linef("\n%s", probe.Unseen)
+		}
+	})
 	return nil
 }
 
@@ -286,7 +287,7 @@ func (c *conformCommand) printTable(rows []conformRow) {
 				c.out.Linef("%s%s", indent, strings.ReplaceAll(reason, "\n", "\n"+indent))
 			}
 			if row.Subject != conform.Protocol {
-				c.out.Linef("%sroots: %s", indent, strings.Join(row.Findings.Roots(), ", "))
+				c.out.Linef("%sfindings: %s", indent, strings.Join(row.Findings.Names(), ", "))
 			}
 			c.out.Linef("%sreproduce: %s", indent, row.Reproduce)
 		}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,7 @@ import (
 	"github.com/acreplay/acreplay/fuzz"
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -110,12 +112,12 @@ func (c *fuzzCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	c.noteEnd(ctx, err)
-	c.tell(config, result)
+	c.tell(config, result, args)
 	return nil
 }
 
 // tell saves and prints what a search found.
-func (c *fuzzCommand) tell(config fuzz.Config, result *fuzz.Result) {
+func (c *fuzzCommand) tell(config fuzz.Config, result *fuzz.Result, logs []string) {
 	for _, found := range result.Cases {
 		var err error
 		if found.Finding.Log, err = c.save(found); err != nil {
@@ -140,7 +142,12 @@ func (c *fuzzCommand) tell(config fuzz.Config, result *fuzz.Result) {
 		c.partial = "no message was played"
 	}
 	title := fmt.Sprintf("acreplay fuzz: %s, seed %d", words.Count(result.Runs, "run"), c.seed)
-	c.conclude(title, c.fuzzOutcome(result, summary, &c.client))
+	o := c.fuzzOutcome(result, summary, &c.client)
+	o.again = fmt.Sprintf("%s --seed %d --runs %d --verbose", c.client.shareableCommand("fuzz", logs...), c.seed, result.Runs)
+	if len(c.orders) > 0 {
+		o.again += " --order " + strings.Join(c.orders, ",")
+	}
+	c.conclude(title, o)
 }
 
 // fuzzOutcome gives a summary its findings: those of the saved cases, with commands that replay them on a client, and then the others.
@@ -153,7 +160,7 @@ func (c *searchCommand) fuzzOutcome(result *fuzz.Result, summary *present.Search
 		f := found.Finding
 		saved, logs[f.Log] = append(saved, f), found.Log
 		o.parts = append(o.parts, report.Part{
-			Title: f.Cause, Log: found.Log, Findings: []invariants.Finding{f}, Case: shareable(f.Log), Commands: []string{client.shareableCommand("replay", f.Log)},
+			Title: known.NameOf(f), Log: found.Log, Findings: []invariants.Finding{f}, Case: shareable(f.Log), Commands: []string{client.shareableCommand("replay", f.Log)},
 		})
 	}
 	summary.Findings = c.known.mark(rule.Merge(saved, result.Others...))
@@ -177,6 +184,7 @@ func (c *fuzzCommand) config(runsGiven, generated bool) (fuzz.Config, error) {
 	config := fuzz.Config{
 		NewClient: c.client.newClient, NewBaseline: c.client.newBaseline(), Player: c.client.player.value, Known: c.known.list.Strings(),
 		Seed: c.seed, Runs: c.runs, Time: c.time.value, Jobs: c.jobs, Shard: c.shard.index, Shards: c.shard.count,
+		RaceCases: c.pagePath != "" && !c.shard.given(),
 	}
 	switch {
 	case runsGiven && c.runs < 1:
@@ -217,9 +225,16 @@ func (c *fuzzCommand) openWhole(path string) (*replay.Log, error) {
 	return loaded, err
 }
 
+func caseTitle(f invariants.Finding) string {
+	if f.Level == invariants.Info {
+		return f.Cause
+	}
+	return f.Root
+}
+
 // save writes a case, and its session if that is wanted. It returns the case's path.
 func (c *fuzzCommand) save(found *fuzz.Case) (string, error) {
-	path, err := c.privacy.save(c.app, c.dir, found.Finding.Root, found.Log)
+	path, err := c.privacy.save(c.app, c.dir, caseTitle(found.Finding), found.Log)
 	if err != nil || c.sessionsDir == "" {
 		return path, err
 	}

@@ -101,6 +101,7 @@ func junitErrors(name, story string, findings present.Findings) []junit.Case {
 func printed(write func(*present.Printer)) string {
 	var text strings.Builder
 	p := present.NewPrinter(&text)
+	p.Verbose = true
 	write(p)
 	_ = p.Flush() // a builder cannot fail
 	return strings.TrimSpace(text.String())

@@ -22,9 +22,10 @@ import (
 
 // app is what every command prints to, and the verdict that it comes to.
 type app struct {
-	out    *present.Printer
-	stderr io.Writer
-	asJSON bool
+	out       *present.Printer
+	stderr    io.Writer
+	asJSON    bool
+	isVerbose bool
 	// interrupted says that a signal ended a search before its time.
 	interrupted bool
 	verdict
@@ -76,6 +77,7 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run or judged too
 		Version: version(),
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			tuneCollector(cmd, args)
+			a.out.Verbose = a.isVerbose
 			if err := checkOutputs(cmd, args); err != nil {
 				return err
 			}
@@ -90,6 +92,10 @@ Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run or judged too
 		newWhy(a), newGains(a), newDiff(a), newReport(a), newFuzz(a), newRaces(a), newDupes(a), newMerge(a), newShrink(a), newCorpus(a), newClient(), newConform(a),
 		newBots(a), newServe(a), newProxy(a), newUDPClient(a), newScenarios(a), newMessages(a), newRules(a), newBugs(a),
 	)
+	for _, path := range [][]string{{"replay"}, {"fuzz"}, {"races"}, {"merge"}, {"dupes"}, {"bots"}, {"shrink"}, {"corpus", "verify"}, {"conform", "parser"}, {"serve"}, {"proxy"}} {
+		judging, _, _ := root.Find(path) // each has just been added
+		a.addVerboseFlag(judging)
+	}
 	addCompletions(root)
 	if runtime.GOOS == "windows" {
 		expandWildcardsFor(root)

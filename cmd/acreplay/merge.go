@@ -90,7 +90,7 @@ func (c *mergeCommand) run(args []string) error {
 		c.out.SetUnfinished(incomplete.Error())
 	}
 	if !c.asJSON {
-		c.out.Shards(shards, c.dir)
+		c.out.AddShards(shards, c.dir)
 	}
 	c.pagePath = filepath.Join(c.dir, "report.html")
 	c.conclude(title, found)

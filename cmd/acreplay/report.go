@@ -66,14 +66,15 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	findings := c.known.mark(page.Findings())
+	page.Judge(findings)
 	size, err := page.Save(c.path)
 	if err != nil {
 		return err
 	}
-	findings := c.known.mark(page.Findings())
 	c.judge(findings)
 	c.printResult(map[string]any{"report": c.path, "bytes": size, "findings": findings}, func() {
-		c.out.Linef("%s: %s; %s", c.path, words.Count(size, "byte"), findings.Verdict())
+		c.out.Linef("%s\nThe report is in %s, which has %s.", findings.Verdict(), c.path, words.Count(size, "byte"))
 	})
 	return nil
 }

@@ -53,6 +53,8 @@ type outcome struct {
 	// parts holds the logs for the page, and others the findings that have no log.
 	parts  []report.Part
 	others []invariants.Finding
+	// again is the command that shows those again, or "".
+	again string
 }
 
 // register takes the words for what a shard has a share of, and for what is saved.
@@ -127,7 +129,8 @@ func (c *searchCommand) savePage(title string, o outcome) (err error) {
 	if err != nil {
 		return err
 	}
-	page.AddOthers(o.others)
+	page.AddOthers(o.others, o.again)
+	page.Judge(o.findings)
 	page.Extent = strings.Split(printed(o.extent), "\n")
 	_, err = page.Save(c.pagePath)
 	return err

@@ -16,6 +16,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/why"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
@@ -102,7 +103,7 @@ func (c *showCommand) run(path string) error {
 		return err
 	}
 	outcomes := why.Follow(log, client, player, until)
-	broken := brokenRules(outcomes.Occurrences)
+	broken := c.brokenRules(outcomes.Occurrences)
 	total, shown, err := c.list(log, outcomes, broken, until)
 	if err != nil {
 		return err
@@ -185,10 +186,14 @@ func (c *showCommand) list(log *replay.Log, outcomes *why.Outcomes, broken map[u
 }
 
 // brokenRules returns the errors and warnings of each record. Those that belong to none are under 0.
-func brokenRules(occurrences []invariants.Finding) map[uint32][]string {
+func (c *showCommand) brokenRules(occurrences []invariants.Finding) map[uint32][]string {
+	nameOf := known.NameOf
+	if c.asJSON {
+		nameOf = func(f invariants.Finding) string { return f.Rule }
+	}
 	byRecord := map[uint32][]string{}
 	for _, f := range occurrences {
-		if mark := string(f.Level) + " " + f.Rule; f.Level != invariants.Info && !slices.Contains(byRecord[f.Record], mark) {
+		if mark := string(f.Level) + " " + nameOf(f); f.Level != invariants.Info && !slices.Contains(byRecord[f.Record], mark) {
 			byRecord[f.Record] = append(byRecord[f.Record], mark)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/junit"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/fuzz"
@@ -83,6 +85,11 @@ func (a *app) judge(findings present.Findings) {
 		a.out.AddChange(a.change, findings)
 		a.junit.baseline = &junit.Case{Name: "baseline", Output: a.out.Remarked()}
 	}
+}
+
+// addVerboseFlag is for a command that prints a verdict.
+func (a *app) addVerboseFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&a.isVerbose, "verbose", "v", false, "also print hashes, drift, skipped rules and every form of each finding")
 }
 
 // keepPrivate has the names of a log's players, and its private text, left out of the JUnit file and the list of known findings.

@@ -31,6 +31,14 @@ func EntryOf(f rule.Finding) Entry {
 	return Entry{Level: f.Level, Name: f.Root, Reason: cmp.Or(root.Meaning(f.Root), f.Message)}
 }
 
+// NameOf returns the one name under which a finding is shown to people. An entry with that name excuses it.
+func NameOf(f rule.Finding) string {
+	if f.Level == rule.Info && f.Rule != rule.DamagedLog {
+		return f.Cause // its root is only its rule
+	}
+	return cmp.Or(EntryOf(f).Name, f.Rule)
+}
+
 // Parse reads an entry without its reason.
 func Parse(text string) Entry {
 	switch words := strings.Fields(text); {

@@ -114,42 +114,42 @@ func Covers(listed, found string) bool {
 }
 
 var meanings = map[string]string{
-	AppliesStale:     "it applies a message whose stamp or instance is not newer",
-	DropsEarly:       "it does not keep a message for an object that is yet to be described",
-	EventsOutOfOrder: "it handles a game event before its turn",
-	NoWrap:           "it compares stamps wrongly where they pass 65535",
-	MakesStubs:       "it makes an object known with no description",
-	LacksPlayer:      `the player is not among its "objects"`,
-	LacksObject:      "it lacks an object that the core has",
-	ObeysProperties:  "it lets a property update move an item that the player owns or has asked for",
-	MovesOnRequest:   "it moves an item before the server has answered",
-	LeavesEntries:    "it lists an item where the core does not, or twice",
-	OmitsEntries:     "it leaves an item out of its container's list",
-	WrongEquipment:   "its equipment is not what the player wields",
-	WrongPlayer:      `its "player" is not the one that PlayerCreate named`,
-	WrongRequest:     "it keeps or clears the outstanding request at the wrong time",
-	WrongNotices:     "its move notices are not one true notice for each move event",
-	EquipmentOrder:   "its equipment is in another order",
-	ListOrder:        "its lists are in another order",
-	IgnoresRepeats:   "it ignores a CreateObject for an object that it knows already",
-	WrongAttachment:  "an object is attached when it should not be, or keeps a cell while attached",
-	MisplacesPlayer:  "the player is farther from where the server put it than it could have gone",
-	AppliesEcho:      "it lets the server's echo of the player's own movement change the player",
-	TakesAnyPosition: "it moves the player to a position that is no teleport and not forced",
-	CannotParse:      "it cannot read a message as a server writes it",
-	ReplaysActions:   "it plays a listed action whose stamp is not newer",
-	PlaysOwnActions:  "it plays an action that the server did not send",
-	ReportsUndue:     "it reports its position when nothing calls for that",
-	DelaysAll:        "it applies messages later than they come",
-	IgnoresMoves:     "it takes owners from property updates, not move events",
-	ReportsEarly:     "it reports its position before the frame's messages",
-	TurnUnreported:   "it does not report a change of heading",
-	MovesUnreported:  "it does not report a change of position",
+	AppliesStale:     "The client applies a message whose stamp or instance is not newer.",
+	DropsEarly:       "The client does not keep a message for an object that is yet to be described.",
+	EventsOutOfOrder: "The client handles a game event before its turn.",
+	NoWrap:           "The client compares stamps wrongly where they pass 65535.",
+	MakesStubs:       "The client makes an object known with no description.",
+	LacksPlayer:      `The player is missing from the client's "objects".`,
+	LacksObject:      "The client lacks an object that the core has.",
+	ObeysProperties:  "The client lets a property update move an item that the player owns or has asked for.",
+	MovesOnRequest:   "The client moves an item before the server has answered.",
+	LeavesEntries:    "The client lists an item where the core does not, or twice.",
+	OmitsEntries:     "The client leaves an item out of its container's list.",
+	WrongEquipment:   "The client's equipment is not what the player wields.",
+	WrongPlayer:      `The client's "player" is not the one that PlayerCreate named.`,
+	WrongRequest:     "The client keeps or clears the outstanding request at the wrong time.",
+	WrongNotices:     "The client's move notices are not one true notice for each move event.",
+	EquipmentOrder:   "The client's equipment is in another order.",
+	ListOrder:        "The client's lists are in another order.",
+	IgnoresRepeats:   "The client ignores a CreateObject for an object that it knows already.",
+	WrongAttachment:  "An object is attached when it should not be, or keeps a cell while attached.",
+	MisplacesPlayer:  "The player is farther from where the server put it than it could have gone.",
+	AppliesEcho:      "The client lets the server's echo of the player's own movement change the player.",
+	TakesAnyPosition: "The client moves the player to a position that is no teleport and not forced.",
+	CannotParse:      "The client cannot read a message as a server writes it.",
+	ReplaysActions:   "The client plays a listed action whose stamp is not newer.",
+	PlaysOwnActions:  "The client plays an action that the server did not send.",
+	ReportsUndue:     "The client sends its position when nothing calls for that.",
+	DelaysAll:        "The client applies messages later than they come.",
+	IgnoresMoves:     "The client takes owners from property updates, not move events.",
+	ReportsEarly:     "The client sends its position before the frame's messages.",
+	TurnUnreported:   "The client does not tell the server of a change of heading.",
+	MovesUnreported:  "The client does not tell the server of a change of position.",
 
-	AppliesStaleProperties: "it applies a property update whose stamp is older",
-	WrongInForce:           "it picks another enchantment of a category than the strongest and latest",
-	WrongEnchantmentEnd:    "it has an enchantment end at another time than its start plus its duration",
-	MovesOnProperty:        "it takes a position property for the object's own place",
+	AppliesStaleProperties: "The client applies a property update whose stamp is older.",
+	WrongInForce:           "The client picks another enchantment of a category than the strongest and latest.",
+	WrongEnchantmentEnd:    "The client has an enchantment end at another time than its start plus its duration.",
+	MovesOnProperty:        "The client takes a position property for the object's own place.",
 }
 
 // Meaning says a root in words, or returns "" for one that is a rule's name or a cause.
@@ -158,21 +158,21 @@ func Meaning(root string) string {
 	case meanings[root] != "":
 		return meanings[root]
 	case root == Ignores(object):
-		return "it does nothing with " + object
+		return "The client does nothing with " + object + "."
 	case root == Misses(object):
-		return "it changes nothing on some " + object + " that changes the core"
+		return "The client ignores some " + object + " that the core applies."
 	case root == Delays(object):
-		return "it applies " + object + " later than it comes"
+		return "The client applies " + object + " later than it comes."
 	case root == Destroys(object):
-		return "on " + occasion(object) + " it loses an object that the core keeps"
+		return "On " + occasion(object) + " the client loses an object that the core keeps."
 	case root == Loses(object):
-		return "it lacks objects that are " + strings.ReplaceAll(object, "-", " ")
+		return "The client lacks objects that are " + strings.ReplaceAll(object, "-", " ") + "."
 	case isWrong && part == "known":
-		return "after " + occasion(object) + " it has an object that the core does not"
+		return "After " + occasion(object) + " the client has an object that the core does not."
 	case isWrong && sim.ParseField(part)&sim.FieldQualities != 0:
-		return "it gets the player's " + part + " wrong on " + occasion(object)
+		return "The client gets the player's " + part + " wrong on " + occasion(object) + "."
 	case isWrong:
-		return "it gets an object's " + part + " wrong on " + occasion(object)
+		return "The client gets an object's " + part + " wrong on " + occasion(object) + "."
 	}
 	return ""
 }

@@ -27,7 +27,7 @@ var (
 		"An object is in the world, attached to a known parent, or nowhere, and the links agree.",
 		"Destroying or moving a parent or child mends only one end of the link."})
 	MoveApplied = define(Rule{"move-applied", "CHK-7", ClientFault, Error, mirror.Triple,
-		"After a move event an item's container, wielder and location are the event's.",
+		"After PutObjInContainer, WieldObject or PutObjectIn3D, an item has the container, wielder and location that the message gave.",
 		"The three fields are updated apart, and one is forgotten."})
 	OneList = define(Rule{"one-list", "CHK-8", ClientFault, Error, sim.FieldLists,
 		"After a move an item is listed at most once, by its new container.",
@@ -101,25 +101,25 @@ var (
 // The rules that hold once the network is quiet, and those about a whole log.
 var (
 	MatchesServer = define(Rule{"matches-server", "CHK-17", ClientFault, Error, 0,
-		"Once all is quiet, the client has what the server has.",
+		"Once every message has arrived, the client has what the server has.",
 		"A message that came early was thrown away, or a stale one was applied."})
 	ListsAgree = define(Rule{"lists-agree", "CHK-18", ClientFault, Error, sim.FieldLists | sim.FieldContainer,
-		"Once all is quiet, lists hold exactly the known items of their containers.",
+		"Once every message has arrived, lists hold exactly the known items of their containers.",
 		"An item's description or move was lost, or packs are listed among items."})
 	EquipmentAgrees = define(Rule{"equipment-agrees", "CHK-19", ClientFault, Error, sim.FieldEquipment | sim.FieldWielder | sim.FieldLocation,
-		"Once all is quiet, the equipment is exactly what the player wields, and every item fits its slot.",
+		"Once every message has arrived, the equipment is exactly what the player wields, and every item fits its slot.",
 		"An entry is stale, or the server accepted a wield that it should refuse."})
 	ItemsInPlace = define(Rule{"items-in-place", "CHK-20", ClientFault, Error, mirror.Triple | sim.FieldParent | sim.FieldCell,
-		"Once all is quiet, hand items hang on the player and packed items are nowhere.",
+		"Once every message has arrived, hand items hang on the player and packed items are nowhere.",
 		"A ParentEvent or PickupEvent that came before its object was thrown away."})
 	NothingPending = define(Rule{"nothing-pending", "CHK-21", ClientFault, Error, sim.FieldRequest,
-		"Once all is quiet, no request, game event or message is still waiting.",
+		"Once every message has arrived, no request, game event or message is still waiting.",
 		"A refusal that names another guid does not clear the request, or the log lacks a message."})
 	StackTotals = define(Rule{"stack-totals", "CHK-22", ClientFault, Error, mirror.Triple | sim.FieldStack,
-		"Once all is quiet, the player has as many of each kind of item as the server says.",
+		"Once every message has arrived, the player has as many of each kind of item as the server says.",
 		"A split or merge is applied both when it is asked for and when it is answered."})
 	CombatReady = define(Rule{"combat-ready", "CHK-23", ClientFault, Error, sim.FieldSent,
-		"Once all is quiet, combat mode and ammunition follow from the equipment, and a double click wields a weapon.",
+		"Once every message has arrived, combat mode and ammunition follow from the equipment, and a double click wields a weapon.",
 		"The equipment is stale, or an unwielded weapon has kept its wielder."})
 	ExpectedState = define(Rule{"expected-state", "LOG-3", ClientFault, Error, 0,
 		"An object is as the log's expect record says.",
@@ -186,10 +186,10 @@ var (
 		"An AutonomousPosition goes out at the end of a frame, exactly when one is due, or on a force position.",
 		"The test runs before inbound messages, or compares with the wrong baseline."})
 	PosePublished = define(Rule{"pose-published", "SIM-9", ClientFault, Error, mirror.Pose | sim.FieldSent,
-		"A second after its last report, the server knows where a resting player stands and faces.",
+		"A second after its last position, the server knows where a resting player stands and faces.",
 		"The test ignores orientation, or a MoveToState replaces its baseline."})
 	MouseTurn = define(Rule{"mouse-turn", "SIM-10", ClientFault, Error, sim.FieldSent,
-		"Mouse look reports at most twice a second, and turns at a speed from 0.04 to 1.5 with the hold key Run.",
+		"Mouse look sends a MoveToState at most twice a second, and turns at a speed from 0.04 to 1.5 with the hold key Run.",
 		"Every mouse sample is sent, or its speed is not capped."})
 	FreshActions = define(Rule{"fresh-actions", "SIM-11", ClientFault, Error, sim.FieldPlayed,
 		"An action plays only if the server sent it with a fresh stamp, or the player made it as an emote.",

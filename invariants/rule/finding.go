@@ -65,6 +65,8 @@ type Finding struct {
 	Record uint32 `json:"record,omitempty"`
 	// Quiet says that it was found once the network had gone quiet, and not at a step.
 	Quiet bool `json:"-"`
+	// Tally is set if the finding is a count of items that does not add up.
+	Tally *Tally `json:"-"`
 	// Log and Messages are set by a search: the path of the shrunk case, and
 	// the number of inbound messages in it.
 	Log      string `json:"log,omitempty"`

@@ -23,10 +23,10 @@ var (
 		"The client counts a stamp up itself, swaps two, or stores a stale one."})
 	SentInTheAir = define(Rule{"sent-in-the-air", "OUT-7", RecordedFault, Warning, 0,
 		"An AutonomousPosition is sent only from the ground.",
-		"The report's timer ignores ground contact."})
+		"The timer for positions ignores ground contact."})
 	SentHeartbeat = define(Rule{"sent-heartbeat", "OUT-8", RecordedFault, Warning, 0,
 		"A player at rest sends no AutonomousPosition.",
-		"Reports go out on a timer, whether or not anything changed."})
+		"Positions go out on a timer, whether or not anything changed."})
 	StopNotPublished = define(Rule{"stop-not-published", "OUT-9", RecordedFault, Warning, 0,
 		"After a stop, an AutonomousPosition publishes the new position and heading.",
 		"The test for a change ignores the heading, a MoveToState resets its baseline, or the client froze."})
@@ -58,10 +58,10 @@ var (
 		"A client sends the server's latest stamps within seconds.",
 		"The stamps are constants, or are copied once at login."})
 	SentCadence = define(Rule{"sent-cadence", "OUT-19", RecordedFault, Warning, 0,
-		"Within one cell a moving player reports about once a second.",
+		"Within one cell a moving player sends its position about once a second.",
 		"The period is wrong, or the network bunched the messages."})
 	CellNotPublished = define(Rule{"cell-not-published", "OUT-20", RecordedFault, Warning, 0,
-		"A change of cell is reported at once.",
+		"A change of cell is sent at once.",
 		"Only the timer sends an AutonomousPosition."})
 	NeedlessRequest = define(Rule{"sent-needlessly", "OUT-21", RecordedFault, Warning, 0,
 		"A recorded client asks for no object that has expired, and does not cancel the server's walk with a MoveToState that changes nothing.",

@@ -54,7 +54,7 @@ var (
 		"The echo of a jump points the way of the jump, and the player's projectile leaves forwards.",
 		"A velocity is turned by the heading twice, or a repeated attack does not turn the player first."})
 	ClientCanKeep = define(Rule{"client-can-keep", "SND-19", ServerFault, Warning, 0,
-		"Once all is quiet, a correct client has all that the server says that the player holds.",
+		"Once every message has arrived, a correct client has all that the server says that the player holds.",
 		"A DeleteObject for an item that was never described waits in the client, and destroys the item when it comes."})
 	RefusalMoves = define(Rule{"refusal-moves", "SND-20", ServerFault, Error, 0,
 		"A request that the server refuses leaves a wielded item wielded.",

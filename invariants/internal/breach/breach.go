@@ -23,6 +23,7 @@ type Breach struct {
 	// Record is the id of the log's record that broke the rule, or 0.
 	Record uint32
 	Text   string
+	Tally  *rule.Tally
 	// Needs is what the recording must have had from Since for the breach to be sure (GAP-4), up to Time or, if that is later, Until.
 	Needs        gap.Sense
 	Since, Until time.Duration
@@ -85,7 +86,7 @@ func (c *Counted) IsAbout(g sim.GUID) bool {
 // Finding tells of the breaches, with their cause as the root, or for information their rule.
 func (c *Counted) Finding() rule.Finding {
 	f := rule.NewFinding(c.Cause, c.Time, c.GUID, c.Text)
-	f.Level, f.Fault, f.Count, f.Record = c.Level, c.Fault, c.Count, c.Record
+	f.Level, f.Fault, f.Count, f.Record, f.Tally = c.Level, c.Fault, c.Count, c.Record, c.Tally
 	if c.Level == rule.Info {
 		f.Root = c.Rule
 	}
@@ -97,7 +98,7 @@ func (c *Counted) Occurrences(f rule.Finding) []rule.Finding {
 	f.Count = 1
 	each := []rule.Finding{f}
 	for _, place := range c.Others {
-		f.GUID, f.Record, f.Time = place.GUID, place.Record, place.Time
+		f.GUID, f.Record, f.Time, f.Tally = place.GUID, place.Record, place.Time, place.Tally
 		each = append(each, f)
 	}
 	return each
@@ -108,6 +109,7 @@ type Place struct {
 	GUID   sim.GUID
 	Record uint32
 	Time   time.Duration
+	Tally  *rule.Tally
 }
 
 const placesMax = 10_000
@@ -130,7 +132,7 @@ func (c *Collector) Add(breaches ...Breach) {
 			first.Text += "\n" + b.Text
 		}
 		if first.Count++; len(first.Others) < placesMax {
-			first.Others = append(first.Others, Place{b.GUID, b.Record, b.Time})
+			first.Others = append(first.Others, Place{b.GUID, b.Record, b.Time, b.Tally})
 		}
 	}
 }

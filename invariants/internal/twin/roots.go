@@ -233,7 +233,7 @@ func (t *Twin) guessAstray(g sim.GUID, by *wire.Message, ignored bool) root.Gues
 // Explain suggests the root of a breach that is no fault of the twin's own: that of the object's
 // open fault if it has one, and else likeliest, unless its past tells of a better one.
 func (t *Twin) Explain(b *breach.Breach, likeliest string, onBody bool) root.Guess {
-	if b.Rule == rule.ValidPosition || b.Rule == rule.BodyBounds || b.Rule == rule.ObjectClock {
+	if b.Rule == rule.ValidPosition || b.Rule == rule.BodyBounds || b.Rule == rule.ObjectClock || b.Rule == rule.OneVelocityWriter && b.Kind == "UpdatePosition" {
 		return root.Guess{Root: likeliest} // these hold whichever messages a client has missed
 	}
 	aspect := cmp.Or(aspectByName[b.Field], aspectOwner)

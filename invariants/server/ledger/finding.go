@@ -62,8 +62,20 @@ func (l *Ledger) finding(a *account, blamed rest, by int64) *breach.Breach {
 			b.Since = min(b.Since, p.knownSince)
 		}
 	}
-	b.Until = min(b.Until, l.now)
+	b.Until, b.Tally = min(b.Until, l.now), tallyOf(a.class, blamed, by)
 	return b
+}
+
+func tallyOf(class uint32, blamed rest, by int64) *rule.Tally {
+	t := &rule.Tally{Class: class, Allowed: -by}
+	for _, p := range blamed.postings {
+		change := rule.StackChange{GUID: p.Item.GUID, Before: p.Item.Size - p.Units, After: p.Item.Size}
+		if p.IsWhole {
+			change.Before, change.After = max(-p.Units, 0), max(p.Units, 0)
+		}
+		t.Stacks, t.Allowed = append(t.Stacks, change), t.Allowed+p.Units
+	}
+	return t
 }
 
 // evidence lists the changes that were counted, and the other requests that did not add up by themselves.

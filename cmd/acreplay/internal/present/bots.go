@@ -80,17 +80,17 @@ func (p *Printer) Bots(b *Bots) {
 	if b.cases == 0 {
 		played += fmt.Sprintf(", from seed %d", b.Seed)
 	}
-	p.Linef("%s of two bots played %s on %s, in %.1f s.", words.Count(b.Groups, "group"), played, b.server, b.Seconds)
 	var all Findings
 	for _, f := range b.Findings {
 		all = append(all, f.Finding)
-		p.Linef("")
-		p.BotsFinding(f)
 	}
-	if len(all) > 0 {
-		p.Linef("")
-	}
-	p.verdict(all)
+	p.verdictOn(all, func() {
+		p.Linef("%s of two bots played %s on %s, in %.1f s.", words.Count(b.Groups, "group"), played, b.server, b.Seconds)
+		for _, f := range b.Findings {
+			p.Linef("")
+			p.BotsFinding(f)
+		}
+	})
 }
 
 // BotsFinding prints one finding with its case.
@@ -100,7 +100,7 @@ func (p *Printer) BotsFinding(f *BotsFinding) {
 	p.Finding(plain)
 	for _, other := range f.Others {
 		message, _, _ := strings.Cut(other.Message, "\n")
-		p.Linef("  also:      %s: %s", other.Rule, message)
+		p.Linef("  also:      %s", message)
 	}
 	note := words.Count(f.Requests, "request")
 	if f.isFlaky {

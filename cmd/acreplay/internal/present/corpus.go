@@ -57,23 +57,17 @@ func (p *Printer) Changes(changes []corpus.Change) {
 	}
 }
 
-// Verified prints the cases that have an error or a warning, and then the totals.
+// Verified prints the totals, and the cases that have an error or a warning.
 func (p *Printer) Verified(results []*Replay) {
-	var coverage Coverage
-	remarks := p.remarks
-	p.remarks = nil // they belong to the totals, and not to the first case
-	for _, r := range results {
-		if r.Error == "" {
-			coverage = r.Coverage
+	p.Verdict(totals(results, "case"), func() {
+		if at := slices.IndexFunc(results, func(r *Replay) bool { return r.Error == "" }); at >= 0 {
+			p.Coverage(results[at].Coverage)
 		}
-		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level != invariants.Info }) {
-			p.Linef("%s:", r.Log)
-			p.Findings(r.Findings)
-			p.Linef("")
+		for _, r := range results {
+			if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level != invariants.Info }) {
+				p.Linef("\n%s: %s", r.Log, r.Findings.Verdict())
+				p.paragraphs(r.Findings)
+			}
 		}
-	}
-	p.Coverage(coverage)
-	p.remarks = remarks
-	p.Remarks()
-	p.Linef("%s", totals(results, "case"))
+	})
 }

@@ -96,15 +96,11 @@ func untried(hello sim.Hello) []Untried {
 // Coverage says in a line or two what was left out, and which key of hello would bring it in.
 func (p *Printer) Coverage(c Coverage) {
 	if len(c.Skipped) > 0 {
-		line := fmt.Sprintf("Skipped: %s (--json names them)", words.Count(len(c.Skipped), "rule"))
-		if len(c.Reports) > 0 {
-			line += `; hello's "reports" lacks ` + strings.Join(c.Reports, ", ")
-		}
-		p.Linef("%s", clip(line+".", 2*lineWidth))
+		p.skipped(c)
 	}
 	var parts []string
 	for _, u := range c.NotTried {
-		parts = append(parts, fmt.Sprintf("%s (%q)", u.What, u.Key))
+		parts = append(parts, fmt.Sprintf("%s (needs %q in hello)", u.What, u.Key))
 	}
 	if len(parts) > 0 {
 		p.Linef("Not tried: %s.", strings.Join(parts, "; "))
@@ -113,6 +109,21 @@ func (p *Printer) Coverage(c Coverage) {
 		if note != unsequencedNote { // the line above has said so
 			p.Linef("%s", note)
 		}
+	}
+}
+
+func (p *Printer) skipped(c Coverage) {
+	line := "Skipped " + words.Count(len(c.Skipped), "rule")
+	switch {
+	case p.Verbose:
+		p.Linef("%s. Each needs this in the client's hello:", line)
+		for _, name := range c.Skipped {
+			p.Linef("  %s: %s", name, c.Enable[name])
+		}
+	case len(c.Reports) > 0:
+		p.Linef(`%s, because "reports" in the client's hello lacks %s. --verbose lists them.`, line, Some(c.Reports))
+	default:
+		p.Linef("%s, for which the client's hello offers too little. --verbose lists them.", line)
 	}
 }
 

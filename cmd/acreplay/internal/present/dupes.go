@@ -82,8 +82,10 @@ func NewDupes(r *replay.Comparison, logs []string, findings Findings) *Dupes {
 	return d
 }
 
-// Dupes prints what was compared, and each cause with its incidents.
-func (p *Printer) Dupes(d *Dupes) {
+// Dupes prints the verdict, what was compared, and each cause with its incidents.
+func (p *Printer) Dupes(d *Dupes) { p.verdictOn(d.Findings, func() { p.compared(d) }) }
+
+func (p *Printer) compared(d *Dupes) {
 	p.Linef("%s, %s, %s, %s", words.Count(len(d.Logs), "log"), words.Count(d.Clients, "client"), words.Count(d.Characters, "character"), words.Count(d.Messages, "message"))
 	if d.Compared {
 		p.Linef("Compared %s and %s, with times from %s.", words.Count(d.Holdings, "holding"), words.Count(d.Transfers, "transfer"), strings.Join(d.clocks, " and "))
@@ -107,10 +109,6 @@ func (p *Printer) Dupes(d *Dupes) {
 		p.Linef("")
 		p.finding(f, strings.Join(told, "\n  "))
 	}
-	if len(d.Findings) > 0 {
-		p.Linef("")
-	}
-	p.verdict(d.Findings)
 }
 
 // tell returns an incident's message with names, and the command that shows it from the saved sides.

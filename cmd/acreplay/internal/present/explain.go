@@ -137,7 +137,7 @@ func (p *Printer) parting(d *diff.Parting, titles [2]string, label func(sim.GUID
 		}
 	}
 	if d.Root != "" {
-		p.Linef("\nroot: %s", d.Root+meaningOf(d.Root))
+		p.Linef("\nThe finding behind it is %s", d.Root+meaningOf(d.Root))
 	}
 	if d.More > 0 {
 		p.Linef("\nThey also differ on %s in that frame.", words.Count(d.More, "other object"))

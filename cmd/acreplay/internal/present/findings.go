@@ -8,6 +8,7 @@ import (
 
 	"github.com/acreplay/acreplay/internal/words"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/invariants/rule"
 )
@@ -89,13 +90,18 @@ func (fs Findings) Plain() []invariants.Finding {
 	return plain
 }
 
-// Roots names each root once.
-func (fs Findings) Roots() []string {
-	var roots []string
-	for _, group := range fs.ByRoot() {
-		roots = append(roots, group[0].Root)
+// Name is what people are shown as the finding's name. JSON has its rule, its cause and its root.
+func (f Finding) Name() string { return known.NameOf(f.Finding) }
+
+// Names returns each name once.
+func (fs Findings) Names() []string {
+	var names []string
+	for _, f := range fs {
+		if !slices.Contains(names, f.Name()) {
+			names = append(names, f.Name())
+		}
 	}
-	return roots
+	return names
 }
 
 func (f Finding) sharesRoot(other Finding) bool {
@@ -146,26 +152,16 @@ func (fs Findings) Verdict() string {
 	}
 }
 
-// Findings prints each root as a paragraph, and then the verdict.
+// Findings prints the verdict, and a paragraph for each root.
 func (p *Printer) Findings(findings Findings) {
+	p.verdictOn(findings, func() { p.paragraphs(findings) })
+}
+
+func (p *Printer) paragraphs(findings Findings) {
 	for _, group := range findings.ByRoot() {
 		p.Linef("")
 		p.Finding(group[0], group[1:]...)
 	}
-	if len(findings) > 0 {
-		p.Linef("")
-	}
-	p.verdict(findings)
-}
-
-// verdict never says "ok" of a run that is unfinished.
-func (p *Printer) verdict(findings Findings) {
-	p.Remarks()
-	if p.isUnfinished && !findings.Failed() {
-		p.Linef("unfinished: no verdict")
-		return
-	}
-	p.Linef("%s", findings.Verdict())
 }
 
 // Finding prints one finding, with others of its root folded beneath it. What fails a run comes with the rule's meaning.
@@ -175,24 +171,21 @@ func (p *Printer) Finding(f Finding, folded ...Finding) {
 
 // finding is Finding with a text that is already indented.
 func (p *Printer) finding(f Finding, text string, folded ...Finding) {
-	head := f.excused(fmt.Sprintf("%s %s at %.2f s", f.Level, f.Rule, f.Time.Seconds()))
-	if f.Count > 1 {
-		head += fmt.Sprintf(", %d times", f.Count)
+	head := f.excused(fmt.Sprintf("%s %s at %.2f s", f.Level, f.Name(), f.Time.Seconds()))
+	if times := f.Count + Findings(folded).times(); times > 1 {
+		head += fmt.Sprintf(", %d times", times)
 	}
 	p.Linef("%s (%s)", head, blame(f.Fault))
 	p.Linef("  %s", text)
+	if mistake := f.Mistake(); mistake != "" {
+		p.Linef("  mistake:   %s", mistake)
+	}
 	if f.Fails() {
 		p.rule(f.Rule)
 	}
-	if f.isMistake() && f.Root != f.Cause {
-		p.Linef("  root:      %s", f.Root+meaningOf(f.Root))
-	}
-	p.Linef("  cause:     %s", f.Cause)
-	for _, other := range folded[:min(len(folded), listedMax)] {
-		p.Linef("  also:      %s %s, %s", other.Level, other.Cause, words.Count(other.Count, "time"))
-	}
-	if more := len(folded) - listedMax; more > 0 {
-		p.Linef("  also:      %s; --json lists all", words.Count(more, "more cause"))
+	// Each kind of message that cannot be parsed is a name of its own.
+	if p.Verbose || f.Root == root.CannotParse {
+		p.causes(f, folded)
 	}
 	if f.Log != "" {
 		p.Linef("  case:      %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
@@ -200,6 +193,27 @@ func (p *Printer) finding(f Finding, text string, folded ...Finding) {
 	if f.Reproduce != "" {
 		p.Linef("  reproduce: %s", f.Reproduce)
 	}
+}
+
+// causes prints the forms that one mistake has taken.
+func (p *Printer) causes(f Finding, folded Findings) {
+	if p.Verbose {
+		p.Linef("  cause:     %s", f.Cause)
+	}
+	for _, other := range folded[:min(len(folded), listedMax)] {
+		p.Linef("  also:      %s %s, %s", other.Level, other.Cause, words.Count(other.Count, "time"))
+	}
+	if more := len(folded) - listedMax; more > 0 {
+		p.Linef("  also:      %s; --json lists all", words.Count(more, "more cause"))
+	}
+}
+
+// Mistake says in a sentence what the client does wrong, if that is known.
+func (f Finding) Mistake() string {
+	if !f.isMistake() {
+		return ""
+	}
+	return root.Meaning(f.Root)
 }
 
 // indented indents all lines of a text but the first.
@@ -213,7 +227,7 @@ func indented(text, indent string) string {
 
 func (p *Printer) rule(name string) {
 	if r := rule.Named(name); r.Meaning != "" {
-		p.Linef("  rule:      %s", r.Meaning)
+		p.Linef("  expected:  %s", r.Meaning)
 		p.Linef("  usually:   %s", r.Cause)
 	}
 }

@@ -27,22 +27,28 @@ type Live struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// Live prints who came, what was not judged, and what was found.
+// Live prints the verdict, who came, what was not judged, and the findings.
 func (p *Printer) Live(l *Live) {
-	if l.Ignored > 0 {
-		p.Linef("Ignored, as from no client: %s.", words.Count(l.Ignored, "datagram"))
-	}
 	if l.Clients == 0 {
-		p.Linef("No client logged in, so nothing was judged.")
+		p.Verdict("No client logged in, so nothing was judged.", func() { p.ignored(l) })
 		return
 	}
-	p.Linef("%s: %s in, %d out", words.Count(l.Clients, "client"), words.Count(l.MessagesIn, "message"), l.MessagesOut)
-	if len(l.Recordings) > 0 {
-		p.Linef("Recorded in %s.", words.Some(l.Recordings, ", "))
+	p.verdictOn(l.Findings, func() {
+		p.Linef("%s: %s in, %d out", words.Count(l.Clients, "client"), words.Count(l.MessagesIn, "message"), l.MessagesOut)
+		p.ignored(l)
+		if len(l.Recordings) > 0 {
+			p.Linef("Recorded in %s.", words.Some(l.Recordings, ", "))
+		}
+		if len(l.Notes) > 0 {
+			p.Linef("%s", strings.Join(l.Notes, "\n"))
+		}
+		p.extent(l.Decided, l.UndecidedCounts)
+		p.paragraphs(l.Findings)
+	})
+}
+
+func (p *Printer) ignored(l *Live) {
+	if l.Ignored > 0 {
+		p.Linef("Ignored %s that came from no client.", words.Count(l.Ignored, "datagram"))
 	}
-	if len(l.Notes) > 0 {
-		p.Linef("%s", strings.Join(l.Notes, "\n"))
-	}
-	p.extent(l.Decided, l.UndecidedCounts)
-	p.Findings(l.Findings)
 }

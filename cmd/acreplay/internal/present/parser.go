@@ -19,8 +19,20 @@ func Unjudged(result marker.Result) string {
 	}
 }
 
-// Parser prints the outcome of a marker test: the notes, each mistake with the kinds that share it, and the counts.
+// Parser prints the outcome of a marker test: the verdict, the counts, the notes, and each mistake with the kinds that share it.
 func (p *Printer) Parser(client string, report *marker.Report, findings Findings, inFull bool) {
+	count := func(result marker.Result) int { return len(report.Named(result)) }
+	p.verdictOn(findings, func() {
+		p.Linef("of %s, %d read, %d misread, %d unobserved, %d unknown (client %q, %s)", words.Count(len(report.Kinds), "kind"),
+			count(marker.Read), count(marker.Misread), count(marker.Unobserved), count(marker.Unknown), client, words.Count(report.Messages, "message"))
+		p.parserNotes(report, inFull || p.Verbose)
+		for _, group := range findings.ByRoot() {
+			p.misreading(group)
+		}
+	})
+}
+
+func (p *Printer) parserNotes(report *marker.Report, inFull bool) {
 	some := Some
 	if inFull {
 		some = func(names []string) string { return strings.Join(names, ", ") }
@@ -38,23 +50,11 @@ func (p *Printer) Parser(client string, report *marker.Report, findings Findings
 			p.Linef("%s (%s): %s", result, Unjudged(result), some(names))
 		}
 	}
-	for _, group := range findings.ByRoot() {
-		p.misreading(group)
-	}
-	count := func(result marker.Result) int { return len(report.Named(result)) }
-	p.Linef("\nof %s, %d read, %d misread, %d unobserved, %d unknown (client %q, %s)", words.Count(len(report.Kinds), "kind"),
-		count(marker.Read), count(marker.Misread), count(marker.Unobserved), count(marker.Unknown), client, words.Count(report.Messages, "message"))
-	p.verdict(findings)
 }
 
 func (p *Printer) misreading(group Findings) {
-	f, head := group[0], string(group[0].Level)
-	if f.Known {
-		head = "known " + head
-	} else if f.Old {
-		head = "old " + head
-	}
-	p.Linef("\n%s %s\n  %s", head, f.Rule, indented(f.Message, "  "))
+	f := group[0]
+	p.Linef("\n%s %s\n  %s", f.excused(string(f.Level)), f.Name(), indented(f.Message, "  "))
 	var others []string
 	for _, other := range group[1:] {
 		others = append(others, other.Cause)
@@ -62,5 +62,5 @@ func (p *Printer) misreading(group Findings) {
 	if len(others) > 0 {
 		p.Linef("  also:      %s", Some(others))
 	}
-	p.Linef("  root:      %s\n  reproduce: %s", f.Root, f.Reproduce)
+	p.Linef("  reproduce: %s", f.Reproduce)
 }

@@ -17,14 +17,19 @@ import (
 // Printer is buffered output that remembers its first error, so that a command
 // prints freely and asks once, with Flush.
 type Printer struct {
+	// Verbose adds the detail that a first reader cannot use.
+	Verbose bool
+
 	out *bufio.Writer
 	err error
+	// lines counts those printed as text.
+	lines int
 	// extra holds keys and values, each with a comma before it, for the result's JSON object.
 	extra        []byte
 	isUnfinished bool
 	// encoded holds the last JSON line.
 	encoded bytes.Buffer
-	// remarks holds the lines that go before the verdict.
+	// remarks holds the lines that follow the result, and qualify it.
 	remarks []string
 }
 
@@ -35,6 +40,7 @@ func NewPrinter(w io.Writer) *Printer { return &Printer{out: bufio.NewWriterSize
 func (p *Printer) Linef(format string, args ...any) { p.line(fmt.Sprintf(format+"\n", args...)) }
 
 func (p *Printer) line(text string) {
+	p.lines += strings.Count(text, "\n")
 	_, err := p.out.WriteString(inert(text))
 	p.keep(err)
 }

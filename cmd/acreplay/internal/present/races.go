@@ -106,9 +106,16 @@ func (s *Races) Pair(p fuzz.RacePair) RacePair {
 	return RacePair{p.GUID, p.Plain, [2]float64{a.Time.Seconds(), b.Time.Seconds()}, p.Lines, p.Outcomes, s.HoldFor(p.Records)}
 }
 
-// Races prints the races, those that fail the run first and the remote ones in brief, then the verdict, and how far the search came.
+// Races prints the verdict, how far the search came, and the races: those that fail the run first, and the remote ones in brief.
 func (p *Printer) Races(s *Races) {
-	p.racesSearched(s)
+	p.verdictOn(s.Findings, func() {
+		p.racesBounds(s, boundsShown)
+		p.racesSearched(s)
+		p.raceList(s)
+	})
+}
+
+func (p *Printer) raceList(s *Races) {
 	var failing, others, remote []int
 	for i, f := range s.Findings {
 		switch {
@@ -129,9 +136,6 @@ func (p *Printer) Races(s *Races) {
 		}
 	}
 	p.remoteRaces(s, remote)
-	p.Linef("")
-	p.verdict(s.Findings)
-	p.racesBounds(s, boundsShown)
 }
 
 // isRemote reports whether every pair needs a lost packet that takes long to come again.
@@ -168,7 +172,9 @@ func (p *Printer) RacesExtent(s *Races) {
 }
 
 func (p *Printer) racesSearched(s *Races) {
-	p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
+	if p.Verbose {
+		p.Linef("searched %s in %s, %.1f s", words.Count(s.Searched, "window"), words.Count(s.Runs, "run"), s.Seconds)
+	}
 	if s.Undecided > 0 {
 		p.Linef("Undecided, since a message that the recording lacks could mend them: %s.", words.Count(s.Undecided, "pair"))
 	}

@@ -11,20 +11,36 @@ import (
 	"github.com/acreplay/acreplay/invariants/known"
 )
 
-// Remarks prints, once, the lines that qualify the verdict.
-func (p *Printer) Remarks() {
+// Verdict prints a result, the remarks that qualify it, and then the details. After details that would push it off a screen, it repeats the result.
+func (p *Printer) Verdict(result string, details func()) {
+	const screenLines = 20
+	first := p.lines
+	p.Linef("%s", result)
 	for _, line := range p.remarks {
 		p.Linef("%s", line)
 	}
 	p.remarks = nil
+	details()
+	if p.lines-first > screenLines {
+		p.Linef("\n%s", result)
+	}
+}
+
+// verdictOn is Verdict for some findings. It never says "ok" of a run that is unfinished.
+func (p *Printer) verdictOn(findings Findings, details func()) {
+	if p.isUnfinished && !findings.Failed() {
+		p.Verdict("unfinished: no verdict", details)
+	} else {
+		p.Verdict(findings.Verdict(), details)
+	}
 }
 
 // AddChange has the verdict say what is new since the baseline, and what is mended (VRD-13).
 func (p *Printer) AddChange(change *fuzz.Change, findings Findings) {
-	fresh := []string{}
+	fresh, named := []string{}, Findings{}
 	for _, f := range findings {
 		if f.isMistake() && !f.Old && !f.Known && !slices.Contains(fresh, f.Cause) {
-			fresh = append(fresh, f.Cause)
+			fresh, named = append(fresh, f.Cause), append(named, f)
 		}
 	}
 	p.AddToJSON("baseline", struct {
@@ -40,13 +56,13 @@ func (p *Printer) AddChange(change *fuzz.Change, findings Findings) {
 	if len(fresh) == 0 {
 		p.remarks = append(p.remarks, "No fault is new since the baseline.")
 	} else {
-		p.remarks = append(p.remarks, fmt.Sprintf("New since the baseline: %s.", words.Some(fresh, ", ")))
+		p.remarks = append(p.remarks, fmt.Sprintf("New since the baseline: %s.", words.Some(named.Names(), ", ")))
 	}
 	if len(change.Uncovered) > 0 {
-		p.remarks = append(p.remarks, fmt.Sprintf("Not in the baseline, but taken for old, since no log showed them without an old fault: %s.", words.Some(change.Uncovered, ", ")))
+		p.remarks = append(p.remarks, fmt.Sprintf("The baseline never showed these faults. They count as old, because they always came together with an old fault: %s.", words.Some(change.Uncovered, ", ")))
 	}
 	if len(change.Mended) > 0 {
-		p.remarks = append(p.remarks, fmt.Sprintf("Mended, since only the baseline showed them: %s.", words.Some(change.Mended, ", ")))
+		p.remarks = append(p.remarks, fmt.Sprintf("Fixed since the baseline: %s.", words.Some(change.Mended, ", ")))
 	}
 }
 
@@ -72,7 +88,7 @@ func (p *Printer) AddMuted(list known.List, findings Findings) {
 		}
 		m.Causes = len(causes)
 		if all = append(all, m); m.Causes > 0 {
-			parts = append(parts, fmt.Sprintf("%s, %s with %s", entry.Name, words.Count(m.Count, "time"), words.Count(m.Causes, "cause")))
+			parts = append(parts, fmt.Sprintf("%s, %s in %s", entry.Name, words.Count(m.Count, "time"), words.Count(m.Causes, "form")))
 		}
 	}
 	p.AddToJSON("muted", all)
@@ -81,5 +97,5 @@ func (p *Printer) AddMuted(list known.List, findings Findings) {
 	}
 }
 
-// Remarked returns the lines that Remarks would print.
+// Remarked returns the lines that follow the next result.
 func (p *Printer) Remarked() string { return strings.Join(p.remarks, "\n") }

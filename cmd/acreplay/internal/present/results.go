@@ -42,7 +42,7 @@ func NewReplay(log string, r *replay.Result, findings Findings) *Replay {
 		Coverage: Cover(r.Client, false), Findings: findings, Decided: r.Decided, UndecidedCounts: SumUndecided(r.Undecided, r.Lacking), Drift: r.Drift,
 	}
 	if r.Thinned {
-		s.Notes = append(s.Notes, `The client gives whole states, so it was asked for few amid routine traffic; "changes" in its hello would have all checked.`)
+		s.Notes = append(s.Notes, `To save time, the client was not asked for its state after every position update. With "changes" in its hello it would be.`)
 	}
 	return s
 }
@@ -72,22 +72,27 @@ func SumUndecided(byRule, byLack map[string]int) UndecidedCounts {
 	return u
 }
 
-// Replay prints what was replayed, what was not covered, and what was found.
+// Replay prints the verdict, what was replayed, what was not checked, and the findings.
 func (p *Printer) Replay(r *Replay) {
-	p.Linef("%s: %s in, %d out, %.2f s, hash %s", r.Log, words.Count(r.MessagesIn, "message"), r.MessagesOut, r.Duration, r.Hash)
-	if r.Contents != nil {
-		p.contents(r)
-	}
-	if r.Assumed > 0 {
-		p.Linef("In place of a login or descriptions that the log lacks: %s assumed, from what it shows later.", words.Count(r.Assumed, "message"))
-	}
-	p.extent(r.Decided, r.UndecidedCounts)
-	p.Coverage(r.Coverage)
-	if r.Drift != nil {
-		p.drift("the player", &r.Drift.Player)
-		p.drift("other objects", &r.Drift.Others)
-	}
-	p.Findings(r.Findings)
+	p.verdictOn(r.Findings, func() {
+		p.Linef("%s: %s from the server and %d from the client, in %.2f s.", r.Log, words.Count(r.MessagesIn, "message"), r.MessagesOut, r.Duration)
+		if r.Contents != nil {
+			p.contents(r)
+		}
+		if r.Assumed > 0 {
+			p.Linef("The log lacks its login or some descriptions, so acreplay made up %s from what the log shows later.", words.Count(r.Assumed, "message"))
+		}
+		p.extent(r.Decided, r.UndecidedCounts)
+		p.Coverage(r.Coverage)
+		if p.Verbose {
+			p.Linef("The replay has the hash %s.", r.Hash)
+		}
+		if p.Verbose && r.Drift != nil {
+			p.drift("the player", &r.Drift.Player)
+			p.drift("other objects", &r.Drift.Others)
+		}
+		p.paragraphs(r.Findings)
+	})
 }
 
 // extent says on which exchanges the server was judged, and what the recording leaves open (GAP-4, LED-7).
@@ -96,7 +101,7 @@ func (p *Printer) extent(decided map[string]int, u UndecidedCounts) {
 		p.Linef("The server was judged on these exchanges: %s.", spellCounts(decided, countFirst, "; "))
 	}
 	if u.Undecided > 0 {
-		p.Linef("Undecided, since the recording lacks %s: %s.", strings.Join(slices.Sorted(maps.Keys(u.Lacking)), ", or "), spellCounts(u.UndecidedRules, nameFirst, ", "))
+		p.Linef("Some checks are undecided, because the recording lacks %s: %s.", strings.Join(slices.Sorted(maps.Keys(u.Lacking)), ", or "), spellCounts(u.UndecidedRules, nameFirst, ", "))
 	}
 }
 

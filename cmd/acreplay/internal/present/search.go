@@ -44,9 +44,8 @@ func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search
 	return s
 }
 
-// Search prints how much was searched, what was found and what was never reached.
+// Search prints the verdict, how much was searched, and what was found.
 func (p *Printer) Search(s *Search) {
-	p.searched(s)
 	var races, others Findings
 	for _, f := range s.Findings {
 		if f.Rule == rule.Race && f.Level == invariants.Info {
@@ -55,19 +54,45 @@ func (p *Printer) Search(s *Search) {
 			others = append(others, f)
 		}
 	}
-	if groups := others.ByRoot(); len(groups) > detailedMax {
-		p.compact(groups)
-		p.Linef("")
-		if len(races)+len(s.Unreached) > 0 {
-			p.Linef("--json also lists %s that a correct client loses too, and %s never reached.", words.Count(len(races), "race"), words.Count(len(s.Unreached), "situation"))
+	p.verdictOn(s.Findings, func() {
+		p.searched(s)
+		p.unreached(s)
+		if groups := others.ByRoot(); len(groups) > detailedMax && !p.Verbose {
+			p.compact(groups)
+		} else {
+			p.paragraphs(others)
 		}
-	} else {
-		p.detailed(s, groups, races)
-	}
-	if s.Logs == 0 && len(s.Unreached) == 0 {
+		p.lostRaces(s, races)
+	})
+}
+
+func (p *Printer) unreached(s *Search) {
+	switch {
+	case s.Logs > 0:
+	case p.Verbose && len(s.Unreached) == 0:
 		p.Linef("Every situation was reached.")
+	case p.Verbose:
+		p.Linef("Situations never reached:\n  %s", strings.Join(s.Unreached, "\n  "))
+	case len(s.Unreached) > 0:
+		p.Linef("No run reached %s, such as this one: %s. More runs may, and --verbose lists them.", words.Count(len(s.Unreached), "rare situation"), s.Unreached[0])
 	}
-	p.verdict(s.Findings)
+}
+
+// lostRaces tells of the orders under which the retail client goes wrong too.
+func (p *Printer) lostRaces(s *Search, races Findings) {
+	if len(races) == 0 {
+		return
+	}
+	p.Linef("\ninfo: The search met %s that a correct client loses too, which is the server's fault and fails nothing.", words.Count(len(races), "race"))
+	if s.Logs > 0 {
+		p.Linef("  'acreplay races LOG' names each pair of messages, and saves both orders.")
+	}
+	if p.Verbose {
+		slices.SortStableFunc(races, func(a, b Finding) int { return b.Count - a.Count })
+		for _, f := range races {
+			p.Linef("  %s, %s: %s", f.Name(), words.Count(f.Count, "time"), f.Message)
+		}
+	}
 }
 
 // SearchExtent prints just how much was searched, and what was never reached.
@@ -90,40 +115,6 @@ func (p *Printer) searched(s *Search) {
 		p.reordered(s)
 	}
 	p.Coverage(s.Coverage)
-}
-
-func (p *Printer) detailed(s *Search, groups []Findings, races Findings) {
-	for _, group := range groups {
-		p.Linef("")
-		p.Finding(group[0], group[1:]...)
-	}
-	slices.SortStableFunc(races, func(a, b Finding) int { return b.Count - a.Count })
-	lines := make([]string, len(races))
-	for i, f := range races {
-		lines[i] = fmt.Sprintf("%s, %s: %s", f.Cause, words.Count(f.Count, "time"), f.Message)
-	}
-	p.brief("Races, which a correct client loses too (the server's fault):", lines)
-	if len(races) > 0 && s.Logs > 0 {
-		p.Linef("'acreplay races LOG' names each pair, saves both orders, and fails if plain delivery can swap one.")
-	}
-	p.brief("Situations never reached:", s.Unreached)
-	if len(s.Findings)+len(s.Unreached) > 0 {
-		p.Linef("")
-	}
-}
-
-// brief prints the first lines of a list, if it has any.
-func (p *Printer) brief(heading string, lines []string) {
-	if len(lines) == 0 {
-		return
-	}
-	p.Linef("\n%s", heading)
-	for _, line := range lines[:min(len(lines), listedMax)] {
-		p.Linef("  %s", line)
-	}
-	if len(lines) > listedMax {
-		p.Linef("  and %d more; --json lists all", len(lines)-listedMax)
-	}
 }
 
 // reordered says how much of the logs the runs reached (GAP-6).
@@ -150,11 +141,8 @@ func (p *Printer) compact(groups []Findings) {
 	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
 	p.Linef("")
 	for i, group := range groups {
-		f, name := group[0], group[0].Cause
-		if f.isMistake() {
-			name = f.Root
-		}
-		head := fmt.Sprintf("%s %s, %s", f.Level, name, words.Count(group.times(), "time"))
+		f := group[0]
+		head := fmt.Sprintf("%s %s, %s", f.Level, f.Name(), words.Count(group.times(), "time"))
 		if f.Fault != invariants.ClientFault {
 			head += " (" + blame(f.Fault) + ")"
 		}
@@ -172,7 +160,7 @@ func (p *Printer) compact(groups []Findings) {
 		}
 	}
 	if first := groups[0][0]; first.Reproduce != "" {
-		p.Linef("\nEach case is named after its root, and --json lists all. Replaying one tells its whole story:")
+		p.Linef("\nEach case is named after its finding. --verbose tells of all in full, and so does a replay of a case:")
 		p.Linef("  %s", first.Reproduce)
 	}
 }
@@ -202,9 +190,8 @@ func (fs Findings) meaning() string {
 	if fs[0].Root != root.CannotParse {
 		return meaningOf(fs[0].Root)
 	}
-	var causes []string
-	for _, f := range fs {
-		causes = append(causes, f.Cause)
+	if len(fs) == 1 {
+		return meaningOf(root.CannotParse)
 	}
-	return ": " + strings.Join(causes, ", ")
+	return ": The client cannot parse these either: " + strings.Join(fs[1:].Names(), ", ")
 }

@@ -55,13 +55,11 @@ func ranges(numbers []int) string {
 	return strings.Join(parts, ",")
 }
 
-// Shards prints what was merged into a directory, and what was not.
-func (p *Printer) Shards(s Shards, dir string) {
-	p.Linef("merged %d of %s of %s into %s", s.Merged, words.Count(s.Count, "shard"), s.Command, dir)
+// AddShards has the verdict say what was merged into a directory, and what was not.
+func (p *Printer) AddShards(s Shards, dir string) {
+	p.remarks = append(p.remarks, fmt.Sprintf("merged %d of %s of %s into %s", s.Merged, words.Count(s.Count, "shard"), s.Command, dir))
 	if len(s.Duplicates) > 0 {
-		p.Linef("ignored %s", words.Count(len(s.Duplicates), "duplicate"))
+		p.remarks = append(p.remarks, "ignored "+words.Count(len(s.Duplicates), "duplicate"))
 	}
-	for _, line := range s.Problems() {
-		p.Linef("%s", line)
-	}
+	p.remarks = append(p.remarks, s.Problems()...)
 }

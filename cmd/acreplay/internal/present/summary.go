@@ -7,7 +7,6 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/names"
 	"github.com/acreplay/acreplay/internal/words"
-	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 )
 
@@ -46,43 +45,46 @@ func (p *Printer) contents(r *Replay) {
 	if r.broke(rule.DamagedLog) {
 		lost = "Some of it is damaged or lost: see damaged-log below."
 	}
-	format := c.format
-	if format == "memory" {
-		format = "built in"
+	p.Linef("It has %s of the player %s and %s, of which the player had %d. %s",
+		words.Count(c.census.Sessions, "session"), c.player, words.Count(c.census.Objects, "object"), c.census.Items, lost)
+	if p.Verbose {
+		p.Linef("Its format is %s.", c.format)
 	}
-	p.Linef("Contents (%s): %s, player %s, %s, %s that the player had.",
-		format, words.Count(c.census.Sessions, "session"), c.player, words.Count(c.census.Objects, "object"), words.Count(c.census.Items, "item"))
-	p.Linef("%s", lost)
 }
 
-// Summary prints a line for each log, the findings of all grouped by root or rule, and the totals.
+// Summary prints the totals, a line for each log, and the findings of all the logs by name.
 func (p *Printer) Summary(results []*Replay) {
-	var rows [][]string
-	for _, r := range results {
-		if r.Error != "" {
-			rows = append(rows, []string{r.Log, "", "", "", "", "unreadable"})
-			continue
+	p.Verdict(totals(results, "log"), func() {
+		var rows [][]string
+		for _, r := range results {
+			rows = append(rows, p.summaryRow(r))
 		}
-		verdict := r.Findings.Verdict()
-		if r.Assumed > 0 && !r.broke(rule.DamagedLog) {
-			verdict += " (begins after login)"
+		p.Table(rows)
+		// One client played them all, so what it leaves unchecked is said once.
+		if played := slices.DeleteFunc(slices.Clone(results), func(r *Replay) bool { return r.Error != "" }); len(played) > 0 {
+			p.Coverage(slices.MaxFunc(played, func(a, b *Replay) int { return len(a.Notes) - len(b.Notes) }).Coverage)
 		}
-		if r.Undecided > 0 {
-			verdict += fmt.Sprintf("; %d undecided", r.Undecided)
+		for _, group := range byName(results) {
+			p.sightings(group)
 		}
-		rows = append(rows, []string{r.Log, fmt.Sprintf("%d in", r.MessagesIn), fmt.Sprintf("%d out", r.MessagesOut), fmt.Sprintf("%.2f s", r.Duration), "hash " + r.Hash, verdict})
+	})
+}
+
+func (p *Printer) summaryRow(r *Replay) []string {
+	if r.Error != "" {
+		return []string{r.Log, "", "", "", "unreadable"}
 	}
-	p.Table(rows)
-	// One client played them all, so what it leaves unchecked is said once.
-	if played := slices.DeleteFunc(slices.Clone(results), func(r *Replay) bool { return r.Error != "" }); len(played) > 0 {
-		p.Coverage(slices.MaxFunc(played, func(a, b *Replay) int { return len(a.Notes) - len(b.Notes) }).Coverage)
+	verdict := r.Findings.Verdict()
+	if r.Assumed > 0 && !r.broke(rule.DamagedLog) {
+		verdict += " (begins after login)"
 	}
-	for _, group := range byHeading(results) {
-		p.headingGroup(group)
+	if r.Undecided > 0 {
+		verdict += fmt.Sprintf("; %d undecided", r.Undecided)
 	}
-	p.Linef("")
-	p.Remarks()
-	p.Linef("%s", totals(results, "log"))
+	if p.Verbose {
+		verdict += "; hash " + r.Hash
+	}
+	return []string{r.Log, fmt.Sprintf("%d in", r.MessagesIn), fmt.Sprintf("%d out", r.MessagesOut), fmt.Sprintf("%.2f s", r.Duration), verdict}
 }
 
 // totals counts the results by how they ended. The noun says what was replayed.
@@ -104,16 +106,8 @@ type sighting struct {
 	from *Replay
 }
 
-// heading is what a finding is listed under: its root if it is the client's mistake, and else its rule.
-func (f Finding) heading() string {
-	if f.isMistake() {
-		return f.Root
-	}
-	return f.Rule
-}
-
-// byHeading groups the findings of all logs by heading and level, the worst first.
-func byHeading(results []*Replay) [][]sighting {
+// byName groups the findings of all logs by name and level, the worst first.
+func byName(results []*Replay) [][]sighting {
 	var all []sighting
 	for _, r := range results {
 		for _, f := range r.Findings {
@@ -121,7 +115,7 @@ func byHeading(results []*Replay) [][]sighting {
 		}
 	}
 	order := func(a, b sighting) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.heading(), b.heading()), cmp.Compare(a.Level, b.Level))
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Level, b.Level))
 	}
 	slices.SortStableFunc(all, order)
 	var groups [][]sighting
@@ -134,26 +128,18 @@ func byHeading(results []*Replay) [][]sighting {
 	return groups
 }
 
-// headingGroup prints the findings under one heading: how many, and the first of each cause.
-func (p *Printer) headingGroup(group []sighting) {
-	times, logs, logsByCause := 0, map[*Replay]bool{}, map[string]int{}
-	var firsts []sighting
+// sightings prints the findings of one name: how many there are, and the first.
+func (p *Printer) sightings(group []sighting) {
+	first, times, logs := group[0], 0, map[*Replay]bool{}
 	for _, s := range group {
 		times, logs[s.from] = times+s.Count, true
-		if logsByCause[s.Cause]++; logsByCause[s.Cause] == 1 {
-			firsts = append(firsts, s)
-		}
 	}
-	head := group[0].excused(fmt.Sprintf("%s %s", group[0].Level, group[0].heading()))
-	p.Linef("\n%s: %s in %s", head, words.Count(times, "time"), words.Count(len(logs), "log"))
-	for _, s := range firsts[:min(len(firsts), listedMax)] {
-		p.Linef("  %s in %s, first in %s at %.2f s (%s)", s.Cause, words.Count(logsByCause[s.Cause], "log"), s.from.Log, s.Time.Seconds(), blame(s.Fault))
-		p.Linef("    %s", indented(s.Message, "      "))
+	p.Linef("\n%s: %s in %s (%s)", first.excused(fmt.Sprintf("%s %s", first.Level, first.Name())), words.Count(times, "time"), words.Count(len(logs), "log"), blame(first.Fault))
+	p.Linef("  first in %s at %.2f s: %s", first.from.Log, first.Time.Seconds(), indented(first.Message, "    "))
+	if mistake := first.Mistake(); mistake != "" {
+		p.Linef("  mistake:   %s", mistake)
 	}
-	if more := len(firsts) - listedMax; more > 0 {
-		p.Linef("  and %s; --json lists all", words.Count(more, "more cause"))
-	}
-	if group[0].Level == invariants.Error && group[0].Excuse() == "" {
-		p.rule(group[0].Rule)
+	if first.Fails() {
+		p.rule(first.Rule)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
 	"github.com/acreplay/acreplay/internal/words"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/sim"
 	"github.com/acreplay/acreplay/sim/wire"
 )
@@ -59,7 +60,7 @@ func DescribeEvent(e *timeline.Event) Event {
 		d.Text, d.Plan = e.Played.String(), &plan{e.Played.Command.String(), e.Played.Speed, e.Played.Kind, e.Played.Route}
 	case e.Finding != nil:
 		f := e.Finding
-		d.Text, d.Rule, d.Cause = fmt.Sprintf("%s %s: %s", f.Level, f.Rule, f.Message), f.Rule, f.Cause
+		d.Text, d.Rule, d.Cause = fmt.Sprintf("%s %s: %s", f.Level, known.NameOf(*f), f.Message), f.Rule, f.Cause
 	default:
 		d.Text = "the timer of " + e.Object.String()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
@@ -184,16 +185,21 @@ func (o *observer) addEvidence(part Part, client sim.Client, player sim.GUID, le
 	for _, f := range o.Findings {
 		isAtEnd := (part.AsLogged != nil || f.Finding.Quiet && f.Finding.Time >= length) && quiet() != nil
 		f.Columns = columnsOf(headings, isAtEnd)
+		// A server's fault is no difference between two clients.
+		about, isCompared := fieldsOf(f.Finding), len(headings) > 1 && (f.Finding.Fault == invariants.ClientFault || part.AsLogged != nil)
 		for _, each := range f.Occurrences {
 			each.moment = o.momentOf(each)
 			switch {
 			case !each.isExamined:
+			case each.tally != nil:
+				f.Columns, each.Evidence = tallyColumns, tallyRows(each.tally)
+			case len(about) == 0 && !isCompared:
 			case isAtEnd:
 				sights := []*sight{{Object: quiet()[0].Get(each.Object)}, {Object: quiet()[1].Get(each.Object)}}
-				each.Evidence = evidenceRows(o.state.Shows, sights[:len(f.Columns)]...)
+				each.Evidence = evidenceRows(about, isCompared, o.state.Shows, sights[:len(f.Columns)]...)
 			default:
 				sights := []*sight{o.witness.before[each], o.witness.after[each], core.after[each]}
-				each.Evidence = evidenceRows(o.state.Shows, sights[:len(f.Columns)]...)
+				each.Evidence = evidenceRows(about, isCompared, o.state.Shows, sights[:len(f.Columns)]...)
 			}
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/invariants/rule"
 	"github.com/acreplay/acreplay/replay"
@@ -20,7 +20,12 @@ const (
 // finding is one cause, with all that the page shows of it.
 type finding struct {
 	Finding invariants.Finding `json:"finding"`
-	// Meaning and Usually explain its rule.
+	Name    string             `json:"name"`
+	// Group is shared by the findings that are listed as one, and is 0 for one that stands alone. Excuse is "known", "old" or "".
+	Group  int    `json:"group,omitempty"`
+	Excuse string `json:"excuse,omitempty"`
+	// Mistake says what the client does wrong, and Meaning and Usually explain the rule.
+	Mistake  string   `json:"mistake,omitempty"`
 	Meaning  string   `json:"meaning,omitempty"`
 	Usually  string   `json:"usually,omitempty"`
 	Case     string   `json:"case,omitempty"`
@@ -41,12 +46,19 @@ type occurrence struct {
 
 	at         time.Duration
 	isExamined bool
+	tally      *rule.Tally
 }
 
 func describe(f invariants.Finding) *finding {
 	f.Log = "" // a path may hold a user's name
 	r := rule.Named(f.Rule)
-	return &finding{Finding: f, Meaning: r.Meaning, Usually: r.Cause, Occurrences: []*occurrence{}}
+	shown := present.Finding{Finding: f}
+	return &finding{Finding: f, Name: shown.Name(), Mistake: shown.Mistake(), Meaning: r.Meaning, Usually: r.Cause, Occurrences: []*occurrence{}}
+}
+
+func (f *finding) isShownAs(shown present.Finding) bool {
+	own := f.Finding
+	return own.Cause == shown.Cause && own.Root == shown.Root && own.Old == shown.Old && (own.Level == invariants.Info) == (shown.Level == invariants.Info)
 }
 
 // findingsOf returns those of a part, with their occurrences in the replay of its log.
@@ -67,30 +79,9 @@ func findingsOf(part Part, result *replay.Result, shares int) []*finding {
 		}
 		for i, o := range all[:min(len(all), occurrencesMax/shares/len(shown)+1)] {
 			isExamined := o.GUID != 0 && i <= evidenceMax/shares/len(shown)
-			described.Occurrences = append(described.Occurrences, &occurrence{Record: o.Record, Object: o.GUID, at: o.Time, isExamined: isExamined})
+			described.Occurrences = append(described.Occurrences, &occurrence{Record: o.Record, Object: o.GUID, at: o.Time, isExamined: isExamined, tally: o.Tally})
 		}
 		findings = append(findings, described)
 	}
 	return findings
 }
-
-// evidenceRows returns the fields of an object that it has in any column, or that differ between them.
-func evidenceRows(shows func(*track.Object, string) bool, columns ...*sight) (rows [][]string) {
-	for _, field := range append(slices.Clone(track.Fields), "sent") {
-		var values []string
-		for _, c := range columns {
-			values = append(values, shorten(c.text(field, shows), valueMax))
-		}
-		given := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
-		setsScene := slices.Contains(alwaysShown, field) && slices.ContainsFunc(given, func(value string) bool { return value != "none" })
-		if setsScene || len(slices.Compact(given)) > 1 {
-			rows = append(rows, append([]string{field}, values...))
-		}
-	}
-	return rows
-}
-
-const valueMax = 400
-
-// alwaysShown holds the fields that set the scene.
-var alwaysShown = []string{"known", "container", "wielder", "location", "parent", "cell", "origin", "sent"}

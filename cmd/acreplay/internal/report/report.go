@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"html"
 	"io/fs"
+	"slices"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/internal/atomicfile"
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
@@ -43,19 +45,43 @@ type Part struct {
 
 // Report is what the page shows.
 type Report struct {
-	Title string  `json:"title"`
-	Logs  []*view `json:"logs"`
+	Title string `json:"title"`
+	// Verdict is the line that the command has printed.
+	Verdict string  `json:"verdict"`
+	Logs    []*view `json:"logs"`
 	// Others holds the findings that have no log.
 	Others []*finding `json:"others"`
 	// Extent says how far a search came.
 	Extent []string `json:"extent"`
 }
 
-// AddOthers adds findings that have no log.
-func (r *Report) AddOthers(findings []invariants.Finding) {
+// AddOthers adds findings that have no log, with the command that shows them again, which may be "".
+func (r *Report) AddOthers(findings []invariants.Finding, command string) {
 	for _, f := range findings {
-		r.Others = append(r.Others, describe(f))
+		described := describe(f)
+		described.Commands = []string{command}
+		r.Others = append(r.Others, described)
 	}
+}
+
+// Judge has the page count, group and excuse its findings as the command does.
+func (r *Report) Judge(findings present.Findings) {
+	r.Verdict = findings.Verdict()
+	for number, group := range findings.ByRoot() {
+		for _, f := range r.all() {
+			if at := slices.IndexFunc(group, f.isShownAs); at >= 0 {
+				f.Group, f.Excuse, f.Finding.Count = number+1, group[at].Excuse(), max(f.Finding.Count, group[at].Count)
+			}
+		}
+	}
+}
+
+func (r *Report) all() []*finding {
+	var all []*finding
+	for _, v := range r.Logs {
+		all = append(all, v.Findings...)
+	}
+	return append(all, r.Others...)
 }
 
 // New replays each part on the client. The parts share the page's budget.

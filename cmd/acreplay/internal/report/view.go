@@ -78,7 +78,7 @@ func observe(part Part, client sim.Client, player sim.GUID, shares int) (*view, 
 	}
 	o := observer{index: index, state: track.New(client.Hello().Reports), outcomes: why.NewOutcomeReader(client), view: &view{
 		Title: part.Title, Duration: seconds(result.Duration), Findings: findingsOf(part, result, shares), Names: map[sim.GUID]string{}, LeftOut: []string{},
-		Summary: fmt.Sprintf("%d messages in, %d out, %.2f s, on %s", result.MessagesIn, result.MessagesOut, result.Duration.Seconds(), result.Client.Name),
+		Summary: fmt.Sprintf("%d messages from the server and %d from the client, in %.2f s, played on %s", result.MessagesIn, result.MessagesOut, result.Duration.Seconds(), result.Client.Name),
 	}}
 	journey := why.NewTeller(why.Question{Object: cmp.Or(index.Player(), player), Label: sim.GUID.String, Player: player}, part.Log, client)
 	deals := gains.NewLister()

@@ -13,6 +13,7 @@ import (
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/gains"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/timeline"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/explain/track"
+	"github.com/acreplay/acreplay/invariants/known"
 	"github.com/acreplay/acreplay/invariants/server/holdings"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
@@ -208,7 +209,7 @@ func (t *Teller) Event(e *timeline.Event) error {
 	case e.Finding != nil:
 		if concerned && !slices.Contains(Topics, t.Field) {
 			t.flush()
-			entry.What, entry.Notes = "finding", []string{fmt.Sprintf("%s %s: %s", e.Finding.Level, e.Finding.Rule, e.Finding.Message)}
+			entry.What, entry.Notes = "finding", []string{fmt.Sprintf("%s %s: %s", e.Finding.Level, known.NameOf(*e.Finding), e.Finding.Message)}
 			t.life.Entries = append(t.life.Entries, entry)
 		}
 		return nil

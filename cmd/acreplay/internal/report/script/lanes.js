@@ -17,15 +17,19 @@ function inWords(span) {
 function goToSpan(span) {
   const row = shown.log.rows[lastAt(shown.log.rows, span)];
   showMoment(span, row?.p === span.p && row.t === span.t ? shown.log.rows.find((first) => first.p === span.p && first.t === span.t) : null);
+  showSelectedAmongMatches();
+  writeAddress();
 }
 
-/** The arrow keys step through an item's changes. */
+/** Left and right step through an item's changes, and up and down go to the next item. */
 function stepLane(event, lane) {
   const at = lastAt(lane.spans, shown.moment), isOnIt = at >= 0 && !isAfter(shown.moment, lane.spans[at]);
   const span = lane.spans[{ ArrowRight: at + 1, ArrowLeft: isOnIt ? at - 1 : at }[event.key]];
-  if (!span) return;
+  const line = event.target.parentElement, neighbour = { ArrowDown: line.nextElementSibling, ArrowUp: line.previousElementSibling }[event.key];
+  if (span) goToSpan(span);
+  else if (neighbour) neighbour.querySelector("button").focus();
+  else return;
   event.preventDefault();
-  goToSpan(span);
 }
 
 function laneRow(lane) {
@@ -36,9 +40,9 @@ function laneRow(lane) {
       style: `left:${percent(from)}%;width:${percent(until) - percent(from)}%`,
     });
   });
-  const title = `${lane.item}: Enter finds its messages, and the arrow keys step through its changes`;
+  const title = `${lane.item}: Enter finds its messages, and left and right step through its changes`;
   return html("div", { class: "lane", "data-item": lane.item },
-    html("button", { title, click: () => search(lane.item), keydown: (event) => stepLane(event, lane) }, nameOf(lane.item)), html("div", { class: "track" }, ...bars));
+    html("button", { title, tabindex: -1, click: () => search(lane.item), keydown: (event) => stepLane(event, lane) }, nameOf(lane.item)), html("div", { class: "track" }, ...bars));
 }
 
 function drawLanes() {

@@ -89,7 +89,10 @@ function drawMap() {
     + (isSentHere ? ` The client last sent a position (ring) ${Math.round(apart(sent, player))} m from there.` : "") + ` ${frame.across} m across, north up.`;
 }
 
+const limitedMapZoom = (zoom) => Math.max(1 / 32, Math.min(zoom, 16));
+
 function zoomMap(factor) {
-  shown.mapZoom = Math.max(1 / 32, Math.min(shown.mapZoom * factor, 16));
+  shown.mapZoom = limitedMapZoom(shown.mapZoom * factor);
   drawMap();
+  writeAddress("map");
 }

@@ -27,7 +27,7 @@ function drawOrder() {
     svg("text", { x: width - column + 6, y: 14, class: "faint" }, "arrived"),
     ...arrived.map((row, line) => {
       const guid = /0x[0-9A-F]{8}/.exec(row.x)?.[0], text = `${row.x.split(" ")[0]} ${shown.log.labels.get(guid) ?? ""}`, from = y(sent.indexOf(row));
-      return svg("g", { class: `${row.v ? "overtaken" : ""} ${row === shown.row ? "selected" : ""}`, ...pressable(() => select(row)) },
+      return svg("g", { class: `${row.v ? "overtaken" : ""} ${row === shown.row ? "selected" : ""}`, ...pressable(() => goTo(row)) },
         svg("title", {}, `#${row.i} ${text} ${row.v ?? ""}`),
         svg("text", { x: column - 6, y: from, "text-anchor": "end" }, label(text)),
         svg("line", { x1: column, y1: from - 4, x2: width - column, y2: y(line) - 4 }),

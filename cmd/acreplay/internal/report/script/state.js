@@ -1,4 +1,4 @@
-// What is shown, and the page's address, which holds all of it.
+// What is shown.
 
 const report = JSON.parse(document.getElementById("data").textContent);
 
@@ -46,7 +46,7 @@ function prepare(log) {
     entry.log = log;
     for (const occurrence of entry.occurrences) {
       const row = log.byRecord.get(occurrence.record);
-      if (row && !row.findings?.includes(entry.finding)) row.findings = [...row.findings ?? [], entry.finding];
+      if (row && !row.findings?.includes(entry)) row.findings = [...row.findings ?? [], entry];
     }
   }
 }
@@ -74,18 +74,26 @@ function withNames(text) {
 }
 
 function useLog(log) {
+  byId("replay").hidden = false; // what is hidden has no size to draw by
+  if (shown.finding?.log !== log) shown.finding = null;
   if (log === shown.log) return;
-  Object.assign(shown, { log, row: null, finding: null, mapZoom: 1, from: 0, to: wholeTime(log) });
+  Object.assign(shown, { log, row: null, mapZoom: 1, from: 0, to: wholeTime(log) });
   byId("search").value = "";
-  byId("summary").textContent = visible(report.logs.length > 1 ? `${log.title}: ${log.summary}` : log.summary);
+  byId("summary").textContent = visible(report.logs.length > 1 ? `The log shown is ${log.title}: ${log.summary}` : log.summary);
   byId("log").selectedIndex = report.logs.indexOf(log);
-  drawNotes();
   findMatches();
 }
 
 /** Shows the state just after a row. */
 function select(row) {
   showMoment(row, row);
+}
+
+/** Goes to a row that the reader has asked for. */
+function goTo(row) {
+  select(row);
+  showSelectedAmongMatches();
+  writeAddress();
 }
 
 /** Shows the state at a time, which is after all the rows of that time. */
@@ -103,10 +111,8 @@ function placeAt(time) {
 
 function showMoment({ p, t }, row) {
   Object.assign(shown, { moment: { p, t }, row });
-  if (shown.finding && !isAtOccurrence()) shown.finding = null;
   keepInSight(t);
   drawAll();
-  writeAddress();
 }
 
 function drawAll() {
@@ -117,36 +123,4 @@ function drawAll() {
   drawMap();
   drawLanes();
   drawInventory();
-}
-
-function writeAddress() {
-  const { log, row, moment, finding } = shown, address = new URLSearchParams();
-  if (report.logs.length > 1 && log) address.set("log", report.logs.indexOf(log) + 1);
-  if (finding) address.set("finding", `${allFindings.indexOf(finding) + 1}.${shown.occurrence + 1}`);
-  else if (row?.i) address.set("record", row.i);
-  else if (row) address.set("row", row.index + 1);
-  if (log) address.set("t", moment.t);
-  if (log && shown.to - shown.from < wholeTime(log)) address.set("zoom", `${shown.from.toFixed(3)}-${shown.to.toFixed(3)}`);
-  if (byId("search").value) address.set("q", byId("search").value);
-  history.replaceState(null, "", "#" + address);
-}
-
-/** Shows what the address says, and reports whether it says anything. */
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1)), numbers = (key, between) => (address.get(key) ?? "").split(between).map(parseFloat);
-  const [findingNumber, occurrence] = numbers("finding", "."), finding = allFindings[findingNumber - 1];
-  const log = finding?.log ?? report.logs[address.get("log") - 1] ?? report.logs[0];
-  if (!address.size || !log && !finding) return false;
-  if (log) {
-    useLog(log);
-    const [from, to] = numbers("zoom", "-");
-    Object.assign(shown, to > from ? { from, to } : { from: 0, to: wholeTime(log) });
-    byId("search").value = address.get("q") ?? "";
-    findMatches();
-  }
-  const row = log?.byRecord.get(Number(address.get("record"))) ?? log?.rows[address.get("row") - 1];
-  if (finding) openFinding(finding, occurrence - 1 || 0);
-  else if (row) select(row);
-  else goToTime(Math.max(parseFloat(address.get("t")), 0) || 0);
-  return true;
 }

@@ -23,7 +23,7 @@ function zoomTime(factor) {
   setStretch(shown.moment.t - length / 2, length);
   drawTime();
   drawLanes();
-  writeAddress();
+  writeAddress("zoom");
 }
 
 /** Takes seconds, minutes and seconds such as 9:21.8 or 9m21s, or a record such as #12. */
@@ -31,9 +31,32 @@ function goToTyped() {
   const text = byId("goto").value.trim(), time = /^(?:(\d+)\s*[:m]\s*)?(\d*\.?\d*)\s*s?$/.exec(text);
   const row = text.startsWith("#") && shown.log.byRecord.get(Number(text.slice(1)));
   const seconds = text && time ? 60 * (time[1] ?? 0) + Number(time[2]) : NaN;
-  if (row) select(row);
-  else if (seconds >= 0) goToTime(Number(Math.min(seconds, shown.log.duration).toFixed(3)));
-  else byId("goto").setAttribute("aria-invalid", true);
+  if (row) {
+    goTo(row);
+    revealSelected();
+  } else if (seconds >= 0) {
+    goToTime(Number(Math.min(seconds, shown.log.duration).toFixed(3)));
+    writeAddress();
+    if (seconds > shown.log.duration) byId("refusal").textContent = `The log ends at ${inSeconds(shown.log.duration)}.`;
+  } else {
+    byId("goto").setAttribute("aria-invalid", true);
+    byId("refusal").textContent = visible(/^#\d+$/.test(text) ? `This page has no record ${text}.`
+      : `“${text}” is not a time. Type seconds such as 561.8, minutes and seconds such as 9:21.8, or a record such as #12.`);
+  }
+}
+
+function slideTo(time) {
+  goToTime(time);
+  writeAddress("slide");
+}
+
+/** An arrow moves the time by a hundredth of what the slider covers, and Page Up or Page Down by a tenth. */
+function slideByKey(event) {
+  const share = { ArrowRight: 0.01, ArrowUp: 0.01, ArrowLeft: -0.01, ArrowDown: -0.01, PageUp: 0.1, PageDown: -0.1 }[event.key];
+  if (!share) return;
+  event.preventDefault();
+  const step = Math.sign(share) * Math.max(Math.abs(share) * (shown.to - shown.from), 0.001);
+  slideTo(Number(Math.max(0, Math.min(shown.moment.t + step, shown.log.duration)).toFixed(3)));
 }
 
 function drawTime() {
@@ -41,6 +64,7 @@ function drawTime() {
   Object.assign(byId("time"), { min: shown.from.toFixed(3), max: shown.to.toFixed(3), value: moment.t });
   byId("goto").value = moment.t.toFixed(3);
   byId("goto").removeAttribute("aria-invalid");
+  byId("refusal").textContent = "";
   byId("now").textContent = `${inSeconds(moment.t)}, ${record ? "after #" + record.i : "before all records"}`;
   byId("inventory-time").textContent = inSeconds(moment.t) + (row?.i ? `, after #${row.i}` : "");
   drawAxis(byId("axis"));
@@ -57,9 +81,9 @@ function drawAxis(axis) {
   for (let tick = Math.ceil(shown.from / step); percent(tick * step) < 94; tick++) {
     parts.push(html("span", { style: `left:${percent(tick * step)}%` }, (tick * step).toFixed(digits) + " s"));
   }
-  for (const { finding, occurrences } of shown.log.findings.filter((entry) => entry.finding.rule !== "damaged-log").reverse()) {
+  for (const { finding, name, occurrences } of shown.log.findings.filter((entry) => entry.finding.rule !== "damaged-log").reverse()) {
     for (const left of new Set(occurrences.map((occurrence) => percent(occurrence.t).toFixed(1)))) {
-      if (left >= 0 && left <= 100) parts.push(html("b", { class: finding.level, title: finding.rule, style: `left:${left}%` }));
+      if (left >= 0 && left <= 100) parts.push(html("b", { class: finding.level, title: name, style: `left:${left}%` }));
     }
   }
   axis.replaceChildren(...parts);

@@ -1,4 +1,5 @@
-package report
+// Package browsertest drives headless Chromium, for the tests of the HTML report.
+package browsertest
 
 import (
 	"bufio"
@@ -24,16 +25,16 @@ import (
 // browserTimeMax ends a browser that hangs.
 const browserTimeMax = 90 * time.Second
 
-// tab is a page in headless Chromium, with what it asked for and complained of.
-type tab struct {
+// Tab is a page in headless Chromium, with what it asked for and complained of.
+type Tab struct {
 	*rod.Page
 	url                  string
 	mutex                sync.Mutex
 	requests, complaints []string
 }
 
-// startChromium starts the browser that ACREPLAY_CHROMIUM names, or else chromium.
-func startChromium(t *testing.T) *rod.Browser {
+// Start starts the browser that ACREPLAY_CHROMIUM names, or else chromium.
+func Start(t *testing.T) *rod.Browser {
 	program, err := exec.LookPath(cmp.Or(os.Getenv("ACREPLAY_CHROMIUM"), "chromium"))
 	if err != nil {
 		require.NotEqual(t, "1", os.Getenv("ACREPLAY_REQUIRE_TOOLS"), "the report's test needs chromium: %v", err)
@@ -73,15 +74,12 @@ func startChromium(t *testing.T) *rod.Browser {
 	return nil
 }
 
-// openTab opens a page at an address. A script's error or any request fails the test.
-func openTab(t *testing.T, browser *rod.Browser, r *Report, address string) *tab {
-	text, err := r.HTML()
-	require.NoError(t, err)
-	path := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, os.WriteFile(path, text, 0o600))
+// Open opens a file at an address, in a window of 1280 by 800. A script's error or any request fails the test.
+func Open(t *testing.T, browser *rod.Browser, path, address string) *Tab {
 	page, err := browser.Page(proto.TargetCreateTarget{})
 	require.NoError(t, err)
-	b := &tab{Page: page, url: "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	page.MustSetViewport(1280, 800, 1, false)
+	b := &Tab{Page: page, url: "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	note := func(list *[]string, text string) {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
@@ -107,26 +105,29 @@ func openTab(t *testing.T, browser *rod.Browser, r *Report, address string) *tab
 		defer b.mutex.Unlock()
 		assert.Equal(t, []string{b.url}, slices.Compact(b.requests))
 		assert.Empty(t, b.complaints)
+		_ = page.Close() // the browser ends anyway
 	})
 	return b
 }
 
-// enter replaces the text of a field, and presses Enter.
-func (b *tab) enter(selector, text string) {
+// Enter replaces the text of a field, and presses Enter.
+func (b *Tab) Enter(selector, text string) {
 	b.MustElement(selector).MustSelectAllText().MustInput(text).MustType(input.Enter)
 }
 
-// search types into the search field.
-func (b *tab) search(text string) { b.MustElement("#search").MustSelectAllText().MustInput(text) }
+// Search types into the search field.
+func (b *Tab) Search(text string) { b.MustElement("#search").MustSelectAllText().MustInput(text) }
 
-func (b *tab) click(selector string) {
+// Click presses an element, wherever it lies.
+func (b *Tab) Click(selector string) {
 	b.MustElement(selector).MustEval(`function () { this.click() }`)
 }
 
-func (b *tab) address() string { return b.MustEval(`() => location.hash`).Str() }
+// Address returns the part of the address that follows the file.
+func (b *Tab) Address() string { return b.MustEval(`() => location.hash`).Str() }
 
-// texts returns the text of each element that a selector matches.
-func (b *tab) texts(selector string) []string {
+// Texts returns the text of each element that a selector matches.
+func (b *Tab) Texts(selector string) []string {
 	var texts []string
 	for _, text := range b.MustEval(`s => [...document.querySelectorAll(s)].map(e => e.textContent)`, selector).Arr() {
 		texts = append(texts, text.Str())
@@ -134,9 +135,23 @@ func (b *tab) texts(selector string) []string {
 	return texts
 }
 
-func (b *tab) text(selector string) string { return strings.Join(b.texts(selector), "\n") }
+// Text returns the same as lines.
+func (b *Tab) Text(selector string) string { return strings.Join(b.Texts(selector), "\n") }
 
-// slide drags the time slider to a time.
-func (b *tab) slide(seconds float64) {
+// Slide drags the time slider to a time.
+func (b *Tab) Slide(seconds float64) {
 	b.MustElement("#time").MustEval(`function (t) { this.value = t; this.dispatchEvent(new Event("input")) }`, seconds)
+}
+
+// IsInSight reports whether the top of the first element that a selector matches is on the screen, with nothing over it.
+func (b *Tab) IsInSight(selector string) bool {
+	return b.MustEval(`s => {
+		const element = document.querySelector(s), box = element?.getBoundingClientRect();
+		return Boolean(element?.contains(document.elementFromPoint(box.left + box.width / 2, box.top + 5)));
+	}`, selector).Bool()
+}
+
+// Back presses the browser's Back button, and waits until the page has seen that.
+func (b *Tab) Back() {
+	b.MustEval(`() => new Promise((done) => { addEventListener("hashchange", () => done(), { once: true }); history.back(); })`)
 }
