@@ -4,7 +4,7 @@ ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 DIST ?= dist
 
-.PHONY: dist install-check slurm actionlint rust build demo test race race-all determinism bench bugs pairs soak damage servers power bots protocol lint wine
+.PHONY: dist install-check slurm actionlint rust build demo test docs race race-all determinism bench bugs pairs soak damage servers power bots protocol lint wine
 
 build:
 	$(GO) build -ldflags '-X main.stampedVersion=$(VERSION)' -o bin/ ./cmd/acreplay
@@ -22,6 +22,10 @@ demo: build
 
 test:
 	$(GO) test ./...
+
+# Writes the reference pages that come from the program.
+docs:
+	$(GO) test ./cmd/acreplay -run TestTheReferenceIsCurrent -update-reference
 
 race:
 	$(GO) test -race -run 'ShareNothing' ./sim

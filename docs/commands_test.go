@@ -29,7 +29,8 @@ var notRun = map[string]string{
 var standIns = strings.NewReplacer(
 	"./my-adapter", `"acreplay client"`, "./my-client", `"acreplay client"`, "./adapter", `"acreplay client"`, "./old-adapter", `"acreplay client"`,
 	`"training bow"`, `"yew bow"`,
-	"fuzz --out findings", "fuzz --out findings --bug stale-wielder", // the reader's client has a fault to save
+	// The reader's client has a fault to save.
+	"fuzz --out findings", "fuzz --out findings --bug stale-wielder", "fuzz --write-known", "fuzz --bug stale-wielder --write-known",
 )
 
 // runsMax cuts a search short, unless the page shows what it prints.
@@ -37,6 +38,7 @@ const runsMax = "50"
 
 var (
 	commandLine = regexp.MustCompile(`^\s*(\$ )?(?:bin/)?(acreplay .*?)(?:\s+# .*)?$`)
+	inTable     = regexp.MustCompile("^\\|.*\\| `(acreplay [^`]*)` \\|$")
 	redirection = regexp.MustCompile(`^(.*) > (\S+)$`)
 )
 
@@ -46,7 +48,7 @@ type example struct {
 	shown []string
 }
 
-// examples returns the commands in a page's fenced and indented blocks.
+// examples returns the commands in a page's fenced and indented blocks, and in the last column of its tables.
 // In a fenced block, the lines after a command with a prompt are its output.
 func examples(page string) (all []example) {
 	var fenced, prompted bool
@@ -57,6 +59,8 @@ func examples(page string) (all []example) {
 			fenced, prompted = !fenced, false
 		case match != nil && (fenced || strings.HasPrefix(line, "    ")):
 			all, prompted = append(all, example{line: match[2]}), fenced && match[1] != ""
+		case inTable.MatchString(line):
+			all = append(all, example{line: inTable.FindStringSubmatch(line)[1]})
 		case strings.HasPrefix(line, "$ "):
 			prompted = false
 		case prompted:
@@ -87,30 +91,29 @@ func TestOnlyDotsStandForOtherLines(t *testing.T) {
 
 // TestCommands runs each page's commands in order, in a directory of the page's own.
 func TestCommands(t *testing.T) {
-	bin := t.TempDir()
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/acreplay").CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-
-	pages, err := filepath.Glob("*.md")
+	t.Parallel()
+	require.NoError(t, buildProgram())
+	pages, err := filepath.Glob("*/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, examples(read(t, "../README.md")))
 	for _, page := range append(pages, "../README.md") {
 		all := examples(read(t, page))
-		if len(all) == 0 || page == "tutorial.md" { // TestTutorial follows that page
+		// TestTutorial follows the tutorial, and the examples of the help name files that only a reader has.
+		if name := filepath.Base(page); len(all) == 0 || name == "tutorial.md" || name == "commands.md" {
 			continue
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			example{line: "acreplay convert scenario:bow session.pcap"}.run(t)
+			t.Parallel()
+			dir := t.TempDir()
+			example{line: "acreplay convert scenario:bow session.pcap"}.run(t, dir)
 			for _, e := range all {
-				e.run(t)
+				e.run(t, dir)
 			}
 		})
 	}
 }
 
-func (e example) run(t *testing.T) {
+func (e example) run(t *testing.T, dir string) {
 	for part, reason := range notRun {
 		if strings.Contains(e.line, part) {
 			t.Logf("%s is not run: %s", e.line, reason)
@@ -119,7 +122,7 @@ func (e example) run(t *testing.T) {
 	}
 	line, saveAs := standIns.Replace(e.line), ""
 	if match := redirection.FindStringSubmatch(line); match != nil {
-		line, saveAs = match[1], filepath.Base(match[2])
+		line, saveAs = match[1], filepath.Join(dir, filepath.Base(match[2]))
 	}
 	words, err := shellquote.Split(line)
 	require.NoError(t, err, e.line)
@@ -131,7 +134,7 @@ func (e example) run(t *testing.T) {
 	}
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	err = cmd.Run()
 	// Status 1 is a broken rule, which many examples are there to show.
 	if !assert.Contains(t, []int{0, 1}, cmd.ProcessState.ExitCode(), "%s: %v\n%s", e.line, err, &stderr) {

@@ -20,6 +20,7 @@ const failing = "# exit status 1\n"
 // TestTutorial follows the page: it saves each block with a title, runs each sh
 // block, and looks for the lines of each text block in what the last one printed.
 func TestTutorial(t *testing.T) {
+	t.Parallel()
 	for _, tool := range []string{"cargo", "bash"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			require.NotEqual(t, "1", os.Getenv("ACREPLAY_REQUIRE_TOOLS"), "the tutorial needs %s", tool)
@@ -30,7 +31,7 @@ func TestTutorial(t *testing.T) {
 		t.Skip("the tutorial compiles a Rust program")
 	}
 	env, dir := tutorialEnvironment(t), t.TempDir()
-	blocks := fence.FindAllStringSubmatch(read(t, "tutorial.md"), -1)
+	blocks := fence.FindAllStringSubmatch(read(t, "manual/tutorial.md"), -1)
 	require.NotEmpty(t, blocks)
 	var printed string
 	for _, block := range blocks {
@@ -55,11 +56,8 @@ func TestTutorial(t *testing.T) {
 func tutorialEnvironment(t *testing.T) []string {
 	checkout, err := filepath.Abs("..")
 	require.NoError(t, err)
-	bin := t.TempDir()
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/acreplay").CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return append(os.Environ(), "ACREPLAY="+checkout, "CARGO_TARGET_DIR=target",
-		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	require.NoError(t, buildProgram())
+	return append(os.Environ(), "ACREPLAY="+checkout, "CARGO_TARGET_DIR=target")
 }
 
 func runCommands(t *testing.T, commands, dir string, env []string) string {

@@ -118,7 +118,7 @@ func BenchmarkScan(b *testing.B) {
 }
 
 func TestTheDocumentedTextLogReads(t *testing.T) {
-	page, err := os.ReadFile("../docs/logs.md")
+	page, err := os.ReadFile("../docs/reference/logs.md")
 	require.NoError(t, err)
 	_, example, _ := bytes.Cut(page, []byte("```json"))
 	example, _, _ = bytes.Cut(example, []byte("```"))

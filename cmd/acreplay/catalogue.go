@@ -73,9 +73,9 @@ func newRules(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules [NAME]",
 		Short: "Explain the findings: what each means, its usual cause, and whose fault it is",
-		Long: `Rules lists every rule that a finding can name. It explains one that is given by
-its name or by a finding's cause, any id that an output cites (OBJ-6), a whole
-family of ids (OBJ), and the root of a client's mistake.`,
+		Long: `Rules lists every rule that acreplay checks. Given the name of a finding or of a
+rule, it explains that. It also explains any id that an output cites, such as OBJ-6,
+or a whole family of ids, such as OBJ.`,
 		Example: `  acreplay rules
   acreplay rules one-owner
   acreplay rules OBJ-6`,
@@ -104,7 +104,7 @@ func (a *app) explainRule(asked string) error {
 	})
 	entries := reference.Find(name)
 	if meaning := root.Meaning(asked); len(rules) == 0 && meaning != "" {
-		entries = append(entries, reference.Entry{ID: asked, Subject: "the root of a client's mistake", Text: meaning})
+		entries = append(entries, reference.Entry{ID: asked, Subject: "a client's mistake", Text: meaning})
 	}
 	switch {
 	case len(rules)+len(entries) == 0:

@@ -12,7 +12,7 @@ func newClient() *cobra.Command {
 	var plain bool
 	cmd := &cobra.Command{
 		Use:   "client",
-		Short: "Be the core, speaking the client protocol on stdin and stdout",
+		Short: "Run the core as an adapter, speaking the client protocol on stdin and stdout",
 		Long: `Client reads one JSON request a line from stdin and answers each on stdout, as
 an adapter for your own client must. Use it to see what a correct answer looks
 like, or to drive the core from another language.`,
@@ -28,6 +28,6 @@ like, or to drive the core from another language.`,
 		},
 	}
 	addBugFlag(cmd, &bugs)
-	cmd.Flags().BoolVar(&plain, "plain", false, "offer no input, capability or optional report, as a first adapter would")
+	cmd.Flags().BoolVar(&plain, "plain", false, "offer no input, capability or optional field, as a first adapter would")
 	return cmd
 }

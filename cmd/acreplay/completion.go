@@ -8,6 +8,7 @@ import (
 
 	"github.com/acreplay/acreplay/corpus"
 	"github.com/acreplay/acreplay/invariants"
+	"github.com/acreplay/acreplay/invariants/root"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -65,7 +66,7 @@ func ruleNames() (names []string) {
 	for _, rule := range invariants.Rules() {
 		names = append(names, rule.Name)
 	}
-	return names
+	return append(names, root.Named()...)
 }
 
 // completeFrom has the shell complete a word from a list, which is made only then.

@@ -48,15 +48,18 @@ func newConform(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "conform --client CMD | --udp CMD [CHECK-or-SUBJECT...]",
 		Short: "Check an adapter against the built-in scenarios, or an unmodified client over UDP",
-		Long: `Conform checks that a program speaks the client protocol, and then plays it a
-login, every form of every message, its inputs, and the built-in scenarios. Work down the table: each failure has a
-reason and a command that shows it again. A scenario that needs more than the
-client's hello offers is skipped, and its line says what to add. The last check is
-that of the parser, which 'acreplay conform parser' runs alone and in more detail.
+		Long: `With --client, conform checks that an adapter speaks the client protocol. It then
+plays it a login, every form of every message, its inputs, and the built-in
+scenarios, and last tests its parser. Work down the table: each failure has a
+reason and a command that shows it again. A check passes only if its effect was
+seen. Otherwise it is skipped, and its line says what the adapter must add.
 
-With --udp the program is an unmodified client. It is started once for each trap,
+With --udp, the program is an unmodified client. It is started 20 times at once,
 with {port} replaced by the port of a server on 127.0.0.1, where it must log in
-and enter the world by itself. That takes under a minute.`,
+and enter the world by itself. Each server tests it in another way. That takes
+about 25 s, and at most 90 s.
+
+Arguments pick checks by their name or by their subject.`,
 		Example: `  acreplay conform --client ./adapter
   acreplay conform --client "dotnet Adapter.dll" protocol inventory
   acreplay conform --client ./adapter --known known.txt --junit conform.xml

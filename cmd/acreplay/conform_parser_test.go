@@ -23,8 +23,8 @@ func TestConformParserPassesOnlyWhatItHasSeen(t *testing.T) {
 		{[]string{"conform", "parser", "--client", "acreplay client --plain"}, exitCannotRun, `needs "dumps": true`},
 		{[]string{"conform", "login", "parser", "--client", "acreplay client --plain"}, exitOK, `skipped  parser  needs "dumps": true`},
 		{[]string{"conform", "parser", "Tell", "--client", onlyParses}, exitViolation, "Tell: text, at byte 16: wrong encoding"},
-		{[]string{"conform", "parser", "Tell", "--client", onlyParses, "--baseline", onlyParses}, exitOK, "old error field-misread"},
-		{[]string{"conform", "parser", "Tell", "--client", onlyParses, "--baseline", "acreplay client"}, exitViolation, "\nerror field-misread"},
+		{[]string{"conform", "parser", "Tell", "--client", onlyParses, "--baseline", onlyParses}, exitOK, "old error wrong-text-encoding"},
+		{[]string{"conform", "parser", "Tell", "--client", onlyParses, "--baseline", "acreplay client"}, exitViolation, "\nerror wrong-text-encoding"},
 		{[]string{"replay", "bow", "--client", onlyParses}, exitCannotRun, `has "runs": false`},
 		{[]string{"conform", "parser", "PlayerCreate", "--print-messages"}, exitOK, `{"kind":"PlayerCreate","hex":"46f70000`},
 	} {
@@ -51,6 +51,6 @@ func TestAParserThatAsksForTooMuchMemoryFailsAndIsStartedAgain(t *testing.T) {
 	args := []string{"conform", "parser", "SetStackSize", "UseDone", "--client", faulty(t, "wrong-count")}
 	status, stdout, _ := spawn(t, args...)
 	assert.Equal(t, exitViolation, status)
-	assert.Contains(t, stdout, "error client-failed\n  SetStackSize: the client fails: it ended")
+	assert.Contains(t, stdout, "error client-failed/SetStackSize/any\n  SetStackSize: the client fails: it ended")
 	assert.Contains(t, stdout, "1 read, 1 misread")
 }

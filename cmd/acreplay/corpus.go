@@ -295,12 +295,13 @@ func newCorpusMinimise(parent *corpusCommand) *cobra.Command {
 		Use:     "minimise",
 		Aliases: []string{"minimize"},
 		Short:   "Drop the cases that add nothing, and shrink those that fail",
-		Long: `Minimise goes through the cases from the smallest. One that fails is shrunk, or
-dropped if another fails for the same causes. One that passes is dropped if the
-others exercise all that it does: each kind of input, each decision of the correct
-core and each pair of them on one object, and each planted bug that it catches.
+		Long: `Minimise goes through the cases from the smallest. A case that fails is shrunk, or
+is dropped if a smaller one fails in the same way. A case that passes is dropped if
+the others exercise all that it does: each kind of input, each decision of the core
+and each pair of decisions on one object, and each planted bug that it catches.
 
-A case with expect records, or one written or edited by hand, is never touched.`,
+A case with expect records, or one that you wrote or edited, is never touched. To
+protect any other case, add a line with a "note" to it.`,
 		Example: `  acreplay corpus minimise --dry-run
   acreplay corpus minimise --bug stale-wielder`,
 		Args: exactly(),

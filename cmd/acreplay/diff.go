@@ -26,14 +26,14 @@ func newDiff(a *app) *cobra.Command {
 	c := &diffCommand{logCommand: logCommand{app: a}}
 	cmd := &cobra.Command{
 		Use:   "diff LOG [LOG]",
-		Short: "Find where two logs, or two clients on one log, first part",
+		Short: "Find the first difference between two logs, or two clients on one log",
 		Long: `Diff replays side by side, and names the first frame, object and field in which
-the states differ, both values, and the message behind each. It exits 1 if there
-is one. --all goes on to the end. --known passes over the differences that a listed
-root explains, or whose own cause is listed.
+the states differ, with both values and the message behind each. It exits 1 if
+there is a difference. Only the fields that both sides give are compared.
 
-With two logs, the same client plays both. With one, the client that --client or
---bug chooses is compared with the correct core, or with the one --against names.`,
+With two logs, the same client plays both. With one log, the client that --client
+or --bug chooses is compared with the correct core, or with the one that --against
+names. --known passes over the differences that a listed finding explains.`,
 		Example: `  acreplay diff before.pcap after.pcap
   acreplay diff scenario:bow --bug stale-wielder
   acreplay diff session.pcap --client ./new --against ./old --ignore origin,rotation`,

@@ -50,9 +50,7 @@ func (f *clientFlags) registerCommand(cmd *cobra.Command) {
 }
 
 func addBugFlag(cmd *cobra.Command, bugs *[]string) {
-	const helpWidth = 64
-	list := strings.Join(present.Wrap(strings.Join(bugNames(), ", "), helpWidth), "\n")
-	cmd.Flags().StringSliceVar(bugs, "bug", nil, "plant the bug `name` in the core (repeatable; see 'acreplay bugs'):\n"+list)
+	cmd.Flags().StringSliceVar(bugs, "bug", nil, "plant the bug `name` in the core (repeatable; 'acreplay bugs' lists them)")
 }
 
 // newClient returns a client that shares nothing with any other.

@@ -25,8 +25,8 @@ type knownFlags struct {
 }
 
 func (f *knownFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the roots and causes listed in `file`")
-	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the roots of this run's errors and warnings to `file`")
+	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the findings that `file` lists")
+	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the names of this run's errors and warnings to `file`")
 	cmd.Flags().BoolVar(&f.prune, "prune-known", false, "take the entries that excused nothing out of the file of --known")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	markOutput(cmd.Flags(), "write-known", output.KnownList)

@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/replay"
 	"github.com/acreplay/acreplay/sim"
 )
@@ -122,7 +124,7 @@ func TestFrozenCorpusFailsOnlyForAnUnknownCause(t *testing.T) {
 	assert.Equal(t, exitOK, status, stderr)
 	assert.Contains(t, stdout, "1 case: 1 ok")
 
-	status, stdout, _ = acreplay(append(verify, "--bug", "stale-wielder")...)
+	status, stdout, _ = acreplay(append(verify, "--bug", "stale-wielder", "--verbose")...)
 	assert.Equal(t, exitViolation, status)
 	assert.Contains(t, stdout, frozenCause)
 
@@ -147,7 +149,7 @@ func TestFrozenRequestsAreAnswered(t *testing.T) {
 	requests, err := os.ReadFile(frozen("protocol/requests.jsonl"))
 	require.NoError(t, err)
 	var answers strings.Builder
-	root := newRoot(new(app))
+	root := newRoot(&app{out: present.NewPrinter(io.Discard)})
 	root.SetArgs([]string{"client", "--plain"})
 	root.SetIn(bytes.NewReader(requests))
 	root.SetOut(&answers)

@@ -52,13 +52,20 @@ func newFuzz(a *app) *cobra.Command {
 		Short: "Search generated sessions, or reorderings of logs, for broken rules",
 		Long: `With no logs, fuzz generates sessions of play against a model server, and delivers
 their messages in orders that a network could produce. With logs, it reorders
-theirs. Each fault is shrunk to a few messages and saved as a text log that
-'acreplay replay' rejects. A race, which a correct client loses too, fails nothing.
+their messages, 20 s at a time. Each fault is shrunk to a few messages and saved as
+a case, which is a text log that 'acreplay replay' fails. An order under which a
+correct client goes wrong too is a race, and fails nothing.
+
+--order chooses what the network may do:
+
+  wire      no packet is lost, and a message is at most 0.1 s late
+  loss      any message may be up to 15 s late
+  hostile   messages are also lost, repeated, altered and invented
 
 With neither --runs nor --time it stops after 20000 sessions, or 2000 runs of logs,
-or else after 5 s; with --client, after 5000 runs or 20 s. The same --seed and --runs
-give the same findings and files for any --jobs. Ctrl-C keeps what was found.
-Cases made from logs have stand-ins for the names of players, and no chat.`,
+or else after 5 s. With --client it stops after 5000 runs or 20 s. The same --seed
+and --runs give the same findings and files for any --jobs. Ctrl-C keeps what was
+found. Cases have stand-ins for the names of players, and no chat.`,
 		Example: `  acreplay fuzz
   acreplay fuzz --bug stale-wielder --out cases --report cases.html
   acreplay fuzz --seed 7 --runs 100000 --known known.txt --junit report.xml

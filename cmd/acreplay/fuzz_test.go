@@ -90,7 +90,7 @@ func TestCtrlCKeepsWhatWasFound(t *testing.T) {
 
 	assert.Equal(t, exitViolation, cmd.ProcessState.ExitCode())
 	assert.Contains(t, stdout.String(), "The search was interrupted.")
-	assert.Contains(t, stdout.String(), "\nFAIL: ")
+	assert.Regexp(t, "^FAIL: ", stdout.String())
 	status, _, _ := acreplay("replay", filepath.Join(cmd.Dir, "findings"), "--bug", "optimistic-wield")
 	assert.Equal(t, exitViolation, status)
 }

@@ -26,9 +26,11 @@ func newGains(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gains LOG",
 		Short: "List what the player gained and lost, coins included",
-		Long: `Gains lists each purchase, sale, trade, gift, pick-up and loss of the player: the
-items, the other party, the pyreals, and how many the player then had. It goes by
-what the server said, and prints the same count by which the server is judged.`,
+		Long: `Gains lists each purchase, sale, trade, gift, pick-up and loss of the player, with
+the items, the other party, the pyreals, and how many pyreals the player then had.
+It goes by what the server said, and prints the same count by which the server is
+judged. It does not list what a login brings, or a split or a merge among the
+player's own stacks.`,
 		Example: `  acreplay gains session.pcap --from 8m --to 9m
   acreplay gains session.pcap --kind sold
   acreplay gains session.pcap --coins`,

@@ -79,8 +79,8 @@ func TestTheHoldThatRacesPrintsForcesTheRaceOverUDP(t *testing.T) {
 	var summary struct{ Held map[string]int }
 	require.NoError(t, json.Unmarshal([]byte(proxy.stdout.String()), &summary))
 	assert.Equal(t, map[string]int{rule[1]: 1}, summary.Held)
-	_, replayed, _ := spawn(t, "replay", recording)
-	assert.Contains(t, replayed, "Contents (acr)")
+	_, replayed, _ := spawn(t, "replay", "--verbose", recording)
+	assert.Contains(t, replayed, "Its format is acr.")
 	assert.Contains(t, replayed, "Nothing is known to be lost")
 	assert.Contains(t, replayed, "client-can-keep")
 }

@@ -63,14 +63,19 @@ func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "acreplay",
 		Short: "Replay, check and fuzz the traffic of Asheron's Call clients",
-		Long: `acreplay replays the traffic of an Asheron's Call client, checks the rules for
-objects, inventory and movement after every step, and searches for orders of the
-same messages that break them.
+		Long: `acreplay replays Asheron's Call traffic through a model of the retail client, which
+it calls the core, or through your own client. It checks the rules for objects,
+inventory and movement after every message, judges what the server sent, and
+searches for orders of the same messages that break a rule.
 
 A LOG is a capture (pcap, pcapng and others), a text log (.jsonl), a binary log
-(.acr), "-" for standard input, or a built-in scenario such as scenario:bow.
+(.acr), "-" for standard input, or a built-in scenario such as scenario:bow. It
+may be compressed with gzip, zstd or zip. A time is in seconds, as in 12.5, or has
+units, as in 1m30s. An OBJECT is a guid, "player", or a part of a name.
 
-Exit status: 0 nothing wrong, 1 a rule was broken, 2 could not run or judged too little.`,
+The exit status is 0 if nothing is wrong, and 1 if a rule was broken. It is 2 if
+the command could not run, or checked less than it was asked to. Results go to
+standard output, and progress and diagnostics to standard error.`,
 		Example: `  acreplay demo
   acreplay replay session.pcap
   acreplay fuzz session.pcap --bug stale-wielder`,

@@ -21,7 +21,7 @@ func TestEveryCommandAndFlagOfTheManualExists(t *testing.T) {
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
 	commandLine := regexp.MustCompile("(?m)(?:^ *(?:\\$ )?|`)acreplay ([a-z][^`|#\"'\n]*)")
-	pages, err := filepath.Glob(filepath.Join("..", "..", "docs", "*.md"))
+	pages, err := filepath.Glob(filepath.Join("..", "..", "docs", "*", "*.md"))
 	require.NoError(t, err)
 	checked := 0
 	for _, page := range append(pages, filepath.Join("..", "..", "README.md")) {

@@ -29,13 +29,13 @@ func newMerge(a *app) *cobra.Command {
 	c := &mergeCommand{searchCommand{logCommand: logCommand{app: a}}}
 	cmd := &cobra.Command{
 		Use:   "merge DIR...",
-		Short: "Merge the shards of a campaign into one summary, corpus and report",
+		Short: "Merge the shards of a search into one summary, corpus and report",
 		Long: `Merge finds the results that 'fuzz --shard' or 'races --shard' left below the
 directories, and writes summary.json, corpus/ and report.html. The findings are
 those of one search with no shards. Merging twice changes nothing.
 
-If shards are missing, damaged or from other settings, it names them, merges the
-rest and exits with 2. It never runs a command that a result names.`,
+If some shards are missing, are damaged or had other settings, it names them,
+merges the rest and exits with 2. It never runs a command that a result names.`,
 		Example: `  acreplay merge results --out merged
   acreplay merge results --known known.txt --junit report.xml`,
 		Args: atLeast("DIR"),

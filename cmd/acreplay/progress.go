@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/acreplay/acreplay/cmd/acreplay/internal/present"
 	"github.com/acreplay/acreplay/cmd/acreplay/internal/progress"
 	"github.com/acreplay/acreplay/replay"
 )
@@ -17,7 +16,8 @@ func (a *app) withProgress(cmd *cobra.Command) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ticker := progress.Start(a.stderr, func() string { return "working" })
 		defer ticker.Stop()
-		a.out, a.stderr = present.NewPrinter(ticker.Until(cmd.OutOrStdout())), ticker
+		a.out.Redirect(ticker.Until(cmd.OutOrStdout()))
+		a.stderr = ticker
 		return run(cmd, args)
 	}
 	return cmd

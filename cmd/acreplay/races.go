@@ -35,10 +35,11 @@ func newRaces(a *app) *cobra.Command {
 		Short: "Try every order of a log's messages, and name the pairs whose order matters",
 		Long: `Races tries every order in which the log's messages could have arrived, and names
 each pair whose order changes how an object ends up. It saves a small log for each
-of the two orders, and ends with "complete" or with the bounds that it reached.
+of the two orders. It says "complete" if it tried them all, and otherwise which of
+--window and --max-states stopped it. That does not change the exit status.
 
-A race that needs no packet loss and no delay over --max-delay is an error of the
-server's. The others are information. Ctrl-C keeps what was found.`,
+A race that needs no lost packet and no delay over --max-delay is an error, and the
+server's fault. The others are only information. Ctrl-C keeps what was found.`,
 		Example: `  acreplay races session.pcap
   acreplay races scenario:ace-1755 --report races.html
   acreplay races session.pcap --max-loss-delay 2s --window 20

@@ -52,7 +52,7 @@ func TestPacketsCutShortAreRefusedWithARemedy(t *testing.T) { // GAP-2
 
 func TestClientsAreToldApartByTheirHandshakes(t *testing.T) {
 	_, stdout, _ := acreplay("replay", caseFile("recorders/nat-two-ports.pcap"))
-	assert.Contains(t, stdout, "7 messages in, 1 out")
+	assert.Contains(t, stdout, "7 messages from the server and 1 from the client")
 	for client := 1; client <= 2; client++ {
 		want, _ := messagesOf(t, "recorders/slot-reuse-control.pcap", replay.OpenOptions{CaptureClient: client})
 		got, _ := messagesOf(t, "recorders/slot-reuse.txt", replay.OpenOptions{CaptureClient: client})
@@ -115,8 +115,8 @@ func TestFrozenRecordingsKeepTheVerdictOnTheirPackets(t *testing.T) { // LIVE-19
 	for _, name := range []string{"packets.jsonl", "packets.acr"} {
 		status, stdout, _ := acreplay("replay", frozenV2(name))
 		assert.Equal(t, exitViolation, status, name)
-		assert.Contains(t, stdout, "11 messages in, 5 out", name)
-		assert.Contains(t, stdout, "error packet-sequence at 5.02 s (the recorded client's fault)", name)
+		assert.Contains(t, stdout, "11 messages from the server and 5 from the client", name)
+		assert.Contains(t, stdout, "error packet-sequence/packet/skipped at 5.02 s (the recorded client's fault)", name)
 	}
 }
 

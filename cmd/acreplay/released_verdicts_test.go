@@ -76,6 +76,7 @@ func withBug(t *testing.T, bug string, without []string, flags ...string) []stri
 }
 
 func TestVerdictsAreThePinnedOnes(t *testing.T) {
+	t.Parallel()
 	lines := verdictLines(t, "the core")
 	correct := slices.Clone(lines)
 	for _, bug := range bugNames() {

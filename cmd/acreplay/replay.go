@@ -28,10 +28,20 @@ func newReplay(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay LOG...",
 		Short: "Replay logs and check the rules after every message",
-		Long: `Replay gives each log to the client in the log's own order, and checks the rules
-after every step. Findings with one cause are shown once. Only an error that is
-not known fails the run. A directory stands for the logs below it. Several logs
-get a line each, and their findings are grouped by rule.`,
+		Long: `Replay gives a log's messages to the client in the order in which they arrived,
+and checks the rules after each. It judges the client, what the server sent, and
+what the recorded client sent. All occurrences of one mistake are shown as one
+finding. Only an error fails the run, unless you give --strict.
+
+A directory stands for the logs below it. Several logs, or several clients in one
+capture, get a line each, and their findings are listed together by name.
+
+--trace first prints a line for each thing that happens in one log: an input, a
+message with its outcome, a message that is released after waiting, a timer that
+expires, a message that is sent, an action that is played, or a finding.
+
+--verbose adds the drift, which is how far the core's bodies are from their next
+recorded positions. The core has no terrain, so drift is never a finding.`,
 		Example: `  acreplay replay session.pcap
   acreplay replay scenario:bow --bug stale-wielder
   acreplay replay scenario:bow-facing-away --trace

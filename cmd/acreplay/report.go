@@ -26,13 +26,15 @@ func newReport(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report LOG -o FILE.html",
 		Short: "Explain a replay in one HTML file",
-		Long: `Report replays a log and writes a page that needs no network: each finding
-beside its evidence, the order of sending against that of arrival, who had each
-item when, the player's path, the inventory at any moment, what the client sent,
-and every message with what became of it.
+		Long: `Report replays a log and writes an HTML page that needs no network. The page shows
+each finding beside its evidence, every message with what became of it, the
+inventory at any moment, who had each item when, the player's path, and the order
+of sending against that of arrival. Its address holds what the reader sees, so a
+link can be passed on with the file.
 
-The page has stand-ins for the names of players, and no chat. Like replay, the
-command exits 1 if a rule was broken.`,
+The page has stand-ins for the names of players, and no chat. It stays under 10 MB,
+by leaving routine messages out of a long log. Like replay, the command exits 1 if
+a rule was broken.`,
 		Example: `  acreplay report session.pcap -o session.html
   acreplay report scenario:bow --bug stale-wielder -o bow.html`,
 		Args: exactly("LOG"),

@@ -33,7 +33,7 @@ func newServe(a *app) *cobra.Command {
 	c := &serveCommand{liveFlags: liveFlags{app: a}}
 	cmd := &cobra.Command{
 		Use:   "serve [LOG]",
-		Short: "Be the server for an unmodified client, and judge what it sends",
+		Short: "Act as the server for an unmodified client, and judge what it sends",
 		Long: `Serve logs any client in, with any account and password, and offers it the
 character "Tester". Given a LOG, it plays each client what the server sent there,
 and answers no action. With no LOG it hosts the model server: all clients share a

@@ -56,14 +56,22 @@ func newShow(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show LOG",
 		Short: "List a log's records, decoded",
-		Long: `Show lists a log's records, one a line: id, time, direction and message, and what
-the client did with an inbound one: applied, ignored, parked, held or dropped, and
-why. Of a --client it can only say whether the state changed. A record that
-broke a rule ends in "!!" and the rule. A kind that is modelled has a short line,
-unless you give --full, or a filter matches only what that line leaves out.
-Chat and other private text of a capture is blank, unless you give --all-messages.
+		Long: `Show lists a log's records, one a line, with their ids, times and directions. After
+"=>" it says what the client did with a message from the server:
 
-A record must pass every filter; a filter that is repeated takes any of its values.`,
+  applied   it took effect
+  ignored   it was accepted, but changes nothing that acreplay tracks
+  dropped   it is older than one that came before it
+  parked    it waits for its object's CreateObject
+  held      it waits for an earlier game event, or for the login
+  lost      it came too early, and nothing keeps it
+
+For a --client it can only say whether the state changed. A record that broke a
+rule ends in "!!" and the name of the finding. Common kinds of message have a short
+line, unless you give --full or a filter matches only what that line leaves out.
+
+A record must pass every filter, and a repeated filter takes any of its values.
+With --to, a long log is judged only up to 30 s beyond that time.`,
 		Example: `  acreplay show scenario:bow --object bow
   acreplay show session.pcap --from 40 --to 41.5 --dir in
   acreplay show session.pcap --kind WieldObject,PutObjInContainer --json

@@ -25,7 +25,7 @@ func TestShowSaysWhenItJudgesOnlyTheStartOfALog(t *testing.T) {
 		var stdout, stderr bytes.Buffer
 		require.Zero(t, run([]string{"show", path, "--to", "1", "--bug", "stale-wielder"}, &stdout, &stderr), &stderr)
 		assert.Equal(t, 5, strings.Count(stdout.String(), "\n"))
-		assert.Contains(t, stdout.String(), "!! error move-applied")
+		assert.Contains(t, stdout.String(), "!! error wrong-owner/move-events")
 		assert.Equal(t, isCut, strings.Contains(stderr.String(), "only the first 31 s"), "%d later records: %s", later, &stderr)
 	}
 }

@@ -30,11 +30,12 @@ func newShrink(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "shrink LOG -o OUT",
 		Short: "Cut a log that breaks a rule down to a few messages",
-		Long: `Shrink deletes records for as long as the log still gives a finding of the same
-cause, and saves what is left. It exits 0 when it has written OUT, and 2 when the
-log has nothing to shrink.
+		Long: `Shrink deletes records for as long as the log still gives the same finding, and
+saves what is left. It exits 0 when it has written OUT, and 2 when the log has
+nothing to shrink. Most findings against a server cannot be shrunk, because a log
+with deleted messages would look faulty anyway. OUT is then the whole log.
 
-Where no rule broke, --object, --from and --to cut the log down to one object or
+If no rule was broken, --object, --from and --to cut the log down to one object or
 a stretch of time, with all that it takes to replay to the same state.
 
 OUT has stand-ins for the names of players, and no chat.`,
@@ -48,7 +49,7 @@ OUT has stand-ins for the names of players, and no chat.`,
 	c.known.register(cmd)
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
 	markOutput(cmd.Flags(), "out", output.Log)
-	cmd.Flags().StringVar(&c.cause, "cause", "", "keep this `cause` or root (default: the worst finding that is not known)")
+	cmd.Flags().StringVar(&c.cause, "cause", "", "keep the finding of this `name` (default: the worst that is not known)")
 	cmd.Flags().StringVar(&c.object, "object", "", "keep the life of this `object`, a guid or a part of a name, and no finding")
 	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
 	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")

@@ -19,10 +19,10 @@ func newState(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "state LOG",
 		Short: "Print the client's state as JSON, at the end or at a time",
-		Long: `State replays a log and prints the client's objects, lists, equipment and
-outstanding request as JSON, with the player's properties, skills and spells.
-It judges nothing. A time beyond the last record
-shows what the client's timers make of the silence.`,
+		Long: `State replays a log, and prints as JSON the client's objects, its lists of contents,
+its equipment and its unanswered request, with the player's properties, skills and
+spells. It judges nothing. With a time beyond the last record it shows the state
+after the client's timers have run for that long.`,
 		Example: `  acreplay state session.pcap
   acreplay state session.pcap --at 1m30s
   acreplay state scenario:bow --at 2.5 --bug stale-wielder`,

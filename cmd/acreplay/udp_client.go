@@ -33,7 +33,7 @@ enters the world, and plays the core until the server ends the connection.
 	}
 	cmd := &cobra.Command{
 		Use:   "udp-client",
-		Short: "Be a small client that speaks the game's protocol over UDP",
+		Short: "Run a small client that speaks the game's protocol over UDP",
 		Long:  long,
 		Example: `  acreplay udp-client --trace
   acreplay conform --udp "acreplay udp-client --port {port} --bug never-asks"`,

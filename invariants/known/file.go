@@ -19,7 +19,7 @@ import (
 // maxSize bounds a list's bytes, so that a wrong path cannot exhaust memory.
 const maxSize = 1 << 20
 
-const heading = "# Findings that do not fail a run of acreplay with --known: the worst level, the root, and after # the reason.\n"
+const heading = "# Findings that do not fail a run of acreplay with --known: the worst level, the name, and after # the reason.\n"
 
 // Read reads the list at path, in UTF-8 or, after a byte order mark, UTF-16.
 func Read(path string) (List, error) {

@@ -10,6 +10,7 @@
 package root
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -151,6 +152,9 @@ var meanings = map[string]string{
 	WrongEnchantmentEnd:    "The client has an enchantment end at another time than its start plus its duration.",
 	MovesOnProperty:        "The client takes a position property for the object's own place.",
 }
+
+// Named lists the roots that name no kind of message.
+func Named() []string { return slices.Sorted(maps.Keys(meanings)) }
 
 // Meaning says a root in words, or returns "" for one that is a rule's name or a cause.
 func Meaning(root string) string {

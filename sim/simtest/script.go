@@ -70,7 +70,7 @@ const lineTime = 80 * time.Millisecond
 
 // Text turns a script into a text log. Each line has a frame to itself, unless it starts with "+", and is one of:
 //
-//	MESSAGE                 from the server, spelled as in docs/messages.md
+//	MESSAGE                 from the server, spelled as in docs/reference/notation.md
 //	late DURATION MESSAGE   the same, delayed by so long, which makes the log a reordered one
 //	out MESSAGE             from the recorded client
 //	input JSON, truth JSON, expect JSON

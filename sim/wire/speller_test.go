@@ -139,7 +139,7 @@ func TestEveryStubReadsBack(t *testing.T) {
 }
 
 func TestDocumentationIsTrue(t *testing.T) {
-	page, err := os.ReadFile("../../docs/messages.md")
+	page, err := os.ReadFile("../../docs/reference/notation.md")
 	require.NoError(t, err)
 	examples := regexp.MustCompile(`(?m)^    (in|out) +(.*)$`).FindAllStringSubmatch(string(page), -1)
 	require.NotEmpty(t, examples)

@@ -14,7 +14,7 @@ import (
 	"github.com/acreplay/acreplay/sim"
 )
 
-// trulyHidden lists, for a bug in the baseline, the bugs that no log shows without it. docs/ci.md names them too.
+// trulyHidden lists, for a bug in the baseline, the bugs that no log shows without it. docs/power.md names them too.
 var trulyHidden = map[string][]string{
 	"suppressed-notice": {"stub-object"}, "stub-object": {"suppressed-notice"}, "local-swing": {"attack-without-stop"},
 }

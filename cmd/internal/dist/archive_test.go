@@ -15,7 +15,7 @@ import (
 )
 
 func packed(t *testing.T, system string) (string, *bytes.Reader) {
-	docs, err := documents(fstest.MapFS{"LICENSE": {}, "README.md": {}, "docs/logs.md": {}, "docs/docs_test.go": {}})
+	docs, err := documents(fstest.MapFS{"LICENSE": {}, "README.md": {}, "docs/manual/ci.md": {}, "docs/docs_test.go": {}})
 	require.NoError(t, err)
 	name, archive, err := pack("v1", system, "arm64", []byte("program"), docs)
 	require.NoError(t, err)
@@ -44,7 +44,7 @@ func TestOthersGetATarWithAnExecutable(t *testing.T) {
 		modes[header.Name] = header.Mode
 	}
 	const dir = "acreplay-v1-darwin-arm64/"
-	assert.Equal(t, map[string]int64{dir + "acreplay": 0o755, dir + "LICENSE": 0o644, dir + "README.md": 0o644, dir + "docs/logs.md": 0o644}, modes)
+	assert.Equal(t, map[string]int64{dir + "acreplay": 0o755, dir + "LICENSE": 0o644, dir + "README.md": 0o644, dir + "docs/manual/ci.md": 0o644}, modes)
 }
 
 func TestBadArgumentsAreRefused(t *testing.T) {

@@ -76,15 +76,15 @@ func release(version, out string, targets []string) error {
 
 // documents returns what every archive holds beside the program.
 func documents(source fs.FS) ([]member, error) {
-	pages, err := fs.Glob(source, "docs/*")
-	if err != nil {
-		return nil, err
-	}
 	names := []string{"LICENSE", "README.md"}
-	for _, page := range pages {
+	err := fs.WalkDir(source, "docs", func(page string, _ fs.DirEntry, err error) error {
 		if ext := path.Ext(page); ext == ".md" || ext == ".png" {
 			names = append(names, page)
 		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	members := make([]member, len(names))
 	for i, name := range names {

@@ -1,4 +1,4 @@
-//! The client's end of acreplay's protocol (docs/protocol.md). Copy this file as it is, and implement [`Adapter`].
+//! The client's end of acreplay's protocol (docs/reference/protocol.md). Copy this file as it is, and implement [`Adapter`].
 //!
 //! An adapter always shows its whole state. This file works out what changed, passes idle frames, and lists the
 //! messages that the client could not parse.

@@ -5,7 +5,7 @@
 // A chunk is an ordinary zstd frame of records. The others are skippable
 // frames, each with a checksum. A marker describes its chunk fully, so a reader
 // that meets damage looks for the next marker, and knows from it what was lost.
-// The layout of every part is in docs/logs.md.
+// The layout of every part is in docs/reference/binary-log.md.
 package acr
 
 import (

@@ -36,6 +36,9 @@ type Printer struct {
 // NewPrinter returns a printer that writes to w.
 func NewPrinter(w io.Writer) *Printer { return &Printer{out: bufio.NewWriterSize(w, 32<<10)} }
 
+// Redirect makes a printer that has printed nothing write to w.
+func (p *Printer) Redirect(w io.Writer) { p.out.Reset(w) }
+
 // Linef prints one line. Whatever a log put into it, nothing in it acts on a terminal.
 func (p *Printer) Linef(format string, args ...any) { p.line(fmt.Sprintf(format+"\n", args...)) }
 

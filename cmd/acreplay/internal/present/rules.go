@@ -24,7 +24,7 @@ func (p *Printer) Rule(r invariants.Rule) {
 	p.Linef("  usual cause: %s", r.Cause)
 	p.Linef("  usually:     %s; each finding says whose it is", blame(r.Fault))
 	if r.Needs != 0 {
-		p.Linef("  needs:       a client that reports %v", r.Needs)
+		p.Linef("  needs:       an adapter whose hello has these under \"reports\": %v", r.Needs)
 	}
 }
 
