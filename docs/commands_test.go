@@ -25,12 +25,14 @@ var notRun = map[string]string{
 	"acreplay completion powershell |":     "it needs PowerShell",
 }
 
+// faulty is a client that has a fault to save.
+const faulty = `"acreplay client --bug stale-wielder"`
+
 // standIns replace what only a reader has. The test makes session.pcap from the bow scenario.
 var standIns = strings.NewReplacer(
-	"./my-adapter", `"acreplay client"`, "./my-client", `"acreplay client"`, "./adapter", `"acreplay client"`, "./old-adapter", `"acreplay client"`,
+	"./adapter --time 10m --write-known", faulty+" --write-known", "./old-adapter", faulty,
+	"./my-client", `"acreplay client"`, "./adapter", `"acreplay client"`,
 	`"training bow"`, `"yew bow"`,
-	// The reader's client has a fault to save.
-	"fuzz --out findings", "fuzz --out findings --bug stale-wielder", "fuzz --write-known", "fuzz --bug stale-wielder --write-known",
 )
 
 // runsMax cuts a search short, unless the page shows what it prints.

@@ -42,7 +42,7 @@ func Cut(ctx context.Context, log *replay.Log, client sim.Client, o CutOptions) 
 	}
 	records = append(slices.DeleteFunc(records, func(r replay.Record) bool { return r.Time > o.To || r.Expected != nil }), marks...)
 	pinned := func(r *replay.Record) bool {
-		return r.Kind == replay.RecordFrame || r.Time >= o.From && (o.Object == 0 || shrink.Names(r, o.Object))
+		return r.Kind == replay.RecordFrame || r.Time >= o.From && (o.Object == 0 || shrink.Names(r, o.Object) || r.Message != nil && r.Message.Mentions(o.Object))
 	}
 	if !slices.ContainsFunc(records, func(r replay.Record) bool { return r.Kind != replay.RecordFrame && pinned(&r) }) {
 		return nil, fmt.Errorf("%s has no record to keep from %v to %v", log.Name, o.From, o.To)
@@ -120,7 +120,7 @@ func (c *cutting) stateAt(at time.Duration) measure {
 }
 
 // life returns each state of the object in turn, where it stands after the last
-// message about it, and whether any rule was broken.
+// message about it, whether any rule was broken, and whether game events still wait.
 func (c *cutting) life(log *replay.Log) (string, error) {
 	var states []string
 	var last string
@@ -147,7 +147,7 @@ func (c *cutting) life(log *replay.Log) (string, error) {
 	if o := end.Object(c.Object); o != nil {
 		final = fmt.Sprint(o.Triple(), o.Stack, o.Parent, o.Cell, o.Origin, o.Rotation, o.Velocity, o.State, o.Stamps, o.Openable, o.Icon, o.Structure)
 	}
-	return fmt.Sprint(states, final, listings(end, c.Object), result.Failed()), nil
+	return fmt.Sprint(states, final, listings(end, c.Object), result.Failed(), end.HeldEvents > 0), nil
 }
 
 // listings returns the containers that list g, and the player if its equipment does.

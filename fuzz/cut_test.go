@@ -2,6 +2,8 @@ package fuzz_test
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -107,4 +109,31 @@ func TestACutOfNothingIsAnError(t *testing.T) {
 		_, err = fuzz.Cut(t.Context(), log, core, o)
 		assert.ErrorContains(t, err, "session.jsonl has no record to keep")
 	}
+}
+
+func TestACutKeepsEveryMessageThatHasTheObjectInSomeField(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "wand.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte(`{"acreplay": 1, "names": {"player": "0x50000001", "wand": "0x80000012", "oil": "0x80000013"}}
+{"t": 0.1, "in": "PlayerDescription items=wand,oil"}
+{"t": 0.2, "in": "PlayerCreate guid=player"}
+{"t": 0.2, "in": "CreateObject guid=player behavior=Player cell=0xA9B4001F origin=84,150,94"}
+{"t": 0.2, "in": "CreateObject guid=wand container=player"}
+{"t": 0.2, "in": "CreateObject guid=oil container=player"}
+{"t": 1.0, "out": "UseWithTarget item=oil target=wand"}
+{"t": 1.1, "in": "InventoryRemoveObject item=wand"}
+{"t": 1.1, "in": "UseDone"}
+`), 0o600))
+	log, err := replay.Open(path, replay.OpenOptions{})
+	require.NoError(t, err)
+	defer log.Close()
+	cut := cutAndSaved(t, log, fuzz.CutOptions{Object: 0x80000012})
+	var kinds []string
+	_, err = cut.Scan(func(r *replay.Record) error {
+		kinds = append(kinds, r.Message.Name())
+		return nil
+	})
+	require.NoError(t, err)
+	assert.Contains(t, kinds, "UseWithTarget", "it is why the wand went")
+	assert.NotContains(t, kinds, "UseDone")
+	assert.Zero(t, coreStateAt(t, cut, 2*time.Second).HeldEvents)
 }

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -18,6 +19,8 @@ type Change struct {
 	Mended []string `json:"mended"`
 	// Uncovered lists the client's faults that the baseline never showed, and that are old only because no log showed them alone.
 	Uncovered []string `json:"uncovered"`
+	// Roots holds the root of each cause in Shown. If a cause had several, it is the first of those in the alphabet.
+	Roots map[string]string `json:"roots,omitempty"`
 	// ClientOffersMore and BaselineOffersMore say that something in that one's hello was not judged, since the other's lacks it.
 	ClientOffersMore   bool `json:"client_offers_more,omitempty"`
 	BaselineOffersMore bool `json:"baseline_offers_more,omitempty"`
@@ -28,23 +31,25 @@ type tally struct {
 	mutex sync.Mutex
 	// isMended holds each cause, and whether the client was free of it in some log.
 	isMended map[string]bool
+	roots    map[string]string
 }
 
 func (t *tally) add(c *baseline.Comparison) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for _, f := range c.Before {
-		t.note(f.Cause, false)
+		t.note(f.Cause, f.Root, false)
 	}
 	for _, f := range c.Mended {
-		t.note(f.Cause, true)
+		t.note(f.Cause, f.Root, true)
 	}
 }
 
-func (t *tally) note(cause string, isMended bool) {
+func (t *tally) note(cause, root string, isMended bool) {
 	if t.isMended == nil {
-		t.isMended = map[string]bool{}
+		t.isMended, t.roots = map[string]bool{}, map[string]string{}
 	}
+	t.roots[cause] = min(cmp.Or(t.roots[cause], root), cmp.Or(root, t.roots[cause]))
 	t.isMended[cause] = t.isMended[cause] || isMended
 }
 
@@ -60,6 +65,7 @@ func (t *tally) fill(change Change, findings []invariants.Finding) *Change {
 		}
 	}
 	change.Shown, change.Mended, change.Uncovered = []string{}, []string{}, []string{}
+	change.Roots = maps.Clone(t.roots)
 	for _, cause := range slices.Sorted(maps.Keys(t.isMended)) {
 		change.Shown = append(change.Shown, cause)
 		if _, remains := isNew[cause]; t.isMended[cause] && !remains {
@@ -91,7 +97,7 @@ func mergeChanges(shards []*Result, findings []invariants.Finding) *Change {
 			return nil
 		}
 		for _, cause := range shard.Change.Shown {
-			sum.note(cause, slices.Contains(shard.Change.Mended, cause))
+			sum.note(cause, shard.Change.Roots[cause], slices.Contains(shard.Change.Mended, cause))
 		}
 	}
 	return sum.fill(*shards[0].Change, findings)

@@ -82,7 +82,7 @@ func (s settled) whereabouts(g sim.GUID) string {
 	case o.Container == 0 && o.Wielder == 0:
 		return "known but nowhere"
 	default:
-		return mirror.Whereabouts(o) + " and out of sight"
+		return mirror.Whereabouts(o) + ", where the player cannot see it"
 	}
 }
 

@@ -161,7 +161,7 @@ func (e ending) isUnreloaded(b *breach.Breach) bool {
 // endsUp words how g ends up otherwise than in the core's state, or returns "".
 func (e ending) endsUp(g sim.GUID, core *sim.State) string {
 	if d, differs := compareOne(g, newSettled(e.view.Mirror.State()), newSettled(core)); differs {
-		return fmt.Sprintf("it ends up %s, but in the core %s", d.A, d.B)
+		return fmt.Sprintf("it ends up %s, whereas for the core it is %s", d.A, d.B)
 	}
 	return ""
 }

@@ -103,7 +103,11 @@ func (c *botsCommand) run(cmd *cobra.Command, args []string) error {
 		c.notef("%s", text)
 	}
 	c.config.Progress = func(r *bots.Result) {
-		line.Update(r.Elapsed, words.Count(r.Groups, "group")+", "+words.Count(r.Episodes, "episode")+", "+words.Count(r.Requests, "request")+", "+words.Count(len(r.Findings), "finding"))
+		counts := []string{words.Count(r.Groups, "group"), words.Count(r.Episodes, "episode"), words.Count(r.Requests, "request"), words.Count(len(r.Findings), "finding")}
+		if r.Shrinking > 0 {
+			counts = append(counts, "shrinking "+words.Count(r.Shrinking, "failure"))
+		}
+		line.Update(r.Elapsed, strings.Join(counts, ", "))
 	}
 	// Saving at once keeps a case even if the run is killed. What cannot be saved now is tried again, and reported, at the end.
 	c.config.Found = func(found *bots.Finding) {
@@ -211,7 +215,7 @@ func (c *botsCommand) readCases(args []string) error {
 
 // tell saves and prints what the bots found.
 func (c *botsCommand) tell(result *bots.Result) {
-	summary := present.NewBots(result, c.server, c.config.Seed, len(c.casePaths))
+	summary := present.NewBots(result, c.server, c.config.Seed, c.casePaths)
 	var findings []invariants.Finding
 	for _, found := range result.Findings {
 		findings = append(findings, found.Finding)

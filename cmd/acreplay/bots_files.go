@@ -58,6 +58,9 @@ func (b *botFiles) save(found *bots.Finding, given []string) (files present.Bots
 	}
 	for i, log := range found.Recordings {
 		path := fmt.Sprintf("%s-%s.acr", stem, script.Bots[i])
+		if len(given) > 0 && exists(path) && !slices.Contains(b.made, path) {
+			path = fmt.Sprintf("%s-again-%s.acr", stem, script.Bots[i]) // the search's own recording is the evidence, and stays
+		}
 		b.noteIfNew(path)
 		_, saveErr := log.Save(path)
 		files.Recordings, err = append(files.Recordings, path), cmp.Or(err, saveErr)

@@ -135,6 +135,9 @@ func (c *dupesCommand) save(result *replay.Comparison, summary *present.Dupes) e
 		return nil
 	}
 	incidents := result.Incidents
+	if len(incidents) == 0 && len(summary.Findings) > 0 {
+		c.notef("nothing is saved in %s, since each finding shows in one player's log", c.dir)
+	}
 	if len(incidents) > maxSavedIncidents {
 		c.notef("only the first %d of %d incidents are saved", maxSavedIncidents, len(incidents))
 		incidents = incidents[:maxSavedIncidents]

@@ -27,7 +27,7 @@ type knownFlags struct {
 func (f *knownFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.readPath, "known", "", "do not fail on the findings that `file` lists")
 	cmd.Flags().StringVar(&f.writePath, "write-known", "", "add the names of this run's errors and warnings to `file`")
-	cmd.Flags().BoolVar(&f.prune, "prune-known", false, "take the entries that excused nothing out of the file of --known")
+	cmd.Flags().BoolVar(&f.prune, "prune-known", false, "take the lines that matched no finding out of the file of --known")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	markOutput(cmd.Flags(), "write-known", output.KnownList)
 	cmd.PreRunE = f.load
@@ -88,7 +88,7 @@ func (a *app) pruneKnown() {
 		a.notef("%s was not pruned, since %s", f.readPath, why)
 	case why != "":
 	case !f.prune:
-		a.notef("in %s, these excused nothing in this run: %s. Once they are fixed, --prune-known takes them out", f.readPath, present.Some(stale.Names()))
+		a.notef("these lines of %s matched no finding in this run: %s. If they are fixed, --prune-known takes them out", f.readPath, present.Some(stale.Names()))
 	default:
 		if err := known.Remove(f.readPath, stale); err != nil {
 			a.cannot(err)

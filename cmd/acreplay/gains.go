@@ -68,6 +68,9 @@ func (c *gainsCommand) run(path string) error {
 	}
 	defer log.Close()
 	c.warnOfGaps(log, c.player.value)
+	if log.Header.Shrunk {
+		c.notef("records were deleted from %s, so some gains and losses may be missing, or have the wrong cause", log.Name)
+	}
 	index, err := names.Read(log)
 	if err != nil {
 		return err

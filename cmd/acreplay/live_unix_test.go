@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,6 +46,7 @@ func listen(t *testing.T, args ...string) *listener {
 }
 
 func (l *listener) await(t *testing.T, text string) string {
+	defer time.AfterFunc(30*time.Second, func() { _ = l.Process.Kill() }).Stop()
 	for l.stderr.Scan() {
 		if strings.Contains(l.stderr.Text(), text) {
 			return l.stderr.Text()
@@ -105,7 +107,7 @@ func TestARecordingSurvivesAKill(t *testing.T) {
 	server := listen(t, "serve", "scenario:bow", "--speed", "50", "--record", recording)
 	client := command(t, "udp-client", "--port", server.port)
 	require.NoError(t, client.Start())
-	server.await(t, "has had the log")
+	server.await(t, "has been sent the whole log")
 	require.NoError(t, server.Process.Kill())
 	require.NoError(t, client.Process.Signal(os.Interrupt))
 	require.NoError(t, client.Wait())

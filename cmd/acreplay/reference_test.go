@@ -214,7 +214,7 @@ func (p *page) messages() {
 	p.linef("# Messages")
 	p.paragraph("This page lists every kind of message with its fields in wire order, under the keys that `show --full` prints. In a key, `N` stands for the\n" +
 		"number of a list's item, and `KEY` for the key of a table's entry. A field in italics is private, and is blanked when a capture is read.\n" +
-		"`acreplay messages NAME` adds each field's type, and says when it is present. [Message notation](notation.md) says how to write a message by hand.")
+		"`acreplay messages NAME` gives the whole layout, with types, counts and padding. [Message notation](notation.md) says how to write a message by hand.")
 	for _, section := range [][2]string{{"in", "From the server"}, {"out", "From the client"}} {
 		p.paragraph("## " + section[1])
 		p.header("Message", "Code", "Envelope", "A log keeps", "Fields")
@@ -234,7 +234,7 @@ func fieldList(fields []present.KindField) string {
 		if f.Private {
 			key = "*" + key + "*"
 		}
-		if !slices.Contains(keys, key) { // a field may be in several branches of the layout
+		if key != "" && !slices.Contains(keys, key) { // a field may be in several branches of the layout
 			keys = append(keys, key)
 		}
 	}

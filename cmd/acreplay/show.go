@@ -132,7 +132,7 @@ func (c *showCommand) run(path string) error {
 		c.notef("only the first %.0f s of this long log were judged; without --to, a record is also marked for what comes to light later", until.Seconds())
 	}
 	if unplaced := broken[0]; len(unplaced) > 0 {
-		c.notef("no one record is to blame for these, which 'replay' tells of: %s", present.Some(unplaced))
+		c.notef("these findings belong to no single record, and 'acreplay replay' explains them: %s", present.Some(unplaced))
 	}
 	return outcomes.Err
 }

@@ -21,7 +21,7 @@ type shrinkCommand struct {
 	logCommand
 	privacy       privacyFlags
 	output, cause string
-	object        string
+	objects       []string
 	from, to      timeFlag
 }
 
@@ -50,7 +50,7 @@ OUT has stand-ins for the names of players, and no chat.`,
 	cmd.Flags().StringVarP(&c.output, "out", "o", "", "the `file` to write: .jsonl, .acr or .pcap")
 	markOutput(cmd.Flags(), "out", output.Log)
 	cmd.Flags().StringVar(&c.cause, "cause", "", "keep the finding of this `name` (default: the worst that is not known)")
-	cmd.Flags().StringVar(&c.object, "object", "", "keep the life of this `object`, a guid or a part of a name, and no finding")
+	cmd.Flags().StringArrayVar(&c.objects, "object", nil, "keep the life of this `object`, a guid or a part of a name, and no finding")
 	cmd.Flags().Var(&c.from, "from", "keep what happens from this time on, and no finding")
 	cmd.Flags().Var(&c.to, "to", "keep what happens up to this time, and no finding")
 	c.privacy.register(cmd)
@@ -66,7 +66,7 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer log.Close()
-	if c.object != "" || c.from.set || c.to.set {
+	if len(c.objects) > 0 || c.from.set || c.to.set {
 		return c.cut(cmd.Context(), log, client)
 	}
 	if log, err = c.privacy.input(log); err != nil {
@@ -144,9 +144,11 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 		return errors.New("--cause keeps a finding, and --object, --from and --to keep a state: choose one kind")
 	case c.to.set && c.to.value <= c.from.value:
 		return fmt.Errorf("--to %v is not after --from %v", &c.to, &c.from)
-	case c.object != "":
+	case len(c.objects) > 1:
+		return errors.New("--object takes one object; to keep several, give --from and --to")
+	case len(c.objects) == 1:
 		var err error
-		if options.Object, err = findObject(log, c.object); err != nil {
+		if options.Object, err = findObject(log, c.objects[0]); err != nil {
 			return err
 		}
 	}
@@ -168,6 +170,7 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 	before, after := countInbound(log), countInbound(cut)
 	c.printResult(map[string]any{"log": c.output, "messages_before": before, "messages": after, "findings": present.Findings{}}, func() {
 		c.out.Linef("%s: cut from %s to %d, in %s", log.Name, words.Count(before, "inbound message"), after, c.output)
+		c.out.Linef("Of all that you did not ask for, it has only what sets up the state. So it is no record of how the other items came and went.")
 	})
 	return nil
 }

@@ -89,7 +89,7 @@ func (a *app) judge(findings present.Findings) {
 
 // addVerboseFlag is for a command that prints a verdict.
 func (a *app) addVerboseFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVarP(&a.isVerbose, "verbose", "v", false, "also print hashes, drift, skipped rules and every form of each finding")
+	cmd.Flags().BoolVarP(&a.isVerbose, "verbose", "v", false, "also print hashes, drift, skipped rules and the causes of each finding")
 }
 
 // keepPrivate has the names of a log's players, and its private text, left out of the JUnit file and the list of known findings.

@@ -56,7 +56,7 @@ func TestShowHasAFindingsIDInACaptureThatBeginsAfterLogin(t *testing.T) {
 func TestWhyTellsOfAVitalASkillAndAnEnchantment(t *testing.T) {
 	capture := shareddata.Path(t, "captures/retail-academy.pcap")
 	for field, story := range map[string]string{
-		"stamina":            `PlayerDescription .*vital Stamina: absent -> \d+\n.*vital Stamina: 20 -> 20, by way of 16;.*At the end it is 20\.`,
+		"stamina":            `PlayerDescription .*vital Stamina: absent -> \d+\n.*vital Stamina: 20 -> 20, and at its lowest 16;.*At the end it is 20\.`,
 		"finesseweapons":     `#1443 .*experience=6 .*#4999 .*Specialized with 0 ranks -> Specialized with 1 rank`,
 		"attributes:1":       `#2321 +RaiseAttribute .*#2323 .*Strength: 10 -> 11; .*At the end it is 39\.`,
 		"enchantments:32771": `#249 .*absent -> in force until 70\.16 s; .*duration=30 .*#449 +MagicRemoveEnchantment .* -> absent; spell=32771 layer=1\n\nAt the end it is absent\.`,

@@ -15,6 +15,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/acreplay/acreplay/fuzz/bots/internal/episode"
 	"github.com/acreplay/acreplay/fuzz/bots/script"
 	"github.com/acreplay/acreplay/fuzz/world"
 	"github.com/acreplay/acreplay/invariants"
@@ -71,9 +72,16 @@ type Result struct {
 	Uncounted map[string]int
 	// Passed holds the numbers of the Cases that were counted, and broke no rule.
 	Passed []int
+	// Answers holds, for each of those, its requests and what the server made of them.
+	Answers map[int][]Answer
+	// Shrinking counts the failed episodes that are being shrunk, for Progress.
+	Shrinking int
 	// Findings holds the gravest first. If Cases were given, each Finding has the number of its own.
 	Findings []*Finding
 }
+
+// Answer is a request of a case, and what its bot then heard of the item.
+type Answer = episode.Answer
 
 // Finding is one fault of the server's.
 type Finding struct {

@@ -242,6 +242,7 @@ func (s *swarm) count(o *episode.Outcome) {
 func (s *swarm) tellProgress() {
 	if s.Progress != nil {
 		s.result.Elapsed = s.elapsed()
+		s.result.Shrinking = len(s.hunts)
 		s.Progress(&s.result)
 	}
 }

@@ -300,7 +300,10 @@ func (s *swarm) playCase(number int, c script.Case) {
 			s.result.Findings = append(s.result.Findings, found)
 			s.publish(found)
 		case o != nil && o.Uncounted == "":
-			s.result.Passed = append(s.result.Passed, number)
+			if s.result.Passed = append(s.result.Passed, number); s.result.Answers == nil {
+				s.result.Answers = map[int][]Answer{}
+			}
+			s.result.Answers[number] = o.Answers()
 		case tried < tries:
 			s.tasks = append(s.tasks, task{episode.Scripted(c), done})
 		}

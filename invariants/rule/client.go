@@ -28,7 +28,7 @@ var (
 		"Destroying or moving a parent or child mends only one end of the link."})
 	MoveApplied = define(Rule{"move-applied", "CHK-7", ClientFault, Error, mirror.Triple,
 		"After PutObjInContainer, WieldObject or PutObjectIn3D, an item has the container, wielder and location that the message gave.",
-		"The three fields are updated apart, and one is forgotten."})
+		"The three fields are updated separately, and one is forgotten."})
 	OneList = define(Rule{"one-list", "CHK-8", ClientFault, Error, sim.FieldLists,
 		"After a move an item is listed at most once, by its new container.",
 		"A viewed list is not told when an item leaves it."})
@@ -123,12 +123,12 @@ var (
 		"The equipment is stale, or an unwielded weapon has kept its wielder."})
 	ExpectedState = define(Rule{"expected-state", "LOG-3", ClientFault, Error, 0,
 		"An object is as the log's expect record says.",
-		"A bug that was once mended is back, or the expectation is out of date."})
+		"A bug that was once fixed is back, or the expectation is out of date."})
 	OrderIndependent = define(Rule{"order-independent", "REC-4", ClientFault, Error, 0,
 		"A legal reordering ends in the same state as the log's own order.",
 		"Messages that come before their object are thrown away."})
 	DiffersFromCore = define(Rule{"differs-from-core", "LOG-4", ClientFault, Error, 0,
-		"On a legal log another client holds what the core holds, give or take what retail leaves open.",
+		"The client has the same state as the core, which models the retail client. 'acreplay why' on the case tells what each message does.",
 		"A message is ignored, or applied though it is early or stale."})
 	ListOrder = define(Rule{"list-order", "LOG-5", ClientFault, Error, sim.FieldLists,
 		"Lists and equipment end up in the order that the server's messages give them.",

@@ -33,7 +33,7 @@ var (
 		"It is sent at login only, which on ACE leaves the player hidden after a portal."})
 	HandledOnce = define(Rule{"handled-once", "LIVE-28", ClientFault, Error, 0,
 		"A client handles each message exactly once, however the packets bring it. 'conform --udp' checks it.",
-		"Repeats are not dropped, only a packet's first fragment is read, or fragments are taken to be aligned."})
+		"A missing packet is not asked for, repeats are not dropped, only a packet's first fragment is read, or fragments are taken to be aligned."})
 	ObjectForgotten = define(Rule{"object-forgotten", "LIVE-28", ClientFault, Error, 0,
 		"A client does not ask for the description of an object that it was given. 'conform --udp' checks it.",
 		"The CreateObject was dropped, or the object expired while it was in view."})

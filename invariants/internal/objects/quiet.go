@@ -37,7 +37,7 @@ func Quiet(v *view.View, excuses view.Excuses) []breach.Breach {
 	case m.Request.Outstanding:
 		q.Flag(rule.NothingPending, m.Request.Item, "request", "the request for %v was never answered", m.Request.Item)
 	case m.HeldEvents > 0 && m.Parts.Has(sim.FieldPending) || v.Permits.Held() > 0:
-		q.Flag(rule.NothingPending, m.Player, "events", "%d game events wait for one that never came", max(m.HeldEvents, v.Permits.Held()))
+		q.Flag(rule.NothingPending, m.Player, "events", "game events still wait for an earlier one that never came; there are %d", max(m.HeldEvents, v.Permits.Held()))
 	case m.Placeholders > 0 && m.Parts.Has(sim.FieldPending):
 		q.Flag(rule.NothingPending, 0, "placeholders", "%d placeholders outlived their timers", m.Placeholders)
 	}

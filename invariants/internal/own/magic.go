@@ -63,9 +63,14 @@ func (c *Rules) takeMagic(t *permit.Turn) {
 		}
 	case *wire.EnchantmentPurge:
 		c.aboutAll(t, sim.FieldOf(quality.Enchantments)|sim.FieldOf(quality.Vitae))
+		c.writes[len(c.writes)-1].onlyRemoves = true
 		c.want[quality.Enchantments] = slices.DeleteFunc(c.want[quality.Enchantments], func(entry quality.Entry) bool {
 			e := c.magic.facts[entry.Key]
-			return e != nil && !e.is(wire.EnchantmentCooldown) && e.Duration != -1 && (!m.OnlyBad || !e.is(wire.EnchantmentBeneficial))
+			isPurged := e != nil && !e.is(wire.EnchantmentCooldown) && e.Duration != -1 && (!m.OnlyBad || !e.is(wire.EnchantmentBeneficial))
+			if isPurged {
+				c.about(t, quality.Enchantments, entry.Key)
+			}
+			return isPurged
 		})
 	}
 }

@@ -50,6 +50,8 @@ type write struct {
 	permit.Turn
 	slot  slot
 	parts sim.Fields
+	// onlyRemoves marks a purge, which has a write of its own for each entry that it removes. It explains no other entry that is left over.
+	onlyRemoves bool
 }
 
 // Reset forgets the session.
@@ -133,7 +135,7 @@ func (c *Rules) aboutAll(t *permit.Turn, parts sim.Fields) {
 // blame returns the last message about a slot, or else the last of all, which may be none.
 func (c *Rules) blame(s slot) permit.Turn {
 	for _, w := range slices.Backward(c.writes) {
-		if w.parts == 0 && w.slot == s || w.parts.Has(sim.FieldOf(s.part)) {
+		if w.parts == 0 && w.slot == s || w.parts.Has(sim.FieldOf(s.part)) && (!w.onlyRemoves || c.want[s.part].Get(s.key) != nil) {
 			return w.Turn
 		}
 	}

@@ -80,7 +80,7 @@ func (t *Twin) Conclude(x view.Excuses, endsUp func(g sim.GUID, core *sim.State)
 			switch {
 			case f == nil || f.lasted != "" || t.expiryDiffers(g) && f.leader != nil:
 			case f.matters || f.ruleBroken && !t.expiryDiffers(g) && endsUp(g, core()) != "":
-				f.lasted = cmp.Or(endsUp(g, core()), "nothing mends it")
+				f.lasted = cmp.Or(endsUp(g, core()), "nothing corrects it")
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func (w *World) clocks() []*clock {
 	})
 	if w.SameClock {
 		all = append(all, &clock{
-			name: "the logs' own times", slack: ownSlack, sessions: w.sessions,
+			name: "the logs themselves", slack: ownSlack, sessions: w.sessions,
 			suits: func(a, b *session) bool { return a.Recording != b.Recording && !areSynced(a, b) },
 			// Once a recorder's clock has stepped, its origin is no longer the others'.
 			time: func(s *session, t time.Duration) (time.Duration, bool) { return t, !s.hides(gap.Timing, 0, t) },

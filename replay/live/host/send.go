@@ -70,7 +70,7 @@ func (s *Session) drain(now time.Duration) {
 	if s.HasSurvived(now) && !isWaiting || waited > drainLimit {
 		s.stage, s.isFreeToGo = served, true
 		if s.server.World == nil {
-			s.client.Notef("has had the log")
+			s.client.Notef("has been sent the whole log")
 		}
 	}
 }

@@ -14,10 +14,20 @@ type Entry struct {
 	Field *Field
 	// When holds the tests that must hold for it to be there, the outermost first.
 	When []string
+	// Framing stands in place of Path and Field, in a WireOutline.
+	Framing Framing
 }
+
+// Framing is bytes that hold no value of the message's: a count, a length or padding.
+type Framing struct{ Type, Meaning string }
 
 // Outline lists all that a layout can hold, in wire order. A struct that holds its own kind is listed once.
 func (l *Layout) Outline() []Entry {
+	return slices.DeleteFunc(l.WireOutline(), func(e Entry) bool { return e.Field == nil })
+}
+
+// WireOutline is Outline with the framing too, so that it accounts for every byte.
+func (l *Layout) WireOutline() []Entry {
 	var o outliner
 	o.field("", &l.root, nil)
 	return o.entries
@@ -29,10 +39,32 @@ type outliner struct {
 	open []*members
 }
 
+// framing returns what comes before the items of a field, or in its place.
+func framing(path string, f *Field) []Framing {
+	switch {
+	case f.Type == Pad:
+		return []Framing{{Type: "padding"}}
+	case f.Type == Length:
+		return []Framing{{"u32", "the number of bytes that follow"}}
+	case f.Type == Block:
+		return []Framing{{"u32", "the length of " + path + " in bytes, which may be 0"}}
+	case f.Type == Runs:
+		return []Framing{{"u32", "the total that the items of " + path + " stand for: one each, but n-1 for -n"}}
+	case f.Type == Table:
+		return []Framing{{"u16", "the number of entries in " + path}, {"u16", "its number of hash buckets"}}
+	case f.Type == List && f.count == nil:
+		return []Framing{{"u32", "the number of items in " + path}}
+	}
+	return nil
+}
+
 func (o *outliner) field(path string, f *Field, when []string) {
+	for _, bytes := range framing(path, f) {
+		o.entries = append(o.entries, Entry{When: when, Framing: bytes})
+	}
 	switch {
 	case f.Type.IsNumber() || f.Type.IsText():
-		o.entries = append(o.entries, Entry{path, f, when})
+		o.entries = append(o.entries, Entry{Path: path, Field: f, When: when})
 	case f.Type == Struct && !slices.Contains(o.open, f.members):
 		o.open = append(o.open, f.members)
 		o.steps(path, f.members.steps, when)

@@ -1,8 +1,10 @@
 package conform
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,6 +76,26 @@ func TestALayoutsFindingNamesTheBranch(t *testing.T) {
 	require.Len(t, findings, 1)
 	assert.Equal(t, "unparsed/CreateObject/message", findings[0].Cause)
 	assert.Contains(t, findings[0].Message, "CreateObject with House; or every field of WeenieDesc")
+}
+
+func TestALayoutsFindingHasTheBytesOfTheMessageThatWentWrong(t *testing.T) {
+	var rejected []string
+	client := picky{cutDown{Client: drive.CorrectCore(), hello: sim.Hello{Reports: sim.FieldContainer}}, func(m *wire.Message) bool {
+		isItem := m.Description() != nil && m.Subject != player
+		if isItem {
+			rejected = append(rejected, fmt.Sprintf("bytes: %x", m.Bytes()))
+		}
+		return isItem
+	}}
+	for _, check := range layoutChecks {
+		findings, _, err := check.run(client, playingOn(client), nil)
+		require.NoError(t, err)
+		for _, f := range findings {
+			_, bytes, _ := strings.Cut(f.Message, "\n")
+			assert.True(t, slices.Contains(rejected, bytes), "%s: %s", check.name, f.Message)
+		}
+	}
+	assert.NotEmpty(t, rejected)
 }
 
 func playingOn(client sim.Client) func(*replay.Log) (*replay.Result, error) {

@@ -251,7 +251,7 @@ func (c *checking) playScenario(check *Check, t trial) ([]invariants.Finding, er
 	filledIn.Reports &^= c.probe.neverSeen()
 	switch {
 	case !t.tells(hello):
-		check.Skipped = "needs " + t.needs(hello) + " in hello"
+		check.Skipped = "hello must add " + t.needs(hello)
 	case hiddenByLogin, hampered.lacksPlayer && !hampered.tells(hello):
 		check.Skipped = needsCheck(login)
 	case filledIn.Reports != hello.Reports && !t.tells(filledIn):

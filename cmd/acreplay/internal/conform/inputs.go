@@ -106,15 +106,15 @@ func (c inputCheck) log() (*replay.Log, error) {
 func (c inputCheck) needs(hello sim.Hello) string {
 	var lacks []string
 	if !slices.Contains(hello.Inputs, c.kind) {
-		lacks = append(lacks, "inputs "+string(c.kind))
+		lacks = append(lacks, `"inputs": `+string(c.kind))
 	}
 	if !hello.Reports.Has(sim.FieldSent) {
-		lacks = append(lacks, "reports sent")
+		lacks = append(lacks, `"reports": sent`)
 	}
 	if len(lacks) == 0 {
 		return ""
 	}
-	return "needs " + strings.Join(lacks, " and ") + " in hello"
+	return "hello must add " + strings.Join(lacks, "; ")
 }
 
 func (c *checking) checkInput(input inputCheck) {

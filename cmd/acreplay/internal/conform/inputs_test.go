@@ -35,5 +35,5 @@ func TestEachInputCheckFailsAClientThatIgnoresItsInput(t *testing.T) { // VRD-12
 
 func TestAnInputCheckSaysWhatHelloLacks(t *testing.T) {
 	check := inputCheck{kind: sim.InputAttack}
-	assert.Equal(t, "needs inputs attack and reports sent in hello", check.needs(sim.Hello{}))
+	assert.Equal(t, `hello must add "inputs": attack; "reports": sent`, check.needs(sim.Hello{}))
 }

@@ -45,7 +45,7 @@ func loginLog(described *wire.PlayerDescription, more ...wire.Body) *replay.Log 
 		if m.Wrapped {
 			events++
 		}
-		records = append(records, replay.Record{Kind: replay.RecordIn, Time: time.Duration(i+1) * probeFrame, Message: &m})
+		records = append(records, replay.Record{Kind: replay.RecordIn, ID: uint32(i + 1), Time: time.Duration(i+1) * probeFrame, Message: &m})
 	}
 	return replay.NewLog("login", replay.Header{Shrunk: true}, records)
 }
@@ -103,7 +103,8 @@ func (b branch) shows(client sim.Client) (bool, error) {
 type misreading struct {
 	invariants.Finding
 	branches []string
-	first    *wire.Message
+	// first is the message that was tested. blamed is that on which the client went wrong, which may be one that prepares for it.
+	first, blamed *wire.Message
 }
 
 // run gives each branch a session of its own. What a client does wrong with a message's plainest form is told of once.
@@ -132,7 +133,7 @@ func (c layoutCheck) run(client sim.Client, play func(*replay.Log) (*replay.Resu
 				return r.Root == f.Root && r.Level == f.Level && r.Old == f.Old && r.first.Code == m.Code
 			})
 			if at < 0 {
-				at, all = len(all), append(all, &misreading{Finding: f, first: &m})
+				at, all = len(all), append(all, &misreading{Finding: f, first: &m, blamed: cmp.Or(inboundMessage(log, f.Record), &m)})
 			}
 			if name := cmp.Or(b.name, "no optional part"); !slices.Contains(all[at].branches, name) {
 				all[at].branches = append(all[at].branches, name)
@@ -146,6 +147,17 @@ func (c layoutCheck) run(client sim.Client, play func(*replay.Log) (*replay.Resu
 		unseen, err = unseenAmong(branches, client)
 	}
 	return findings, unseen, err
+}
+
+// inboundMessage returns that of a record, or nil.
+func inboundMessage(log *replay.Log, id uint32) (m *wire.Message) {
+	_, _ = log.Scan(func(r *replay.Record) error { // a log in memory has no error
+		if r.ID == id && r.Kind == replay.RecordIn {
+			m = r.Message
+		}
+		return nil
+	})
+	return m
 }
 
 func (b branch) message() wire.Message { return wire.Build(b.body, player, 1) }
@@ -167,7 +179,7 @@ func unseenAmong(branches []branch, client sim.Client) (string, error) {
 	if len(kinds) == 0 {
 		return "", nil
 	}
-	return "nothing that the client reports shows that it read every form of " + strings.Join(kinds, ", "), nil
+	return "some forms of " + strings.Join(kinds, ", ") + ` changed nothing in the client's state; add what they write to "reports"`, nil
 }
 
 func (r *misreading) finding() invariants.Finding {
@@ -175,7 +187,11 @@ func (r *misreading) finding() invariants.Finding {
 	if f.Rule == rule.Unparsed {
 		f.Message = "the client cannot parse it"
 	}
-	f.Message = fmt.Sprintf("%s with %s: %s\nbytes: %x", r.first.Name(), strings.Join(r.branches, "; or "), f.Message, r.first.Bytes())
+	tested := r.first.Name() + " with " + strings.Join(r.branches, "; or ")
+	if r.blamed.Code != r.first.Code || r.blamed.Subject != r.first.Subject {
+		tested = "a " + r.blamed.Name() + " that sets up the test of " + tested
+	}
+	f.Message = fmt.Sprintf("%s: %s\nbytes: %x", tested, f.Message, r.blamed.Bytes())
 	f.Count = len(r.branches)
 	return f
 }

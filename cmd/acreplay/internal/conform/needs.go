@@ -2,6 +2,7 @@ package conform
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/acreplay/acreplay/invariants"
@@ -82,14 +83,14 @@ func lacking(hello sim.Hello) []offer {
 		}
 	}
 	if all := wire.Names(wire.Out, 0); len(hello.Outs) < len(all) {
-		key, name := "more", "outs"
+		name := "for the requests of this scenario"
 		if hello.Outs == nil {
-			key, name = "outs", "for vendors and trade" // the default lacks only those and salvage
+			name = "for vendors and trade" // the default lacks only those and salvage
 		}
-		offers = append(offers, offer{key, name, func(h *sim.Hello) { h.Outs = all }})
+		offers = append(offers, offer{"outs", name, func(h *sim.Hello) { h.Outs = all }})
 	}
 	if hello.Unsequenced {
-		offers = append(offers, offer{`"sequences_events":`, "true", func(h *sim.Hello) { h.Unsequenced = false }})
+		offers = append(offers, offer{"sequences_events", "true", func(h *sim.Hello) { h.Unsequenced = false }})
 	}
 	return offers
 }
@@ -112,9 +113,9 @@ func (t trial) needs(hello sim.Hello) string {
 	for i, o := range needed {
 		switch {
 		case i == 0:
-			text.WriteString(o.key + " ")
+			text.WriteString(strconv.Quote(o.key) + ": ")
 		case o.key != needed[i-1].key:
-			text.WriteString(" and " + o.key + " ")
+			text.WriteString("; " + strconv.Quote(o.key) + ": ")
 		default:
 			text.WriteString(", ")
 		}

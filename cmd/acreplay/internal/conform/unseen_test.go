@@ -51,5 +51,5 @@ func TestALayoutThatLeavesNoTraceIsNotPassed(t *testing.T) { // VRD-11
 	findings, unseen, err := layoutCheck{branches: eventBranches}.run(narrow{drive.CorrectCore(), false}, playingOn(narrow{drive.CorrectCore(), false}), nil)
 	require.NoError(t, err)
 	assert.Empty(t, findings)
-	assert.Equal(t, "nothing that the client reports shows that it read every form of ViewContents, CloseGroundContainer", unseen)
+	assert.Equal(t, `some forms of ViewContents, CloseGroundContainer changed nothing in the client's state; add what they write to "reports"`, unseen)
 }

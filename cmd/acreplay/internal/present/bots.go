@@ -22,9 +22,39 @@ type Bots struct {
 	Seed      uint64         `json:"seed"`
 	Uncounted map[string]int `json:"uncounted"`
 	Findings  []*BotsFinding `json:"findings"`
+	Passed    []PassedCase   `json:"passed,omitempty"`
 
 	server string
 	cases  int
+}
+
+// PassedCase is a case that broke no rule. Its requests show whether it did what its writer meant.
+type PassedCase struct {
+	Case     string        `json:"case"`
+	Requests []CaseRequest `json:"requests"`
+}
+
+// CaseRequest is a line of a case, and what came of it.
+type CaseRequest struct {
+	Request string `json:"request"`
+	Answer  string `json:"answer"`
+}
+
+func newPassedCase(path string, answers []bots.Answer) PassedCase {
+	passed := PassedCase{Case: path, Requests: []CaseRequest{}}
+	for _, a := range answers {
+		answer := "sent"
+		switch {
+		case a.IsRefused && a.IsHeard:
+			answer = "a request for this item was refused, and the server also told of the item"
+		case a.IsRefused:
+			answer = "refused"
+		case a.IsHeard:
+			answer = "answered"
+		}
+		passed.Requests = append(passed.Requests, CaseRequest{a.Request.String(), answer})
+	}
+	return passed
 }
 
 // BotsFiles holds the paths of a finding's files.
@@ -60,12 +90,16 @@ func (f *BotsFinding) MarshalJSON() ([]byte, error) {
 	return slices.Concat(own[:len(own)-1], []byte{','}, added[1:]), nil
 }
 
-// NewBots returns the summary of a search, or of a run of so many cases, without its findings. server is "" for the model server.
-func NewBots(r *bots.Result, server string, seed uint64, cases int) *Bots {
-	return &Bots{
+// NewBots returns the summary of a search, or of a run of some cases, without its findings. server is "" for the model server.
+func NewBots(r *bots.Result, server string, seed uint64, cases []string) *Bots {
+	b := &Bots{
 		Episodes: r.Episodes, Requests: r.Requests, Seconds: r.Elapsed.Seconds(), Groups: r.Groups, Seed: seed, Uncounted: r.Uncounted,
-		Findings: []*BotsFinding{}, server: cmp.Or(server, "the model server"), cases: cases,
+		Findings: []*BotsFinding{}, server: cmp.Or(server, "the model server"), cases: len(cases),
 	}
+	for _, number := range slices.Sorted(slices.Values(r.Passed)) {
+		b.Passed = append(b.Passed, newPassedCase(cases[number], r.Answers[number]))
+	}
+	return b
 }
 
 // Add appends a finding.
@@ -90,7 +124,23 @@ func (p *Printer) Bots(b *Bots) {
 			p.Linef("")
 			p.BotsFinding(f)
 		}
+		p.passedCases(b.Passed)
 	})
+}
+
+func (p *Printer) passedCases(cases []PassedCase) {
+	if len(cases) > detailedMax && !p.Verbose {
+		p.Linef("\n%s passed. --verbose lists what came of their requests.", words.Count(len(cases), "case"))
+		return
+	}
+	for _, c := range cases {
+		p.Linef("\n%s passed:", c.Case)
+		var rows [][]string
+		for _, r := range c.Requests {
+			rows = append(rows, []string{"  " + r.Request, r.Answer})
+		}
+		p.Table(rows)
+	}
 }
 
 // BotsFinding prints one finding with its case.

@@ -54,10 +54,10 @@ func (p *Printer) Life(life *why.Life, index *names.Index, log string) {
 		p.Linef("--from and --to unfold a stretch, and --json lists all.")
 	}
 	if life.Movements > 0 {
-		p.Linef("%s only moved it; the field origin shows them.", words.Count(life.Movements, "more message"))
+		p.Linef("%s only moved it. Add the word origin to the command to see them.", words.Count(life.Movements, "more message"))
 	}
 	if life.Mentions > 0 {
-		p.Linef("It is named in %s; the field messages shows them all, whole.", words.Count(life.Mentions, "more message"))
+		p.Linef("It is named in %s. Add the word messages to the command to see them.", words.Count(life.Mentions, "more message"))
 	}
 	p.Linef("At the end it is %s.", life.End)
 }

@@ -158,13 +158,15 @@ func (p *Printer) Findings(findings Findings) {
 }
 
 func (p *Printer) paragraphs(findings Findings) {
-	for _, group := range findings.ByRoot() {
+	groups := findings.ByRoot()
+	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
+	for _, group := range groups {
 		p.Linef("")
 		p.Finding(group[0], group[1:]...)
 	}
 }
 
-// Finding prints one finding, with others of its root folded beneath it. What fails a run comes with the rule's meaning.
+// Finding prints one finding, with others of its root folded beneath it. An error or a warning that is not excused comes with the rule's meaning.
 func (p *Printer) Finding(f Finding, folded ...Finding) {
 	p.finding(f, indented(f.Message, "    "), folded...)
 }
@@ -180,7 +182,7 @@ func (p *Printer) finding(f Finding, text string, folded ...Finding) {
 	if mistake := f.Mistake(); mistake != "" {
 		p.Linef("  mistake:   %s", mistake)
 	}
-	if f.Fails() {
+	if f.Fails() || f.Level == invariants.Warning && f.Excuse() == "" {
 		p.rule(f.Rule)
 	}
 	// Each kind of message that cannot be parsed is a name of its own.

@@ -1,7 +1,9 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -58,12 +60,35 @@ func (p *Printer) AddChange(change *fuzz.Change, findings Findings) {
 	} else {
 		p.remarks = append(p.remarks, fmt.Sprintf("New since the baseline: %s.", words.Some(named.Names(), ", ")))
 	}
-	if len(change.Uncovered) > 0 {
-		p.remarks = append(p.remarks, fmt.Sprintf("The baseline never showed these faults. They count as old, because they always came together with an old fault: %s.", words.Some(change.Uncovered, ", ")))
+	if uncovered := uncoveredNames(change, findings); len(uncovered) > 0 {
+		p.remarks = append(p.remarks, fmt.Sprintf("The baseline never showed these faults. They count as old, because they always came together with an old fault: %s.", words.Some(uncovered, ", ")))
 	}
 	if len(change.Mended) > 0 {
-		p.remarks = append(p.remarks, fmt.Sprintf("Fixed since the baseline: %s.", words.Some(change.Mended, ", ")))
+		p.remarks = append(p.remarks, fmt.Sprintf("Fixed since the baseline: %s.", words.Some(mendedNames(change, findings), ", ")))
 	}
+}
+
+// uncoveredNames leaves out a finding of which the baseline showed another cause.
+func uncoveredNames(change *fuzz.Change, findings Findings) []string {
+	shown := slices.Collect(maps.Values(change.Roots))
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		return !slices.Contains(change.Uncovered, f.Cause) || slices.Contains(shown, f.Root)
+	}).Names()
+}
+
+// mendedNames gives a cause in place of its name if the client still has a finding of that name.
+func mendedNames(change *fuzz.Change, findings Findings) (names []string) {
+	remaining := findings.Names()
+	for _, cause := range change.Mended {
+		name := known.NameOf(invariants.Finding{Cause: cause, Root: cmp.Or(change.Roots[cause], cause), Level: invariants.Error, Fault: invariants.ClientFault})
+		if slices.Contains(remaining, name) {
+			name = cause
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Muted is how much one entry of a list of known findings excused.
@@ -88,7 +113,7 @@ func (p *Printer) AddMuted(list known.List, findings Findings) {
 		}
 		m.Causes = len(causes)
 		if all = append(all, m); m.Causes > 0 {
-			parts = append(parts, fmt.Sprintf("%s, %s in %s", entry.Name, words.Count(m.Count, "time"), words.Count(m.Causes, "form")))
+			parts = append(parts, fmt.Sprintf("%s, %s with %s", entry.Name, words.Count(m.Count, "time"), words.Count(m.Causes, "cause")))
 		}
 	}
 	p.AddToJSON("muted", all)

@@ -22,7 +22,7 @@ func (p *Printer) Rule(r invariants.Rule) {
 	p.Linef("%s (%s)", r.Name, r.ID)
 	p.Linef("  meaning:     %s", r.Meaning)
 	p.Linef("  usual cause: %s", r.Cause)
-	p.Linef("  usually:     %s; each finding says whose it is", blame(r.Fault))
+	p.Linef("  fault:       usually %s, but each finding says whose it is", blame(r.Fault))
 	if r.Needs != 0 {
 		p.Linef("  needs:       an adapter whose hello has these under \"reports\": %v", r.Needs)
 	}

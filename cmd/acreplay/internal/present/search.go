@@ -32,12 +32,14 @@ type Search struct {
 	Coverage
 	// Unreached lists the situations that no generated session came to. It is nil for a search of logs.
 	Unreached []string `json:"unreached,omitzero"`
+
+	isOfCore bool
 }
 
 // NewSearch returns the summary of a search of so many logs, without its findings.
 func NewSearch(r *fuzz.Result, seed uint64, logs int, coverage Coverage) *Search {
 	s := &Search{Runs: r.Runs, Messages: r.Messages, Seconds: r.Elapsed.Seconds(), Seed: seed, Logs: logs, Findings: Findings{}, Coverage: coverage}
-	s.Reordered, s.Undecided = r.Reordered.Share(), r.Undecided
+	s.Reordered, s.Undecided, s.isOfCore = r.Reordered.Share(), r.Undecided, r.Client.Reference
 	if logs == 0 {
 		s.Unreached = append([]string{}, r.Unreached...)
 	}
@@ -74,7 +76,7 @@ func (p *Printer) unreached(s *Search) {
 	case p.Verbose:
 		p.Linef("Situations never reached:\n  %s", strings.Join(s.Unreached, "\n  "))
 	case len(s.Unreached) > 0:
-		p.Linef("No run reached %s, such as this one: %s. More runs may, and --verbose lists them.", words.Count(len(s.Unreached), "rare situation"), s.Unreached[0])
+		p.Linef("The runs left %s untested, such as this one: %s. More runs may reach them, and --verbose lists them.", words.Count(len(s.Unreached), "rare situation"), s.Unreached[0])
 	}
 }
 
@@ -83,7 +85,7 @@ func (p *Printer) lostRaces(s *Search, races Findings) {
 	if len(races) == 0 {
 		return
 	}
-	p.Linef("\ninfo: The search met %s that a correct client loses too, which is the server's fault and fails nothing.", words.Count(len(races), "race"))
+	p.Linef("\ninfo: The search met %s. Those are orders of messages under which even the retail client goes wrong, so they fail nothing.", words.Count(len(races), "race"))
 	if s.Logs > 0 {
 		p.Linef("  'acreplay races LOG' names each pair of messages, and saves both orders.")
 	}
@@ -108,6 +110,9 @@ func (p *Printer) searched(s *Search) {
 		searched = words.Count(s.Runs, "run") + " of " + words.Count(s.Logs, "log")
 	}
 	p.Linef("%s, %s, %.1f s, seed %d", searched, words.Count(s.Messages, "message"), s.Seconds, s.Seed)
+	if s.isOfCore {
+		p.Linef("This tested the core, which is acreplay's own model of the client. To test yours, give --client.")
+	}
 	if s.Interrupted {
 		p.Linef("The search was interrupted.")
 	}
@@ -133,7 +138,7 @@ const (
 	// detailedMax is how many roots of a search get a paragraph each.
 	detailedMax = 3
 	// explainedMax is how many, of more than that, get their message and case. The rest get one line.
-	explainedMax = 6
+	explainedMax = 5
 )
 
 // compact prints many roots so that they fit a screen: the worst first, and known and old ones last.
@@ -153,7 +158,7 @@ func (p *Printer) compact(groups []Findings) {
 			p.Linef("%s", clip(head+cmp.Or(group.meaning(), ": "+f.Message), lineWidth))
 		default:
 			p.Linef("%s", clip(head+group.meaning(), lineWidth))
-			p.Linef("  %s", clip(f.Message, lineWidth-2))
+			p.Linef("  %s", strings.Join(Wrap(clip(f.Message, lineWidth*7/4), lineWidth-4), "\n    "))
 			if f.Log != "" {
 				p.Linef("  case: %s (%s)", f.Log, words.Count(f.Messages, "inbound message"))
 			}
@@ -176,11 +181,15 @@ func (f Finding) rank() int {
 	return slices.Index(levels, f.Level)
 }
 
-// clip cuts text to a number of characters.
+// clip cuts text to a number of characters, between two words if it can.
 func clip(text string, width int) string {
 	const more = "..."
 	if runes := []rune(text); len(runes) > width {
-		return string(runes[:width-len(more)]) + more
+		kept := string(runes[:width-len(more)])
+		if space := strings.LastIndexByte(kept, ' '); space > len(kept)/2 {
+			kept = kept[:space+1]
+		}
+		return kept + more
 	}
 	return text
 }

@@ -58,6 +58,12 @@ func (l *ledger) hasError(g *Group) bool {
 func (l *ledger) finish(g *Group) []rule.Finding {
 	l.catchUp(g)
 	across := l.judge.Finish().Comparison.Findings()
-	all := slices.Concat(l.judge.Client(0).Findings(), l.judge.Client(1).Findings(), across)
-	return slices.DeleteFunc(all, func(f rule.Finding) bool { return !isServers(f) })
+	var all []rule.Finding
+	for i, role := range script.Bots {
+		for _, f := range l.judge.Client(i).Findings() {
+			f.Message = "for bot " + string(role) + ", " + f.Message
+			all = append(all, f)
+		}
+	}
+	return slices.DeleteFunc(append(all, across...), func(f rule.Finding) bool { return !isServers(f) })
 }

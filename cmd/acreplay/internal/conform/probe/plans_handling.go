@@ -35,7 +35,7 @@ var (
 	twice     = interrogate(form{name: "twice", how: "in one datagram, sent twice", fate: network.Fate{IsRepeated: true}})
 	second    = interrogate(form{name: "second", how: "second in its packet", before: lobby.ServerName})
 	unaligned = interrogate(form{name: "unaligned", how: "after a message of 13 bytes in its packet", before: thirteenBytes})
-	corrupt   = interrogate(form{name: "checksum", how: "with a wrong checksum, and rightly when asked for", isCorrupt: true})
+	corrupt   = interrogate(form{name: "checksum", how: "in a packet with a wrong checksum, which the server would have sent again", isCorrupt: true})
 )
 
 // thirteenBytes returns a harmless update of the player's burden.
@@ -98,6 +98,8 @@ func (t *Trial) judgeAnswers(now time.Duration, f form, tookCorrupt bool) {
 	switch {
 	case tookCorrupt:
 		blame("it answered a DDDInterrogation whose packet had a wrong checksum, without asking for that packet again")
+	case t.answers == 0 && (f.isCorrupt || f.fate.IsLost):
+		blame("it never answered a DDDInterrogation that came %s. If the check 'asks' fails too, fix that first", f.how)
 	case t.answers == 0:
 		blame("it never answered a DDDInterrogation that came %s", f.how)
 	case t.answers > 1:

@@ -212,6 +212,12 @@ func (x *Index) find(text string, isCandidate func(sim.GUID) bool) (sim.GUID, er
 	}
 	switch len(matches) {
 	case 0:
+		hasAWord := func(name string) bool {
+			return slices.ContainsFunc(strings.Fields(part), func(word string) bool { return slices.Contains(strings.Fields(name), word) })
+		}
+		if near := x.matching(isCandidate, hasAWord); len(near) > 0 {
+			return 0, fmt.Errorf("%s: no object's name has %q in it, but these have one of its words:%s", x.log.Name, text, x.list(near))
+		}
 		return 0, fmt.Errorf("%s: no object's name has %q in it; 'acreplay show LOG --kind CreateObject' lists the objects, and a guid such as 0x80000012 will do too", x.log.Name, text)
 	case 1:
 		return matches[0].guid, nil

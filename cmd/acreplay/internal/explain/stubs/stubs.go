@@ -38,5 +38,5 @@ func (c *Count) Withheld() string {
 	if c.withheld == 0 {
 		return ""
 	}
-	return "No log keeps the fields of " + words.Count(c.withheld, "message") + " marked as a stub, such as those of the login, of data files and of unknown kinds."
+	return "Only the kind is kept of " + words.Count(c.withheld, "message") + ", such as those of the login, of data files and of unknown kinds. Each is marked as a stub."
 }

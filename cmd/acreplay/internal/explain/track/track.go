@@ -124,7 +124,7 @@ func (o *Object) Whereabouts(label func(sim.GUID) string) string {
 	case !o.Known:
 		return "unknown to the client"
 	case o.Wielder == 0:
-		return "nowhere and nobody's"
+		return "in no container and not in the world"
 	}
 	if o.Stack > 1 {
 		words = append(words, fmt.Sprintf("a stack of %d", o.Stack))

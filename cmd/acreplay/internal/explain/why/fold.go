@@ -64,7 +64,7 @@ func (c *Change) add(later Change) {
 	c.To, c.Words = later.To, ""
 	if c.lowest != nil && later.lowest != nil {
 		if c.lowest = new(min(*c.lowest, *later.lowest)); *c.lowest < *later.lowest {
-			c.Words = fmt.Sprintf("%s -> %s, by way of %d", c.From, c.To, *c.lowest)
+			c.Words = fmt.Sprintf("%s -> %s, and at its lowest %d", c.From, c.To, *c.lowest)
 		}
 	}
 }

@@ -351,7 +351,7 @@ func (t *Teller) compare(before, after *track.Object) (changes []Change, notes [
 	switch {
 	case t.Field != "" && t.Field != "known":
 	case after.Deadline != 0 && before.Deadline == 0:
-		notes = append(notes, "it will expire in 25 s")
+		notes = append(notes, "the client will forget it in 25 s")
 	case after.Deadline == 0 && before.Deadline != 0:
 		notes = append(notes, "it will not expire after all")
 	}
