@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	if bin, err = os.MkdirTemp("", "acreplay-docs"); err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(bin)
+	defer func() { _ = os.RemoveAll(bin) }()
 	if err := os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")); err != nil {
 		panic(err)
 	}
