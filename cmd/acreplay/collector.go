@@ -16,9 +16,11 @@ const (
 	generatedGCPercent = 800
 	// firstGCPercent puts the first collection off until 20 MB, by when a usual log is done with.
 	firstGCPercent = 500
-	// Garbage may come to as much as the live heap, but from largeHeap on only to about garbageMax, so that a CI job's memory suffices.
+	// Garbage may come to as much as the live heap, but only to about garbageMax, and from largeHeap on
+	// to about largeGarbageMax, so that a CI job's memory suffices.
 	usualGCPercent, leastGCPercent = 100, 8
-	largeHeap, garbageMax          = 100 << 20, 25 << 20
+	garbageMax                     = 35 << 20
+	largeHeap, largeGarbageMax     = 100 << 20, 25 << 20
 )
 
 // tuneCollector suits the garbage collector to the command, unless the user has a setting.
@@ -41,11 +43,11 @@ func retuneAfterCollection() {
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		percent := usualGCPercent
-		if heap := live[0].Value.Uint64(); heap > largeHeap {
-			percent = max(int(100*garbageMax/heap), leastGCPercent)
+		heap, garbage := max(live[0].Value.Uint64(), 1), uint64(garbageMax)
+		if heap > largeHeap {
+			garbage = largeGarbageMax
 		}
-		debug.SetGCPercent(percent)
+		debug.SetGCPercent(int(max(min(100*garbage/heap, usualGCPercent), leastGCPercent)))
 		retuneAfterCollection()
 	}, struct{}{})
 }

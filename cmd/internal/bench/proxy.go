@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"sync"
@@ -105,7 +106,11 @@ func (l *lab) exchange(isProxied bool) (x *exchange, err error) {
 }
 
 func (l *lab) startProxy(server netip.AddrPort) (address netip.AddrPort, stop func() error, err error) {
-	cmd := exec.CommandContext(l.ctx, l.acreplay, "proxy", "--server", server.String(), "--port", "0", "--record", l.path("proxied.acr"))
+	dir, err := os.MkdirTemp(l.path(""), "proxied") // the proxy replaces no recording of an earlier repeat
+	if err != nil {
+		return address, nil, err
+	}
+	cmd := exec.CommandContext(l.ctx, l.acreplay, "proxy", "--server", server.String(), "--port", "0", "--record", filepath.Join(dir, "session.acr"))
 	stderr, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()

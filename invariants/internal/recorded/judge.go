@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/acreplay/acreplay/internal/idmap"
 	"github.com/acreplay/acreplay/invariants/internal/breach"
-	"github.com/acreplay/acreplay/invariants/internal/permit"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
@@ -64,7 +62,7 @@ type Judge struct {
 	// cancel is the last CancelAttack.
 	cancel    moment
 	swing     swing
-	described idmap.Map[wire.GUID, permit.Facts]
+	described descriptions
 	breaches  []breach.Breach
 }
 
@@ -86,7 +84,7 @@ func (j *Judge) endSession() {
 	j.server = server{waiting: j.server.waiting[:0]}
 	j.past, j.numbered, j.attack = past{}, false, moment{}
 	j.cancel, j.swing = moment{}, swing{}
-	j.described.Clear()
+	j.described.clear()
 }
 
 // Interrupt forgets what the client has sent, since something else has spoken for it.

@@ -80,9 +80,9 @@ func ruledOutSlot(location wire.EquipMask, item *permit.Facts) string {
 // followDescriptions keeps what the server has said of each object.
 func (j *Judge) followDescriptions(e wire.Entry) {
 	if d := e.Description(); d != nil && !e.Assumed {
-		*j.described.Ensure(d.Object) = permit.FactsOf(&d.Weenie)
+		j.described.set(d.Object, permit.FactsOf(&d.Weenie))
 	} else if _, isDelete := e.Body.(*wire.DeleteObject); isDelete {
-		j.described.Delete(e.Subject)
+		j.described.places.Delete(e.Subject)
 	}
 }
 
@@ -95,7 +95,7 @@ func (j *Judge) checkRequest(e wire.Entry) {
 		return // generated play asks for the impossible on purpose
 	}
 	j.Tested[possibleRequest]++
-	if why := RuledOut(e.Body, j.described.Get); why != "" {
+	if why := RuledOut(e.Body, j.described.get); why != "" {
 		j.flag(possibleRequest, e, "%s", why)
 		j.breaches[len(j.breaches)-1].GUID = e.Subject
 	}
