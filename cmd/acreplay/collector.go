@@ -16,11 +16,11 @@ const (
 	generatedGCPercent = 800
 	// firstGCPercent puts the first collection off until 20 MB, by when a usual log is done with.
 	firstGCPercent = 500
-	// Garbage may come to as much as the live heap, but only to about garbageMax, and from largeHeap on
-	// to about largeGarbageMax, so that a CI job's memory suffices.
+	// Garbage may come to as much as the live heap, but from largeHeap on only to about garbageMax, so that a CI job's memory suffices.
 	usualGCPercent, leastGCPercent = 100, 8
-	garbageMax                     = 35 << 20
-	largeHeap, largeGarbageMax     = 100 << 20, 25 << 20
+	largeHeap, garbageMax          = 100 << 20, 25 << 20
+	// replayGarbageMax holds from any heap on, since replay is to take a capture of 1 GB in 150 MB.
+	replayGarbageMax = 35 << 20
 )
 
 // tuneCollector suits the garbage collector to the command, unless the user has a setting.
@@ -29,25 +29,32 @@ func tuneCollector(cmd *cobra.Command, args []string) {
 	case os.Getenv("GOGC") != "":
 	case cmd.Name() == "fuzz" && len(args) == 0:
 		debug.SetGCPercent(generatedGCPercent)
+	case cmd.Name() == "replay":
+		followHeap(replayGarbageMax)
 	default:
-		followHeap()
+		followHeap(largeHeap)
 	}
 }
 
-var followHeap = sync.OnceFunc(func() {
-	debug.SetGCPercent(firstGCPercent)
-	retuneAfterCollection()
-})
+var isFollowing sync.Once
 
-func retuneAfterCollection() {
+// followHeap keeps the garbage of a heap that is not large under a bound.
+func followHeap(bound uint64) {
+	isFollowing.Do(func() {
+		debug.SetGCPercent(firstGCPercent)
+		retuneAfterCollection(bound)
+	})
+}
+
+func retuneAfterCollection(bound uint64) {
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		heap, garbage := max(live[0].Value.Uint64(), 1), uint64(garbageMax)
+		heap, garbage := max(live[0].Value.Uint64(), 1), bound
 		if heap > largeHeap {
-			garbage = largeGarbageMax
+			garbage = garbageMax
 		}
 		debug.SetGCPercent(int(max(min(100*garbage/heap, usualGCPercent), leastGCPercent)))
-		retuneAfterCollection()
+		retuneAfterCollection(bound)
 	}, struct{}{})
 }
