@@ -170,7 +170,7 @@ func (c *shrinkCommand) cut(parent context.Context, log *replay.Log, client sim.
 	before, after := countInbound(log), countInbound(cut)
 	c.printResult(map[string]any{"log": c.output, "messages_before": before, "messages": after, "findings": present.Findings{}}, func() {
 		c.out.Linef("%s: cut from %s to %d, in %s", log.Name, words.Count(before, "inbound message"), after, c.output)
-		c.out.Linef("Of all that you did not ask for, it has only what sets up the state. So it is no record of how the other items came and went.")
+		c.out.Linef("Apart from what you asked for, it has only the messages that set up the state. It does not show how other items came and went.")
 	})
 	return nil
 }

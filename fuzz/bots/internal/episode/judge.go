@@ -125,7 +125,7 @@ func (g *Group) checkTotals(c *census) (symptoms []Symptom) {
 		}
 		text := fmt.Sprintf("after a relog there are %d of %s (class %d), where there should be %d", total, kind, g.Kit[kind], total-by)
 		if twice != nil {
-			about, text = twice.guid, fmt.Sprintf("%s; %v is both at %s and at %s", text, twice.guid, places[twice.guid], twice.place)
+			about, text = twice.guid, fmt.Sprintf("%s; %v is in two places, %s and %s", text, twice.guid, places[twice.guid], twice.place)
 		} else if len(stacks) > 0 {
 			text += "\n" + strings.Join(stacks, ", ")
 		}
