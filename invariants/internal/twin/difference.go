@@ -63,7 +63,7 @@ func (t *Twin) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 	switch {
 	case t.faultIn(g, aspectKnown) != nil, expired && t.faultIn(g, aspectOwner|aspectPlace) != nil:
 		return true
-	case expired, core != nil && core.Deadline != 0:
+	case expired, core != nil && (core.Deadline != 0 || t.isShutAway(core)):
 		if _, added := t.expiredApart.Add(g); added {
 			t.note(rule.DiffersFromCore, g, "expiry", "%v expires at another time than in the core, which waits 25 s", g)
 		}
@@ -74,6 +74,24 @@ func (t *Twin) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 	// A client need not keep a child waiting for its parent, so only what the core destroyed counts.
 	e := t.Permits.Step.Effect(g)
 	return (deadline != nil || e != nil && e.Fresh) && !ghost(own, t.core.Player)
+}
+
+func (t *Twin) followClosing(m *wire.Message) {
+	if m == nil {
+		return
+	}
+	switch body := m.Body.(type) {
+	case *wire.CloseGroundContainer:
+		t.closed.Add(body.Container)
+	case *wire.ViewContents:
+		t.closed.Delete(body.Container)
+	}
+}
+
+// isShutAway reports whether an object is in a closed container that is not the player's. If that was not its
+// ground container, retail starts no timer and keeps the object for ever (INV-8). A client that forgets it does better.
+func (t *Twin) isShutAway(core *sim.Object) bool {
+	return t.closed.Has(core.Container) && t.core.Lists(core.Container) == nil && !t.core.Owns(core)
 }
 
 // ghost reports whether an object is nowhere and not the player's, which is as good as unknown (OBJ-14).

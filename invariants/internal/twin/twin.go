@@ -55,6 +55,8 @@ type Twin struct {
 	unheeded guidSet
 	// expiredInside holds the guids that the core last knew in a container, with a timer running.
 	expiredInside guidSet
+	// closed holds the containers that the server has closed, and not listed since.
+	closed guidSet
 	// listsParted says that the two have disagreed on whether some list holds an item.
 	listsParted bool
 }
@@ -79,7 +81,7 @@ func (t *Twin) Reset() {
 func (t *Twin) BeginSession() {
 	t.sessionStart, t.outOfTurn, t.listsParted = len(t.faults), nil, false
 	t.suspects.Clear()
-	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded, &t.expiredInside} {
+	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded, &t.expiredInside, &t.closed} {
 		set.Clear()
 	}
 	t.gone.Clear()
@@ -96,6 +98,7 @@ func (t *Twin) Take(steps []sim.Step) {
 			t.takeSending(step)
 			t.remember(step)
 			t.poses.take(step)
+			t.followClosing(step.Message)
 		}
 	}
 	// Past its limits the core stops, and the replay of a log that large will too.
