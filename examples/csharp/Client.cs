@@ -42,6 +42,7 @@ internal sealed class Client(bool mistake)
         PutItemInContainer = 0x0019,
         GetAndWieldItem = 0x001A,
         DropItem = 0x001B,
+        Use = 0x0036,
         StackableMerge = 0x0054,
         StackableSplitToContainer = 0x0055,
         StackableSplitTo3D = 0x0056,
@@ -105,6 +106,10 @@ internal sealed class Client(bool mistake)
         if (action == GameAction.AutonomousPosition && World.Find(World.Player) is { } player)
         {
             World.Enter(player, cell: r.U32());
+        }
+        else if (action == GameAction.Use)
+        {
+            Inventory.Used = r.U32();
         }
         else if (action != GameAction.AutonomousPosition && Enum.IsDefined(action))
         {

@@ -29,6 +29,9 @@ internal sealed class Inventory(World world)
 
     public Request? Request { get; set; }
 
+    /// <summary>What the player has last used, or 0 once that has opened. It is null before the first use.</summary>
+    public uint? Used { get; set; }
+
     public void Login(PlayerDescription description)
     {
         var player = world.Player;
@@ -102,9 +105,12 @@ internal sealed class Inventory(World world)
     public void View(uint container, List<Entry> entries)
     {
         var o = world.Find(container);
-        if (o is { Cell: not 0 })
+
+        // A listing that was not asked for opens nothing, but a log may lack the player's uses.
+        if (o is { Cell: not 0 } && (Used is null || Used == container))
         {
             Open(container);
+            Used = Used is null ? null : 0;
         }
 
         Lists[container] = Contents.Of(entries);

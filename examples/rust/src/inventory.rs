@@ -13,6 +13,8 @@ pub(crate) struct Inventory {
     request: Option<Request>,
     /// The chest or corpse that is open (INV-8).
     ground: Option<Guid>,
+    /// What the player has last used, or 0 once that has opened. There is none before the first use.
+    used: Option<Guid>,
 }
 
 /// A container's contents, in order. They may name unknown guids.
@@ -86,6 +88,10 @@ impl Client {
         let is_loose = |o: &Object| o.item.container == 0 && o.item.location == 0;
         let picks_up = into_container && self.objects.get(&item).is_none_or(is_loose);
         self.inventory.request = Some(Request { item, picks_up });
+    }
+
+    pub(crate) fn note_use(&mut self, object: Guid) {
+        self.inventory.used = Some(object);
     }
 
     fn answer_request(&mut self, item: Guid) {
@@ -210,8 +216,11 @@ impl Client {
         if !self.objects.contains_key(&container) {
             return;
         }
-        if self.cell_of(container).is_some() && !self.owns(container) {
+        // A listing that was not asked for opens nothing, but a log may lack the player's uses (QUA-14).
+        let is_asked_for = self.inventory.used.is_none_or(|used| used == container);
+        if is_asked_for && self.cell_of(container).is_some() && !self.owns(container) {
             self.set_ground(Some(container));
+            self.inventory.used = self.inventory.used.and(Some(0));
         }
         for guid in self.contents(container) {
             self.deadlines.remove(&guid);

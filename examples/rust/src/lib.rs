@@ -144,6 +144,7 @@ impl Client {
         self.revision += 1;
         match wire::action(bytes) {
             Some(Action::Request { item, into_container }) => self.start_request(item, into_container),
+            Some(Action::Use { object }) => self.note_use(object),
             Some(Action::Moved { pose, stamps }) => self.follow_player(pose, stamps),
             None => {}
         }

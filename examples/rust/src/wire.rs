@@ -162,6 +162,7 @@ pub(crate) enum Property {
 
 pub(crate) enum Action {
     Request { item: Guid, into_container: bool },
+    Use { object: Guid },
     Moved { pose: Pose, stamps: PlayerStamps },
 }
 
@@ -303,6 +304,7 @@ pub(crate) fn action(bytes: &[u8]) -> Option<Action> {
             }
             Some(Action::Request { item: r.u32()?, into_container: code == 0x0019 })
         }
+        0x0036 => Some(Action::Use { object: r.u32()? }),
         // MoveToState, AutonomousPosition and Jump all end with a pose and stamps; the first two add a contact word.
         0xF61C | 0xF753 => moved(bytes.last_chunk::<44>()?),
         0xF61B => moved(bytes.last_chunk::<40>()?),

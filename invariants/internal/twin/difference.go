@@ -63,7 +63,7 @@ func (t *Twin) existenceDiffers(g sim.GUID, own, core *sim.Object) bool {
 	switch {
 	case t.faultIn(g, aspectKnown) != nil, expired && t.faultIn(g, aspectOwner|aspectPlace) != nil:
 		return true
-	case expired, core != nil && (core.Deadline != 0 || t.isShutAway(core)):
+	case expired, core != nil && (core.Deadline != 0 || t.isShutAway(core) || t.walkedBack.Has(g)):
 		if _, added := t.expiredApart.Add(g); added {
 			t.note(rule.DiffersFromCore, g, "expiry", "%v expires at another time than in the core, which waits 25 s", g)
 		}

@@ -57,6 +57,8 @@ type Twin struct {
 	expiredInside guidSet
 	// closed holds the containers that the server has closed, and not listed since.
 	closed guidSet
+	// walkedBack holds the objects that came into view again while the server walked the player. A client with no physics never got there.
+	walkedBack guidSet
 	// listsParted says that the two have disagreed on whether some list holds an item.
 	listsParted bool
 }
@@ -81,7 +83,7 @@ func (t *Twin) Reset() {
 func (t *Twin) BeginSession() {
 	t.sessionStart, t.outOfTurn, t.listsParted = len(t.faults), nil, false
 	t.suspects.Clear()
-	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded, &t.expiredInside, &t.closed} {
+	for _, set := range [...]*guidSet{&t.changed, &t.expiredApart, &t.simulated, &t.misplaced, &t.unheeded, &t.expiredInside, &t.closed, &t.walkedBack} {
 		set.Clear()
 	}
 	t.gone.Clear()
@@ -128,6 +130,12 @@ func (t *Twin) take(r *sim.Report) {
 		} else {
 			t.expiredInside.Delete(o.Now.GUID)
 		}
+		switch {
+		case !o.Known || o.Now.Deadline != 0:
+			t.walkedBack.Delete(o.Now.GUID)
+		case o.Before.Deadline != 0 && t.isWalkedToAnotherCell():
+			t.walkedBack.Add(o.Now.GUID)
+		}
 		if m := &o.Now.Motion; o.Now.Velocity != [3]float32{} || m.Node != sim.NoNode || m.Stuck || o.Known && o.Now.Cell != 0 && walks(m) {
 			t.simulated.Add(o.Now.GUID)
 		}
@@ -135,6 +143,12 @@ func (t *Twin) take(r *sim.Report) {
 	for _, container := range t.core.ChangedLists {
 		t.changed.Add(container)
 	}
+}
+
+// isWalkedToAnotherCell reports whether a move that the server ordered has just taken the core's player over the edge of a cell.
+func (t *Twin) isWalkedToAnotherCell() bool {
+	before, now := t.core.Before(t.core.Player), t.core.Get(t.core.Player)
+	return before != nil && now != nil && before.Cell != now.Cell && before.Stamps == now.Stamps && before.Motion.Node != sim.NoNode
 }
 
 func walks(m *sim.Motion) bool {
