@@ -82,16 +82,33 @@ func TestVerdictsAreThePinnedOnes(t *testing.T) {
 	for _, bug := range bugNames() {
 		lines = append(lines, withBug(t, bug, correct, "--bug", bug)...)
 	}
+	var leftOut []string
 	for _, client := range []string{"acreplay client", "acreplay client --plain"} {
 		correct := verdictLines(t, client, "--client", client)
 		lines = append(lines, correct...)
-		for _, bug := range bugNames() {
-			lines = append(lines, withBug(t, bug, correct, "--client", client+" --bug "+bug)...)
+		for i, bug := range bugNames() {
+			// A child process is slow, so only CI's -thorough run gives it every bug.
+			if i%6 == 0 || *thorough || *updateVerdicts {
+				lines = append(lines, withBug(t, bug, correct, "--client", client+" --bug "+bug)...)
+			} else {
+				leftOut = append(leftOut, client+" with "+bug)
+			}
 		}
 	}
 	got := strings.Join(lines, "\n")
 	if *updateVerdicts {
 		require.NoError(t, os.WriteFile(released("verdicts.txt"), []byte(got+"\n"), 0o666))
 	}
-	assert.Equal(t, strings.Join(releasedLines(t, "verdicts.txt"), "\n"), got)
+	assert.Equal(t, strings.Join(withoutRuns(releasedLines(t, "verdicts.txt"), leftOut), "\n"), got)
+}
+
+// withoutRuns takes out the runs that have some labels, with the indented lines of their logs.
+func withoutRuns(lines, labels []string) []string {
+	isLeftOut := false
+	return slices.DeleteFunc(lines, func(line string) bool {
+		if label, _, _ := strings.Cut(line, ":"); !strings.HasPrefix(line, " ") {
+			isLeftOut = slices.Contains(labels, label)
+		}
+		return isLeftOut
+	})
 }

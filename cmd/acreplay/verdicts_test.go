@@ -44,7 +44,7 @@ func (v ratchetVerdict) roots() (roots []string) {
 	return roots
 }
 
-var thorough = flag.Bool("thorough", false, "mend the ratchet's bugs in several orders")
+var thorough = flag.Bool("thorough", false, "run the slow forms of some tests, as CI does")
 
 func TestTheRatchet(t *testing.T) { // VRD-6
 	t.Parallel()
