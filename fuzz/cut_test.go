@@ -2,8 +2,6 @@ package fuzz_test
 
 import (
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -112,8 +110,7 @@ func TestACutOfNothingIsAnError(t *testing.T) {
 }
 
 func TestACutKeepsEveryMessageThatHasTheObjectInSomeField(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "wand.jsonl")
-	require.NoError(t, os.WriteFile(path, []byte(`{"acreplay": 1, "names": {"player": "0x50000001", "wand": "0x80000012", "oil": "0x80000013"}}
+	log := logOfText(t, `{"acreplay": 1, "names": {"player": "0x50000001", "wand": "0x80000012", "oil": "0x80000013"}}
 {"t": 0.1, "in": "PlayerDescription items=wand,oil"}
 {"t": 0.2, "in": "PlayerCreate guid=player"}
 {"t": 0.2, "in": "CreateObject guid=player behavior=Player cell=0xA9B4001F origin=84,150,94"}
@@ -122,13 +119,10 @@ func TestACutKeepsEveryMessageThatHasTheObjectInSomeField(t *testing.T) {
 {"t": 1.0, "out": "UseWithTarget item=oil target=wand"}
 {"t": 1.1, "in": "InventoryRemoveObject item=wand"}
 {"t": 1.1, "in": "UseDone"}
-`), 0o600))
-	log, err := replay.Open(path, replay.OpenOptions{})
-	require.NoError(t, err)
-	defer log.Close()
+`)
 	cut := cutAndSaved(t, log, fuzz.CutOptions{Object: 0x80000012})
 	var kinds []string
-	_, err = cut.Scan(func(r *replay.Record) error {
+	_, err := cut.Scan(func(r *replay.Record) error {
 		kinds = append(kinds, r.Message.Name())
 		return nil
 	})

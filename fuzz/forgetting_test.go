@@ -1,8 +1,6 @@
 package fuzz_test
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -11,36 +9,24 @@ import (
 
 	"github.com/acreplay/acreplay/invariants"
 	"github.com/acreplay/acreplay/replay"
-	"github.com/acreplay/acreplay/replay/drive"
 	"github.com/acreplay/acreplay/sim"
+	"github.com/acreplay/acreplay/sim/simtest"
 	"github.com/acreplay/acreplay/sim/wire"
 )
 
-// rewriting is the core as another client, which takes some kinds of message for others.
-type rewriting struct {
-	sim.Client
-	instead map[string]wire.Body
-}
-
-func (c rewriting) Hello() sim.Hello { return sim.Hello{Reports: sim.FieldContainer} }
-
-func (c rewriting) Run(steps []sim.Step, report func(*sim.Report)) error {
-	steps = slices.Clone(steps)
-	for i, step := range steps {
-		if step.Message != nil && c.instead[step.Message.Name()] != nil {
-			steps[i].Message = new(wire.Build(c.instead[step.Message.Name()], 0x50000001, 1))
-		}
-	}
-	return c.Client.Run(steps, report)
-}
-
+// playRewriting plays a text log on the core as another client, which takes some kinds of message for others.
 func playRewriting(t *testing.T, text string, instead map[string]wire.Body) *replay.Result {
-	path := filepath.Join(t.TempDir(), "chest.jsonl")
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	log, err := replay.Open(path, replay.OpenOptions{})
+	core, err := sim.New(sim.Config{})
 	require.NoError(t, err)
-	defer log.Close()
-	result, err := replay.Play(log, rewriting{drive.CorrectCore(), instead}, replay.Options{})
+	client := simtest.Foreign(core, ^sim.FieldContainer)
+	client.Greeting.Inputs = nil
+	client.Rewrite = func(step sim.Step) []sim.Step {
+		if step.Message != nil && instead[step.Message.Name()] != nil {
+			step.Message = new(wire.Build(instead[step.Message.Name()], 0x50000001, 1))
+		}
+		return []sim.Step{step}
+	}
+	result, err := replay.Play(logOfText(t, text), client, replay.Options{})
 	require.NoError(t, err)
 	return result
 }

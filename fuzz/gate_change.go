@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -49,7 +48,10 @@ func (t *tally) note(cause, root string, isMended bool) {
 	if t.isMended == nil {
 		t.isMended, t.roots = map[string]bool{}, map[string]string{}
 	}
-	t.roots[cause] = min(cmp.Or(t.roots[cause], root), cmp.Or(root, t.roots[cause]))
+	// A shard of an earlier release has no roots.
+	if kept := t.roots[cause]; kept == "" || root != "" && root < kept {
+		t.roots[cause] = root
+	}
 	t.isMended[cause] = t.isMended[cause] || isMended
 }
 

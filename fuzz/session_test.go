@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,6 +43,15 @@ func savedAndOpened(t *testing.T, log *replay.Log, name string) *replay.Log {
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, saved.Close()) })
 	return saved
+}
+
+func logOfText(t *testing.T, text string) *replay.Log {
+	path := filepath.Join(t.TempDir(), "written.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	log, err := replay.Open(path, replay.OpenOptions{})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = log.Close() })
+	return log
 }
 
 func textOfLog(t *testing.T, log *replay.Log) string {

@@ -81,6 +81,13 @@ func (fs Findings) ByRoot() []Findings {
 	return groups
 }
 
+// worstFirst is ByRoot in the order of printing, with known and old groups last.
+func (fs Findings) worstFirst() []Findings {
+	groups := fs.ByRoot()
+	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
+	return groups
+}
+
 // Plain returns the findings without what the command line adds.
 func (fs Findings) Plain() []invariants.Finding {
 	plain := make([]invariants.Finding, len(fs))
@@ -158,9 +165,7 @@ func (p *Printer) Findings(findings Findings) {
 }
 
 func (p *Printer) paragraphs(findings Findings) {
-	groups := findings.ByRoot()
-	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
-	for _, group := range groups {
+	for _, group := range findings.worstFirst() {
 		p.Linef("")
 		p.Finding(group[0], group[1:]...)
 	}

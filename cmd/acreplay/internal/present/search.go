@@ -59,7 +59,7 @@ func (p *Printer) Search(s *Search) {
 	p.verdictOn(s.Findings, func() {
 		p.searched(s)
 		p.unreached(s)
-		if groups := others.ByRoot(); len(groups) > detailedMax && !p.Verbose {
+		if groups := others.worstFirst(); len(groups) > detailedMax && !p.Verbose {
 			p.compact(groups)
 		} else {
 			p.paragraphs(others)
@@ -141,9 +141,8 @@ const (
 	explainedMax = 5
 )
 
-// compact prints many roots so that they fit a screen: the worst first, and known and old ones last.
+// compact prints many roots so that they fit a screen.
 func (p *Printer) compact(groups []Findings) {
-	slices.SortStableFunc(groups, func(a, b Findings) int { return a[0].rank() - b[0].rank() })
 	p.Linef("")
 	for i, group := range groups {
 		f := group[0]
